@@ -1,0 +1,77 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+// A layer imports only from those before it.
+const LAYERS = [
+  'text',
+  'findings',
+  'krm',
+  'config',
+  'inventory',
+  'katib',
+  'workloads',
+  'scripts',
+  'transforms',
+  'checks',
+  'pipeline',
+  'index',
+  'cli',
+  'build',
+  'testing',
+];
+const TESTS = ['fn/testing/**/*.ts', '**/*.test.ts'];
+const IMPURE = 'Only cli/ touches the process, files, the network or the clock.';
+
+const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+
+function layerRules(layer, position) {
+  const later = {
+    regex: `^(\\.\\.?/)+(${LAYERS.slice(position + 1).join('|')})(/|$)`,
+    message: `${layer} may import only from the layers before it: see docs/architecture.md.`,
+  };
+  const pureRules = {
+    ...restrictImports(later, { regex: '^node:(?!path$)', message: IMPURE }),
+    'no-restricted-globals': [
+      'error',
+      ...['process', 'console', 'fetch', 'Date'].map((name) => ({ name, message: IMPURE })),
+    ],
+    'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
+  };
+  return {
+    files: [`fn/${layer}/**/*.ts`, `fn/${layer}.ts`],
+    ignores: TESTS,
+    rules: position < LAYERS.indexOf('cli') ? pureRules : restrictImports(later),
+  };
+}
+
+export default defineConfig(
+  { ignores: ['dist', 'fn/config/generated'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ['fn/**/*.ts'],
+    ignores: TESTS,
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  LAYERS.slice(0, -1).map(layerRules),
+  {
+    files: ['**/*.test.ts'],
+    rules: restrictImports({ regex: '^uvu$', message: 'Take suite() from testing/suite.' }),
+  },
+  {
+    files: ['fn/testing/models/**/*.ts'],
+    rules: restrictImports({
+      regex: '^\\.\\./',
+      message: 'Models share no code with the product.',
+    }),
+  },
+);
