@@ -1,0 +1,8 @@
+import { runScenarios } from './harness/scenarios';
+import { collectors } from './scenarios/collectors';
+import { commands } from './scenarios/commands';
+import { controls } from './scenarios/controls';
+import { mesh } from './scenarios/mesh';
+import { sidecars } from './scenarios/sidecars';
+
+runScenarios('trials', { controls, collectors, mesh, commands, sidecars }, { width: 8 });
