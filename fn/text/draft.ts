@@ -1,0 +1,209 @@
+import { isMap, type Json, type Path } from './json';
+import type { Operation } from './operation';
+import {
+  type AliasNode,
+  type CollectionNode,
+  contains,
+  effectiveEntries,
+  type Entry,
+  mergedEntries,
+  type Node,
+  type Outline,
+  resolved,
+} from './outline';
+
+/**
+ * A document after a patch, told in terms of its source: which parts are kept, which are new, and
+ * which collections were opened to change their entries.
+ */
+export type Draft = { kind: 'kept'; node: Node } | { kind: 'new'; value: Json } | OpenDraft;
+
+export interface OpenDraft {
+  kind: 'map' | 'list';
+  /** The source that is edited; none for a collection that is written afresh. */
+  node?: CollectionNode | undefined;
+  slots: Slot[];
+}
+
+export interface Slot {
+  key: string;
+  draft: Draft;
+  /** The source entry whose place this slot holds. */
+  entry?: Entry | undefined;
+  /** The list item that was moved here. */
+  moved?: { entry: Entry; list: CollectionNode } | undefined;
+}
+
+export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
+  const root: Slot = { key: '', draft: { kind: 'kept', node: outline.root } };
+  for (const operation of operations) apply(root, operation);
+  if (outline.aliases.length > 0) copyStaleAliases(root, outline.aliases);
+  return root.draft;
+}
+
+/** Whether a slot still stands for the node that its entry has in the source. */
+export function isInPlace({ draft, entry }: Slot): boolean {
+  return entry !== undefined && draft.kind !== 'new' && draft.node === entry.node;
+}
+
+/** The entries of any draft that is a collection, with merge keys spelled out. */
+export function detached(draft: Draft): OpenDraft | undefined {
+  if (draft.kind === 'new') return openValue(draft.value);
+  if (draft.kind === 'kept') {
+    const node = resolved(draft.node);
+    return node.kind === 'scalar'
+      ? undefined
+      : { kind: node.kind, slots: effectiveEntries(node).map(copySlot) };
+  }
+  const own = draft.slots.filter((slot) => slot.entry?.isMerge !== true);
+  if (!draft.node || own.length === draft.slots.length) return { kind: draft.kind, slots: own };
+  const taken = new Set(own.map((slot) => slot.key));
+  const inherited = effectiveEntries(draft.node).filter((entry) => !taken.has(entry.key));
+  return { kind: draft.kind, slots: [...inherited.map(copySlot), ...own] };
+}
+
+function copySlot({ key, node }: Entry): Slot {
+  return { key, draft: { kind: 'kept', node } };
+}
+
+function openValue(value: Json): OpenDraft | undefined {
+  const slot = (key: string, item: Json): Slot => ({ key, draft: { kind: 'new', value: item } });
+  if (Array.isArray(value)) return { kind: 'list', slots: value.map((item) => slot('', item)) };
+  return isMap(value)
+    ? { kind: 'map', slots: Object.entries(value).map((pair) => slot(...pair)) }
+    : undefined;
+}
+
+/** Opening an alias gives a copy, so that no edit reaches the anchor's other users. */
+function open(slot: Slot): OpenDraft {
+  const { draft } = slot;
+  if (draft.kind === 'map' || draft.kind === 'list') return draft;
+  if (draft.kind === 'kept' && 'entries' in draft.node) {
+    const slots = draft.node.entries.map((entry) => ({ ...copySlot(entry), entry }));
+    return (slot.draft = { kind: draft.node.kind, node: draft.node, slots });
+  }
+  const copy = detached(draft);
+  if (!copy) throw new Error('A patch reaches into a scalar');
+  return (slot.draft = copy);
+}
+
+function indexOf(parent: OpenDraft, step: string | number): number {
+  return parent.kind === 'list'
+    ? Number(step)
+    : parent.slots.findIndex((slot) => slot.key === step);
+}
+
+function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
+  return parent.node && mergedEntries(parent.node).find((entry) => entry.key === step);
+}
+
+function descend(root: Slot, path: Path): Slot {
+  return path.reduce((slot, step) => {
+    const parent = open(slot);
+    const own = parent.slots[indexOf(parent, step)];
+    if (own) return own;
+    const inherited = inheritedEntry(parent, step);
+    if (!inherited) throw new Error(`A patch names the missing entry ${step}`);
+    const copy = copySlot(inherited);
+    parent.slots.push(copy);
+    return copy;
+  }, root);
+}
+
+function apply(root: Slot, operation: Operation): void {
+  switch (operation.op) {
+    case 'add':
+      insert(root, operation.path, { key: '', draft: { kind: 'new', value: operation.value } });
+      break;
+    case 'replace':
+      descend(root, operation.path).draft = { kind: 'new', value: operation.value };
+      break;
+    case 'remove':
+      take(root, operation.path);
+      break;
+    case 'move':
+      insert(root, operation.path, take(root, operation.from));
+      break;
+    case 'copy':
+      insert(root, operation.path, {
+        key: '',
+        draft: snapshot(descend(root, operation.from).draft),
+      });
+  }
+}
+
+function snapshot(draft: Draft): Draft {
+  if (draft.kind === 'kept' || draft.kind === 'new') return draft;
+  return { ...draft, slots: draft.slots.map((slot) => ({ ...slot, draft: snapshot(slot.draft) })) };
+}
+
+function take(root: Slot, path: Path): Slot {
+  const holder = descend(root, path.slice(0, -1));
+  const step = path.at(-1) ?? '';
+  // A merge key would bring the entry back, so the map has to be spelled out.
+  if (inheritedEntry(open(holder), step)) holder.draft = detached(holder.draft) ?? holder.draft;
+  const slot = descend(holder, [step]);
+  const { slots, node: list } = open(holder);
+  slots.splice(slots.indexOf(slot), 1);
+  const moved =
+    slot.entry && list?.kind === 'list' && isInPlace(slot)
+      ? { entry: slot.entry, list }
+      : slot.moved;
+  return { key: '', draft: slot.draft, moved };
+}
+
+/** New keys go last, except where readers of manifests expect them earlier. */
+const GOES_BEFORE = new Map([
+  ['metadata', 'spec'],
+  ['command', 'args'],
+  ['initContainers', 'containers'],
+  ['metricsCollectorSpec', 'trialTemplate'],
+]);
+
+function insert(root: Slot, path: Path, slot: Slot): void {
+  const parent = open(descend(root, path.slice(0, -1)));
+  const step = path.at(-1) ?? '';
+  if (parent.kind === 'list') {
+    parent.slots.splice(Number(step), 0, slot);
+    return;
+  }
+  const key = String(step);
+  const existing = parent.slots[indexOf(parent, key)];
+  if (existing) {
+    existing.draft = slot.draft;
+    return;
+  }
+  // A key that this patch took out goes back where it was.
+  const entry = parent.node?.entries.find((candidate) => candidate.key === key);
+  const follower = GOES_BEFORE.get(key);
+  const position = parent.slots.findIndex((other) =>
+    entry ? (other.entry?.start ?? -1) > entry.start : other.key === follower,
+  );
+  parent.slots.splice(position < 0 ? parent.slots.length : position, 0, {
+    key,
+    draft: slot.draft,
+    entry,
+  });
+}
+
+/** An alias whose anchor was edited or removed becomes a copy of what it stood for. */
+function copyStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
+  const untouched = (slot: Slot): Slot[] =>
+    'slots' in slot.draft ? slot.draft.slots.filter(isInPlace).flatMap(untouched) : [slot];
+  const kept = untouched(root);
+  const isIntact = (node: Node) =>
+    kept.some(({ draft }) => draft.kind === 'kept' && contains(draft.node, node));
+  const staleTargets = new Set(
+    [...new Set(aliases.map((alias) => alias.target))].filter((node) => !isIntact(node)),
+  );
+  const stale = aliases.filter((alias) => staleTargets.has(alias.target));
+
+  const copyWithin = (slot: Slot): void => {
+    if (slot.draft.kind !== 'kept') return;
+    const { node } = slot.draft;
+    if (!stale.some((alias) => contains(node, alias))) return;
+    if (node.kind === 'alias') slot.draft = { kind: 'kept', node: node.target };
+    else open(slot).slots.forEach(copyWithin);
+  };
+  kept.forEach(copyWithin);
+}

@@ -1,0 +1,80 @@
+import { deepAt, entered, flattened } from './embedded';
+import { isAbsent, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
+import { applyOperation, type Operation } from './operation';
+
+/** A map or a list was needed where the input has something else. */
+export class ShapeError extends Error {
+  constructor(
+    readonly path: Path,
+    readonly expected: string,
+  ) {
+    super(`must be ${expected}`);
+  }
+}
+
+/**
+ * Builds a JSON Patch step by step, each step seeing those before it. Missing parents are added
+ * empty, by operations of their own, so that undoing can keep what people later put in them.
+ */
+export class Editor {
+  readonly operations: Operation[] = [];
+
+  constructor(private value: Json) {}
+
+  get(path: Path): Json | undefined {
+    return deepAt(this.value, path);
+  }
+
+  list(path: Path): Json[] {
+    const list = this.get(path) ?? [];
+    if (!Array.isArray(list)) throw new ShapeError(path, 'a list');
+    return list;
+  }
+
+  set(path: Path, value: Json): void {
+    const present = this.get(path);
+    if (sameValue(present, value)) return;
+    if (present === undefined) this.ensure(path.slice(0, -1), {});
+    this.push({ op: present === undefined ? 'add' : 'replace', path, value });
+  }
+
+  setAll(path: Path, entries: Readonly<JsonMap>): void {
+    for (const [key, value] of Object.entries(entries)) this.set([...path, key], value);
+  }
+
+  remove(path: Path): void {
+    if (this.get(path) !== undefined) this.push({ op: 'remove', path });
+  }
+
+  insert(list: Path, index: number, items: readonly Json[]): void {
+    if (items.length > 0) this.ensure(list, []);
+    items.forEach((value, offset) => {
+      this.push({ op: 'add', path: [...list, index + offset], value });
+    });
+  }
+
+  /** Returns the path of the new item. */
+  append(list: Path, item: Json): Path {
+    const index = this.list(list).length;
+    this.insert(list, index, [item]);
+    return [...list, index];
+  }
+
+  /** Moves or copies a value, which so keeps its spelling. */
+  transfer(op: 'move' | 'copy', from: Path, path: Path): void {
+    this.ensure(path.slice(0, -1), typeof path.at(-1) === 'number' ? [] : {});
+    this.push({ op, from, path });
+  }
+
+  ensure(path: Path, empty: JsonMap | Json[]): void {
+    const present = this.get(path);
+    if (isAbsent(present)) this.set(path, empty);
+    else if (Array.isArray(empty)) this.list(path);
+    else if (!isMap(entered(present))) throw new ShapeError(path, 'a map');
+  }
+
+  private push(operation: Operation): void {
+    this.value = applyOperation(this.value, flattened(this.value, operation));
+    this.operations.push(operation);
+  }
+}

@@ -1,0 +1,110 @@
+export type Json = null | boolean | number | string | Json[] | JsonMap;
+export interface JsonMap {
+  [key: string]: Json;
+}
+
+/** A place in a value: map keys and list indexes, outermost first. */
+export type Path = readonly (string | number)[];
+
+export function isMap(value: unknown): value is JsonMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads own entries only, so that keys such as `constructor` are plain data. */
+export function child(value: Json | undefined, step: string | number): Json | undefined {
+  if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
+  return isMap(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+}
+
+/** Assigns an own entry, even one named `__proto__`. */
+export function put(map: JsonMap, key: string, value: Json): void {
+  if (key !== '__proto__') map[key] = value;
+  else
+    Object.defineProperty(map, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+}
+
+export function at(value: Json | undefined, ...path: Path): Json | undefined {
+  let found = value;
+  for (const step of path) found = child(found, step);
+  return found;
+}
+
+export function mapAt(value: Json | undefined, ...path: Path): JsonMap {
+  const found = at(value, ...path);
+  return isMap(found) ? found : {};
+}
+
+export function listAt(value: Json | undefined, ...path: Path): Json[] {
+  const found = at(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** The string at a path. An empty one counts as absent, as it does for Kubernetes. */
+export function stringAt(value: Json | undefined, ...path: Path): string | undefined {
+  const found = at(value, ...path);
+  return typeof found === 'string' && found !== '' ? found : undefined;
+}
+
+export function numberAt(value: Json | undefined, ...path: Path): number | undefined {
+  const found = at(value, ...path);
+  return typeof found === 'number' ? found : undefined;
+}
+
+/** A scalar as a label or an annotation would spell it; empty for anything else. */
+export function asText(value: Json | undefined): string {
+  return value === undefined || typeof value === 'object' ? '' : String(value);
+}
+
+export function isAbsent(value: Json | undefined): value is null | undefined {
+  return value === undefined || value === null;
+}
+
+export function isEmptyCollection(value: Json | undefined): boolean {
+  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+}
+
+export function clone(value: Json): Json {
+  if (Array.isArray(value)) return value.map(clone);
+  if (!isMap(value)) return value;
+  const copy: JsonMap = {};
+  for (const key of Object.keys(value)) put(copy, key, clone(value[key] ?? null));
+  return copy;
+}
+
+/** Deep equality, whatever the order of keys. `sameText` may equate strings that differ. */
+export function sameValue(
+  left: Json | undefined,
+  right: Json | undefined,
+  sameText?: (left: string, right: string) => boolean,
+): boolean {
+  if (left === right || Object.is(left, right)) return true;
+  if (typeof left === 'string')
+    return typeof right === 'string' && sameText?.(left, right) === true;
+  if (Array.isArray(left)) {
+    return (
+      Array.isArray(right) &&
+      left.length === right.length &&
+      left.every((item, index) => sameValue(item, right[index], sameText))
+    );
+  }
+  if (!isMap(left) || !isMap(right)) return false;
+  const keys = Object.keys(left);
+  return (
+    keys.length === Object.keys(right).length &&
+    keys.every((key) => sameValue(left[key], child(right, key), sameText))
+  );
+}
+
+/** A path as people write it: `spec.containers[0].name`. */
+export function showPath(path: Path): string {
+  const steps = path.map((step) => {
+    if (typeof step === 'number') return `[${step}]`;
+    return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
+  });
+  return steps.join('').replace(/^\./, '');
+}

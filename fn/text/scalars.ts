@@ -1,0 +1,62 @@
+import { stringify } from 'yaml';
+import type { Json } from './json';
+import { memoize } from './memoize';
+
+const OPTIONS = {
+  compat: 'yaml-1.1',
+  lineWidth: 0,
+  blockQuote: 'literal',
+  flowCollectionPadding: false,
+} as const;
+
+/** Go's reader takes more spellings for numbers than either YAML version; `=` and `<<` are types in 1.1. */
+const MISREAD_WHEN_PLAIN = /^(?:[-+._]*\d[-+.,:_\da-fox]*|-|=|<<|\d{4}-\d\d?-\d.*)$/i;
+/** Characters that some reader refuses, or takes for a line break, unless they are escaped. */
+const NEEDS_ESCAPE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
+/** A literal block cannot hold these safely among other people's lines. */
+const UNFIT_FOR_BLOCK = /^\s|\n[ \t]*\n$|\n[ \t]+$/;
+
+/** A string in double quotes, which is both YAML and JSON. */
+export function doubleQuoted(text: string): string {
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(text).replace(NEEDS_ESCAPE, escape);
+}
+
+export function needsEscapes(text: string): boolean {
+  return text.search(NEEDS_ESCAPE) >= 0;
+}
+
+function mustQuote(text: string): boolean {
+  return MISREAD_WHEN_PLAIN.test(text) || needsEscapes(text) || text.includes('\t');
+}
+
+const blockString = memoize((text) => {
+  const quote = text.includes('\n')
+    ? UNFIT_FOR_BLOCK.test(text) || needsEscapes(text)
+    : mustQuote(text);
+  return quote ? doubleQuoted(text) : stringify([text], OPTIONS).slice('- '.length, -1);
+});
+
+const flowString = memoize((text) => {
+  // Older readers end a plain scalar in a flow collection at either of these.
+  if (/[\n:?]/.test(text) || mustQuote(text)) return doubleQuoted(text);
+  return stringify([text], { ...OPTIONS, collectionStyle: 'flow' }).slice(
+    '['.length,
+    -']\n'.length,
+  );
+});
+
+function otherScalar(value: Json): string {
+  return stringify(value, OPTIONS).trimEnd();
+}
+
+/** A scalar for block style. Lines after the first are indented as for a parent in column 0. */
+export function blockScalar(value: Json): string {
+  return typeof value === 'string' ? blockString(value) : otherScalar(value);
+}
+
+/** A scalar on one line, safe as a key and inside brackets. */
+export function flowScalar(value: Json): string {
+  return typeof value === 'string' ? flowString(value) : otherScalar(value);
+}

@@ -1,0 +1,89 @@
+/** What identifies an object. */
+export interface Header {
+  apiVersion: string | undefined;
+  kind: string | undefined;
+  name: string | undefined;
+  namespace: string | undefined;
+}
+
+const FIRST_CONTENT =
+  /^(?:[ \t]*(?:#[^\n]*|\r)?\n|---[ \t]*(?:[ \t]#[^\n]*|\r)?\n)*( *)(- +)?(?=[A-Za-z])/;
+const PLAIN_PAIR =
+  /([A-Za-z][\w-]*):(?:[ \t]+([^\s#][^\r\n]*?))??(?:[ \t]+#[^\n]*|[ \t]*\r?)(?:\n|$)/y;
+/** Strings under any version of YAML. */
+const PLAIN_WORD = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z](?:[\w./:-]*\w)?$/i;
+/** Values that are whole on their line, or that open a block scalar. */
+const SELF_CONTAINED = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
+
+interface Field {
+  value: string | undefined;
+  /** The lines below the key's own. */
+  below: string;
+}
+
+/**
+ * Reads a header from plain block YAML without parsing it, which is what makes large inputs cheap.
+ * Undefined means that it takes a parser to be sure. With `inList`, the text is a list of one item.
+ */
+export function scanHeader(text: string, inList = false): Header | undefined {
+  const top = scanMap(text, inList);
+  const metadata = top?.get('metadata');
+  if (!top || !metadata || metadata.value !== undefined) return undefined;
+  const inner = scanMap(metadata.below, false);
+  if (!inner) return undefined;
+  const fields = [
+    top.get('apiVersion'),
+    top.get('kind'),
+    inner.get('name'),
+    inner.get('namespace'),
+  ];
+  if (!fields.every((field) => field === undefined || isPlainWord(field))) return undefined;
+  const [apiVersion, kind, name, namespace] = fields.map((field) => field?.value);
+  return { apiVersion, kind, name, namespace };
+}
+
+function isPlainWord({ value = '', below }: Field): boolean {
+  return PLAIN_WORD.test(value) && !/^[ \t]*[^\s#]/m.test(below);
+}
+
+const linePatterns = new Map<number, RegExp>();
+
+/** Finds the lines that are indented no further than `column`, comments aside. */
+function linePattern(column: number): RegExp {
+  const pattern = linePatterns.get(column) ?? new RegExp(`\n {0,${column}}[^ \r\n#]`, 'g');
+  linePatterns.set(column, pattern);
+  return pattern;
+}
+
+function scanMap(text: string, inList: boolean): Map<string, Field> | undefined {
+  const first = FIRST_CONTENT.exec(text);
+  if (!first || inList !== (first[2] !== undefined)) return undefined;
+  const column = (first[1] ?? '').length + (first[2] ?? '').length;
+  const lines = linePattern(column);
+  const fields = new Map<string, Field>();
+  for (let start: number | undefined = first[0].length; start !== undefined;) {
+    PLAIN_PAIR.lastIndex = start;
+    const [, key, value] = PLAIN_PAIR.exec(text) ?? [];
+    if (
+      key === undefined ||
+      fields.has(key) ||
+      (value !== undefined && !SELF_CONTAINED.test(value))
+    )
+      return undefined;
+    const below = PLAIN_PAIR.lastIndex;
+    lines.lastIndex = below - 1;
+    let line = lines.exec(text);
+    // A list may stand in the same column as its key.
+    while (
+      line?.[0].length === column + 2 &&
+      value === undefined &&
+      /^-\s/.test(text.slice(lines.lastIndex - 1, lines.lastIndex + 1))
+    ) {
+      line = lines.exec(text);
+    }
+    if (line && line[0].length !== column + 2) return undefined;
+    fields.set(key, { value, below: text.slice(below, line ? line.index + 1 : text.length) });
+    start = line ? lines.lastIndex - 1 : undefined;
+  }
+  return fields;
+}

@@ -1,0 +1,84 @@
+import { applyOperation } from 'fast-json-patch';
+import { draftOf } from './draft';
+import { TextError } from './error';
+import { extract } from './extract';
+import { at, clone, type Json, type Path, sameValue } from './json';
+import { lineEnding, linesBefore, withFinalNewline } from './lines';
+import { type Operation, withPointers } from './operation';
+import { entryAt, isBlockScalar, type Node, type Outline } from './outline';
+import { parse } from './parse';
+import { Splicer } from './splicer';
+
+/** The text of one YAML document, parsed only when its value is asked for. */
+export class YamlText {
+  private parsed: Outline | undefined;
+
+  constructor(readonly text: string) {}
+
+  private get outline(): Outline {
+    return (this.parsed ??= parse(withFinalNewline(this.text)));
+  }
+
+  get value(): Json {
+    return this.outline.root.value;
+  }
+
+  get hasAliases(): boolean {
+    return this.outline.aliases.length > 0;
+  }
+
+  /** How many lines come before a path, or before the nearest of its ancestors that exists. */
+  linesBefore(path: Path): number {
+    let node = this.outline.root;
+    let offset = node.start;
+    for (const step of path) {
+      const entry = entryAt(node, step);
+      if (!entry) break;
+      ({ node, start: offset } = entry);
+    }
+    return linesBefore(this.text, offset);
+  }
+
+  /** The map at a path, which is a list item, as a document of its own. */
+  extracted(path: Path): string {
+    const text = extract(this.outline, path);
+    if (sameValue(readBack(text)?.root.value, at(this.value, ...path))) return text;
+    throw new TextError('edit-failed', 'it would not have the same value outside its List');
+  }
+
+  /** The text with a JSON Patch spliced in. It is read back, and must have the patched value. */
+  patched(operations: readonly Operation[]): string {
+    if (operations.length === 0) return this.text;
+    const text = new Splicer(this.outline).write(draftOf(this.outline, operations));
+    const written = readBack(text);
+    if (!written || !sameValue(written.root.value, patchedValue(this.value, operations))) {
+      throw new TextError('edit-failed', 'the edited text would not have the intended value');
+    }
+    // Readers disagree on a block scalar that ends without a newline.
+    const endsOpen = !this.text.endsWith('\n') && !isBlockScalar(text, lastLeaf(written.root));
+    return endsOpen ? text.slice(0, -lineEnding(text).length) : text;
+  }
+}
+
+function readBack(text: string): Outline | undefined {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
+    throw error;
+  }
+}
+
+function patchedValue(value: Json, operations: readonly Operation[]): Json {
+  const patched = clone(value);
+  for (const operation of operations) {
+    // Validated, so that replacing a missing key fails. The clone's `__proto__` keys are own data.
+    applyOperation(patched, withPointers(operation), true, true, false);
+  }
+  return patched;
+}
+
+function lastLeaf(node: Node): Node {
+  const last = 'entries' in node ? node.entries.at(-1) : undefined;
+  return last ? lastLeaf(last.node) : node;
+}
