@@ -1,0 +1,14 @@
+import { CHECK_ENTRIES } from './check-entries';
+import { HYDRATION_ENTRIES } from './hydration-entries';
+import { INPUT_ENTRIES } from './input-entries';
+
+/** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
+export const CATALOGUE = { ...INPUT_ENTRIES, ...HYDRATION_ENTRIES, ...CHECK_ENTRIES };
+
+export type Code = keyof typeof CATALOGUE;
+
+export const CODES = Object.keys(CATALOGUE) as Code[];
+
+export function isCode(text: string): text is Code {
+  return Object.hasOwn(CATALOGUE, text);
+}

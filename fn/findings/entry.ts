@@ -1,0 +1,13 @@
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface CatalogueEntry {
+  severity: Severity;
+  /** What is wrong, with `{name}` for each detail that the finder fills in. */
+  message: string;
+  /** What to do about it. */
+  remedy: string;
+  /** The background that `explain` and the manual give. */
+  why: string;
+}
+
+export type Catalogue = Record<string, CatalogueEntry>;
