@@ -1,0 +1,146 @@
+import { fail, type Locator } from '../../findings/finding';
+import type { Editor } from '../../text/editor';
+import { entered } from '../../text/embedded';
+import { isEmptyCollection, isMap, type Path, sameValue } from '../../text/json';
+import { type Change, hashOf, itemName, type Steps } from './record';
+
+/** Where the change just undone took a string out of a list: as recorded, and as found. */
+interface Removal {
+  list: Path;
+  recorded: number;
+  actual: number;
+}
+
+/**
+ * Reverses recorded changes, last first, in an object that people may have edited since.
+ * Their own values may have moved, been renamed or gone; generated ones must be as written.
+ */
+export class Undo {
+  private readonly recordedNames: Set<string | undefined>;
+  private removal: Removal | undefined;
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly changes: readonly Change[],
+    private readonly locator: Locator,
+  ) {
+    this.recordedNames = new Set(
+      changes.flatMap(([, steps]) => steps.map((step) => listStep(step).name)),
+    );
+  }
+
+  run(): void {
+    for (const change of this.changes.toReversed()) {
+      const previous = this.removal;
+      this.removal = undefined;
+      const parent = this.resolve(change[1].slice(0, -1));
+      // Without the parent, the user has removed something of theirs, and ours went with it.
+      if (parent) this.reverse(change, parent, previous);
+    }
+  }
+
+  private reverse(change: Change, parent: Path, previous: Removal | undefined): void {
+    const { editor } = this;
+    const last = change[1].at(-1) ?? '';
+    const path = [...parent, last];
+    const value = editor.get(path);
+    switch (change[0]) {
+      case 'new':
+        if (value === undefined) this.refuse(path, 'removed');
+        if (value === null || isEmptyCollection(value)) editor.remove(path);
+        break;
+      case 'fill':
+        if (isEmptyCollection(value)) editor.set(path, null);
+        break;
+      case 'add': {
+        const found = this.generated(parent, last, change[2], previous);
+        const actual = found.at(-1);
+        if (typeof actual === 'number' && typeof editor.get(found) === 'string') {
+          this.removal = { list: parent, recorded: listStep(last).index, actual };
+        }
+        editor.remove(found);
+        break;
+      }
+      case 'set':
+        editor.set(this.generated(parent, last, change[2]), change[3]);
+        break;
+      case 'append': {
+        const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${change[2]},`) : -1;
+        if (typeof value !== 'string' || start < 0) this.refuse(path, 'edited');
+        editor.set(path, value.slice(0, start) + value.slice(start + change[2].length));
+        break;
+      }
+      case 'drop':
+        if (value === undefined) editor.set(path, change[2]);
+        break;
+      case 'move':
+        this.moveBack(change[1], change[2], previous);
+    }
+  }
+
+  private moveBack(steps: Steps, origin: Steps, previous: Removal | undefined): void {
+    const from = this.resolve(steps);
+    const list = this.resolve(origin.slice(0, -1));
+    if (!from || !list) {
+      // A list item that the user has deleted stays deleted; a value that stands for an argument may not go.
+      if (previous) this.refuse(this.resolve(steps.slice(0, -1)) ?? previous.list, 'edited');
+      return;
+    }
+    const { index } = listStep(origin.at(-1) ?? '');
+    const vacated = previous?.recorded === index && sameValue([...previous.list], [...list]);
+    this.editor.transfer('move', from, [
+      ...list,
+      vacated ? previous.actual : Math.min(index, this.editor.list(list).length),
+    ]);
+  }
+
+  /** The path of a generated value, which in a list may have shifted. */
+  private generated(parent: Path, last: string, hash: string, previous?: Removal): Path {
+    const items = this.editor.get(parent);
+    if (!Array.isArray(items)) {
+      const value = this.editor.get([...parent, last]);
+      if (value === undefined || hashOf(value) !== hash)
+        this.refuse([...parent, last], value === undefined ? 'removed' : 'edited');
+      return [...parent, last];
+    }
+    const { index, name } = listStep(last);
+    // Within a run of words, such as `sh -c`, an equal word further off would be the user's own.
+    const inRun = previous?.recorded === index + 1 && sameValue([...previous.list], [...parent]);
+    const nearestFirst = [...items.keys()].sort(
+      (left, right) => Math.abs(left - index) - Math.abs(right - index),
+    );
+    const candidates = inRun ? [previous.actual - 1] : nearestFirst;
+    const found = candidates.find((position) => position >= 0 && hashOf(items[position]) === hash);
+    if (found !== undefined) return [...parent, found];
+    const named =
+      name === undefined
+        ? Math.max(0, candidates[0] ?? 0)
+        : items.findIndex((item) => itemName(item) === name);
+    return named < 0 ? this.refuse(parent, 'removed') : this.refuse([...parent, named], 'edited');
+  }
+
+  private resolve(steps: Steps): Path | undefined {
+    const path: (string | number)[] = [];
+    for (const step of steps) {
+      const parent = entered(this.editor.get(path));
+      if (Array.isArray(parent)) {
+        const { index, name } = listStep(step);
+        const named =
+          name === undefined ? index : parent.findIndex((item) => itemName(item) === name);
+        const wasRenamed = named < 0 && !this.recordedNames.has(itemName(parent[index]));
+        path.push(wasRenamed ? index : named);
+      } else if (isMap(parent)) path.push(step);
+      else return undefined;
+    }
+    return this.editor.get(path) === undefined ? undefined : path;
+  }
+
+  private refuse(path: Path, what: 'edited' | 'removed'): never {
+    return fail('generated-text-edited', this.locator.place(path), { what });
+  }
+}
+
+function listStep(step: string): { index: number; name: string | undefined } {
+  const [, index, name] = /^(\d+)(?::(.*))?$/s.exec(step) ?? [];
+  return { index: Number(index ?? 0), name };
+}

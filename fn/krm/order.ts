@@ -1,0 +1,87 @@
+import type { Resource } from './resource';
+
+/** The order of application: each tier needs only those before it. */
+export const TIERS = [
+  'namespaces',
+  'crds',
+  'cluster',
+  'istio',
+  'config',
+  'workloads',
+  'webhooks',
+  'custom',
+  'experiments',
+] as const;
+export type Tier = (typeof TIERS)[number];
+
+const words = (text: string) => new Set(text.trim().split(/\s+/));
+
+const BUILT_IN_K8S_IO =
+  words(`admissionregistration apiextensions apiregistration certificates coordination
+  discovery events flowcontrol.apiserver networking node rbac.authorization resource scheduling storage`);
+
+const CLUSTER_SCOPED =
+  words(`Namespace CustomResourceDefinition APIService CertificateSigningRequest ClusterRole
+  ClusterRoleBinding ClusterTrustBundle CSIDriver CSINode DeviceClass FlowSchema IngressClass IPAddress
+  MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Node PersistentVolume
+  PodSecurityPolicy PriorityClass PriorityLevelConfiguration ResourceSlice RuntimeClass ServiceCIDR StorageClass
+  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment
+  VolumeAttributesClass`);
+
+const WORKLOADS = words(
+  'CronJob DaemonSet Deployment Job Pod ReplicaSet ReplicationController StatefulSet',
+);
+
+export function isBuiltIn({ group }: Resource): boolean {
+  return !group.includes('.') || BUILT_IN_K8S_IO.has(group.replace(/\.k8s\.io$/, ''));
+}
+
+export function isBuiltInClusterScoped(resource: Resource): boolean {
+  return isBuiltIn(resource) && CLUSTER_SCOPED.has(resource.kind);
+}
+
+export function isWorkload(resource: Resource): boolean {
+  return isBuiltIn(resource) && WORKLOADS.has(resource.kind);
+}
+
+export function isWebhookConfiguration({ group, kind }: Resource): boolean {
+  return group === 'admissionregistration.k8s.io' && kind.endsWith('WebhookConfiguration');
+}
+
+export function isIstiod(resource: Resource): boolean {
+  return resource.is('apps', 'Deployment') && /(^|-)istiod(-|$)/.test(resource.name);
+}
+
+export function isIstioInjector({ kind, name }: Resource): boolean {
+  return (
+    kind === 'MutatingWebhookConfiguration' && /istio-(sidecar-injector|revision-tag)/.test(name)
+  );
+}
+
+export function istioNamespaces(resources: readonly Resource[]): Set<string> {
+  return new Set([
+    'istio-system',
+    ...resources.filter(isIstiod).flatMap(({ namespace }) => namespace ?? []),
+  ]);
+}
+
+/** Ranks each of the resources by its header alone, so that ordering costs no parse. */
+export function tiersOf(resources: readonly Resource[]): (resource: Resource) => number {
+  const istio = istioNamespaces(resources);
+  return (resource) => TIERS.indexOf(tierOf(resource, istio));
+}
+
+function tierOf(resource: Resource, istio: ReadonlySet<string>): Tier {
+  const { group, kind, name, namespace = '' } = resource;
+  if (group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial')) return 'experiments';
+  if (!isBuiltIn(resource)) return 'custom';
+  if (kind === 'Namespace') return 'namespaces';
+  if (kind === 'CustomResourceDefinition') return 'crds';
+  if (isWebhookConfiguration(resource)) return isIstioInjector(resource) ? 'istio' : 'webhooks';
+  if (CLUSTER_SCOPED.has(kind)) return 'cluster';
+  if (!WORKLOADS.has(kind)) return istio.has(namespace) ? 'istio' : 'config';
+  // Gateways share the namespace, but need the injector like any other workload.
+  return isIstiod(resource) || (istio.has(namespace) && /istio-cni|ztunnel/.test(name))
+    ? 'istio'
+    : 'workloads';
+}

@@ -1,0 +1,138 @@
+import {
+  getAnnotation,
+  LEGACY_SOURCE_INDEX_ANNOTATION,
+  LEGACY_SOURCE_PATH_ANNOTATION,
+  SOURCE_INDEX_ANNOTATION,
+  SOURCE_PATH_ANNOTATION,
+} from 'kpt-functions/dist/src/metadata';
+import type { KubernetesObject } from 'kpt-functions/dist/src/types';
+import type { Locator, ObjectReference, Place } from '../findings/finding';
+import { embeddedLinesBefore } from '../text/embedded';
+import { asText, at, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
+import { mapPaths, type Operation } from '../text/operation';
+import type { Header } from '../text/scan';
+import { APPLIED } from './applied/record';
+import { Revision } from './applied/revision';
+import type { Manifest } from './manifest';
+
+export const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
+
+/** One Kubernetes object. Its header is always at hand; anything more costs a parse. */
+export class Resource implements Locator {
+  readonly apiVersion: string;
+  readonly group: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string | undefined;
+  private started: Revision | undefined;
+
+  constructor(
+    readonly manifest: Manifest,
+    readonly path: Path,
+    header: Header,
+  ) {
+    this.apiVersion = header.apiVersion ?? '';
+    this.group = groupOf(this.apiVersion);
+    this.kind = header.kind ?? '';
+    this.name = header.name ?? '';
+    this.namespace = header.namespace;
+  }
+
+  get reference(): ObjectReference {
+    return {
+      apiVersion: this.apiVersion,
+      kind: this.kind,
+      name: this.name,
+      namespace: this.namespace,
+    };
+  }
+
+  /** The object as it was read. */
+  get stored(): JsonMap {
+    return mapAt(this.manifest.value, ...this.path);
+  }
+
+  /** The object as its author wrote it, without any earlier hydration. */
+  get source(): JsonMap {
+    return this.started?.source ?? this.stored;
+  }
+
+  /** The object with the patches of this run so far. */
+  get value(): JsonMap {
+    return this.started?.value ?? this.stored;
+  }
+
+  /** For the pipeline alone: transforms return patches and change nothing. */
+  get revision(): Revision {
+    return (this.started ??= new Revision(this.stored, this));
+  }
+
+  /** The patch that this run makes to the manifest. */
+  operations(): Operation[] {
+    const operations = this.started?.finish() ?? [];
+    return operations.map((operation) => mapPaths(operation, (path) => [...this.path, ...path]));
+  }
+
+  is(group: string, kind: string): boolean {
+    return this.kind === kind && this.group === group;
+  }
+
+  /** A test that spares a parse: false means that the object cannot hold the words. */
+  mentions(words: string): boolean {
+    return this.manifest.resources.length > 1 || this.manifest.yaml.text.includes(words);
+  }
+
+  annotation(key: string): string | undefined {
+    const value = this.mentions(key) ? at(this.stored, 'metadata', 'annotations', key) : undefined;
+    return value === undefined ? undefined : asText(value);
+  }
+
+  get labels(): JsonMap {
+    return mapAt(this.value, 'metadata', 'labels');
+  }
+
+  get isHydrated(): boolean {
+    return this.annotation(APPLIED) !== undefined;
+  }
+
+  /** Whether it is there for tools, and never reaches a cluster. */
+  get isLocal(): boolean {
+    const isToolConfig = ['kpt.dev', 'kustomize.config.k8s.io', 'katib-hydrate.dev'].includes(
+      this.group,
+    );
+    return (
+      (isToolConfig && this.kind !== 'ResourceGroup') ||
+      (this.annotation(LOCAL_CONFIG) ?? 'false') !== 'false'
+    );
+  }
+
+  place(path: Path = []): Place {
+    const name = this.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
+    const what = { object: { ...this.reference, name }, field: showPath(path) || undefined };
+    const object = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
+    const either = (key: string, legacy: string) =>
+      getAnnotation(object, key) ?? getAnnotation(object, legacy);
+    const file = asText(either(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
+    // An orchestrator has reformatted the text, so our line numbers are not those of its file.
+    if (file)
+      return {
+        ...what,
+        file,
+        index: Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0,
+      };
+    return { ...what, file: this.manifest.origin.file, line: this.lineOf(path) };
+  }
+
+  private lineOf(path: Path): number {
+    const line = this.manifest.lineOf([...this.path, ...path]);
+    const entry =
+      this.kind === 'ConfigMap' && path.length > 2
+        ? stringAt(this.stored, ...path.slice(0, 2))
+        : undefined;
+    return entry === undefined ? line : line + 1 + embeddedLinesBefore(entry, path.slice(2));
+  }
+}

@@ -1,0 +1,64 @@
+import { fail, Failure, finding, type Finding } from '../findings/finding';
+import { withoutBom } from '../text/encoding';
+import { LIMITS, MIB } from '../text/limits';
+import { splitStream } from '../text/split';
+import { Manifest, originsIn } from './manifest';
+
+/** The text of a file or a stream. */
+export interface Source {
+  name: string;
+  text: string;
+  /** It was found by searching a folder, so it may be YAML of another sort. */
+  found?: boolean;
+}
+
+const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'].map(
+  (key) => new RegExp(`(?:^|[{,]\\s*)["']?${key}["']?\\s*:`, 'm'),
+);
+
+export function checkSize(name: string, size: number): void {
+  if (size <= LIMITS.inputBytes) return;
+  fail(
+    'limit-exceeded',
+    { file: name },
+    { problem: `the input is larger than ${LIMITS.inputBytes / MIB} MiB` },
+  );
+}
+
+/** A source's documents, not yet identified. */
+export function documentsIn({ name, text: raw }: Source): Manifest[] {
+  checkSize(name, raw.length);
+  const text = withoutBom(raw);
+  const originAt = originsIn(name, text);
+  return splitStream(text).map((piece) =>
+    Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
+      margins: { before: piece.before, after: piece.after },
+    }),
+  );
+}
+
+export function readStream(sources: readonly Source[]): {
+  manifests: Manifest[];
+  findings: Finding[];
+} {
+  const manifests: Manifest[] = [];
+  const findings: Finding[] = [];
+  for (const source of sources) {
+    for (const manifest of documentsIn(source)) {
+      try {
+        manifests.push(manifest.identify());
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        const isNull = error.finding.code === 'not-an-object' && manifest.value === null;
+        if (!isNull && (!source.found || looksLikeObject(manifest))) throw error;
+        findings.push(finding('file-ignored', manifest.origin, {}));
+      }
+    }
+  }
+  return { manifests, findings };
+}
+
+/** A broken object is an error even in a folder. Chart.yaml has one of these fields; an object has more. */
+function looksLikeObject({ yaml }: Manifest): boolean {
+  return OBJECT_FIELDS.filter((field) => field.test(yaml.text)).length > 1;
+}
