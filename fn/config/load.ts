@@ -1,0 +1,70 @@
+import { fail, type Place } from '../findings/finding';
+import type { Resource } from '../krm/resource';
+import { readStream, type Source } from '../krm/stream';
+import { asText, at, clone, isAbsent, isMap, type JsonMap, mapAt, type Path } from '../text/json';
+import type { Config } from './config';
+import { API_VERSION, KIND } from './schema';
+import { applySetting, type Setting } from './settings';
+import { validate } from './validate';
+
+export function isConfigObject(resource: Resource): boolean {
+  return resource.kind === KIND;
+}
+
+/** The one KatibHydrate object among the input, if there is one. */
+export function configAmong(resources: readonly Resource[]): Resource | undefined {
+  const [first, second] = resources.filter(isConfigObject);
+  if (second)
+    fail('invalid-config', second.place(), {
+      problem: `the input has several ${KIND} objects; choose one with --config`,
+    });
+  return first;
+}
+
+/** The config object in a file of its own: a KatibHydrate, or a ConfigMap if that is all there is. */
+export function configIn(source: Source): Resource {
+  const resources = readStream([source]).manifests.flatMap((manifest) => manifest.resources);
+  const found = configAmong(resources) ?? (resources.length === 1 ? resources[0] : undefined);
+  return (
+    found ??
+    fail('invalid-config', { file: source.name }, { problem: `the file has no ${KIND} object` })
+  );
+}
+
+/** The config from a KatibHydrate or a ConfigMap of dotted keys, with `overrides` on top. */
+export function loadConfig(resource?: Resource, overrides: readonly Setting[] = []): Config {
+  const isDotted = resource?.kind === 'ConfigMap';
+  if (resource && !isDotted && !isConfigObject(resource)) {
+    fail('invalid-config', resource.place(), { problem: `its kind must be ${KIND} or ConfigMap` });
+  }
+  const object: JsonMap =
+    resource && !isDotted ? mapAt(clone(resource.stored)) : { apiVersion: API_VERSION, kind: KIND };
+  const settings = [...(isDotted ? settingsIn(resource) : []), ...overrides];
+  const paths = settings.map((setting) => applySetting(object, setting));
+
+  const problem = validate(object);
+  if (!problem) return object.spec as unknown as Config;
+  const overlaps = (path: Path) =>
+    path.every((step, depth) => (problem.path[depth] ?? step) === step);
+  const place: Place =
+    settings[paths.findLastIndex(overlaps)]?.place ?? resource?.place(problem.path) ?? {};
+  return fail('invalid-config', place, { problem: problem.text });
+}
+
+function settingsIn(configMap: Resource): Setting[] {
+  const data = at(configMap.stored, 'data');
+  if (!isAbsent(data) && !isMap(data))
+    fail('invalid-config', configMap.place(['data']), { problem: 'data must be a map' });
+  const settings = Object.entries(mapAt(data)).map(([key, value]) => {
+    const place = configMap.place(['data', key]);
+    if (value !== null && typeof value === 'object') {
+      fail('invalid-config', place, {
+        problem: `"${key}" must be a string; write nested fields as dotted keys`,
+      });
+    }
+    return { key, value: value === null ? 'null' : asText(value), place };
+  });
+  // Tools sort a map's keys as text, which would put item 10 of a list before item 2.
+  const padded = ({ key }: Setting) => key.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
+  return settings.sort((left, right) => (padded(left) < padded(right) ? -1 : 1));
+}

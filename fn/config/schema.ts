@@ -1,0 +1,31 @@
+import document from '../../schemas/katib-hydrate.schema.json';
+import type { Json, Path } from '../text/json';
+
+/** The part of JSON Schema that ours uses. */
+export interface Schema {
+  description?: string;
+  type?: string | string[];
+  enum?: Json[];
+  default?: Json;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+}
+
+export const SCHEMA: Schema = document;
+export const API_VERSION = document.properties.apiVersion.const;
+export const KIND = document.properties.kind.const;
+
+export function knownKeys(schema: Schema | undefined): string[] {
+  return Object.keys(schema?.properties ?? {});
+}
+
+export function childSchema(schema: Schema | undefined, step: string | number): Schema | undefined {
+  if (typeof step === 'number') return schema?.items;
+  if (knownKeys(schema).includes(step)) return schema?.properties?.[step];
+  return typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
+}
+
+export function schemaAt(path: Path): Schema | undefined {
+  return path.reduce<Schema | undefined>(childSchema, SCHEMA);
+}
