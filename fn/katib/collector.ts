@@ -1,0 +1,74 @@
+/** The collector as Katib's pod webhook would configure it. */
+import { posix } from 'node:path';
+import { asText, listAt, stringAt } from '../text/json';
+import { DEFAULT_LOG_FILE, metricNames, sourceField } from './defaults';
+import { type Study, suggestionName } from './study';
+
+export const EARLY_STOPPING_PORT = 6788;
+
+/** The kinds for which Katib ships a collector, and rewrites the command. */
+export function isStockCollector(kind: string): boolean {
+  return kind === 'StdOut' || kind === 'File' || kind === 'TensorFlowEvent';
+}
+
+export function collectorName(kind: string): string {
+  return kind === 'StdOut' || kind === 'File'
+    ? 'metrics-logger-and-collector'
+    : 'metrics-collector';
+}
+
+export interface MetricsLocation {
+  /** The file or folder that the collector reads. */
+  path: string;
+  /** The folder that it shares with the primary container. */
+  folder: string;
+}
+
+export function metricsLocation({
+  collectorKind,
+  collectorSpec,
+}: Study): MetricsLocation | undefined {
+  const path =
+    collectorKind === 'StdOut'
+      ? DEFAULT_LOG_FILE
+      : stringAt(sourceField(collectorSpec, 'fileSystemPath', 'path'));
+  if (path === undefined) return undefined;
+  const isFile =
+    collectorKind === 'Custom'
+      ? sourceField(collectorSpec, 'fileSystemPath', 'kind') === 'File'
+      : collectorKind !== 'TensorFlowEvent';
+  return { path, folder: isFile ? posix.dirname(posix.normalize(path)) : path };
+}
+
+export interface FlagValues {
+  trialName: string;
+  dbManager: string;
+  waitAll: boolean | undefined;
+}
+
+/** In the webhook's order. */
+export function collectorFlags(
+  study: Study,
+  { trialName, dbManager, waitAll }: FlagValues,
+): string[] {
+  const { collectorKind, collectorSpec, objective, stopRules, resource } = study;
+  const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+  const formats: Partial<Record<string, string>> = {
+    StdOut: 'TEXT',
+    File: asText(sourceField(collectorSpec, 'fileSystemPath', 'format')),
+  };
+  const earlyStopping = [suggestionName(study), resource.namespace].filter(Boolean).join('.');
+  const flags: [string, string | undefined][] = [
+    ['-t', trialName],
+    ['-m', metricNames(objective).join(';')],
+    ['-o-type', stringAt(objective, 'type')],
+    ['-s-db', dbManager],
+    ['-path', metricsLocation(study)?.path],
+    ['-f', filters.join(';')],
+    ['-format', formats[collectorKind]],
+    ['-w', waitAll?.toString()],
+    ...stopRules.map((rule): [string, string] => ['-stop-rule', rule]),
+    ['-s-earlystop', stopRules.length > 0 ? `${earlyStopping}:${EARLY_STOPPING_PORT}` : undefined],
+  ];
+  return flags.flatMap(([flag, value]) => (value ? [flag, value] : []));
+}

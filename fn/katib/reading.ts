@@ -1,0 +1,121 @@
+/**
+ * Katib joins a command with spaces and hands it to a shell. Some commands depend on that and
+ * others are broken by it; this tells which.
+ */
+import type { Config } from '../config/config';
+import { FILLED, isInert, isInertText, type Word } from './words';
+
+export type Reading =
+  /** Each argument is passed as written. */
+  | { kind: 'exact' }
+  /** Joined, it is one plain command, which a shell can give way to. */
+  | { kind: 'words' }
+  /** Joined, it is a script. Katib takes a literal leading `sh -c` or `bash -c` for its shell. */
+  | { kind: 'script'; ownShell: 'sh' | 'bash' | undefined };
+
+/** An argument that Katib's shell will not pass as it is written. */
+export interface Doubt {
+  index: number;
+  problem: string;
+}
+
+export const EXACT: Reading = { kind: 'exact' };
+
+const SCRIPT_FLAGS: [program: RegExp, flag: RegExp][] = [
+  [/^(?:ba|da|a|z|k)?sh$/, /^-[a-z]*c[a-z]*$/],
+  [/^(?:python|pypy)[\d.]*$/, /^-[A-Za-z]*c$/],
+  [/^(?:perl|ruby|node|Rscript|julia)$/, /^-[a-z]*e$/],
+];
+const SHELL_ONLY_START =
+  /^\s*(?:\w+=|(?:[.:!{]|cd|source|export|set|unset|exec|eval|command|time|trap|ulimit|umask|if|for|while|until|case)(?:\s|$))/;
+const CONTROL = /[;&|<>()`#\n]/;
+
+export function readingOf(words: readonly Word[], mode: Config['arguments']): Reading {
+  const [program, flag, script] = words.map(({ text }) => text);
+  const ownShell = flag === '-c' && (program === 'sh' || program === 'bash') ? program : undefined;
+  if (mode === 'exact') return EXACT;
+  if (ownShell) {
+    // One script runs the same under both readings, and only ours survives how it ends.
+    const isExact = words.length <= 3 || (mode === 'auto' && /\$\{?[\d@*]/.test(script ?? ''));
+    return isExact ? EXACT : { kind: 'script', ownShell };
+  }
+  const needsShell = SHELL_ONLY_START.test(program ?? '');
+  if (!needsShell && words.every(isInert) && mode === 'auto') return EXACT;
+  if (!needsShell && mode === 'auto' && unquotedScript(words) !== undefined) return EXACT;
+  const isScript =
+    needsShell ||
+    words.some(({ text, values }) => [text, ...values].some((part) => CONTROL.test(part)));
+  return isScript ? { kind: 'script', ownShell } : { kind: 'words' };
+}
+
+/** The index of a script given to an interpreter, unless it is one word or already quoted for Katib. */
+function unquotedScript(words: readonly Word[]): number | undefined {
+  const texts = words.map(({ text }) => text);
+  for (const [start, program] of texts.entries()) {
+    const flag = SCRIPT_FLAGS.find(([name]) =>
+      name.test(program.slice(program.lastIndexOf('/') + 1)),
+    )?.[1];
+    if (!flag) continue;
+    let index = start + 1;
+    while (
+      /^(?:[-+].*|pipefail|errexit|nounset|xtrace)$/.test(texts[index] ?? '') &&
+      !flag.test(texts[index] ?? '')
+    )
+      index++;
+    if (!flag.test(texts[index] ?? '')) continue;
+    index += texts[index + 1] === '--' ? 2 : 1;
+    const script = texts[index];
+    if (script === undefined || isInertText(script)) continue;
+    const isQuoted = [script, texts.slice(index).join(' ')].some((text) =>
+      /^(?:'[^']*'|"(?:[^"\\]|\\.)*")$/s.test(text.trim()),
+    );
+    if (!isQuoted) return index;
+  }
+  return undefined;
+}
+
+const withoutQuoted = (text: string) => text.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, '');
+
+/** The first place where Katib's reading is probably not what the author meant. */
+export function doubtAbout(words: readonly Word[], reading: Reading): Doubt | undefined {
+  if (reading.kind === 'exact') return undefined;
+  const script = reading.kind === 'script' && reading.ownShell ? undefined : unquotedScript(words);
+  if (script !== undefined) return { index: script, problem: 'will take this script apart' };
+  // The first string is where people write a whole command line on purpose.
+  const first = reading.kind === 'script' && reading.ownShell ? 2 : 0;
+  const joined = words.map(({ text }) => text.replace(/(^|\s)#.*/g, '')).join(' ');
+  for (const [index, word] of words.entries()) {
+    const bare = withoutQuoted(word.text);
+    const hasOpenQuote = /['"]/.test(bare);
+    if (hasOpenQuote && /['"]/.test(withoutQuoted(joined)))
+      return { index, problem: 'will fail on this unmatched quote' };
+    if (hasOpenQuote) return undefined;
+    const problem =
+      valueProblem(word, bare) ?? (index > first ? textProblem(word.text, bare) : undefined);
+    if (problem !== undefined) return { index, problem };
+  }
+  return undefined;
+}
+
+function valueProblem({ values }: Word, bare: string): string | undefined {
+  const value = bare.includes(FILLED)
+    ? values.find((candidate) => /[\s;&|<>()$`'"\\]|^$/.test(candidate))
+    : undefined;
+  return value === undefined
+    ? undefined
+    : `will parse the parameter value ${JSON.stringify(value)}`;
+}
+
+function textProblem(text: string, bare: string): string | undefined {
+  if (text === '') return 'will drop this empty argument';
+  if (/[{[]\s*["']/.test(text) && /[{[]/.test(bare))
+    return 'will strip the quotes inside this argument';
+  const literal = bare.replace(/\$\([^()]*\)/g, '');
+  if (/[()]/.test(literal)) return 'will fail on the parentheses in this argument';
+  if (/^(?:&&|\|\|?|;|\d?>|<)/.test(literal)) return undefined;
+  if (/[;&|<>]./.test(literal)) return 'will take part of this argument for an operator';
+  const isFlagAndValue = /^--?[\w-]+ \S*$/.test(literal);
+  return /\s/.test(literal.trim()) && !isFlagAndValue
+    ? 'will split this argument at its spaces'
+    : undefined;
+}
