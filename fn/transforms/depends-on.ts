@@ -1,0 +1,89 @@
+import { awaitsHash, katibConfigIn } from '../inventory/config-maps';
+import type { Inventory } from '../inventory/inventory';
+import { katibWebhooks, katibWorkloads } from '../inventory/katib-install';
+import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
+import type { Resource } from '../krm/resource';
+import { asText, at } from '../text/json';
+import { findTemplates } from '../workloads/templates';
+import { OutcomeBuilder, type Transform } from './transform';
+
+const DEPENDS_ON = 'config.kubernetes.io/depends-on';
+
+function referenceTo(resource: Resource): string {
+  const { group, kind, name, namespace } = resource;
+  const isNamespaced = namespace !== undefined && !isBuiltInClusterScoped(resource);
+  return isNamespaced
+    ? `${group}/namespaces/${namespace}/${kind}/${name}`
+    : `${group}/${kind}/${name}`;
+}
+
+function written(resource: Resource): string {
+  return resource.mentions(DEPENDS_ON)
+    ? asText(at(resource.source, 'metadata', 'annotations', DEPENDS_ON))
+    : '';
+}
+
+/** kpt live and Config Sync fail on a dependency that is absent, repeated or cyclic, so we write none such. */
+export const addDependencies: Transform = (inventory, config) => {
+  const outcome = new OutcomeBuilder();
+  if (!config.order.dependsOn) return outcome.finish();
+  const graph = new Map(
+    inventory.resources.map((resource) => [
+      referenceTo(resource),
+      written(resource)
+        .split(',')
+        .map((reference) => reference.trim()),
+    ]),
+  );
+  const platform = platformParts(inventory);
+  const { templates } = findTemplates(inventory);
+  const shared = templates.filter(({ isShared }) => isShared);
+
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const self = referenceTo(experiment);
+    const ownTemplates = shared.filter(({ studies }) =>
+      studies.some(({ resource }) => resource === experiment),
+    );
+    const present = graph.get(self) ?? [];
+    const targets = [...platform, ...ownTemplates.map(({ resource }) => resource)]
+      .filter(isNameable)
+      .map(referenceTo);
+    const added = [...new Set(targets)]
+      .filter((target) => !present.includes(target) && !reaches(graph, target, self))
+      .sort();
+    if (added.length === 0) continue;
+    graph.set(self, [...present, ...added]);
+    const value = [written(experiment), ...added].filter((part) => part.trim() !== '').join(',');
+    outcome.edit(experiment, (editor) => {
+      editor.set(['metadata', 'annotations', DEPENDS_ON], value);
+    });
+  }
+  return outcome.finish();
+};
+
+/** Both tools order Namespaces and CRDs by themselves. */
+function platformParts(inventory: Inventory): Resource[] {
+  const katibConfig = katibConfigIn(inventory)?.resource;
+  return [
+    ...katibWorkloads(inventory, 'controller'),
+    ...katibWorkloads(inventory, 'db-manager'),
+    ...katibWebhooks(inventory).map(({ resource }) => resource),
+    ...(katibConfig ? [katibConfig] : []),
+    ...inventory.resources.filter((resource) => isIstiod(resource) || isIstioInjector(resource)),
+  ];
+}
+
+/** Whether its final name and namespace are known yet. */
+function isNameable(resource: Resource): boolean {
+  return (
+    resource.name !== '' &&
+    !awaitsHash(resource) &&
+    (resource.namespace !== undefined || isBuiltInClusterScoped(resource))
+  );
+}
+
+function reaches(graph: ReadonlyMap<string, string[]>, from: string, to: string): boolean {
+  const seen = new Set([from]);
+  for (const reference of seen) for (const next of graph.get(reference) ?? []) seen.add(next);
+  return seen.has(to);
+}

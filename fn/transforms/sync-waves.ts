@@ -1,0 +1,43 @@
+import type { Resource } from '../krm/resource';
+import { asText, at } from '../text/json';
+import { OutcomeBuilder, type Transform } from './transform';
+
+const WAVE = 'argocd.argoproj.io/sync-wave';
+
+function waveOf(resource: Resource): number | undefined {
+  const wave = resource.mentions(WAVE)
+    ? at(resource.source, 'metadata', 'annotations', WAVE)
+    : undefined;
+  return wave === undefined ? undefined : parseInt(asText(wave), 10) || 0;
+}
+
+/** Argo CD orders by wave and never by file. */
+export const addSyncWaves: Transform = (inventory, config) => {
+  const outcome = new OutcomeBuilder();
+  if (!config.order.syncWaves) return outcome.finish();
+  const first = inventory.ofKind('', 'Namespace');
+  const last = [...inventory.experiments, ...inventory.trials];
+  const wavesApartFrom = (resources: readonly Resource[]) => {
+    const apart = new Set(resources);
+    return [
+      0,
+      ...new Set(
+        inventory.resources.flatMap((resource) =>
+          apart.has(resource) ? [] : (waveOf(resource) ?? []),
+        ),
+      ),
+    ];
+  };
+  const assign = (resources: readonly Resource[], wave: number) => {
+    for (const resource of inventory
+      .active(resources)
+      .filter((candidate) => waveOf(candidate) === undefined)) {
+      outcome.edit(resource, (editor) => {
+        editor.set(['metadata', 'annotations', WAVE], String(wave));
+      });
+    }
+  };
+  assign(first, Math.min(...wavesApartFrom(first)) - 1);
+  assign(last, Math.max(...wavesApartFrom(last)) + 1);
+  return outcome.finish();
+};
