@@ -1,0 +1,54 @@
+import { finding } from '../findings/finding';
+import { fillDefaults } from '../katib/defaults';
+import { edit } from '../krm/applied/revision';
+import type { Resource } from '../krm/resource';
+import { child, type Json, type Path, sameValue } from '../text/json';
+import { applyOperation } from '../text/operation';
+import type { Check } from './check';
+
+const EDITABLE = ['parallelTrialCount', 'maxTrialCount', 'maxFailedTrialCount'];
+
+/** Fails each Experiment that an earlier render also had, with another immutable spec. */
+export function changedSince(earlier: readonly Resource[]): Check {
+  const key = ({ namespace = '', name }: Resource) => `${namespace}/${name}`;
+  const live = new Map(
+    earlier
+      .filter((resource) => resource.is('kubeflow.org', 'Experiment') && resource.name)
+      .map((resource) => [key(resource), resource]),
+  );
+  return function* (inventory) {
+    for (const experiment of inventory.experiments) {
+      const before = live.get(key(experiment));
+      const path =
+        before && firstDifference(immutableSpec(before), immutableSpec(experiment), ['spec']);
+      if (path) yield finding('live-experiment-changed', experiment.place(path), {});
+    }
+  };
+}
+
+/** Katib compares the specs after it has filled in its defaults. */
+function immutableSpec(experiment: Resource): Json | undefined {
+  const operations = edit(experiment.value, experiment, (editor) => {
+    fillDefaults(editor, experiment.value);
+    for (const field of EDITABLE) editor.remove(['spec', field]);
+  });
+  return child(operations.reduce<Json>(applyOperation, experiment.value), 'spec');
+}
+
+function firstDifference(
+  left: Json | undefined,
+  right: Json | undefined,
+  path: Path,
+): Path | undefined {
+  if (sameValue(left, right)) return undefined;
+  if (!left || !right || typeof left !== 'object' || typeof right !== 'object') return path;
+  const steps = [...Object.keys(right), ...Object.keys(left)].map((step) =>
+    Array.isArray(right) ? Number(step) : step,
+  );
+  const step = steps.find(
+    (candidate) => !sameValue(child(left, candidate), child(right, candidate)),
+  );
+  return step === undefined
+    ? path
+    : firstDifference(child(left, step), child(right, step), [...path, step]);
+}

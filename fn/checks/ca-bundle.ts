@@ -1,0 +1,19 @@
+import { finding } from '../findings/finding';
+import { katibWebhooks } from '../inventory/katib-install';
+import { stringAt } from '../text/json';
+import type { Check } from './check';
+
+const FIELD = ['clientConfig', 'caBundle'];
+
+export const placeholderBundles: Check = function* (inventory) {
+  for (const { resource, path, value } of katibWebhooks(inventory)) {
+    const bundle = stringAt(value, ...FIELD);
+    if (
+      bundle === undefined ||
+      inventory.isSkipped(resource) ||
+      Buffer.from(bundle, 'base64').includes('-----BEGIN ')
+    )
+      continue;
+    yield finding('placeholder-ca-bundle', resource.place([...path, ...FIELD]), {});
+  }
+};

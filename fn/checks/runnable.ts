@@ -1,0 +1,55 @@
+/** What Katib admits, and then cannot run. */
+import { finding } from '../findings/finding';
+import { studyOf } from '../katib/study';
+import { asText, at, listAt, stringAt } from '../text/json';
+import { replicasMatching } from '../workloads/pod';
+import { type Check, plansInUse } from './check';
+
+export const unusedSearchParameters: Check = function* (inventory) {
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const references = listAt(experiment.source, 'spec', 'trialTemplate', 'trialParameters').map(
+      (parameter) => at(parameter, 'reference'),
+    );
+    for (const [index, parameter] of listAt(experiment.source, 'spec', 'parameters').entries()) {
+      const name = stringAt(parameter, 'name');
+      if (name && !references.includes(name))
+        yield finding('search-parameter-unused', experiment.place(['spec', 'parameters', index]), {
+          name,
+        });
+    }
+  }
+};
+
+export const primaryPods: Check = function* (inventory, config) {
+  for (const { template, pods } of plansInUse(inventory, config)) {
+    for (const name of new Set(template.studies.flatMap((study) => study.primaryContainer ?? []))) {
+      for (const { pod, skipsWebhook } of pods) {
+        const isMissing = pod.containers.size > 0 && !pod.containers.has(name) && !skipsWebhook;
+        if (isMissing)
+          yield finding('primary-container-missing', template.resource.place(pod.path), { name });
+      }
+    }
+    for (const { resource, settingsPath, primaryPodLabels, collectorKind } of template.studies) {
+      if (collectorKind === 'Push' || pods.length === 0) continue;
+      if (pods.some(({ pod }) => replicasMatching(pod, primaryPodLabels) !== 'none')) continue;
+      const labels = Object.entries(primaryPodLabels)
+        .map(([key, value]) => `${key}=${asText(value)}`)
+        .join(', ');
+      yield finding('no-primary-pod', resource.place([...settingsPath, 'primaryPodLabels']), {
+        labels,
+      });
+    }
+  }
+};
+
+export const earlyStopping: Check = function* (inventory) {
+  for (const resource of inventory.active([...inventory.experiments, ...inventory.trials])) {
+    const { stopsEarly, collectorKind: kind, isTrial } = studyOf(resource, inventory);
+    if (!stopsEarly || kind === 'StdOut' || kind === 'File') continue;
+    yield finding(
+      'early-stopping-unsupported',
+      resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']),
+      { kind },
+    );
+  }
+};

@@ -1,0 +1,105 @@
+/** Parts of the input that are too old for the modes chosen. */
+import { finding, type Finding } from '../findings/finding';
+import type { Inventory } from '../inventory/inventory';
+import { katibWorkloads } from '../inventory/katib-install';
+import { isIstiod } from '../krm/order';
+import type { Resource } from '../krm/resource';
+import { at, isMap, type Json, listAt, mapAt, stringAt } from '../text/json';
+import { planTrials, type TrialPlan } from '../transforms/trials/plan';
+import type { Check } from './check';
+
+export const oldVersions: Check = function* (inventory, config) {
+  const { plans } = planTrials(inventory, config);
+  const pods = plans.flatMap((plan) => plan.pods);
+  if (pods.some(({ collector }) => collector === 'native' || collector === 'container')) {
+    yield* allOlder(
+      katibWorkloads(inventory, 'controller'),
+      'Katib',
+      [0, 18],
+      'collector.mode native and container need v0.18',
+    );
+  }
+  if (pods.some(({ istio }) => istio === 'native')) {
+    yield* allOlder(
+      inventory.resources.filter(isIstiod),
+      'Istio',
+      [1, 24],
+      'istio.mode native needs 1.24',
+    );
+  }
+  const reported = new Set<Resource>();
+  for (const plan of plans) {
+    const { group, kind } = plan.kind;
+    const [crd] = inventory.named(
+      'apiextensions.k8s.io',
+      'CustomResourceDefinition',
+      `${kind.toLowerCase()}s.${group}`,
+    );
+    const need = crd && !reported.has(crd) ? missingFromCrd(crd, plan, inventory) : undefined;
+    if (!crd || need === undefined) continue;
+    reported.add(crd);
+    yield finding('version-too-old', crd.place(), { what: `The ${kind} CRD`, need });
+  }
+};
+
+/** During an upgrade two revisions run side by side, and one new enough will do. */
+function allOlder(
+  deployments: readonly Resource[],
+  product: string,
+  [major, minor]: [number, number],
+  need: string,
+): Finding[] {
+  const image = ['spec', 'template', 'spec', 'containers', 0, 'image'];
+  const tags = deployments.map((deployment) =>
+    /:v?(\d+)\.(\d+)[^/]*$/.exec(stringAt(deployment.source, ...image) ?? ''),
+  );
+  const isOlder = (tag: RegExpExecArray | null) =>
+    tag !== null && (Number(tag[1]) - major || Number(tag[2]) - minor) < 0;
+  const [first] = deployments;
+  if (!first || !tags.every(isOlder)) return [];
+  return [
+    finding('version-too-old', first.place(image), {
+      what: `${product} ${tags[0]?.slice(1).join('.') ?? ''}`,
+      need,
+    }),
+  ];
+}
+
+function missingFromCrd(
+  crd: Resource,
+  { pods, template }: TrialPlan,
+  inventory: Inventory,
+): string | undefined {
+  const schemasOf = (name: string) =>
+    inventory.once(`${crd.name} ${name}`, () => schemasNamed(crd.source, name));
+  const [first] = pods;
+  if (first && 'list' in first.pod.metadata) {
+    const { list } = first.pod.metadata;
+    const field = String(list.at(-1));
+    const isUsed =
+      listAt(template.resource.value, ...list).length > 0 ||
+      (template.isShared && first.istio !== 'ignore');
+    const isKnown = !isUsed || schemasOf('runtimeRef').length === 0 || schemasOf(field).length > 0;
+    return isKnown
+      ? undefined
+      : `it has no ${field}; on Trainer 2.1, give the template an empty podTemplateOverrides`;
+  }
+  if (!pods.some(({ collector, sidecars }) => collector === 'native' || sidecars.length > 0))
+    return undefined;
+  const fields = schemasOf('initContainers').map((schema) => at(schema, 'items', 'properties'));
+  const dropsPolicy = fields.some(
+    (properties) => isMap(properties) && !('restartPolicy' in properties),
+  );
+  return dropsPolicy
+    ? 'it drops restartPolicy from init containers, which native sidecars need'
+    : undefined;
+}
+
+/** The schemas of every property of that name, at any depth. */
+function schemasNamed(value: Json, name: string): Json[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const own = mapAt(value, 'properties')[name];
+  return own === undefined
+    ? Object.values(value).flatMap((inner) => schemasNamed(inner, name))
+    : [own];
+}
