@@ -1,0 +1,62 @@
+/** Builds dist/: the executable and the library, each one file that needs no other package. */
+import { type BuildOptions, buildSync } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { thirdPartyLicenses } from './licenses';
+import { writeValidator } from './validator';
+
+const root = join(__dirname, '..', '..');
+
+function bundle(entry: string, outfile: string, options: BuildOptions): string[] {
+  const { metafile } = buildSync({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    // The package's Node build reads an environment variable for every token that it parses.
+    alias: { yaml: join(dirname(require.resolve('yaml/package.json')), 'browser', 'index.js') },
+    legalComments: 'none',
+    ...options,
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+writeValidator(join(root, 'fn', 'config', 'generated'));
+
+const executable = 'dist/katib-hydrate.js';
+const inputs = [
+  ...bundle('fn/cli/main.ts', executable, { minify: true, banner: { js: '#!/usr/bin/env node' } }),
+  ...bundle('fn/index.ts', 'dist/index.js', {}),
+];
+chmodSync(join(root, executable), 0o755);
+writeFileSync(join(root, 'dist', 'THIRD-PARTY-LICENSES'), thirdPartyLicenses(root, inputs));
+
+const declarations = [
+  '--declaration',
+  '--emitDeclarationOnly',
+  '--noCheck',
+  '--rootDir',
+  '.',
+  '--outDir',
+  'dist/types',
+];
+const settings = [
+  '--target',
+  'ES2023',
+  '--module',
+  'Node16',
+  '--strict',
+  '--resolveJsonModule',
+  '--types',
+  'node',
+];
+execFileSync(
+  process.execPath,
+  [require.resolve('typescript/bin/tsc'), ...declarations, ...settings, 'fn/index.ts'],
+  { cwd: root, stdio: 'inherit' },
+);

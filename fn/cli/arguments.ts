@@ -1,0 +1,88 @@
+import { parseArgs } from 'node:util';
+import type { Setting } from '../config/settings';
+import { messageOf } from '../findings/finding';
+import { didYouMean } from '../findings/suggestion';
+import { LAYOUTS, type Layout } from './layouts';
+import { type Format, FORMATS } from './report';
+
+/** A mistake on the command line, as opposed to one in the input. */
+export class UsageError extends Error {}
+
+const OPTIONS = {
+  config: { type: 'string' },
+  set: { type: 'string', multiple: true },
+  diff: { type: 'boolean' },
+  output: { type: 'string', short: 'o' },
+  layout: { type: 'string' },
+  format: { type: 'string' },
+  against: { type: 'string' },
+} as const;
+
+export type Flag = keyof typeof OPTIONS;
+
+export interface Arguments {
+  positionals: string[];
+  config: string | undefined;
+  settings: Setting[];
+  diff: boolean;
+  output: string | undefined;
+  layout: Layout;
+  format: Format;
+  against: string | undefined;
+}
+
+export function parseArguments(
+  command: string,
+  args: string[],
+  allowed: readonly Flag[],
+): Arguments {
+  const known = allowed.map((flag) => `--${flag}`);
+  for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
+    if (token.kind !== 'option' || known.includes(`--${token.name}`)) continue;
+    throw new UsageError(
+      `${command} has no option ${token.rawName}${token.name in OPTIONS ? '' : didYouMean(token.rawName, known)}`,
+    );
+  }
+  const { values, positionals } = strictly(args);
+  if (values.layout !== undefined && values.output === undefined)
+    throw new UsageError('--layout needs -o DIR');
+  if (values.diff && values.output !== undefined)
+    throw new UsageError('--diff writes no files, so it cannot go with -o');
+  if (values.output === '') throw new UsageError('-o needs a folder');
+  return {
+    positionals,
+    config: values.config,
+    settings: (values.set ?? []).map(settingOf),
+    diff: values.diff ?? false,
+    output: values.output,
+    layout: oneOf('--layout', LAYOUTS, values.layout),
+    format: oneOf('--format', FORMATS, values.format),
+    against: values.against,
+  };
+}
+
+function strictly(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(messageOf(error).split('\n')[0]);
+  }
+}
+
+function settingOf(text: string): Setting {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new UsageError(`--set takes KEY=VALUE, not "${text}"`);
+  return { key: text.slice(0, equals), value: text.slice(equals + 1), place: { file: '--set' } };
+}
+
+/** The first choice is the default. */
+function oneOf<T extends string>(
+  flag: string,
+  choices: readonly [T, ...T[]],
+  given: string | undefined,
+): T {
+  const choice =
+    given === undefined ? choices[0] : choices.find((candidate) => candidate === given);
+  if (choice === undefined) throw new UsageError(`${flag} must be one of ${choices.join(', ')}`);
+  return choice;
+}

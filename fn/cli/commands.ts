@@ -1,0 +1,105 @@
+/** Each command returns its exit code. */
+import { changedSince } from '../checks/against';
+import { configIn } from '../config/load';
+import { CODES, isCode } from '../findings/catalogue';
+import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
+import { didYouMean } from '../findings/suggestion';
+import type { Resource } from '../krm/resource';
+import { readStream, type Source } from '../krm/stream';
+import { runOnResourceList, runOnStream, type StreamOptions, streamText } from '../pipeline';
+import { type Arguments, parseArguments, UsageError } from './arguments';
+import { unifiedDiff } from './diff';
+import { writeFolder } from './folder';
+import { codeList, explanation } from './help';
+import { layOut } from './layouts';
+import { findingText, report } from './report';
+import { readSource, SourceReader, stdinIsTerminal, systemProblem } from './sources';
+import { STDERR, STDOUT, writeAll } from './streams';
+
+const usesColour = (stream: NodeJS.WriteStream) =>
+  stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+export function print(text: string): void {
+  try {
+    writeAll(STDOUT, text);
+  } catch (error) {
+    fail('unwritable-output', { file: 'stdout' }, { problem: systemProblem(error) });
+  }
+}
+
+/** Warnings and errors go to stderr, which is all that kustomize shows. */
+export function conclude(findings: readonly Finding[]): number {
+  const shown = findings.filter(({ severity }) => severity !== 'info');
+  if (shown.length > 0)
+    writeAll(STDERR, shown.map((found) => findingText(found, usesColour(process.stderr))).join(''));
+  return hasErrors(findings) ? 1 : 0;
+}
+
+function sourcesOf({ positionals, output }: Arguments): Source[] {
+  if (positionals.length === 0 && stdinIsTerminal())
+    throw new UsageError('give a file or a folder, or pipe manifests in');
+  return new SourceReader(output).read(positionals.length > 0 ? positionals : ['-']);
+}
+
+function configOf({ config, settings }: Arguments): StreamOptions {
+  return { config: config === undefined ? undefined : configIn(readSource(config)), settings };
+}
+
+export function krmFunction(): number {
+  if (stdinIsTerminal()) throw new UsageError('give a command, or a ResourceList on stdin');
+  const { output, findings } = runOnResourceList(readSource('-'));
+  print(output);
+  return conclude(findings);
+}
+
+/** kustomize's older protocol: the config is a file, and the objects are a plain stream. */
+export function legacyPlugin(config: Resource): number {
+  const sources = [readSource('-')];
+  const { written, findings } = runOnStream(sources, { config, keepLocal: true });
+  print(streamText(written, sources));
+  return conclude(findings);
+}
+
+export function render(words: string[], command: 'render' | 'revert'): number {
+  const args = parseArguments(command, words, ['config', 'set', 'diff', 'output', 'layout']);
+  if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
+  const sources = sourcesOf(args);
+  const { written, findings } = runOnStream(sources, configOf(args));
+  const status = conclude(findings);
+  if (status !== 0) return status;
+  if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout));
+  else print(args.diff ? unifiedDiff(written) : streamText(written, sources));
+  return 0;
+}
+
+export function check(words: string[]): number {
+  const args = parseArguments('check', words, ['config', 'set', 'format', 'against']);
+  const findings = findingsOf(args);
+  print(report(findings, args.format, usesColour(process.stdout)));
+  return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
+}
+
+/** Even unreadable input is reported in the format that was asked for. */
+function findingsOf(args: Arguments): Finding[] {
+  try {
+    const earlier =
+      args.against === undefined
+        ? undefined
+        : readStream(new SourceReader().read([args.against])).manifests;
+    const moreChecks = earlier ? [changedSince(earlier.flatMap(({ resources }) => resources))] : [];
+    const sources = sourcesOf({ ...args, output: args.against });
+    return runOnStream(sources, { ...configOf(args), parseAll: true, moreChecks }).findings;
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    return [findingOf(error)];
+  }
+}
+
+export function explain(words: string[]): number {
+  const [code, extra] = parseArguments('explain', words, []).positionals;
+  if (extra !== undefined) throw new UsageError('explain takes one code');
+  if (code !== undefined && !isCode(code))
+    throw new UsageError(`there is no finding "${code}"${didYouMean(code, CODES)}`);
+  print(code === undefined ? codeList() : explanation(code));
+  return 0;
+}

@@ -1,0 +1,57 @@
+import { CATALOGUE, type Code, CODES } from '../findings/catalogue';
+
+export const HELP = `katib-hydrate makes Kubeflow Katib trials work in an Istio mesh, by rewriting manifests.
+
+Usage:
+  katib-hydrate                    Run as a KRM function: a ResourceList in, a ResourceList out
+  katib-hydrate render [PATH...]   Print hydrated manifests, Namespaces first
+  katib-hydrate check [PATH...]    Print the findings of a render; fail on a warning
+  katib-hydrate revert [PATH...]   Print manifests without all that hydration added
+  katib-hydrate explain [CODE]     Say what a finding means, or list them all
+  katib-hydrate CONFIG_FILE        Run as a legacy kustomize exec plugin
+
+A PATH is a file, a folder, or - for stdin, which is the default.
+
+Options of render, check and revert:
+  --config FILE      A KatibHydrate object. By default, the one in the input, if any
+  --set KEY=VALUE    One setting on top of that, such as istio.mode=wrap. Can be repeated
+
+Options of render and revert:
+  --diff             Print what would change, in place of the manifests
+  -o, --output DIR   Write one file per object. Only files of an earlier render are replaced
+  --layout LAYOUT    With -o: flat (the default) or config-sync
+
+Options of check:
+  --format FORMAT    text (the default), json or github
+  --against PATH     An earlier render: fail each Experiment whose immutable spec differs
+
+Other options:
+  -h, --help         Print this
+  --version          Print the version
+
+Examples:
+  katib-hydrate render manifests/ | kubectl apply -f -
+  kustomize build overlays/prod | katib-hydrate render --set istio.mode=wrap
+  katib-hydrate render manifests/ -o hydrated --layout config-sync
+  katib-hydrate check manifests/ --against hydrated --format github
+
+Exit codes: 0 done; 1 bad input or an error (for check, also a warning); 2 bad usage.
+`;
+
+/** A finding's message with its blanks shown as `<name>`. */
+export function messagePattern(code: Code): string {
+  return CATALOGUE[code].message.replace(/\{(\w+)\}/g, '<$1>');
+}
+
+export function explanation(code: Code): string {
+  const { severity, why, remedy } = CATALOGUE[code];
+  return `${code} (${severity})\n\n${messagePattern(code)}\n\nWhy: ${why}\nFix: ${remedy}\n`;
+}
+
+export function codeList(): string {
+  const width = Math.max(...CODES.map((code) => code.length));
+  return CODES.map(
+    (code) =>
+      `${code.padEnd(width)}  ${CATALOGUE[code].severity.padEnd(7)}  ${messagePattern(code)}\n`,
+  ).join('');
+}

@@ -1,0 +1,122 @@
+/** Which file each object goes to under `render -o`. */
+import { fail } from '../findings/finding';
+import { hashOf } from '../krm/applied/record';
+import { Manifest } from '../krm/manifest';
+import { isBuiltIn, isBuiltInClusterScoped, tiersOf } from '../krm/order';
+import { withMargins, type Written } from '../krm/output';
+import type { Resource } from '../krm/resource';
+import { at, stringAt } from '../text/json';
+import { withFinalNewline } from '../text/lines';
+
+export const LAYOUTS = ['flat', 'config-sync'] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+const LONGEST_PART = 60;
+const REPO_FILE = 'system/repo.yaml';
+const REPO =
+  'apiVersion: configmanagement.gke.io/v1\nkind: Repo\nmetadata:\n  name: repo\nspec:\n  version: 1.0.0\n';
+const NAMESPACE_NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
+
+interface Item {
+  resource: Resource;
+  text: string;
+}
+
+/** Texts by relative path. A name rests on its own object alone, so adding another moves nothing. */
+export function layOut(written: readonly Written[], layout: Layout): Map<string, string> {
+  const items = written.flatMap(itemsOf);
+  const resources = items.map(({ resource }) => resource);
+  const pathOf = layout === 'flat' ? flatPaths(resources) : configSyncPaths(resources);
+  const files = new Map<string, string>();
+  for (const { resource, text } of items) {
+    const path = pathOf(resource);
+    if (files.has(path))
+      fail('layout-impossible', resource.place(), { layout, problem: 'the input has it twice' });
+    files.set(path, withFinalNewline(text.replace(/^---\r?\n/, '')));
+  }
+  if (layout === 'config-sync' && !files.has(REPO_FILE)) files.set(REPO_FILE, REPO);
+  return files;
+}
+
+/** Lists are taken apart, since their members may belong in different places. */
+function itemsOf(written: Written): Item[] {
+  const { manifest, text } = written;
+  if (manifest.lists.length === 0)
+    return manifest.resources.map((resource) => ({ resource, text: withMargins(written) }));
+  const list = new Manifest(text, manifest.origin).identify();
+  return list.resources.map((resource) => ({ resource, text: list.extracted(resource.path) }));
+}
+
+/** Safe on any file system. A hash keeps apart the names that this would otherwise make alike. */
+function part(text: string): string {
+  const safe = text
+    .toLowerCase()
+    .replace(/[^a-z0-9.-]|^\.|\.(?=\.)/g, '-')
+    .slice(0, LONGEST_PART);
+  return safe === text ? text : `${safe}~${hashOf(text)}`;
+}
+
+function fileName(resource: Resource): string {
+  const { kind, group, name, source } = resource;
+  const type = isBuiltIn(resource) ? kind.toLowerCase() : `${kind.toLowerCase()}.${group}`;
+  return `${part(type)}_${part(name || `${stringAt(source, 'metadata', 'generateName') ?? ''}${hashOf(source)}`)}.yaml`;
+}
+
+function flatPaths(resources: readonly Resource[]): (resource: Resource) => string {
+  const tier = tiersOf(resources);
+  return (resource) =>
+    [`${tier(resource)}0`, resource.namespace && part(resource.namespace), fileName(resource)]
+      .filter(Boolean)
+      .join('_');
+}
+
+function configSyncPaths(resources: readonly Resource[]): (resource: Resource) => string {
+  const namespaces = new Set(
+    resources.filter((resource) => resource.is('', 'Namespace')).map(({ name }) => name),
+  );
+  return (resource) => {
+    const refuse = (problem: string) =>
+      fail('layout-impossible', resource.place(), { layout: 'config-sync', problem });
+    if (resource.name === '') refuse('it has no name');
+    if (resource.is('configmanagement.gke.io', 'Repo')) return REPO_FILE;
+    if (resource.is('configmanagement.gke.io', 'HierarchyConfig'))
+      return `system/${fileName(resource)}`;
+    if (
+      ['Cluster', 'ClusterSelector'].includes(resource.kind) &&
+      /^(?:clusterregistry\.k8s|configmanagement\.gke)\.io$/.test(resource.group)
+    ) {
+      return `clusterregistry/${fileName(resource)}`;
+    }
+    if (resource.is('configmanagement.gke.io', 'NamespaceSelector'))
+      return `namespaces/${fileName(resource)}`;
+
+    const isNamespace = resource.is('', 'Namespace');
+    const namespace = isNamespace ? resource.name : resource.namespace;
+    const isClusterScoped = !isNamespace && scopeOf(resource, resources) === 'Cluster';
+    if (isClusterScoped && namespace !== undefined)
+      refuse('it is cluster-scoped, and has a namespace');
+    if (isClusterScoped) return `cluster/${fileName(resource)}`;
+    if (namespace === undefined) return refuse('it has no namespace');
+    if (!namespaces.has(namespace)) refuse(`the Namespace ${namespace} is not in the input`);
+    if (!NAMESPACE_NAME.test(namespace) || namespace === 'config-management-system')
+      refuse(`"${namespace}" is not a name that a Namespace can have there`);
+    return `namespaces/${namespace}/${isNamespace ? 'namespace.yaml' : fileName(resource)}`;
+  };
+}
+
+/** A custom resource whose CRD is not in the input is judged by whether it has a namespace. */
+function scopeOf(resource: Resource, resources: readonly Resource[]): 'Cluster' | 'Namespaced' {
+  if (isBuiltIn(resource)) return isBuiltInClusterScoped(resource) ? 'Cluster' : 'Namespaced';
+  if (resource.is('kubeflow.org', 'Experiment') || resource.is('kubeflow.org', 'Trial'))
+    return 'Namespaced';
+  const crd = resources.find(
+    (candidate) =>
+      candidate.kind === 'CustomResourceDefinition' &&
+      candidate.name.slice(candidate.name.indexOf('.') + 1) === resource.group &&
+      at(candidate.source, 'spec', 'names', 'kind') === resource.kind,
+  );
+  const isClusterScoped = crd
+    ? at(crd.source, 'spec', 'scope') === 'Cluster'
+    : resource.namespace === undefined;
+  return isClusterScoped ? 'Cluster' : 'Namespaced';
+}

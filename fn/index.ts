@@ -1,0 +1,76 @@
+/** The library. What this file exports is public, and stays compatible from release to release. */
+import type { Configs, KptFunc, KubernetesObject, Result } from 'kpt-functions';
+import { configIn } from './config/load';
+import { type Finding, findingOf, hasErrors } from './findings/finding';
+import { resultOf } from './krm/results';
+import { runOnResourceList, runOnStream, streamText } from './pipeline';
+
+export type { Code } from './findings/catalogue';
+export type { Severity } from './findings/entry';
+export type { Finding } from './findings/finding';
+
+export interface Options {
+  /** The YAML or JSON of a KatibHydrate object. By default, the one in the input is used, if any. */
+  config?: string;
+  /** Dotted settings on top of it, as `--set` takes them: `{ 'istio.mode': 'wrap' }`. */
+  set?: Readonly<Record<string, string | number | boolean>>;
+}
+
+export interface Hydration {
+  /** False if any finding is an error. Bad input is reported this way, and never thrown. */
+  ok: boolean;
+  output: string;
+  findings: Finding[];
+}
+
+/** Hydrates a YAML stream, as `katib-hydrate render` does. On an error, `output` is empty. */
+export function render(manifests: string, { config, set = {} }: Options = {}): Hydration {
+  try {
+    const sources = [{ name: 'input', text: manifests }];
+    const { written, findings } = runOnStream(sources, {
+      config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
+      settings: Object.entries(set).map(([key, value]) => ({
+        key,
+        value: String(value),
+        place: { file: 'set' },
+      })),
+    });
+    return { ok: !hasErrors(findings), output: streamText(written, sources), findings };
+  } catch (error) {
+    return { ok: false, output: '', findings: [findingOf(error)] };
+  }
+}
+
+/** Takes out of a YAML stream all that hydration added, as `katib-hydrate revert` does. */
+export function revert(manifests: string): Hydration {
+  return render(manifests, { set: { revert: true } });
+}
+
+/** The KRM function, from the text of one ResourceList to that of the next. */
+export function hydrateResourceList(resourceList: string): Hydration {
+  const { output, findings } = runOnResourceList({ name: 'input', text: resourceList });
+  return { ok: !hasErrors(findings), output, findings };
+}
+
+function hydrateConfigs(configs: Configs): Promise<void> {
+  const list = {
+    kind: 'ResourceList',
+    items: configs.getAll(),
+    functionConfig: configs.getFunctionConfig(),
+  };
+  const { ok, output, findings } = hydrateResourceList(JSON.stringify(list));
+  if (ok) configs.insert(...(JSON.parse(output) as { items: KubernetesObject[] }).items);
+  for (const { severity, ...result } of findings.map(resultOf)) {
+    configs.addResults({
+      ...result,
+      severity: severity === 'warning' ? 'warn' : severity,
+    } as Result);
+  }
+  return Promise.resolve();
+}
+
+/** For the kpt functions SDK, which holds values and not text: comments and order are its business. */
+export const katibHydrate: KptFunc = Object.assign(hydrateConfigs, {
+  usage:
+    'Makes Kubeflow Katib trials work in an Istio mesh. Configure it with a KatibHydrate object.',
+});
