@@ -24,13 +24,16 @@ const BASH = [
   '[ "$code" = 200 ]',
 ].join(' && ');
 
-/** None of these clients, as called, reads the HTTP proxy variables. */
+/**
+ * None of these clients, as called, reads the HTTP proxy variables. wget gets no `-T`, on which the
+ * busybox of Debian crashes.
+ */
 const HTTP: Lines = [
   'kh_http() { # PORT PATH [POST]',
   '  if command -v curl; then',
   `    curl -q -fs -m 2 --noproxy '*' \${3:+-XPOST} "http://127.0.0.1:$1$2"`,
   '  elif command -v wget; then',
-  '    wget -qO- -T 2 -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1',
+  '    timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1',
   '  elif command -v python3; then',
   `    python3 -c '${PYTHON}' "$1" "$2" "\${3:-GET}" 2>&1`,
   '  elif command -v bash; then',
