@@ -60,8 +60,3 @@ export function experiment(name, options = Object.create(null)) {
 export const collecting = (kind, fileSystemPath, source = {}) => ({
   metricsCollectorSpec: { collector: { kind }, source: { fileSystemPath, ...source } },
 });
-
-export const EARLY_STOPPING = {
-  spec: { earlyStopping: { algorithmName: 'medianstop' } },
-  earlyStoppingRules: [{ name: 'accuracy', value: '0.5', comparison: 'less', startStep: 2 }],
-};

@@ -57,7 +57,7 @@ export class RunningTrial {
   terminated(container) {
     return until(`${container} to end`, async () => {
       const status = await this.status(container);
-      return status?.state.terminated ?? status?.lastState.terminated;
+      return status?.state.terminated;
     });
   }
 

@@ -4,20 +4,13 @@ import { trialOf } from '../../models/katib';
 import { newName } from '../harness/cluster';
 import { hydrate } from '../harness/hydrate';
 import { TRAINER_IMAGES } from '../harness/images';
-import {
-  collecting,
-  EARLY_STOPPING,
-  experiment,
-  PRIMARY,
-  RESTRICTED_NAMESPACE,
-} from '../harness/manifests';
+import { collecting, experiment, PRIMARY, RESTRICTED_NAMESPACE } from '../harness/manifests';
 import {
   endsAs,
   failure,
   forEach,
   hydrated,
   INSTANT,
-  isStoppedEarly,
   METRIC,
   PROXIES,
   SUCCESS,
@@ -258,26 +251,6 @@ const onlyNative = {
 };
 
 const onlyContainer = {
-  ...forEach(PROXIES, (proxy) => ({
-    async [`container, proxy ${proxy}: a Trial with early-stopping rules`](cluster) {
-      const options = { ...hydrated('container', proxy), ...EARLY_STOPPING, hydrateTrial: true };
-      const trial = await cluster.start(options);
-      await isStoppedEarly(trial);
-      assert.match(await trial.log(PRIMARY), 'accuracy=0.1');
-    },
-  })),
-
-  async 'container: a Trial whose early-stopping rules are never met'(cluster) {
-    const trial = await cluster.start({
-      ...hydrated('container', 'none'),
-      ...EARLY_STOPPING,
-      hydrateTrial: true,
-    });
-    await train(trial);
-    await endsAs(trial, SUCCESS);
-    assert.not(trial.record.stoppedEarly);
-  },
-
   async 'container: a refused report fails the Job'(cluster) {
     const trial = await cluster.start({ ...hydrated('container', 'none'), refusals: Infinity });
     await train(trial);

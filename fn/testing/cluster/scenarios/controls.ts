@@ -2,8 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { PRIMARY } from '../harness/manifests';
-import { until } from '../harness/waiting';
-import { endsAs, INSTANT, SUCCESS, trainInSight } from './steps';
+import { endsAs, INSTANT, SUCCESS, train, trainInSight } from './steps';
 
 /** Several times the collector's polling interval and the kubelet's. */
 const NEVER_MS = 8000;
@@ -17,8 +16,17 @@ async function neverEnds(trial, exitCode) {
   assert.equal(trial.record.reports, []);
 }
 
+/**
+ * There it finds nothing to wait for, and crash-loops. Training starts only once the kubelet happens
+ * to see it alive, so the stand-in is told to linger after its crash, which settles that race.
+ */
 function moveCollectorToInitContainers({ spec }) {
-  spec.initContainers = [{ ...spec.containers.pop(), restartPolicy: 'Always' }];
+  const port = 9999;
+  const lingering = {
+    env: [{ name: 'LINGER_ON_PORT', value: String(port) }],
+    startupProbe: { tcpSocket: { port }, periodSeconds: 1, failureThreshold: 120 },
+  };
+  spec.initContainers = [{ ...spec.containers.pop(), restartPolicy: 'Always', ...lingering }];
 }
 
 export const controls = {
@@ -55,16 +63,10 @@ export const controls = {
 
   async 'a collector simply moved to initContainers loses the metrics'(cluster) {
     const afterAdmission = moveCollectorToInitContainers;
-    const trial = await cluster.start({ container: INSTANT, afterAdmission });
-    // It finds nothing to wait for and crashes. If the kubelet happens to see it alive, training
-    // runs and the Job completes; until then the pod does not start.
-    const ended = await until('the Job to end, or a crash loop', async () => {
-      const restarts = (await trial.status('collector'))?.restartCount;
-      return (await trial.jobCondition()) ?? (restarts >= 2 && 'crash loop');
-    });
-    assert.is.not(ended, 'Failed');
-    assert.is.not((await trial.terminated('collector')).exitCode, 0);
-    assert.equal(trial.record.reports, []);
+    const trial = await cluster.start({ afterAdmission });
+    await train(trial);
+    await endsAs(trial, { ...SUCCESS, reports: [] });
+    assert.match(await trial.log('collector'), 'no main process');
   },
 
   async "a hand-written wait loop is a syntax error after Katib's rewrite"(cluster) {

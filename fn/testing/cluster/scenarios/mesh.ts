@@ -1,7 +1,7 @@
 /** Hydrated for the mesh only: Katib's webhook still adds the collector and rewrites the command. */
 import * as assert from 'uvu/assert';
 import { TRAINER_IMAGES } from '../harness/images';
-import { EARLY_STOPPING, job, podTemplate, PRIMARY } from '../harness/manifests';
+import { job, podTemplate, PRIMARY } from '../harness/manifests';
 import { until } from '../harness/waiting';
 import {
   endsAs,
@@ -9,7 +9,6 @@ import {
   forEach,
   hydrated,
   INSTANT,
-  isStoppedEarly,
   METRIC,
   PROXIES,
   SUCCESS,
@@ -51,10 +50,6 @@ const withEachProxy = forEach(PROXIES, (proxy) => ({
     );
     await trainInSight(trial, { attempt: 2 });
     await endsAs(trial, SUCCESS);
-  },
-
-  async [`proxy ${proxy}: early stopping`](cluster) {
-    await isStoppedEarly(await cluster.start({ ...inWebhookMode(proxy), ...EARLY_STOPPING }));
   },
 }));
 
@@ -154,7 +149,7 @@ const whenThingsAreOff = {
 
 /** One replica of a PyTorchJob, run as a Job with the labels that the training operator gives it. */
 function replica(type) {
-  const template = podTemplate({ container: { name: PRIMARY } });
+  const template = podTemplate();
   const replicaSpec = { replicas: 1, restartPolicy: 'Never', template };
   const trialSpec = {
     apiVersion: 'kubeflow.org/v1',

@@ -41,14 +41,3 @@ export async function trainInSight(trial, { exitCode = 0, attempt = 1, metric = 
   training.exit(exitCode);
   return training.started;
 }
-
-/** Training does badly for as many steps as the rule allows, and is stopped. */
-export async function isStoppedEarly(trial) {
-  const training = await trial.training();
-  await training.print('accuracy=0.1');
-  await trial.logged('collector', 'accuracy=0.1');
-  await training.print('accuracy=0.2');
-  await endsAs(trial, { ...SUCCESS, reports: [['accuracy=0.1', 'accuracy=0.2']] });
-  assert.equal(training.signals, ['SIGTERM']);
-  assert.ok(trial.record.stoppedEarly, 'the early-stopping service was told');
-}

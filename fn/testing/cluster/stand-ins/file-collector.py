@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import sys
 import threading
 import time
@@ -32,6 +33,9 @@ def or_die(action, *arguments):
         action(*arguments)
     except Exception as error:
         os.write(2, f"F0101 00:00:00.000000 {os.getpid()} collector] {error!r}\n".encode())
+        if port := os.environ.get("LINGER_ON_PORT"):
+            with socket.create_server(("", int(port))):
+                signal.pause()
         os._exit(255)
 
 
