@@ -153,7 +153,7 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       dropLocal: false,
-      sortsList: ({ root }, list) => root.length === 0 && list.length === 1,
+      sortsList: ({ root }) => root.length === 0,
     });
     return { texts: written.map(({ text }) => text), findings };
   } catch (error) {

@@ -2,8 +2,8 @@
 import { listAt, type Path } from '../text/json';
 import { withFinalNewline } from '../text/lines';
 import { type Operation, reordering } from '../text/operation';
-import type { Manifest } from './manifest';
-import { tiersOf } from './order';
+import { Manifest } from './manifest';
+import { TIERS, tiersOf } from './order';
 import type { Resource } from './resource';
 
 export interface Written {
@@ -14,50 +14,63 @@ export interface Written {
 export interface OutputOptions {
   /** Leave out the objects that never reach a cluster. */
   dropLocal: boolean;
-  /** Whether to sort within a List. One that kpt writes back to its file stays as it is. */
-  sortsList: (manifest: Manifest, list: Path) => boolean;
+  /** Whether to sort within a manifest's outermost List. One that kpt writes back to its file stays as it is. */
+  sortsList: (manifest: Manifest) => boolean;
 }
+
+type Rank = (resources: readonly Resource[]) => number;
 
 export function writeManifests(
   manifests: readonly Manifest[],
   { dropLocal, sortsList }: OutputOptions,
 ): Written[] {
   const tier = tiersOf(manifests.flatMap((manifest) => manifest.resources));
-  const rank = (resources: readonly Resource[]) =>
-    resources.reduce((least, resource) => Math.min(least, tier(resource)), 99);
+  const rank: Rank = (resources) =>
+    resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
   const isKept = (resource: Resource) => !dropLocal || !resource.isLocal;
 
-  const arrange = (manifest: Manifest, list: Path): Operation[] => {
-    const members = listAt(manifest.value, ...list).map((): Resource[] => []);
-    for (const resource of manifest.resources) {
-      if (list.every((step, depth) => resource.path[depth] === step))
-        members[Number(resource.path[list.length])]?.push(resource);
-    }
-    const stays = (member: Resource[]) => member.length === 0 || member.some(isKept);
-    const removals = members.flatMap((member, index): Operation[] =>
-      stays(member) ? [] : [{ op: 'remove', path: [...list, index] }],
+  const write = (manifest: Manifest): Written => {
+    const { resources, lists, origin, root } = manifest;
+    const removals = resources.flatMap((resource): Operation[] =>
+      isKept(resource) ? [] : [{ op: 'remove', path: resource.path }],
     );
-    const ranks = members.filter(stays).map(rank);
-    // An alias has to stay behind its anchor.
-    const sorts = sortsList(manifest, list) && !manifest.yaml.hasAliases;
-    const order = [...ranks.keys()].sort((left, right) => (ranks[left] ?? 0) - (ranks[right] ?? 0));
-    return [...removals.reverse(), ...(sorts ? reordering(list, order) : [])];
+    const text = manifest.patched([
+      ...resources.flatMap((resource) => resource.operations()),
+      ...removals.reverse(),
+    ]);
+    const list = lists.at(-1);
+    if (!list || !sortsList(manifest)) return { manifest, text };
+    return {
+      manifest,
+      text: sorted(
+        text === manifest.yaml.text ? manifest : new Manifest(text, origin, root).identify(),
+        list,
+        rank,
+      ),
+    };
   };
 
   return manifests
     .filter(({ resources }) => resources.length === 0 || resources.some(isKept))
     .map((manifest) => ({ manifest, position: rank(manifest.resources.filter(isKept)) }))
     .sort((left, right) => left.position - right.position)
-    .map(({ manifest }) => {
-      const edits = manifest.resources.flatMap((resource) => resource.operations());
-      return {
-        manifest,
-        text: manifest.patched([
-          ...edits,
-          ...manifest.lists.flatMap((list) => arrange(manifest, list)),
-        ]),
-      };
-    });
+    .map(({ manifest }) => write(manifest));
+}
+
+/** A List in order, unless that would part an alias from its anchor. */
+function sorted(manifest: Manifest, list: Path, rank: Rank): string {
+  const members = listAt(manifest.value, ...list).map((): Resource[] => []);
+  for (const resource of manifest.resources)
+    members[Number(resource.path[list.length])]?.push(resource);
+  const ranked = members.map((member, index) => ({ index, rank: rank(member) }));
+  let latest = 0;
+  const overtakers = ranked.filter(
+    (member) => member.rank < (latest = Math.max(latest, member.rank)),
+  );
+  if (!overtakers.every(({ index }) => manifest.yaml.isMovable([...list, index])))
+    return manifest.yaml.text;
+  const order = ranked.sort((left, right) => left.rank - right.rank).map(({ index }) => index);
+  return manifest.patched(reordering(list, order));
 }
 
 /** A document with the comment-only ones that were around it. */

@@ -30,12 +30,13 @@ export interface Slot {
   draft: Draft;
   /** The source entry whose place this slot holds. */
   entry?: Entry | undefined;
+  isRoot?: true;
   /** The list item that was moved here. */
   moved?: { entry: Entry; list: CollectionNode } | undefined;
 }
 
 export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
-  const root: Slot = { key: '', draft: { kind: 'kept', node: outline.root } };
+  const root: Slot = { key: '', isRoot: true, draft: { kind: 'kept', node: outline.root } };
   for (const operation of operations) apply(root, operation);
   if (outline.aliases.length > 0) copyStaleAliases(root, outline.aliases);
   return root.draft;
@@ -55,11 +56,20 @@ export function detached(draft: Draft): OpenDraft | undefined {
       ? undefined
       : { kind: node.kind, slots: effectiveEntries(node).map(copySlot) };
   }
-  const own = draft.slots.filter((slot) => slot.entry?.isMerge !== true);
-  if (!draft.node || own.length === draft.slots.length) return { kind: draft.kind, slots: own };
-  const taken = new Set(own.map((slot) => slot.key));
-  const inherited = effectiveEntries(draft.node).filter((entry) => !taken.has(entry.key));
-  return { kind: draft.kind, slots: [...inherited.map(copySlot), ...own] };
+  return { kind: draft.kind, slots: withoutMerges(draft) };
+}
+
+/** A map's slots, with copies of what its merge keys bring in the place of those keys. */
+function withoutMerges({ node, slots }: OpenDraft): Slot[] {
+  const isMerge = (slot: Slot) => slot.entry?.isMerge === true;
+  if (!node || !slots.some(isMerge)) return slots;
+  const taken = new Set(slots.map((slot) => slot.key));
+  const inherited = effectiveEntries(node).filter(
+    ({ key }) => !taken.has(key) && !node.entries.some((own) => own.key === key),
+  );
+  return slots
+    .filter((slot) => !isMerge(slot))
+    .toSpliced(slots.findIndex(isMerge), 0, ...inherited.map(copySlot));
 }
 
 function copySlot({ key, node }: Entry): Slot {
@@ -78,7 +88,9 @@ function openValue(value: Json): OpenDraft | undefined {
 function open(slot: Slot): OpenDraft {
   const { draft } = slot;
   if (draft.kind === 'map' || draft.kind === 'list') return draft;
-  if (draft.kind === 'kept' && 'entries' in draft.node) {
+  const isOriginal =
+    slot.isRoot === true || isInPlace(slot) || isInPlace({ ...slot, entry: slot.moved?.entry });
+  if (isOriginal && draft.kind === 'kept' && 'entries' in draft.node) {
     const slots = draft.node.entries.map((entry) => ({ ...copySlot(entry), entry }));
     return (slot.draft = { kind: draft.node.kind, node: draft.node, slots });
   }
@@ -133,17 +145,20 @@ function apply(root: Slot, operation: Operation): void {
 }
 
 function snapshot(draft: Draft): Draft {
-  if (draft.kind === 'kept' || draft.kind === 'new') return draft;
-  return { ...draft, slots: draft.slots.map((slot) => ({ ...slot, draft: snapshot(slot.draft) })) };
+  const copy = 'slots' in draft ? detached(draft) : undefined;
+  return copy
+    ? { ...copy, slots: copy.slots.map((slot) => ({ key: slot.key, draft: snapshot(slot.draft) })) }
+    : draft;
 }
 
 function take(root: Slot, path: Path): Slot {
   const holder = descend(root, path.slice(0, -1));
   const step = path.at(-1) ?? '';
-  // A merge key would bring the entry back, so the map has to be spelled out.
-  if (inheritedEntry(open(holder), step)) holder.draft = detached(holder.draft) ?? holder.draft;
+  const parent = open(holder);
+  // A merge key would bring the entry back.
+  if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
   const slot = descend(holder, [step]);
-  const { slots, node: list } = open(holder);
+  const { slots, node: list } = parent;
   slots.splice(slots.indexOf(slot), 1);
   const moved =
     slot.entry && list?.kind === 'list' && isInPlace(slot)
@@ -198,12 +213,19 @@ function copyStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
   );
   const stale = aliases.filter((alias) => staleTargets.has(alias.target));
 
+  const holdsStale = (node: Node) => stale.some((alias) => contains(node, alias));
+
   const copyWithin = (slot: Slot): void => {
-    if (slot.draft.kind !== 'kept') return;
-    const { node } = slot.draft;
-    if (!stale.some((alias) => contains(node, alias))) return;
-    if (node.kind === 'alias') slot.draft = { kind: 'kept', node: node.target };
-    else open(slot).slots.forEach(copyWithin);
+    const { draft } = slot;
+    if (draft.kind === 'new' || !draft.node || !holdsStale(draft.node)) return;
+    if (draft.node.kind === 'alias') {
+      slot.draft = { kind: 'kept', node: draft.node.target };
+      return;
+    }
+    const parent = open(slot);
+    if (parent.slots.some(({ entry }) => entry?.isMerge && holdsStale(entry.node)))
+      parent.slots = withoutMerges(parent);
+    parent.slots.filter(isInPlace).forEach(copyWithin);
   };
-  kept.forEach(copyWithin);
+  copyWithin(root);
 }

@@ -2,14 +2,12 @@ import { columnOfEntries, entryLines } from './block-lines';
 import { blockDocument } from './fragments';
 import type { Path } from './json';
 import { columnOf, lineEnding, shift, spaces } from './lines';
-import { entryAt, isTied, type Node, type Outline, resolved } from './outline';
+import { entryAt, isTied, nodeAt, type Outline, resolved } from './outline';
 
 /** A list item that is a map, as a document of its own. Block style keeps its text and comments. */
 export function extract(outline: Outline, path: Path): string {
   const { text, root } = outline;
-  const list = resolved(
-    path.slice(0, -1).reduce<Node>((node, step) => entryAt(node, step)?.node ?? node, root),
-  );
+  const list = resolved(nodeAt(root, path.slice(0, -1)));
   const entry = entryAt(list, path.at(-1) ?? 0);
   if (!entry || list.kind !== 'list') throw new Error('Only a list item can be extracted');
   const { node } = entry;

@@ -1,4 +1,4 @@
-import type { Json } from './json';
+import type { Json, Path } from './json';
 
 /**
  * Where each value of a document is in its text. This is all that splicing needs from a parse,
@@ -85,6 +85,11 @@ export function entryAt(node: Node, step: string | number): Entry | undefined {
   return effectiveEntries(target).find((entry) => entry.key === step);
 }
 
+/** The node at a path, or the nearest of its ancestors that exists. */
+export function nodeAt(root: Node, path: Path): Node {
+  return path.reduce((node, step) => entryAt(node, step)?.node ?? node, root);
+}
+
 export function isBlockScalar(text: string, node: Node): boolean {
   return (
     node.kind === 'scalar' &&
@@ -93,7 +98,7 @@ export function isBlockScalar(text: string, node: Node): boolean {
   );
 }
 
-/** Whether a node holds an alias or an anchor in use, and so cannot leave its place as text. */
+/** Whether an alias crosses a node's edge, in or out, so that the node cannot leave its place as text. */
 export function isTied({ aliases }: Outline, node: Node): boolean {
-  return aliases.some((alias) => contains(node, alias) || contains(node, alias.target));
+  return aliases.some((alias) => contains(node, alias) !== contains(node, alias.target));
 }

@@ -39,9 +39,9 @@ export function parse(text: string): Outline {
 
 /** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
 function tokenize(text: string, comments: Span[]): CST.Token[] {
+  checkTokenCount(text);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  let count = 0;
   let previous = '';
   for (const lexeme of new Lexer().lex(text)) {
     if (lexeme.startsWith('#') && previous !== CST.SCALAR) {
@@ -59,15 +59,21 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
         parser.offset,
       );
     }
-    if (++count > LIMITS.documentTokens) {
+  }
+  return [...tokens, ...parser.end()];
+}
+
+/** Counting takes no memory, so a document that is too large is refused before any is spent on it. */
+function checkTokenCount(text: string): void {
+  if (text.length < LIMITS.documentTokens / 2) return;
+  const lexemes = new Lexer().lex(text);
+  for (let count = 0; !lexemes.next().done; count++) {
+    if (count > LIMITS.documentTokens)
       throw new TextError(
         'limit-exceeded',
         `one document has over ${LIMITS.documentTokens} tokens`,
-        parser.offset,
       );
-    }
   }
-  return [...tokens, ...parser.end()];
 }
 
 /** The parser's own words for `{{ .Values.name }}` would send people the wrong way. */

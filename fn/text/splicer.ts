@@ -258,7 +258,9 @@ export class Splicer {
       !isInPlace({ key: '', draft, entry })
     )
       return undefined;
-    if (!this.isEditable(draft, entry.node)) return undefined;
+    const couldLeak =
+      draft.kind !== 'kept' && this.outline.aliases.some((alias) => contains(entry.node, alias));
+    if (couldLeak || !this.isEditable(draft, entry.node)) return undefined;
 
     const from = columnOfEntries(this.text, list);
     const span = column === undefined ? entry.node : entryLines(this.text, entry, from);

@@ -5,7 +5,7 @@ import { extract } from './extract';
 import { at, clone, type Json, type Path, sameValue } from './json';
 import { lineEnding, linesBefore, withFinalNewline } from './lines';
 import { type Operation, withPointers } from './operation';
-import { entryAt, isBlockScalar, type Node, type Outline } from './outline';
+import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './outline';
 import { parse } from './parse';
 import { Splicer } from './splicer';
 
@@ -23,8 +23,9 @@ export class YamlText {
     return this.outline.root.value;
   }
 
-  get hasAliases(): boolean {
-    return this.outline.aliases.length > 0;
+  /** Whether the value at a path can move without parting an alias from its anchor. */
+  isMovable(path: Path): boolean {
+    return !isTied(this.outline, nodeAt(this.outline.root, path));
   }
 
   /** How many lines come before a path, or before the nearest of its ancestors that exists. */

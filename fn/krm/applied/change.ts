@@ -1,5 +1,5 @@
 import { deepAt, entered } from '../../text/embedded';
-import { child, isEmptyCollection, type Json, type Path } from '../../text/json';
+import { at, child, isEmptyCollection, type Json, type Path } from '../../text/json';
 import type { Operation } from '../../text/operation';
 import { type Change, hashOf, itemName, type Steps } from './record';
 
@@ -20,6 +20,27 @@ export function changeOf(operation: Operation, before: Json, after: Json): Chang
     return ['append', steps, value.slice(was.length)];
   }
   return ['set', steps, hashOf(value), was];
+}
+
+/**
+ * Undoing restores the value of YAML in a string, but may spell it differently, and there the
+ * spelling is the value. This records the stretch of text that would differ.
+ */
+export function spellingOf(path: Path, source: Json, undone: Json): Change | undefined {
+  const [was, text] = [at(source, ...path), at(undone, ...path)];
+  if (typeof was !== 'string' || typeof text !== 'string' || was === text) return undefined;
+  const shortest = Math.min(was.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && was[head] === text[head]) head++;
+  while (head + tail < shortest && was.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return [
+    'spell',
+    stepsTo(source, path),
+    hashOf(text),
+    head,
+    text.length - tail,
+    was.slice(head, was.length - tail),
+  ];
 }
 
 function stepsTo(root: Json, path: Path): Steps {

@@ -17,7 +17,8 @@ export type Change =
   | [kind: 'set', at: Steps, hash: string, was: Json]
   | [kind: 'append', at: Steps, suffix: string]
   | [kind: 'drop', at: Steps, was: Json]
-  | [kind: 'move', at: Steps, from: Steps];
+  | [kind: 'move', at: Steps, from: Steps]
+  | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
 
 export interface AppliedRecord {
   changes: Change[];
@@ -34,6 +35,7 @@ const ARGUMENTS = new Map([
   ['append', ['string']],
   ['drop', ['any']],
   ['move', ['string']],
+  ['spell', ['string', 'number', 'number', 'string']],
 ]);
 
 /** What tells a list item from its neighbours after people have added or removed some. */

@@ -2,9 +2,17 @@ import { fail, type Locator } from '../../findings/finding';
 import { Editor, ShapeError } from '../../text/editor';
 import { flattened, sameDeepValue } from '../../text/embedded';
 import { TextError } from '../../text/error';
-import { asText, at, isEmptyCollection, type JsonMap, mapAt, sameValue } from '../../text/json';
+import {
+  asText,
+  at,
+  isEmptyCollection,
+  type JsonMap,
+  mapAt,
+  type Path,
+  sameValue,
+} from '../../text/json';
 import { applyOperation, type Operation } from '../../text/operation';
-import { changeOf } from './change';
+import { changeOf, spellingOf } from './change';
 import { APPLIED, type Change, readRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
@@ -35,6 +43,8 @@ export class Revision {
   value: JsonMap;
   private readonly operations: Operation[] = [];
   private readonly changes: Change[] = [];
+  /** The strings that were edited as YAML, by the JSON of their paths. */
+  private readonly documents = new Map<string, Path>();
   private finished: Operation[] | undefined;
 
   constructor(
@@ -61,7 +71,8 @@ export class Revision {
   apply(operations: readonly Operation[]): void {
     for (const operation of operations) {
       const before = this.value;
-      this.step(operation);
+      const { path } = this.step(operation);
+      if (path !== operation.path) this.documents.set(JSON.stringify(path), path);
       // Orchestrators add and strip this map around each run, so recording it would make runs differ.
       const isRoutine = operation.op === 'add' && sameValue([...operation.path], ANNOTATIONS);
       if (isRoutine && !isEmptyCollection(before.metadata)) continue;
@@ -82,15 +93,26 @@ export class Revision {
       this.step({
         op: 'add',
         path: RECORD,
-        value: writeRecord({ changes: this.changes, emptyAnnotations }),
+        value: writeRecord({ changes: [...this.spellings(), ...this.changes], emptyAnnotations }),
       });
     }
     return (this.finished = sameDeepValue(this.value, this.stored) ? [] : this.operations);
   }
 
-  private step(operation: Operation): void {
+  private spellings(): Change[] {
+    if (this.documents.size === 0) return [];
+    const editor = new Editor(this.value);
+    new Undo(editor, this.changes, this.locator).run();
+    return [...this.documents.values()].flatMap((path) => {
+      const change = spellingOf(path, this.source, editor.get([]) ?? null);
+      return change ? [change] : [];
+    });
+  }
+
+  private step(operation: Operation): Operation {
     const flat = flattened(this.value, operation);
     this.value = mapAt(applyOperation(this.value, flat));
     this.operations.push(flat);
+    return flat;
   }
 }

@@ -73,6 +73,12 @@ export class Undo {
       case 'drop':
         if (value === undefined) editor.set(path, change[2]);
         break;
+      case 'spell': {
+        const [, , hash, start, end, was] = change;
+        const isUnedited = typeof value === 'string' && hashOf(value) === hash;
+        if (isUnedited) editor.set(path, value.slice(0, start) + was + value.slice(end));
+        break;
+      }
       case 'move':
         this.moveBack(change[1], change[2], previous);
     }
