@@ -1,0 +1,22 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { report } from '../cli/report';
+import { filesIn } from './folders';
+import { assertLaws } from './laws';
+import { ROOT } from './paths';
+import { assertMatchesFile } from './stored';
+import { suite } from './suite';
+
+const test = suite('golden cases');
+const CASES = join(ROOT, 'testdata', 'cases');
+
+for (const name of readdirSync(CASES)) {
+  test(name, () => {
+    const files = filesIn(join(CASES, name));
+    const { output, findings } = assertLaws(files['input.yaml'], files['config.yaml']);
+    assertMatchesFile(output, join(CASES, name, 'expected.yaml'));
+    assertMatchesFile(report(findings, 'text', false), join(CASES, name, 'findings.txt'));
+  });
+}
+
+test.run();

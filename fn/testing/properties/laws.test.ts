@@ -1,0 +1,148 @@
+import { deepStrictEqual } from 'node:assert';
+import fc from 'fast-check';
+import * as assert from 'uvu/assert';
+import { hydrateResourceList, render, revert } from '../../index';
+import { configText } from '../builders';
+import { assertLaws } from '../laws';
+import { objectsIn, readAll, toYaml } from '../second-reader';
+import { suite } from '../suite';
+import { config, manifests } from './manifests';
+import { holds } from './seeded';
+import { spell, spelling } from './spellings';
+
+const test = suite('laws, on generated input');
+
+const stream = (objects, style) =>
+  objects
+    .map((object) => spell(object, { ...style, finalNewline: true }))
+    .join(style.crlf ? '---\r\n' : '---\n');
+
+/** Items that share anchors cannot change places. */
+function assertSameItems(actual, expected, style) {
+  const comparable = (items) => (style.anchors > 0 ? new Set(items) : items);
+  deepStrictEqual(comparable(actual), comparable(expected));
+}
+
+test('every law holds, and the spelling makes no difference to the result', () => {
+  holds(60, [manifests, spelling, config, config], (objects, style, first, second) => {
+    const { output } = assertLaws(stream(objects, style), configText(first), [configText(second)]);
+    deepStrictEqual(
+      objectsIn(output),
+      objectsIn(render(toYaml(...objects), { config: configText(first) }).output),
+    );
+    if (style.crlf) assert.not.match(output, /[^\r]\n/);
+  });
+});
+
+test('a List gives the same objects as a stream', () => {
+  holds(30, [manifests, spelling, config], (objects, style, spec) => {
+    const options = { config: configText(spec) };
+    const { output } = assertLaws(
+      spell({ apiVersion: 'v1', kind: 'List', items: objects }, style),
+      options.config,
+      [],
+    );
+
+    assertSameItems(
+      objectsIn(output),
+      objectsIn(render(toYaml(...objects), options).output),
+      style,
+    );
+  });
+});
+
+test('a ResourceList gives the same objects as a stream, and is a fixed point', () => {
+  holds(40, [manifests, spelling, config], (objects, style, spec) => {
+    const [functionConfig] = readAll(configText(spec));
+    const { ok, output, findings } = hydrateResourceList(
+      spell(
+        {
+          apiVersion: 'config.kubernetes.io/v1',
+          kind: 'ResourceList',
+          items: objects,
+          functionConfig,
+        },
+        style,
+      ),
+    );
+    assert.ok(ok, JSON.stringify(findings));
+    assertSameItems(
+      readAll(output)[0].items,
+      objectsIn(render(toYaml(...objects), { config: configText(spec) }).output),
+      style,
+    );
+    assert.fixture(hydrateResourceList(output).output, output);
+    if (style.isJson) JSON.parse(output);
+  });
+});
+
+const mutation = fc.record({
+  at: fc.nat(),
+  cut: fc.nat(3),
+  put: fc.constantFrom(
+    '',
+    ' ',
+    '\t',
+    '\n',
+    '\r',
+    '"',
+    "'",
+    ':',
+    '- ',
+    '#',
+    '&a ',
+    '*a',
+    '{',
+    '}',
+    '[',
+    ']',
+    ',',
+    '|',
+    '>',
+    '!',
+    '? ',
+    '%',
+    '\n---\n',
+    '\n...\n',
+    '7',
+    'null',
+    '\0',
+  ),
+});
+
+test('damaged input is refused clearly, or hydrated with nothing else changed', () => {
+  holds(
+    250,
+    [manifests, spelling, config, fc.boolean(), fc.array(mutation, { minLength: 1, maxLength: 3 })],
+    (objects, style, spec, isHydrated, mutations) => {
+      const options = { config: configText(spec) };
+      let text = isHydrated
+        ? render(stream(objects, style), options).output
+        : stream(objects, style);
+      for (const { at, cut, put } of mutations)
+        text = text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut);
+      const { ok, output, findings } = render(text, options);
+      deepStrictEqual(
+        findings.filter(({ code }) => code === 'internal-error'),
+        [],
+      );
+      assert.is(output === '', !ok);
+      if (!ok) return;
+      assert.fixture(render(output, options).output, output);
+      const [before, after] = [revert(text), revert(output)];
+      if (before.ok && isReadable(before.output))
+        deepStrictEqual(objectsIn(after.output), objectsIn(before.output));
+    },
+  );
+});
+
+/** A document that no transform needs passes through unparsed, broken or not. */
+function isReadable(text) {
+  try {
+    return Boolean(objectsIn(text));
+  } catch {
+    return false;
+  }
+}
+
+test.run();
