@@ -1,0 +1,175 @@
+import * as assert from 'uvu/assert';
+import {
+  COMMAND,
+  deployment,
+  experiment,
+  hydrated,
+  job,
+  operatorJob,
+  podOf,
+  run,
+} from '../../testing/builders';
+import { suite } from '../../testing/suite';
+import { derivedSecurityContext } from './security-context';
+
+const test = suite('trial templates');
+
+const collector = (kind, more = {}) => ({ metricsCollectorSpec: { collector: { kind, ...more } } });
+const tfJob = (roles) => ({ trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', roles) });
+const ALL_WORKERS = { primaryPodLabels: { 'training.kubeflow.org/replica-type': 'worker' } };
+const UNKNOWN = { command: undefined, args: COMMAND.slice(2) };
+
+// The parts of an Experiment, the configured mode, and the one that serves it.
+const FALLBACKS = [
+  [{}, 'native', 'native'],
+  [{ spec: collector('Custom', { customCollector: { name: 'own' } }) }, 'native', 'container'],
+  [{ spec: { earlyStopping: { algorithmName: 'medianstop' } } }, 'native', 'webhook'],
+  [{ spec: collector('PrometheusMetric') }, 'container', 'webhook'],
+  [{ spec: collector('Push') }, 'native', 'none'],
+  [{ container: UNKNOWN }, 'native', 'webhook'],
+  [{ container: UNKNOWN, spec: collector('File') }, 'native', 'native'],
+  [{ container: UNKNOWN, spec: collector('File') }, 'container', 'webhook'],
+  [{ container: { ...UNKNOWN, args: ['--a="b"'] }, spec: collector('File') }, 'native', 'webhook'],
+  [{ template: tfJob({ Worker: 1 }) }, 'native', 'native'],
+  [{ template: tfJob({ Worker: 2 }) }, 'native', 'webhook'],
+  [{ template: tfJob({ Chief: 1, Worker: 2 }) }, 'container', 'container'],
+  [{ template: { ...tfJob({ Worker: 2 }), ...ALL_WORKERS } }, 'native', 'native'],
+];
+for (const [parts, mode, chosen] of FALLBACKS) {
+  test(`${mode} gives ${chosen} for ${JSON.stringify(parts).slice(0, 160)}`, () => {
+    const chosenModes = run([experiment(parts)], { collector: { mode } }).findings.filter(
+      ({ code }) => code === 'modes-chosen',
+    );
+    assert.is(chosenModes.length, 1);
+    assert.match(
+      chosenModes[0].message,
+      new RegExp(`collector: ${chosen}${chosen === mode ? '$' : ', (because|as) '}`),
+    );
+  });
+}
+
+test("the user's own parameter for the trial name is reused, and one that only shares its name is not", () => {
+  const firstFlag = (parameter) => {
+    const [result] = hydrated([
+      experiment({ template: { trialParameters: [{ name: 'lr', reference: 'lr' }, parameter] } }),
+    ]);
+    return [
+      result.spec.trialTemplate.trialParameters.length,
+      podOf(result).spec.initContainers[0].args[1],
+    ];
+  };
+  assert.equal(firstFlag({ name: 'run', reference: '${trialSpec.Name}' }), [
+    2,
+    '${trialParameters.run}',
+  ]);
+  assert.equal(firstFlag({ name: 'trialName', reference: '${trialSpec.Kind}' }), [
+    3,
+    '${trialParameters.trialName2}',
+  ]);
+});
+
+test('the proxy is quit on failure only where the container will not be restarted', () => {
+  const quitOf = (policy) => {
+    const trialSpec = operatorJob('PyTorchJob', 'pytorchReplicaSpecs', { Master: 1 });
+    trialSpec.spec.pytorchReplicaSpecs.Master.restartPolicy = policy;
+    const [result] = hydrated([experiment({ template: { trialSpec } })], {
+      istio: { mode: 'wrap' },
+    });
+    return /trap '(.*)kh_http 15020/.exec(
+      result.spec.trialTemplate.trialSpec.spec.pytorchReplicaSpecs.Master.template.spec
+        .containers[0].command[2],
+    )?.[1];
+  };
+  const onSuccess = '[ $? != 0 ] || ';
+  assert.equal(['Never', 'ExitCode', 'OnFailure', undefined, 'Always'].map(quitOf), [
+    '',
+    '',
+    onSuccess,
+    onSuccess,
+    undefined,
+  ]);
+});
+
+test('MPI workers are held, and keep the command that their operator expects', () => {
+  const trialSpec = operatorJob('MPIJob', 'mpiReplicaSpecs', { Launcher: 1, Worker: 1 });
+  const [result] = hydrated([experiment({ template: { trialSpec } })], { istio: { mode: 'wrap' } });
+  const { template } = result.spec.trialTemplate.trialSpec.spec.mpiReplicaSpecs.Worker;
+  assert.equal(template.spec.containers[0].command, COMMAND);
+  assert.equal(template.metadata.annotations, {
+    'proxy.istio.io/config': 'holdApplicationUntilProxyStarts: true',
+  });
+});
+
+test("a TrainJob's own annotations are carried into our patch", () => {
+  const annotations = {
+    'traffic.sidecar.istio.io/excludeOutboundPorts': '29500',
+    'proxy.istio.io/config': '{"concurrency": 1}',
+  };
+  const spec = {
+    podTemplateOverrides: [{ targetJobs: [{ name: 'node' }], metadata: { annotations } }],
+    trainer: { command: COMMAND },
+  };
+  const trialSpec = { apiVersion: 'trainer.kubeflow.org/v1alpha1', kind: 'TrainJob', spec };
+  const [result] = hydrated(
+    [experiment({ template: { trialSpec, primaryContainerName: 'node' } })],
+    { istio: { mode: 'wrap' } },
+  );
+  assert.equal(
+    result.spec.trialTemplate.trialSpec.spec.podTemplateOverrides[1].metadata.annotations,
+    {
+      'proxy.istio.io/config': '{"concurrency": 1, "holdApplicationUntilProxyStarts": true}',
+      'traffic.sidecar.istio.io/excludeOutboundPorts': '29500,6789',
+    },
+  );
+});
+
+test('wrapCommand: false leaves the command of a File trial as it is', () => {
+  const [result] = hydrated([experiment({ spec: collector('File') })], {
+    collector: { wrapCommand: false },
+  });
+  assert.equal(podOf(result).spec.containers[0].command, COMMAND);
+});
+
+test('a longer grace period is kept', () => {
+  const [result] = hydrated([experiment({ pod: { terminationGracePeriodSeconds: 300 } })]);
+  assert.is(podOf(result).spec.terminationGracePeriodSeconds, 300);
+});
+
+test('a pod that needs the webhook for its collector does not skip it', () => {
+  const [result] = hydrated([experiment({ template: { trialSpec: job() } })], {
+    collector: { mode: 'webhook' },
+    webhooks: { trialPods: 'skip' },
+  });
+  assert.is(podOf(result).metadata.labels, undefined);
+});
+
+test('the collector inherits no privilege', () => {
+  const privileged = {
+    privileged: true,
+    runAsUser: 0,
+    allowPrivilegeEscalation: true,
+    procMount: 'Unmasked',
+    capabilities: { add: ['SYS_ADMIN'] },
+    seccompProfile: { type: 'Unconfined' },
+  };
+  assert.equal(derivedSecurityContext(privileged, {}), {});
+  assert.equal(derivedSecurityContext({ runAsUser: 7 }, { runAsNonRoot: true }), { runAsUser: 7 });
+});
+
+test('dependsOn never closes a cycle', () => {
+  const controller = deployment('katib-controller', 'kubeflow', {
+    'katib.kubeflow.org/component': 'controller',
+  });
+  controller.metadata.annotations = {
+    'config.kubernetes.io/depends-on': 'kubeflow.org/namespaces/team/Experiment/tune',
+  };
+  const dependencies = hydrated(
+    [controller, experiment(), experiment({ metadata: { name: 'other' } })],
+    { order: { dependsOn: true } },
+  )
+    .slice(1)
+    .map(({ metadata }) => metadata.annotations['config.kubernetes.io/depends-on']);
+  assert.equal(dependencies, [undefined, 'apps/namespaces/kubeflow/Deployment/katib-controller']);
+});
+
+test.run();
