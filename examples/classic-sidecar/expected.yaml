@@ -1,0 +1,94 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: vision
+  labels:
+    istio-injection: enabled
+    katib.kubeflow.org/metrics-collector-injection: enabled
+  annotations:
+    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/metadata/labels"],["add","0/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: dropout
+  namespace: vision
+  annotations:
+    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1t3wfxf"],["add","1/3","1pbubo6"]]}'
+spec:
+  maxTrialCount: 12
+  objective:
+    type: maximize
+    objectiveMetricName: accuracy
+  algorithm:
+    algorithmName: tpe
+  earlyStopping:
+    algorithmName: medianstop
+  parameters:
+    - name: dropout
+      parameterType: double
+      feasibleSpace:
+        min: "0.1"
+        max: "0.5" # more than this never converged
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - name: dropout
+        reference: dropout
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            labels:
+              sidecar.istio.io/inject: "true"
+            annotations:
+              proxy.istio.io/config: "holdApplicationUntilProxyStarts: true"
+              traffic.sidecar.istio.io/excludeOutboundPorts: "6789,6788"
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: registry.example/vision/trainer:2.0
+                command:
+                  - sh
+                  - -c
+                  - |
+                    [ $# = 0 ] || trap 'exit 143' TERM INT
+                    kh_http() { # PORT PATH [POST]
+                      if command -v curl; then
+                        curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} "http://127.0.0.1:$1$2"
+                      elif command -v wget; then
+                        timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1
+                      elif command -v python3; then
+                        python3 -c 'import http.client as h, sys; c = h.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' "$1" "$2" "${3:-GET}" 2>&1
+                      elif command -v bash; then
+                        bash -c 'exec 3<>"/dev/tcp/127.0.0.1/$1" && printf "%s\r\n" "$3 $2 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3 && read -rt 2 _ code _ <&3 && [ "$code" = 200 ]' _ "$1" "$2" "${3:-GET}" 2>&1
+                      else
+                        echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2
+                        return 127
+                      fi >/dev/null
+                    }
+                    trap 'kh_http 15020 /quitquitquit POST' EXIT
+                    kh_left=120
+                    until kh_http 15021 /healthz/ready; do
+                      if [ $? = 127 ] || [ "$kh_left" = 0 ]; then
+                        echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 120 s)' >&2
+                        exit 1
+                      fi
+                      kh_left=$$((kh_left - 1))
+                      sleep 1
+                    done
+                    katib_hydrate() { "$@"; }
+                    if [ $# != 0 ]; then # Katib has not rewritten this command.
+                      "$@" &
+                      kh_pid=$!
+                      trap 'kh_term=1 kh_again=1; kill "$kh_pid"' TERM INT
+                      until kh_again=; wait "$kh_pid"; kh_status=$?; [ -z "$kh_again" ]; do :; done
+                      exit "$kh_status"
+                    fi
+                  - katib_hydrate
+                  - python3
+                  - train.py
+                  - --dropout=${trialParameters.dropout}

@@ -1,0 +1,23 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { outputOf } from './cli';
+import { folderWith } from './folders';
+import { ROOT } from './paths';
+
+/** A new Git repository that holds the work tree as a clone would, uncommitted changes included. */
+export function freshCheckout() {
+  const folder = folderWith();
+  const names = outputOf('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: ROOT,
+  }).split('\0');
+  for (const name of names.filter((candidate) => candidate && existsSync(join(ROOT, candidate))))
+    cpSync(join(ROOT, name), join(folder, name));
+  const git = (...args) =>
+    outputOf('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args], {
+      cwd: folder,
+    });
+  git('init', '--quiet');
+  git('add', '.');
+  git('commit', '--quiet', '--message', 'checkout');
+  return folder;
+}

@@ -1,0 +1,71 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { cli } from './cli';
+import {
+  assertMatchesExpectedFolder,
+  assertPrintsExpected,
+  EXAMPLES,
+  runExample,
+} from './examples';
+import { filesIn } from './folders';
+import { readAll } from './second-reader';
+import { suite } from './suite';
+
+const test = suite('examples that need only Node');
+
+const PRINTING = {
+  quickstart: 'manifests',
+  argocd: 'app',
+  'classic-sidecar': 'manifests',
+  teams: 'manifests',
+};
+
+for (const [name, folder] of Object.entries(PRINTING)) {
+  test(`${name} prints what it says, with no warning`, () => {
+    assertPrintsExpected(name);
+    assert.is(cli(['check', join(EXAMPLES, name, folder)]).status, 0);
+  });
+}
+
+test('config-sync writes what it says, by the rules of the hierarchical format', () => {
+  const folder = join(runExample('config-sync').folder, 'hydrated');
+  assertMatchesExpectedFolder(folder, 'config-sync');
+  const objects = Object.entries(filesIn(folder)).flatMap(([path, text]) =>
+    path.endsWith('.yaml')
+      ? readAll(text).map((object) => ({ ...object, home: dirname(path) }))
+      : [],
+  );
+  const homeOf = ({ kind, metadata: { name, namespace } }) => {
+    if (kind === 'Repo') return 'system';
+    return kind === 'Namespace'
+      ? `namespaces/${name}`
+      : namespace
+        ? `namespaces/${namespace}`
+        : 'cluster';
+  };
+  assert.equal(
+    objects.map(({ home }) => home),
+    objects.map(homeOf),
+  );
+  assert.equal(
+    objects.filter(({ kind }) => kind === 'Repo').map(({ spec }) => spec.version),
+    ['1.0.0'],
+  );
+  for (const { home } of objects.filter((object) => object.home.startsWith('namespaces/'))) {
+    assert.is(
+      objects.filter((object) => object.home === home && object.kind === 'Namespace').length,
+      1,
+    );
+  }
+});
+
+test('no example goes untested', () => {
+  // kpt and kustomize are run in tools/orchestrators.test.ts.
+  assert.equal(
+    readdirSync(EXAMPLES).sort(),
+    [...Object.keys(PRINTING), 'config-sync', 'kpt', 'kustomize'].sort(),
+  );
+});
+
+test.run();
