@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import * as assert from 'uvu/assert';
+import { render, revert } from '../../index';
+import { configText } from '../builders';
+import { filesIn } from '../folders';
+import { assertLaws } from '../laws';
+import { corpusPath } from '../paths';
+import { readAll } from '../second-reader';
+import { suite } from '../suite';
+
+const test = suite('the corpus');
+
+const examples = filesIn(corpusPath('katib-examples'));
+const install = readFileSync(corpusPath('katib-install.yaml'), 'utf8');
+const kubeflow = gunzipSync(readFileSync(corpusPath('kubeflow.yaml.gz'))).toString();
+const warningsOf = (text, set = {}) =>
+  [
+    ...new Set(
+      render(text, { set }).findings.flatMap(({ severity, code }) =>
+        severity === 'info' ? [] : [code],
+      ),
+    ),
+  ].sort();
+
+const CONFIGS = [
+  configText(),
+  configText({
+    istio: { mode: 'wrap' },
+    collector: { mode: 'container' },
+    webhooks: { trialPods: 'skip' },
+  }),
+  configText({
+    istio: { mode: 'wrap', overrideOptOut: true },
+    collector: { mode: 'webhook' },
+    arguments: 'exact',
+  }),
+];
+
+test('it has all 33 examples', () => assert.is(Object.keys(examples).length, 33));
+
+for (const [name, text] of Object.entries(examples)) {
+  test(`${name} obeys the laws, and reverts byte for byte`, () => {
+    for (const config of CONFIGS)
+      assert.fixture(revert(assertLaws(text, config).output).output, text);
+  });
+}
+
+test("Katib's install obeys the laws", () => {
+  assertLaws(
+    install,
+    configText({ collector: { waitAllProcesses: false }, webhooks: { experiments: 'optOut' } }),
+  );
+});
+
+test('of the Kubeflow build, all but six parts of Katib come out byte for byte', () => {
+  const documentsOf = (text) => text.split(/^---\n/m).filter(Boolean);
+  const { output } = render(kubeflow);
+  const before = new Set(documentsOf(kubeflow));
+  const changed = documentsOf(output).filter((text) => !before.has(text));
+  assert.is(documentsOf(output).length, 633);
+  assert.equal(
+    readAll(changed.join('---\n'))
+      .map(({ metadata }) => metadata.name)
+      .sort(),
+    [
+      'katib-controller',
+      'katib-db-manager',
+      'katib-mysql',
+      'katib-ui',
+      'katib.kubeflow.org',
+      'trial-templates',
+    ],
+  );
+  assert.ok(render(output).output === output);
+  assert.ok(documentsOf(revert(output).output).every((text) => before.has(text)));
+  assert.equal(warningsOf(kubeflow), []);
+});
+
+test('check finds the four faulty examples, and faults no other', () => {
+  const faults = Object.entries(examples).map(([name, text]) => [
+    name,
+    warningsOf(`${install}${text}`),
+  ]);
+  assert.equal(Object.fromEntries(faults.filter(([, codes]) => codes.length > 0)), {
+    'hp-tuning_simple-pbt.yaml': ['trial-counts'],
+    'kubeflow-training-operator_mpijob-horovod.yaml': ['primary-container-missing'],
+    'tekton_pipeline-run.yaml': ['trial-parameter-unused'],
+    'trial-template_trial-configmap-source.yaml': [
+      'trial-parameter-undeclared',
+      'trial-parameter-unused',
+    ],
+    // Its namespace is not in the input, so a proxy is assumed, and Argo's command cannot quit it.
+    'argo_argo-workflow.yaml': ['collector-waits-forever'],
+  });
+});
+
+test.run();

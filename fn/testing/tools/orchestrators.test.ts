@@ -1,0 +1,191 @@
+import { appendFileSync, chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { render } from '../../index';
+import { configMap, configText, experiment, job, namespace, podOf } from '../builders';
+import { freshCheckout } from '../checkout';
+import { execute, outputOf } from '../cli';
+import {
+  assertMatchesExpectedFolder,
+  assertPrintsExpected,
+  copyOfExample,
+  EXAMPLES,
+  installedEnvironment,
+  runExample,
+} from '../examples';
+import { filesIn, folderWith } from '../folders';
+import { EXECUTABLE, ROOT } from '../paths';
+import { commentsIn, objectsIn, readAll, toYaml } from '../second-reader';
+import { suite } from '../suite';
+
+const test = suite('under kpt, kustomize and Argo CD');
+
+const env = installedEnvironment();
+const KPT_RENDER = ['fn', 'render', '--allow-exec'];
+const KUSTOMIZE_BUILD = ['build', '--enable-alpha-plugins', '--enable-exec', '.'];
+const change = (file, from, to) =>
+  writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+
+function kptPackage(files, configMapData = undefined) {
+  const kptfile = {
+    apiVersion: 'kpt.dev/v1',
+    kind: 'Kptfile',
+    metadata: { name: 'p' },
+    pipeline: { mutators: [{ exec: 'katib-hydrate', configMap: configMapData }] },
+  };
+  return folderWith({ ...files, Kptfile: toYaml(kptfile) });
+}
+
+test('kpt renders in place, twice alike, with comments kept, and reverts', () => {
+  const cwd = join(runExample('kpt').folder, 'package');
+  const first = filesIn(cwd);
+  outputOf('kpt', KPT_RENDER, { cwd, env });
+  assert.equal(filesIn(cwd), first);
+  const source = filesIn(join(EXAMPLES, 'kpt', 'package'));
+  assert.equal(commentsIn(first['experiment.yaml']), commentsIn(source['experiment.yaml']));
+
+  const copy = folderWith(first);
+  rmSync(join(copy, 'Kptfile'));
+  assertMatchesExpectedFolder(copy, 'kpt');
+
+  change(join(cwd, 'experiment.yaml'), 'train.py', 'edited.py');
+  appendFileSync(join(cwd, 'hydrate.yaml'), '  revert: true\n');
+  outputOf('kpt', KPT_RENDER, { cwd, env });
+  assert.fixture(
+    filesIn(cwd)['experiment.yaml'],
+    source['experiment.yaml'].replace('train.py', 'edited.py'),
+  );
+  assert.fixture(filesIn(cwd)['namespace.yaml'], source['namespace.yaml']);
+});
+
+test('kpt gives what render gives on every golden case, and agrees with its record', () => {
+  for (const [name, input] of Object.entries(filesIn(join(ROOT, 'testdata', 'cases')))) {
+    if (!name.endsWith('input.yaml')) continue;
+    const cwd = kptPackage({ 'a.yaml': input }, { 'istio.mode': 'wrap' });
+    outputOf('kpt', KPT_RENDER, { cwd, env });
+    const stored = filesIn(cwd)['a.yaml'];
+    const [direct, again] = [input, stored].map((text) =>
+      objectsIn(render(text, { set: { 'istio.mode': 'wrap' } }).output),
+    );
+    assert.equal(again, direct, name);
+    assert.ok(
+      objectsIn(stored).some(({ metadata }) => metadata.annotations?.['katib-hydrate.dev/applied']),
+      name,
+    );
+  }
+});
+
+test('kpt keeps our order on stdout, and handles JSON files and Lists', () => {
+  const list = {
+    apiVersion: 'v1',
+    kind: 'List',
+    metadata: { name: 'l' },
+    items: [experiment({ metadata: { name: 'listed' } })],
+  };
+  const cwd = kptPackage({
+    'a.json': JSON.stringify(experiment()),
+    'b.yaml': toYaml(list, namespace()),
+  });
+  const objects = objectsIn(outputOf('kpt', [...KPT_RENDER, '-o', 'unwrap'], { cwd, env }));
+  assert.equal(
+    objects.map(({ kind }) => kind),
+    ['Namespace', 'Kptfile', 'Experiment', 'Experiment'],
+  );
+  assert.equal(
+    objects.slice(2).map((object) => podOf(object).spec.initContainers.length),
+    [1, 1],
+  );
+});
+
+test('kpt shows an error, and leaves the files alone', () => {
+  const cwd = kptPackage({
+    'a.yaml': toYaml(namespace(), experiment({ container: { command: 'train' } })),
+  });
+  const before = filesIn(cwd);
+  const { status, stderr } = execute('kpt', KPT_RENDER, { cwd, env });
+  assert.is(status, 1);
+  assert.match(stderr, /\[error\].*Experiment\/team\/tune.*command.*must be a list/);
+  assert.equal(filesIn(cwd), before);
+});
+
+test("the repository's own package renders, and stays clean", () => {
+  const cwd = freshCheckout();
+  cpSync(EXECUTABLE, join(cwd, 'dist', 'katib-hydrate.js'));
+  assert.match(
+    execute('kpt', KPT_RENDER, { cwd, env }).stderr,
+    /learning-rate[^]*Successfully executed 1 function/,
+  );
+  assert.is(outputOf('git', ['status', '--porcelain'], { cwd }), '');
+});
+
+test('the kustomize example prints what it says, and its output can be piped into render', () => {
+  assertPrintsExpected('kustomize');
+  const built = readFileSync(join(EXAMPLES, 'kustomize', 'expected.yaml'), 'utf8');
+  const config = readFileSync(join(EXAMPLES, 'kustomize', 'hydrate.yaml'), 'utf8');
+  assert.equal(readAll(render(built, { config }).output), readAll(built));
+});
+
+test('a template is found under a name prefix and a hash suffix, and the warning is shown', () => {
+  const cwd = copyOfExample('kustomize');
+  const template = {
+    trialSpec: undefined,
+    configMap: {
+      configMapName: 'templates',
+      configMapNamespace: 'vision',
+      templatePath: 'job.yaml',
+    },
+  };
+  writeFileSync(
+    join(cwd, 'experiment.yaml'),
+    toYaml(experiment({ template }), configMap('other', {})),
+  );
+  writeFileSync(join(cwd, 'job.yaml'), toYaml(job()));
+  appendFileSync(
+    join(cwd, 'kustomization.yaml'),
+    'namePrefix: prod-\nconfigMapGenerator:\n  - {name: templates, files: [job.yaml]}\n',
+  );
+  const { stdout, stderr } = execute('kustomize', KUSTOMIZE_BUILD, { cwd, env });
+  assert.match(
+    readAll(stdout).find(({ metadata }) => /^prod-templates-\w{10}$/.test(metadata.name)).data[
+      'job.yaml'
+    ],
+    'nativeSidecar',
+  );
+  assert.match(stderr, 'template-reference-stale');
+});
+
+test('kubectl kustomize runs it as a legacy plugin', () => {
+  const cwd = copyOfExample('kustomize');
+  writeFileSync(
+    join(cwd, 'hydrate.yaml'),
+    configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] }),
+  );
+  const plugins = folderWith();
+  cpSync(
+    EXECUTABLE,
+    join(plugins, 'katib-hydrate.dev', 'v1alpha1', 'katibhydrate', 'KatibHydrate'),
+  );
+  const stdout = outputOf('kubectl', ['kustomize', '--enable-alpha-plugins', '.'], {
+    cwd,
+    env: { ...env, KUSTOMIZE_PLUGIN_HOME: plugins },
+  });
+  assert.equal(readAll(stdout), readAll(readFileSync(join(cwd, 'expected.yaml'), 'utf8')));
+});
+
+test("the Argo CD plugin's command runs as its sidecar would run it", () => {
+  const example = copyOfExample('argocd');
+  cpSync(EXECUTABLE, join(example, 'bin', 'katib-hydrate'));
+  cpSync(process.execPath, join(example, 'bin', 'node'));
+  chmodSync(example, 0o755);
+  const [program, ...args] = readAll(filesIn(join(EXAMPLES, 'argocd'))['plugin.yaml'])[0].spec
+    .generate.command;
+  const stdout = outputOf(program, args, {
+    cwd: join(example, 'app'),
+    uid: 999,
+    gid: 999,
+    env: { PATH: join(example, 'bin'), ARGOCD_APP_NAME: 'vision' },
+  });
+  assert.fixture(stdout, readFileSync(join(example, 'expected.yaml'), 'utf8'));
+});
+
+test.run();

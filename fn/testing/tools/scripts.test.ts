@@ -1,0 +1,151 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import * as assert from 'uvu/assert';
+import {
+  containerScript,
+  nativeFileScript,
+  nativeTensorFlowScript,
+  preStopScript,
+} from '../../scripts/collector';
+import { rewritableScript, trainerScript } from '../../scripts/trainer';
+import { outputOf } from '../cli';
+import { folderWith } from '../folders';
+import { suite } from '../suite';
+import { imagePath, SHELLS } from './shells';
+
+const test = suite('generated shell');
+
+const EXACT = { kind: 'exact' };
+const stepsFor = (port, { seconds = 5, onTimeout = 'fail', onFailure = true } = {}) => ({
+  wait: { port, seconds, onTimeout },
+  quit: { port, onFailure },
+});
+
+test('every form is clean under shellcheck', () => {
+  const readings = [EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }];
+  const proxies = [{}, stepsFor(1), stepsFor(1, { onTimeout: 'continue', onFailure: false })];
+  const collections = ['native', 'container'].flatMap((mode) =>
+    ['StdOut', 'File', 'TensorFlowEvent'].map((kind) => ({
+      mode,
+      kind,
+      path: "/it's a/log",
+      folder: "/it's a",
+      isScratch: true,
+      stopsEarly: mode === 'container',
+    })),
+  );
+  const scripts = [
+    containerScript(),
+    ...[true, false].flatMap((isWrapped) => [
+      nativeFileScript(isWrapped),
+      nativeTensorFlowScript(isWrapped),
+      preStopScript('/a', isWrapped),
+    ]),
+    ...readings.flatMap((reading, index) => [
+      ...[true, false].map((viaEnvironment) =>
+        rewritableScript(reading, proxies[index], viaEnvironment),
+      ),
+      ...[undefined, ...collections].map((collection) =>
+        trainerScript(reading, proxies[index], collection),
+      ),
+    ]),
+  ];
+  const folder = folderWith(Object.fromEntries(scripts.entries()));
+  assert.is(
+    outputOf('shellcheck', [
+      '--shell=sh',
+      '--format=gcc',
+      ...[...scripts.keys()].map((name) => join(folder, String(name))),
+    ]),
+    '',
+  );
+});
+
+/** Runs a wrapped command against a proxy that is ready from its nth probe on. */
+async function runAgainstProxy(
+  path,
+  command,
+  { readyAt = 2, onStart = () => {}, ...options } = {},
+) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(`${request.method} ${request.url}`);
+    response.writeHead(request.method === 'POST' || requests.length >= readyAt ? 200 : 503).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  // A client that honoured these would ask this same server for an absolute URL, which would show.
+  const proxy = `http://127.0.0.1:${port}`;
+  const env = { PATH: path, http_proxy: proxy, HTTP_PROXY: proxy, ALL_PROXY: proxy };
+  const child = spawn(
+    'sh',
+    ['-c', trainerScript(EXACT, stepsFor(port, options)), 'name', 'sh', '-c', command],
+    { env },
+  );
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));
+  child.stdout.once('data', () => onStart(child));
+  const [status] = await once(child, 'close');
+  server.close();
+  return { status, ...output, requests };
+}
+
+const [READY, QUIT] = ['GET /healthz/ready', 'POST /quitquitquit'];
+
+for (const client of ['curl', 'wget', 'wget=busybox', 'python3', 'bash']) {
+  test(`with only ${client}, each shell waits, runs, quits and keeps the exit code`, async () => {
+    const results = await Promise.all(
+      SHELLS.map((shell) => runAgainstProxy(imagePath(shell, [client]), 'echo ran; exit 7')),
+    );
+    for (const result of results)
+      assert.equal(result, {
+        status: 7,
+        stdout: 'ran\n',
+        stderr: '',
+        requests: [READY, READY, QUIT],
+      });
+  });
+}
+
+test('a container that will restart quits the proxy only on success', async () => {
+  const run = async (command) =>
+    (await runAgainstProxy(imagePath('dash', ['curl']), command, { readyAt: 1, onFailure: false }))
+      .requests;
+  assert.equal([await run('exit 1'), await run('exit 0')], [[READY], [READY, QUIT]]);
+});
+
+test('a timeout says so, and fails or goes on', async () => {
+  for (const [onTimeout, expected] of [
+    ['fail', [1, '']],
+    ['continue', [0, 'ran\n']],
+  ]) {
+    const { status, stdout, stderr } = await runAgainstProxy(
+      imagePath('dash', ['curl']),
+      'echo ran',
+      { readyAt: 99, seconds: 1, onTimeout },
+    );
+    assert.equal([status, stdout], expected);
+    assert.match(stderr, 'gave up waiting for the Istio proxy');
+  }
+});
+
+test('an image with no client says so at once', async () => {
+  const { status, stderr } = await runAgainstProxy(imagePath('dash'), 'echo ran', { seconds: 600 });
+  assert.is(status, 1);
+  assert.match(stderr, 'has no curl, wget, python3 or bash');
+});
+
+test("SIGTERM reaches the command, and the exit code is the command's", async () => {
+  for (const shell of SHELLS) {
+    const command = 'trap "sleep 1; exit 9" TERM; sleep 0.3; echo up; while :; do sleep 0.1; done';
+    const { status } = await runAgainstProxy(imagePath(shell, ['curl']), command, {
+      readyAt: 1,
+      onStart: (child) => child.kill(),
+    });
+    assert.is(status, 9, shell);
+  }
+});
+
+test.run();
