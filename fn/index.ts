@@ -3,7 +3,7 @@ import type { Configs, KptFunc, KubernetesObject, Result } from 'kpt-functions';
 import { configIn } from './config/load';
 import { type Finding, findingOf, hasErrors } from './findings/finding';
 import { resultOf } from './krm/results';
-import { runOnResourceList, runOnStream, streamText } from './pipeline';
+import { outputParts, runOnResourceList, runOnStream } from './pipeline';
 
 export type { Code } from './findings/catalogue';
 export type { Severity } from './findings/entry';
@@ -35,7 +35,7 @@ export function render(manifests: string, { config, set = {} }: Options = {}): H
         place: { file: 'set' },
       })),
     });
-    return { ok: !hasErrors(findings), output: streamText(written, sources), findings };
+    return { ok: !hasErrors(findings), output: outputParts(written, sources).join(''), findings };
   } catch (error) {
     return { ok: false, output: '', findings: [findingOf(error)] };
   }

@@ -13,7 +13,7 @@ import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
 import { readStream, type Source } from './krm/stream';
 import { BOM } from './text/encoding';
-import { joinStream } from './text/split';
+import { streamParts } from './text/split';
 import { addDependencies } from './transforms/depends-on';
 import { defaultExperiments } from './transforms/experiment-defaults';
 import { configureKatib } from './transforms/katib-config';
@@ -118,9 +118,9 @@ export function runOnStream(sources: readonly Source[], options: StreamOptions =
 }
 
 /** A byte order mark is kept where there is a single source, whose form the stream can follow. */
-export function streamText(written: readonly Written[], sources: readonly Source[]): string {
+export function outputParts(written: readonly Written[], sources: readonly Source[]): string[] {
   const keepsBom = written.length > 0 && sources.length === 1 && sources[0]?.text.startsWith(BOM);
-  return (keepsBom ? BOM : '') + joinStream(written.map(withMargins));
+  return [keepsBom ? BOM : '', ...streamParts(written.map(withMargins))];
 }
 
 export interface Outcome {

@@ -6,18 +6,18 @@ import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { Resource } from '../krm/resource';
 import { readStream, type Source } from '../krm/stream';
-import { runOnResourceList, runOnStream, type StreamOptions, streamText } from '../pipeline';
+import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
 import { type Arguments, parseArguments, UsageError } from './arguments';
 import { unifiedDiff } from './diff';
 import { writeFolder } from './folder';
 import { codeList, explanation } from './help';
 import { layOut } from './layouts';
 import { findingText, report } from './report';
-import { readSource, SourceReader, stdinIsTerminal, systemProblem } from './sources';
-import { STDERR, STDOUT, writeAll } from './streams';
+import { readSource, SourceReader, systemProblem } from './sources';
+import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
-const usesColour = (stream: NodeJS.WriteStream) =>
-  stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+const usesColour = (descriptor: number) =>
+  isTerminal(descriptor) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
 export function print(text: string): void {
   try {
@@ -31,12 +31,12 @@ export function print(text: string): void {
 export function conclude(findings: readonly Finding[]): number {
   const shown = findings.filter(({ severity }) => severity !== 'info');
   if (shown.length > 0)
-    writeAll(STDERR, shown.map((found) => findingText(found, usesColour(process.stderr))).join(''));
+    writeAll(STDERR, shown.map((found) => findingText(found, usesColour(STDERR))).join(''));
   return hasErrors(findings) ? 1 : 0;
 }
 
 function sourcesOf({ positionals, output }: Arguments): Source[] {
-  if (positionals.length === 0 && stdinIsTerminal())
+  if (positionals.length === 0 && isTerminal(STDIN))
     throw new UsageError('give a file or a folder, or pipe manifests in');
   return new SourceReader(output).read(positionals.length > 0 ? positionals : ['-']);
 }
@@ -46,7 +46,7 @@ function configOf({ config, settings }: Arguments): StreamOptions {
 }
 
 export function krmFunction(): number {
-  if (stdinIsTerminal()) throw new UsageError('give a command, or a ResourceList on stdin');
+  if (isTerminal(STDIN)) throw new UsageError('give a command, or a ResourceList on stdin');
   const { output, findings } = runOnResourceList(readSource('-'));
   print(output);
   return conclude(findings);
@@ -56,7 +56,7 @@ export function krmFunction(): number {
 export function legacyPlugin(config: Resource): number {
   const sources = [readSource('-')];
   const { written, findings } = runOnStream(sources, { config, keepLocal: true });
-  print(streamText(written, sources));
+  outputParts(written, sources).forEach(print);
   return conclude(findings);
 }
 
@@ -68,14 +68,15 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   const status = conclude(findings);
   if (status !== 0) return status;
   if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout));
-  else print(args.diff ? unifiedDiff(written) : streamText(written, sources));
+  else if (args.diff) print(unifiedDiff(written));
+  else outputParts(written, sources).forEach(print);
   return 0;
 }
 
 export function check(words: string[]): number {
   const args = parseArguments('check', words, ['config', 'set', 'format', 'against']);
   const findings = findingsOf(args);
-  print(report(findings, args.format, usesColour(process.stdout)));
+  print(report(findings, args.format, usesColour(STDOUT)));
   return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
 }
 

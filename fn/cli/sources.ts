@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fail, Failure, messageOf } from '../findings/finding';
 import type { Source } from '../krm/stream';
@@ -7,10 +7,6 @@ import { TextError } from '../text/error';
 import { readAll, STDIN } from './streams';
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
-
-export function stdinIsTerminal(): boolean {
-  return fstatSync(STDIN).isCharacterDevice() && process.stdin.isTTY;
-}
 
 /** Node's messages repeat the code, the call and the path around the part that people need. */
 export function systemProblem(error: unknown): string {

@@ -1,12 +1,20 @@
 /** Blocking reads and writes, so that nothing is still queued when the process exits. */
-import { readSync, writeSync } from 'node:fs';
+import { fstatSync, readSync, writeSync } from 'node:fs';
 import { checkSize } from '../krm/stream';
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
-const CHUNK_BYTES = 1024 * 1024;
+const PIPE_BYTES = 65 * 1024;
 
-export function errorCode(error: unknown): string | undefined {
+/** Node's stream objects are slow to load, so they are asked only about a device. */
+export function isTerminal(descriptor: number): boolean {
+  if (!fstatSync(descriptor).isCharacterDevice()) return false;
+  return (
+    descriptor === STDIN ? process.stdin : descriptor === STDOUT ? process.stdout : process.stderr
+  ).isTTY;
+}
+
+function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
@@ -25,15 +33,15 @@ function retrying(transfer: () => number): number {
 
 /** Stops at the size limit, of which `alreadyRead` bytes are used up, however much is on offer. */
 export function readAll(descriptor: number, name: string, alreadyRead = 0): Buffer {
-  const chunks: Buffer[] = [];
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  let size = 0;
-  for (;;) {
-    const count = retrying(() => readSync(descriptor, buffer));
-    if (count === 0) return Buffer.concat(chunks, size);
+  const { size: expected } = fstatSync(descriptor);
+  checkSize(name, alreadyRead + expected);
+  let buffer = Buffer.allocUnsafe(expected > 0 ? expected + 1 : PIPE_BYTES);
+  for (let size = 0; ;) {
+    if (size === buffer.length) buffer = Buffer.concat([buffer], 2 * size);
+    const count = retrying(() => readSync(descriptor, buffer, size, buffer.length - size, null));
+    if (count === 0) return buffer.subarray(0, size);
     size += count;
     checkSize(name, alreadyRead + size);
-    chunks.push(Buffer.from(buffer.subarray(0, count)));
   }
 }
 

@@ -50,12 +50,22 @@ export function flattened(root: Json, operation: Operation): Operation {
       return {
         op: 'replace',
         path: operation.path.slice(0, depth),
-        value: inner.patched([within]),
+        value: patchedOnce(inner, within, operation),
       };
     }
     found = child(found, step);
   }
   return operation;
+}
+
+/** An operation is applied twice, by the editor that makes it and then for real. */
+const results = new WeakMap<Operation, { from: string; to: string }>();
+
+function patchedOnce(document: YamlText, within: Operation, operation: Operation): string {
+  const known = results.get(operation);
+  const to = known?.from === document.text ? known.to : document.patched([within]);
+  results.set(operation, { from: document.text, to });
+  return to;
 }
 
 /** Equality that overlooks how embedded documents are spelled. */

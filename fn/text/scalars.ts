@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
-import type { Json } from './json';
+import { at, type Json } from './json';
 import { memoize } from './memoize';
+import { parse } from './parse';
 
 const OPTIONS = {
   compat: 'yaml-1.1',
@@ -27,28 +28,44 @@ export function needsEscapes(text: string): boolean {
   return text.search(NEEDS_ESCAPE) >= 0;
 }
 
+/** A word that needs no quotes to be a string, under any version of YAML. */
+export function isPlainWord(text: string): boolean {
+  return /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z](?:[\w./:-]*\w)?$/i.test(text);
+}
+
 function mustQuote(text: string): boolean {
   return MISREAD_WHEN_PLAIN.test(text) || needsEscapes(text) || text.includes('\t');
+}
+
+/** The one item of a list as `yaml` writes it, if that reads back as the same string. */
+function checked(text: string, list: string, item: string): string {
+  return at(parse(list).root.value, 0) === text ? item : doubleQuoted(text);
 }
 
 const blockString = memoize((text) => {
   const quote = text.includes('\n')
     ? UNFIT_FOR_BLOCK.test(text) || needsEscapes(text)
     : mustQuote(text);
-  return quote ? doubleQuoted(text) : stringify([text], OPTIONS).slice('- '.length, -1);
+  if (quote) return doubleQuoted(text);
+  if (isPlainWord(text)) return text;
+  // Each object's record is JSON of its own, which no memo would spare us.
+  if (/^\{[ -&(-~]*$/.test(text)) return `'${text}'`;
+  const list = stringify([text], OPTIONS);
+  return checked(text, list, list.slice('- '.length, -1));
 });
 
 const flowString = memoize((text) => {
   // Older readers end a plain scalar in a flow collection at either of these.
   if (/[\n:?]/.test(text) || mustQuote(text)) return doubleQuoted(text);
-  return stringify([text], { ...OPTIONS, collectionStyle: 'flow' }).slice(
-    '['.length,
-    -']\n'.length,
-  );
+  if (isPlainWord(text)) return text;
+  const list = stringify([text], { ...OPTIONS, collectionStyle: 'flow' });
+  return checked(text, list, list.slice('['.length, -']\n'.length));
 });
 
 function otherScalar(value: Json): string {
-  return stringify(value, OPTIONS).trimEnd();
+  return Number.isSafeInteger(value) || typeof value === 'boolean'
+    ? JSON.stringify(value)
+    : stringify(value, OPTIONS).trimEnd();
 }
 
 /** A scalar for block style. Lines after the first are indented as for a parent in column 0. */

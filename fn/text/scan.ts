@@ -1,3 +1,5 @@
+import { isPlainWord } from './scalars';
+
 /** What identifies an object. */
 export interface Header {
   apiVersion: string | undefined;
@@ -10,8 +12,6 @@ const FIRST_CONTENT =
   /^(?:[ \t]*(?:#[^\n]*|\r)?\n|---[ \t]*(?:[ \t]#[^\n]*|\r)?\n)*( *)(- +)?(?=[A-Za-z])/;
 const PLAIN_PAIR =
   /([A-Za-z][\w-]*):(?:[ \t]+([^\s#][^\r\n]*?))??(?:[ \t]+#[^\n]*|[ \t]*\r?)(?:\n|$)/y;
-/** Strings under any version of YAML. */
-const PLAIN_WORD = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z](?:[\w./:-]*\w)?$/i;
 /** Values that are whole on their line, or that open a block scalar. */
 const SELF_CONTAINED = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
 
@@ -37,13 +37,13 @@ export function scanHeader(text: string, inList = false): Header | undefined {
     inner.get('name'),
     inner.get('namespace'),
   ];
-  if (!fields.every((field) => field === undefined || isPlainWord(field))) return undefined;
+  if (!fields.every((field) => field === undefined || isOneWord(field))) return undefined;
   const [apiVersion, kind, name, namespace] = fields.map((field) => field?.value);
   return { apiVersion, kind, name, namespace };
 }
 
-function isPlainWord({ value = '', below }: Field): boolean {
-  return PLAIN_WORD.test(value) && !/^[ \t]*[^\s#]/m.test(below);
+function isOneWord({ value = '', below }: Field): boolean {
+  return isPlainWord(value) && !/^[ \t]*[^\s#]/m.test(below);
 }
 
 const linePatterns = new Map<number, RegExp>();

@@ -17,6 +17,8 @@ import { doubleQuoted } from './scalars';
 
 interface Splice extends Span {
   text: string;
+  /** Whole entries of a block collection, put between two lines. */
+  isNewLines?: boolean;
 }
 
 /** What changes between two entries that stay, or between one and the collection's edge. */
@@ -39,14 +41,19 @@ export class Splicer {
     this.fragments = new Fragments(outline, (slot, column) => this.carry(slot, column));
   }
 
-  write(draft: Draft): string {
+  /** `onlyAddsLines` says that no existing line was touched. */
+  write(draft: Draft): { text: string; onlyAddsLines: boolean } {
     const { root } = this.outline;
     const splices = () =>
       this.isEditable(draft, root) ? this.edit(draft) : this.replaceRoot(draft);
     const first = splices();
     // A removal can only tell which comments to leave behind once all moves are known.
     const hasMovedComments = this.carried.size > 0 && this.outline.comments.length > 0;
-    return this.spliced({ start: 0, end: this.text.length }, hasMovedComments ? splices() : first);
+    const final = hasMovedComments ? splices() : first;
+    return {
+      text: this.spliced({ start: 0, end: this.text.length }, final),
+      onlyAddsLines: final.every((splice) => splice.isNewLines),
+    };
   }
 
   private spliced(span: Span, splices: readonly Splice[]): string {
@@ -204,7 +211,7 @@ export class Splicer {
     const end = linesOf(removed.at(-1))?.end ?? start;
     let text = this.commentLines({ start, end }, column);
     for (const slot of added) text += this.fragments.blockEntry(node.kind, slot, column);
-    if (columnOf(this.text, start) === 0) return { start, end, text };
+    if (columnOf(this.text, start) === 0) return { start, end, text, isNewLines: start === end };
 
     // The first entry shares its line with the dash of the list item that holds it.
     if (start === end) return { start, end, text: text.slice(column) + spaces(column) };

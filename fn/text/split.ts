@@ -13,7 +13,7 @@ export interface StreamPiece extends Piece {
   after: string;
 }
 
-const MARKER = /(?<=^|\n)(?:---|\.\.\.)(?=[ \t\r\n]|$)/g;
+const MARKER = /\n(---|\.\.\.)(?=[ \t\r\n]|$)/g;
 const CONTENT = /(?:^|\n)(?:(?:---|\.\.\.)[ \t]+|(?!(?:---|\.\.\.)(?:\s|$)|%)[ \t]*)[^\s#]/;
 const DIRECTIVE = /^%/m;
 
@@ -34,7 +34,7 @@ export function splitStream(text: string): StreamPiece[] {
     } else if (!DIRECTIVE.test(segment) || text.startsWith('...', end - 4)) start = end;
   };
   for (const marker of text.matchAll(MARKER)) {
-    cut(marker[0] === '---' ? marker.index : nextLine(text, marker.index));
+    cut(marker[1] === '---' ? marker.index + 1 : nextLine(text, marker.index + 1));
   }
   cut(text.length);
   const last = pieces.at(-1);
@@ -42,9 +42,9 @@ export function splitStream(text: string): StreamPiece[] {
   return pieces;
 }
 
-/** Documents as one stream. Each keeps its own `---` line, and gets one where it has to. */
-export function joinStream(documents: readonly string[]): string {
-  const parts = documents.map((document, index) => {
+/** Documents as the parts of one stream. Each keeps its own `---` line, and gets one where it has to. */
+export function streamParts(documents: readonly string[]): string[] {
+  return documents.map((document, index) => {
     const text = index < documents.length - 1 ? withFinalNewline(document) : document;
     if (/^---\s/.test(text)) return text;
     // kubectl takes a stream that opens with a brace for JSON.
@@ -55,7 +55,6 @@ export function joinStream(documents: readonly string[]): string {
       ? text
       : `...${lineEnding(text)}${text}`;
   });
-  return parts.join('');
 }
 
 export interface SplitList {

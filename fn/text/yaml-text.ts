@@ -9,6 +9,9 @@ import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from 
 import { parse } from './parse';
 import { Splicer } from './splicer';
 
+/** Kept blank lines, lines that end in blanks, tabs, explicit keys and stray carriage returns. */
+const REACHES_ACROSS_LINES = /[|>]\d?\+| \r?\n|\t|\? |\r[^\n]/;
+
 /** The text of one YAML document, parsed only when its value is asked for. */
 export class YamlText {
   private parsed: Outline | undefined;
@@ -47,10 +50,21 @@ export class YamlText {
     throw new TextError('edit-failed', 'it would not have the same value outside its List');
   }
 
-  /** The text with a JSON Patch spliced in. It is read back, and must have the patched value. */
+  /**
+   * The text with a JSON Patch spliced in. It is read back, and must have the patched value.
+   * That doubles the cost of a run, so it is spared where new lines cannot affect their neighbours.
+   */
   patched(operations: readonly Operation[]): string {
     if (operations.length === 0) return this.text;
-    const text = new Splicer(this.outline).write(draftOf(this.outline, operations));
+    const { text, onlyAddsLines } = new Splicer(this.outline).write(
+      draftOf(this.outline, operations),
+    );
+    const isPlain =
+      this.outline.aliases.length === 0 &&
+      this.text.endsWith('\n') &&
+      !REACHES_ACROSS_LINES.test(this.text);
+    if (onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add')) return text;
+
     const written = readBack(text);
     if (!written || !sameValue(written.root.value, patchedValue(this.value, operations))) {
       throw new TextError('edit-failed', 'the edited text would not have the intended value');

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../paths';
+
+const EXPERIMENT = readFileSync(
+  join(ROOT, 'examples', 'quickstart', 'manifests', 'experiment.yaml'),
+  'utf8',
+);
+const PER_NAMESPACE = 20;
+
+/** Experiments that differ in name, metric, image and arguments, with a Namespace for every twenty. */
+export function experiments(count) {
+  const documents = Array.from({ length: count }, (_, index) => {
+    const namespace = `team-${Math.floor(index / PER_NAMESPACE)}`;
+    const experiment = EXPERIMENT.replace('name: learning-rate', `name: tune-${index}`)
+      .replace('namespace: research', `namespace: ${namespace}`)
+      .replace('MetricName: loss', `MetricName: loss-${index}`)
+      .replace('trainer:1.4', `trainer:${index}`)
+      .replace('train.py', `train-${index}.py`);
+    return index % PER_NAMESPACE > 0
+      ? [experiment]
+      : [experiment, `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${namespace}\n`];
+  });
+  return documents.flat().join('---\n');
+}
+
+/** The other tools only add one label to each Namespace and one annotation to each trial template. */
+export const YQ_PROGRAM = [
+  '(select(.kind == "Namespace") | .metadata.labels."katib.kubeflow.org/metrics-collector-injection") = "enabled"',
+  '(select(.kind == "Experiment") | .spec.trialTemplate.trialSpec.spec.template.metadata.annotations."sidecar.istio.io/nativeSidecar") = "true"',
+].join(' | ');
+
+export const KUSTOMIZATION = `resources: [input.yaml]
+patches:
+  - target: {kind: Namespace}
+    patch: '{apiVersion: v1, kind: Namespace, metadata: {name: any, labels: {katib.kubeflow.org/metrics-collector-injection: enabled}}}'
+  - target: {kind: Experiment}
+    patch: |
+      - op: add
+        path: /spec/trialTemplate/trialSpec/spec/template/metadata
+        value: {annotations: {sidecar.istio.io/nativeSidecar: "true"}}
+`;
