@@ -1,0 +1,39 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { filesIn } from './folders';
+import { ROOT } from './paths';
+import { configurationPage, findingsPage } from './reference';
+import { assertMatchesFile } from './stored';
+import { suite } from './suite';
+
+const test = suite('the manual');
+
+test('the findings page is current', () =>
+  assertMatchesFile(findingsPage(), join(ROOT, 'docs', 'findings.md')));
+
+test('the configuration page is current', () =>
+  assertMatchesFile(configurationPage(), join(ROOT, 'docs', 'configuration.md')));
+
+test('every link leads to a file, and the README lists every page', () => {
+  const pagesIn = (folder) =>
+    Object.keys(filesIn(join(ROOT, folder))).flatMap((name) =>
+      name.endsWith('.md') ? [join(folder, name)] : [],
+    );
+  const linksOf = (page) =>
+    Array.from(
+      readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+      ([, target]) => join(dirname(page), target),
+    );
+  const links = ['README.md', ...pagesIn('docs'), ...pagesIn('examples')].flatMap(linksOf);
+  assert.equal(
+    links.filter((link) => !existsSync(join(ROOT, link))),
+    [],
+  );
+  assert.equal(
+    pagesIn('docs').filter((page) => !linksOf('README.md').includes(page)),
+    [],
+  );
+});
+
+test.run();
