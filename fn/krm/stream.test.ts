@@ -105,6 +105,7 @@ const BAD = {
     'Duplicate key "name"',
   ],
   'a tab indent': [CLEAN.replace('  namespace', '\tnamespace'), 'invalid-yaml', 5, 'Tab'],
+  'CR alone': [`# a\r${CLEAN.replaceAll('\n', '\r')}`, 'invalid-yaml', 1, 'carriage return'],
   'a Helm value': [CLEAN.replace('minimize', '{{ .Values.type }}'), 'invalid-yaml', 8, 'Helm'],
   'a Helm action': [
     `${NAMESPACE}---\n{{- if .Values.on }}\n${EXPERIMENT}{{- end }}\n`,

@@ -30,6 +30,12 @@ export function documentsIn({ name, text: raw }: Source): Manifest[] {
   checkSize(name, raw.length);
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
+  // Readers disagree on whether one ends a line, and so on where a comment ends.
+  const bareReturn = text.includes('\r') ? text.search(/\r[^\n]/) : -1;
+  if (bareReturn >= 0)
+    fail('invalid-yaml', originAt(bareReturn), {
+      problem: 'A carriage return stands alone: end lines with LF or CRLF',
+    });
   return splitStream(text).map((piece) =>
     Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
       margins: { before: piece.before, after: piece.after },
