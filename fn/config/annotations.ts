@@ -21,7 +21,7 @@ export function choicePath(name: keyof Choices): Path {
 }
 
 export function choicesOf(resource: Resource): Choices {
-  if (!resource.mentions(PREFIX)) return {};
+  if (!resource.metadataMentions(PREFIX)) return {};
   const choices: Record<string, string> = {};
   for (const [key, value] of Object.entries(mapAt(resource.stored, 'metadata', 'annotations'))) {
     if (!key.startsWith(PREFIX) || key === APPLIED) continue;

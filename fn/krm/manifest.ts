@@ -33,9 +33,9 @@ export class Manifest {
 
   /** Finds the objects, parsing only if a glance cannot tell what they are. */
   identify(): this {
-    const header = scanHeader(this.yaml.text, this.root.length > 0);
+    const { header, metadata } = scanHeader(this.yaml.text, this.root.length > 0) ?? {};
     if (header?.apiVersion && header.kind && !header.kind.endsWith('List')) {
-      this.resources.push(new Resource(this, this.root, header));
+      this.resources.push(new Resource(this, this.root, header, metadata));
     } else this.collect(this.root);
     return this;
   }

@@ -34,6 +34,8 @@ export class Resource implements Locator {
     readonly manifest: Manifest,
     readonly path: Path,
     header: Header,
+    /** The text of its metadata, if it has not been parsed. */
+    private readonly metadataText?: string,
   ) {
     this.apiVersion = header.apiVersion ?? '';
     this.group = groupOf(this.apiVersion);
@@ -83,11 +85,21 @@ export class Resource implements Locator {
 
   /** A test that spares a parse: false means that the object cannot hold the words. */
   mentions(words: string): boolean {
-    return this.manifest.resources.length > 1 || this.manifest.yaml.text.includes(words);
+    return this.metadataText === undefined || this.manifest.yaml.text.includes(words);
+  }
+
+  /** The same for its metadata, which spares a search of a large object too. An alias could bring in anything. */
+  metadataMentions(words: string): boolean {
+    const text = this.metadataText;
+    return (
+      text === undefined || text.includes(words) || (text.includes('*') && this.mentions(words))
+    );
   }
 
   annotation(key: string): string | undefined {
-    const value = this.mentions(key) ? at(this.stored, 'metadata', 'annotations', key) : undefined;
+    const value = this.metadataMentions(key)
+      ? at(this.stored, 'metadata', 'annotations', key)
+      : undefined;
     return value === undefined ? undefined : asText(value);
   }
 

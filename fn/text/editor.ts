@@ -1,6 +1,7 @@
-import { deepAt, entered, flattened } from './embedded';
+import { entered } from './embedded';
 import { isAbsent, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
-import { applyOperation, type Operation } from './operation';
+import type { Operation } from './operation';
+import { WorkingValue } from './working-value';
 
 /** A map or a list was needed where the input has something else. */
 export class ShapeError extends Error {
@@ -19,10 +20,19 @@ export class ShapeError extends Error {
 export class Editor {
   readonly operations: Operation[] = [];
 
-  constructor(private value: Json) {}
+  private readonly value: WorkingValue;
+
+  constructor(value: Json) {
+    this.value = new WorkingValue(value);
+  }
+
+  /** For walking a path without the cost of splicing the strings along it. */
+  get view(): Json {
+    return this.value.view;
+  }
 
   get(path: Path): Json | undefined {
-    return deepAt(this.value, path);
+    return this.value.get(path);
   }
 
   list(path: Path): Json[] {
@@ -74,7 +84,7 @@ export class Editor {
   }
 
   private push(operation: Operation): void {
-    this.value = applyOperation(this.value, flattened(this.value, operation));
+    this.value.apply(operation);
     this.operations.push(operation);
   }
 }

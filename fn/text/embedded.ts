@@ -5,7 +5,7 @@
 import { TextError } from './error';
 import { child, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
 import { memoize } from './memoize';
-import { mapPaths, type Operation } from './operation';
+import type { Operation } from './operation';
 import { YamlText } from './yaml-text';
 
 const documentIn = memoize((text) => new YamlText(text));
@@ -37,35 +37,18 @@ export function deepAt(value: Json | undefined, path: Path): Json | undefined {
   return found;
 }
 
-/** An operation that reaches into a string becomes the replacement of that string. */
-export function flattened(root: Json, operation: Operation): Operation {
+/** The part of a path that leads to a string, if the path runs on into one. */
+export function documentAlong(root: Json, path: Path): Path | undefined {
   let found: Json | undefined = root;
-  for (const [depth, step] of operation.path.entries()) {
-    if (typeof found === 'string') {
-      const inner = documentIn(found);
-      const within = flattened(
-        inner.value,
-        mapPaths(operation, (path) => path.slice(depth)),
-      );
-      return {
-        op: 'replace',
-        path: operation.path.slice(0, depth),
-        value: patchedOnce(inner, within, operation),
-      };
-    }
-    found = child(found, step);
+  for (let depth = 0; depth < path.length; depth++) {
+    if (typeof found === 'string') return path.slice(0, depth);
+    found = child(found, path[depth] ?? '');
   }
-  return operation;
+  return undefined;
 }
 
-/** An operation is applied twice, by the editor that makes it and then for real. */
-const results = new WeakMap<Operation, { from: string; to: string }>();
-
-function patchedOnce(document: YamlText, within: Operation, operation: Operation): string {
-  const known = results.get(operation);
-  const to = known?.from === document.text ? known.to : document.patched([within]);
-  results.set(operation, { from: document.text, to });
-  return to;
+export function patchedDocument(text: string, operations: readonly Operation[]): string {
+  return documentIn(text).patched(operations);
 }
 
 /** Equality that overlooks how embedded documents are spelled. */

@@ -100,6 +100,14 @@ export function sameValue(
   );
 }
 
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((step, depth) => path[depth] === step);
+}
+
+export function samePath(left: Path, right: Path): boolean {
+  return left.length === right.length && startsWith(left, right);
+}
+
 /** A path as people write it: `spec.containers[0].name`. */
 export function showPath(path: Path): string {
   const steps = path.map((step) => {

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { at, type Json } from './json';
+import { shift } from './lines';
 import { memoize } from './memoize';
 import { parse } from './parse';
 
@@ -42,14 +43,26 @@ function checked(text: string, list: string, item: string): string {
   return at(parse(list).root.value, 0) === text ? item : doubleQuoted(text);
 }
 
+/** The shapes of nearly all that we write, whose spelling is certain without the cost of asking `yaml`. */
+function commonSpelling(text: string): string | undefined {
+  if (
+    isPlainWord(text) ||
+    /^(?:(?:--?[a-z]|\.?\/|\$\{)(?:[\w./{}-]*[\w/}])?|\d+(?:m|[KMG]i))$/.test(text)
+  )
+    return text;
+  if (/^\{[ -&(-~]*$/.test(text)) return `'${text}'`;
+  return /^[!-~][ -~\n]*[!-~]\n$/.test(text) && !text.includes(' \n')
+    ? `|\n${shift(text, 2).slice(0, -1)}`
+    : undefined;
+}
+
 const blockString = memoize((text) => {
   const quote = text.includes('\n')
     ? UNFIT_FOR_BLOCK.test(text) || needsEscapes(text)
     : mustQuote(text);
   if (quote) return doubleQuoted(text);
-  if (isPlainWord(text)) return text;
-  // Each object's record is JSON of its own, which no memo would spare us.
-  if (/^\{[ -&(-~]*$/.test(text)) return `'${text}'`;
+  const common = commonSpelling(text);
+  if (common !== undefined) return common;
   const list = stringify([text], OPTIONS);
   return checked(text, list, list.slice('- '.length, -1));
 });

@@ -22,10 +22,13 @@ interface Field {
 }
 
 /**
- * Reads a header from plain block YAML without parsing it, which is what makes large inputs cheap.
+ * Reads a header, and the text of `metadata`, from plain block YAML without parsing it, which is what makes large inputs cheap.
  * Undefined means that it takes a parser to be sure. With `inList`, the text is a list of one item.
  */
-export function scanHeader(text: string, inList = false): Header | undefined {
+export function scanHeader(
+  text: string,
+  inList = false,
+): { header: Header; metadata: string } | undefined {
   const top = scanMap(text, inList);
   const metadata = top?.get('metadata');
   if (!top || !metadata || metadata.value !== undefined) return undefined;
@@ -39,7 +42,7 @@ export function scanHeader(text: string, inList = false): Header | undefined {
   ];
   if (!fields.every((field) => field === undefined || isOneWord(field))) return undefined;
   const [apiVersion, kind, name, namespace] = fields.map((field) => field?.value);
-  return { apiVersion, kind, name, namespace };
+  return { header: { apiVersion, kind, name, namespace }, metadata: metadata.below };
 }
 
 function isOneWord({ value = '', below }: Field): boolean {

@@ -18,7 +18,7 @@ function referenceTo(resource: Resource): string {
 }
 
 function written(resource: Resource): string {
-  return resource.mentions(DEPENDS_ON)
+  return resource.metadataMentions(DEPENDS_ON)
     ? asText(at(resource.source, 'metadata', 'annotations', DEPENDS_ON))
     : '';
 }

@@ -5,7 +5,7 @@ import { OutcomeBuilder, type Transform } from './transform';
 const WAVE = 'argocd.argoproj.io/sync-wave';
 
 function waveOf(resource: Resource): number | undefined {
-  const wave = resource.mentions(WAVE)
+  const wave = resource.metadataMentions(WAVE)
     ? at(resource.source, 'metadata', 'annotations', WAVE)
     : undefined;
   return wave === undefined ? undefined : parseInt(asText(wave), 10) || 0;

@@ -67,7 +67,7 @@ class Search implements TemplateSearch {
 
   addIfLabelled(configMap: Resource): void {
     if (
-      !configMap.mentions('trial-templates') ||
+      !configMap.metadataMentions('trial-templates') ||
       at(configMap.source, 'metadata', 'labels', KATIB_COMPONENT) !== 'trial-templates'
     )
       return;

@@ -3,17 +3,16 @@ import { at, child, isEmptyCollection, type Json, type Path } from '../../text/j
 import type { Operation } from '../../text/operation';
 import { type Change, hashOf, itemName, type Steps } from './record';
 
-/** What it takes to undo one operation, given the object before and after it. */
-export function changeOf(operation: Operation, before: Json, after: Json): Change {
+/** What it takes to undo one operation, given what was at its path and the object before and after it. */
+export function changeOf(operation: Operation, was: Json, before: Json, after: Json): Change {
   const { op, path } = operation;
-  if (op === 'remove') return ['drop', stepsTo(before, path), deepAt(before, path) ?? null];
+  if (op === 'remove') return ['drop', stepsTo(before, path), was];
   const steps = stepsTo(after, path);
   if (op === 'move') return ['move', steps, stepsTo(before, operation.from)];
   const value = deepAt(after, path);
   if (op !== 'replace')
     return isEmptyCollection(value) ? ['new', steps] : ['add', steps, hashOf(value)];
 
-  const was = deepAt(before, path) ?? null;
   if (was === null && isEmptyCollection(value)) return ['fill', steps];
   // The start of a comma list stays the user's to edit.
   if (typeof was === 'string' && typeof value === 'string' && value.startsWith(`${was},`)) {

@@ -1,7 +1,7 @@
 import { fail, type Locator } from '../../findings/finding';
 import type { Editor } from '../../text/editor';
 import { entered } from '../../text/embedded';
-import { isEmptyCollection, isMap, type Path, sameValue } from '../../text/json';
+import { child, isEmptyCollection, isMap, type Json, type Path, samePath } from '../../text/json';
 import { type Change, hashOf, itemName, type Steps } from './record';
 
 /** Where the change just undone took a string out of a list: as recorded, and as found. */
@@ -93,7 +93,7 @@ export class Undo {
       return;
     }
     const { index } = listStep(origin.at(-1) ?? '');
-    const vacated = previous?.recorded === index && sameValue([...previous.list], [...list]);
+    const vacated = previous?.recorded === index && samePath(previous.list, list);
     this.editor.transfer('move', from, [
       ...list,
       vacated ? previous.actual : Math.min(index, this.editor.list(list).length),
@@ -111,7 +111,7 @@ export class Undo {
     }
     const { index, name } = listStep(last);
     // Within a run of words, such as `sh -c`, an equal word further off would be the user's own.
-    const inRun = previous?.recorded === index + 1 && sameValue([...previous.list], [...parent]);
+    const inRun = previous?.recorded === index + 1 && samePath(previous.list, parent);
     const nearestFirst = [...items.keys()].sort(
       (left, right) => Math.abs(left - index) - Math.abs(right - index),
     );
@@ -127,8 +127,9 @@ export class Undo {
 
   private resolve(steps: Steps): Path | undefined {
     const path: (string | number)[] = [];
+    let value: Json | undefined = this.editor.view;
     for (const step of steps) {
-      const parent = entered(this.editor.get(path));
+      const parent = entered(value);
       if (Array.isArray(parent)) {
         const { index, name } = listStep(step);
         const named =
@@ -137,8 +138,9 @@ export class Undo {
         path.push(wasRenamed ? index : named);
       } else if (isMap(parent)) path.push(step);
       else return undefined;
+      value = child(parent, path.at(-1) ?? '');
     }
-    return this.editor.get(path) === undefined ? undefined : path;
+    return value === undefined ? undefined : path;
   }
 
   private refuse(path: Path, what: 'edited' | 'removed'): never {

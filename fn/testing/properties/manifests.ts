@@ -54,6 +54,7 @@ export const awkwardText = fc.oneof(
     '---',
   ),
   fc.string({ maxLength: 6 }),
+  fc.string({ unit: fc.constantFrom(...'-./${}#:_ 1e\n', 'm', 'inf', 'nan'), maxLength: 6 }),
 );
 
 const container = fc.record({

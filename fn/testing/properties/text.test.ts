@@ -136,7 +136,7 @@ test('the cheap scan agrees with a full parse whenever it answers', () => {
       const lines = spell(inList ? [objects[index]] : objects[index], style).split('\n');
       for (const [position, text] of extra) lines.splice(position, 0, (inList ? '  ' : '') + text);
       const text = lines.join('\n');
-      const header = scanHeader(text, inList);
+      const header = scanHeader(text, inList)?.header;
       if (!header) return;
       try {
         const parsed = new YamlText(text).value;
