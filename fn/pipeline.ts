@@ -1,6 +1,7 @@
 /** The steps of a run, in order, and the two ways in: a stream of manifests and a ResourceList. */
 import { CHECKS } from './checks';
 import type { Check } from './checks/check';
+import { refuseLeftovers } from './checks/leftovers';
 import type { Config } from './config/config';
 import { configAmong, loadConfig } from './config/load';
 import type { Setting } from './config/settings';
@@ -43,6 +44,7 @@ function revise(
   const inventory = config.revert ? undefined : new Inventory(resources);
   for (const resource of inventory ? inventory.active(inventory.resources) : resources) {
     if (resource.isHydrated) resource.revision.undo();
+    refuseLeftovers(resource);
   }
   if (!inventory) return [];
 

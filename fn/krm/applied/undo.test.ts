@@ -2,7 +2,16 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
-import { configText, experiment, hydrated, podOf, run } from '../../testing/builders';
+import {
+  configMap,
+  configText,
+  experiment,
+  hydrated,
+  job,
+  operatorJob,
+  podOf,
+  run,
+} from '../../testing/builders';
 import { filesIn } from '../../testing/folders';
 import { ROOT } from '../../testing/paths';
 import { objectsIn, toYaml } from '../../testing/second-reader';
@@ -98,13 +107,61 @@ for (const [field, change] of Object.entries(GENERATED_EDITS)) {
   });
 }
 
-test('a record that is missing, damaged or from a later release is an error', () => {
-  for (const record of [
-    undefined,
-    '{',
-    '{"version":1,"changes":[["add","9/a","h"]]}',
-    '{"version":2}',
-  ]) {
+test('an argument that moved to a variable can be deleted with it', () => {
+  const [stored] = hydrated([original()], VIA_ENVIRONMENT);
+  trainerOf(stored).command.pop();
+  delete trainerOf(stored).env;
+  assert.equal(trainerOf(objectsIn(revert(toYaml(stored)).output)[0]), {
+    ...trainerOf(original()),
+    command: ['python', 'train.py'],
+  });
+});
+
+test('a replica type or a ConfigMap entry can be renamed or deleted', () => {
+  const tfJob = toYaml(
+    experiment({
+      template: { trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', { Master: 1, Worker: 1 }) },
+    }),
+  );
+  const templates = toYaml(
+    configMap(
+      't',
+      { 'a.yaml': toYaml(job()) },
+      { labels: { 'katib.kubeflow.org/component': 'trial-templates' } },
+    ),
+  );
+  const edits = [
+    [tfJob, /^( +)Master:/m, '$1Chief:'],
+    [tfJob, /^( +)Worker:[^]*/m, ''],
+    [templates, /^( +)a.yaml:/m, '$1b.yaml:'],
+  ];
+  for (const [source, from, to] of edits) {
+    for (const config of [{}, { istio: { mode: 'ambient' } }]) {
+      assert.fixture(
+        revert(run(source, config).output.replace(from, to)).output,
+        source.replace(from, to),
+      );
+    }
+  }
+});
+
+test('a generated command that no record covers is an error, under revert too', () => {
+  const [copied, unrecorded] = [1, 2].map(() => hydrated([original()])[0]);
+  podOf(copied).spec.containers.push({ ...trainerOf(copied), name: 'copy' });
+  delete unrecorded.metadata.annotations;
+  for (const { findings } of [copied, unrecorded].flatMap((stored) => [
+    run([stored]),
+    revert(toYaml(stored)),
+  ])) {
+    assert.equal(
+      findings.map(({ code }) => code),
+      ['generated-text-unrecorded'],
+    );
+  }
+});
+
+test('a record that is damaged or from a later release is an error', () => {
+  for (const record of ['{', '{"version":1,"changes":[["add","9/a","h"]]}', '{"version":2}']) {
     const [stored] = hydrated([original()]);
     stored.metadata.annotations[APPLIED] = record;
     assert.equal(

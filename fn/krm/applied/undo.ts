@@ -1,8 +1,9 @@
 import { fail, type Locator } from '../../findings/finding';
 import type { Editor } from '../../text/editor';
-import { entered } from '../../text/embedded';
-import { child, isEmptyCollection, isMap, type Json, type Path, samePath } from '../../text/json';
+
+import { isEmptyCollection, type Path, samePath } from '../../text/json';
 import { type Change, hashOf, itemName, type Steps } from './record';
+import { listStep, RecordedPaths } from './recorded-paths';
 
 /** Where the change just undone took a string out of a list: as recorded, and as found. */
 interface Removal {
@@ -16,7 +17,8 @@ interface Removal {
  * Their own values may have moved, been renamed or gone; generated ones must be as written.
  */
 export class Undo {
-  private readonly recordedNames: Set<string | undefined>;
+  private readonly paths: RecordedPaths;
+  private hasDeletedArgument = false;
   private removal: Removal | undefined;
 
   constructor(
@@ -24,19 +26,34 @@ export class Undo {
     private readonly changes: readonly Change[],
     private readonly locator: Locator,
   ) {
-    this.recordedNames = new Set(
-      changes.flatMap(([, steps]) => steps.map((step) => listStep(step).name)),
-    );
+    this.paths = new RecordedPaths(changes.map(([, steps]) => steps));
   }
 
   run(): void {
-    for (const change of this.changes.toReversed()) {
+    const pending = [...this.changes];
+    for (let change = pending.pop(); change; change = pending.pop()) {
       const previous = this.removal;
       this.removal = undefined;
-      const parent = this.resolve(change[1].slice(0, -1));
+      const parent = this.resolve(change[1], change[1].length - 1);
       // Without the parent, the user has removed something of theirs, and ours went with it.
-      if (parent) this.reverse(change, parent, previous);
+      if (!parent) continue;
+      if (this.isDeletedArgument(change, parent, pending.at(-1))) {
+        this.hasDeletedArgument = true;
+        pending.splice(-2);
+      } else this.reverse(change, parent, previous);
     }
+  }
+
+  /** An argument becomes a variable, a move into it, and a reference. With both ends gone, the user has deleted it. */
+  private isDeletedArgument(reference: Change, list: Path, move: Change | undefined): boolean {
+    if (reference[0] !== 'add' || move?.[0] !== 'move' || !samePath(move[2], reference[1]))
+      return false;
+    const variables = this.resolve(move[1], move[1].length - 2);
+    const { name } = listStep(move[1].at(-2) ?? '');
+    const hasVariable =
+      variables !== undefined &&
+      this.editor.list(variables).some((item) => itemName(item) === name);
+    return !hasVariable && !this.editor.list(list).some((item) => hashOf(item) === reference[2]);
   }
 
   private reverse(change: Change, parent: Path, previous: Removal | undefined): void {
@@ -46,7 +63,7 @@ export class Undo {
     const value = editor.get(path);
     switch (change[0]) {
       case 'new':
-        if (value === undefined) this.refuse(path, 'removed');
+        if (value === undefined && !this.hasDeletedArgument) this.refuse(path, 'removed');
         if (value === null || isEmptyCollection(value)) editor.remove(path);
         break;
       case 'fill':
@@ -118,37 +135,17 @@ export class Undo {
     const candidates = inRun ? [previous.actual - 1] : nearestFirst;
     const found = candidates.find((position) => position >= 0 && hashOf(items[position]) === hash);
     if (found !== undefined) return [...parent, found];
-    const named =
-      name === undefined
-        ? Math.max(0, candidates[0] ?? 0)
-        : items.findIndex((item) => itemName(item) === name);
+    if (name === undefined)
+      return this.refuse(inRun ? [...parent, Math.max(0, previous.actual - 1)] : parent, 'edited');
+    const named = items.findIndex((item) => itemName(item) === name);
     return named < 0 ? this.refuse(parent, 'removed') : this.refuse([...parent, named], 'edited');
   }
 
-  private resolve(steps: Steps): Path | undefined {
-    const path: (string | number)[] = [];
-    let value: Json | undefined = this.editor.view;
-    for (const step of steps) {
-      const parent = entered(value);
-      if (Array.isArray(parent)) {
-        const { index, name } = listStep(step);
-        const named =
-          name === undefined ? index : parent.findIndex((item) => itemName(item) === name);
-        const wasRenamed = named < 0 && !this.recordedNames.has(itemName(parent[index]));
-        path.push(wasRenamed ? index : named);
-      } else if (isMap(parent)) path.push(step);
-      else return undefined;
-      value = child(parent, path.at(-1) ?? '');
-    }
-    return value === undefined ? undefined : path;
+  private resolve(steps: Steps, depth = steps.length): Path | undefined {
+    return this.paths.find(this.editor.view, steps, depth);
   }
 
   private refuse(path: Path, what: 'edited' | 'removed'): never {
     return fail('generated-text-edited', this.locator.place(path), { what });
   }
-}
-
-function listStep(step: string): { index: number; name: string | undefined } {
-  const [, index, name] = /^(\d+)(?::(.*))?$/s.exec(step) ?? [];
-  return { index: Number(index ?? 0), name };
 }

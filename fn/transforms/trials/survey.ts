@@ -1,9 +1,7 @@
 import type { Config } from '../../config/config';
-import { fail } from '../../findings/finding';
 import { isStockCollector } from '../../katib/collector';
 import { type Doubt, doubtAbout, EXACT, type Reading, readingOf } from '../../katib/reading';
 import { type Word, wordOf } from '../../katib/words';
-import { SCRIPT_NAME } from '../../scripts/shell';
 import type { Path } from '../../text/json';
 import { type Command, commandOf } from '../../workloads/command';
 import type { JobKind } from '../../workloads/job-kinds';
@@ -62,11 +60,6 @@ export function surveyPod(
 
   const found = commandOf(shaped, path, config);
   const command = { ...found, isKnown: found.isKnown && !pod.hasOperatorCommand };
-  if (command.items[3] === SCRIPT_NAME) {
-    fail('unreadable-record', template.resource.place([...path, 'command']), {
-      problem: 'does not cover this generated command',
-    });
-  }
   const env = shaped.list([...path, 'env']);
   const words = command.items.map((item) =>
     wordOf(item, env, study?.valuesOf ?? (() => undefined)),
