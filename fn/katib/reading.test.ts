@@ -34,6 +34,12 @@ const CASES = [
   [['python', "it's"], 'words', 'unmatched quote'],
   [['python', '{"a":1}'], 'words', 'strip the quotes'],
   [['python', ''], 'words', 'drop'],
+  [['python', '#fff', '--lr=1'], 'script', 'comment'],
+  [['python', '--re=a\\d+'], 'words', 'backslash'],
+  [['/bin/sh', '-c', 'python t.py', '--lr=1'], 'exact', 'lose this argument'],
+  [['bash', '-c', "G=$(a | awk '{print $1}'); python t.py", 'data'], 'script'],
+  [['bash', '-c', 'f() { python t.py "$@"; }; f', 'data'], 'script'],
+  [['sh', '-c', 'python t.py "$@"', '--lr=1'], 'script'],
   [['python', '--shape=(1,2)'], 'script', 'parentheses'],
   [['python', 'http://h/?a=1&b=2'], 'script', 'operator'],
 ];

@@ -13,7 +13,7 @@ export type Reading =
   /** Joined, it is a script. Katib takes a literal leading `sh -c` or `bash -c` for its shell. */
   | { kind: 'script'; ownShell: 'sh' | 'bash' | undefined };
 
-/** An argument that Katib's shell will not pass as it is written. */
+/** An argument that a shell will not pass as it is written. */
 export interface Doubt {
   index: number;
   problem: string;
@@ -21,8 +21,10 @@ export interface Doubt {
 
 export const EXACT: Reading = { kind: 'exact' };
 
+const SHELL = /^(?:ba|da|a|z|k)?sh$/;
+const SHELL_FLAG = /^-[a-z]*c[a-z]*$/;
 const SCRIPT_FLAGS: [program: RegExp, flag: RegExp][] = [
-  [/^(?:ba|da|a|z|k)?sh$/, /^-[a-z]*c[a-z]*$/],
+  [SHELL, SHELL_FLAG],
   [/^(?:python|pypy)[\d.]*$/, /^-[A-Za-z]*c$/],
   [/^(?:perl|ruby|node|Rscript|julia)$/, /^-[a-z]*e$/],
 ];
@@ -31,12 +33,12 @@ const SHELL_ONLY_START =
 const CONTROL = /[;&|<>()`#\n]/;
 
 export function readingOf(words: readonly Word[], mode: Config['arguments']): Reading {
-  const [program, flag, script] = words.map(({ text }) => text);
+  const [program, flag, script = '', next = ''] = words.map(({ text }) => text);
   const ownShell = flag === '-c' && (program === 'sh' || program === 'bash') ? program : undefined;
   if (mode === 'exact') return EXACT;
   if (ownShell) {
     // One script runs the same under both readings, and only ours survives how it ends.
-    const isExact = words.length <= 3 || (mode === 'auto' && /\$\{?[\d@*]/.test(script ?? ''));
+    const isExact = words.length <= 3 || (mode === 'auto' && takesArguments(script, next));
     return isExact ? EXACT : { kind: 'script', ownShell };
   }
   const needsShell = SHELL_ONLY_START.test(program ?? '');
@@ -46,6 +48,16 @@ export function readingOf(words: readonly Word[], mode: Config['arguments']): Re
     needsShell ||
     words.some(({ text, values }) => [text, ...values].some((part) => CONTROL.test(part)));
   return isScript ? { kind: 'script', ownShell } : { kind: 'words' };
+}
+
+/** Whether a shell script reads the items after it, the first of which is by custom its name and no flag. */
+function takesArguments(script: string, first: string): boolean {
+  const active = script.replace(
+    /\\.|'[^']*'|("(?:[^"\\]|\\.)*")/gs,
+    (_, quoted: string | undefined) => quoted?.replace(/\\./gs, '') ?? '',
+  );
+  const definesFunction = /\(\s*\)\s*\{|\bfunction\s/.test(active);
+  return /\$\{?[\d@*]/.test(active) && !definesFunction && !/^-+\w/.test(first);
 }
 
 /** The index of a script given to an interpreter, unless it is one word or already quoted for Katib. */
@@ -76,9 +88,9 @@ function unquotedScript(words: readonly Word[]): number | undefined {
 
 const withoutQuoted = (text: string) => text.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, '');
 
-/** The first place where Katib's reading is probably not what the author meant. */
+/** The first place where a reading is probably not what the author meant. */
 export function doubtAbout(words: readonly Word[], reading: Reading): Doubt | undefined {
-  if (reading.kind === 'exact') return undefined;
+  if (reading.kind === 'exact') return unreadArgument(words);
   const script = reading.kind === 'script' && reading.ownShell ? undefined : unquotedScript(words);
   if (script !== undefined) return { index: script, problem: 'will take this script apart' };
   // The first string is where people write a whole command line on purpose.
@@ -97,6 +109,20 @@ export function doubtAbout(words: readonly Word[], reading: Reading): Doubt | un
   return undefined;
 }
 
+/** After `/bin/sh -c SCRIPT`, further items are the script's `$0`, `$1`... and no part of its text. */
+function unreadArgument(words: readonly Word[]): Doubt | undefined {
+  const [program = '', flag = '', script = '', next] = words.map(({ text }) => text);
+  const isShellScript =
+    SHELL.test(program.slice(program.lastIndexOf('/') + 1)) &&
+    SHELL_FLAG.test(flag) &&
+    !script.startsWith('-');
+  if (!isShellScript || next === undefined || /\$\{?[\d@*]/.test(script)) return undefined;
+  return {
+    index: 3,
+    problem: 'will lose this argument: it follows a script that never reads "$@"',
+  };
+}
+
 function valueProblem({ values }: Word, bare: string): string | undefined {
   const value = bare.includes(FILLED)
     ? values.find((candidate) => /[\s;&|<>()$`'"\\]|^$/.test(candidate))
@@ -108,6 +134,9 @@ function valueProblem({ values }: Word, bare: string): string | undefined {
 
 function textProblem(text: string, bare: string): string | undefined {
   if (text === '') return 'will drop this empty argument';
+  if (text.startsWith('#')) return 'will take this and all after it for a comment';
+  if (/\\\w/.test(text.replace(/'[^']*'|"[^"]*"/g, '')))
+    return 'will strip the backslash from this argument';
   if (/[{[]\s*["']/.test(text) && /[{[]/.test(bare))
     return 'will strip the quotes inside this argument';
   const literal = bare.replace(/\$\([^()]*\)/g, '');
