@@ -1,8 +1,8 @@
 import { finding } from '../findings/finding';
-import { fillDefaults } from '../katib/defaults';
+import { fillDefaults, isUnset } from '../katib/defaults';
 import { edit } from '../krm/applied/revision';
 import type { Resource } from '../krm/resource';
-import { child, type Json, type Path, sameValue } from '../text/json';
+import { child, isMap, type Json, type Path, sameValue } from '../text/json';
 import { applyOperation } from '../text/operation';
 import type { Check } from './check';
 
@@ -32,7 +32,19 @@ function immutableSpec(experiment: Resource): Json | undefined {
     fillDefaults(editor, experiment.value);
     for (const field of EDITABLE) editor.remove(['spec', field]);
   });
-  return child(operations.reduce<Json>(applyOperation, experiment.value), 'spec');
+  return withoutZeroValues(
+    child(operations.reduce<Json>(applyOperation, experiment.value), 'spec'),
+  );
+}
+
+/** Go cannot tell these from absent fields. It keeps the template as it is written, though. */
+function withoutZeroValues(value: Json | undefined = null): Json {
+  if (Array.isArray(value)) return value.map((item) => withoutZeroValues(item));
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).map(
+    ([key, item]) => [key, key === 'trialSpec' ? item : withoutZeroValues(item)] as const,
+  );
+  return Object.fromEntries(entries.filter(([, item]) => item !== false && !isUnset(item)));
 }
 
 function firstDifference(

@@ -5,13 +5,14 @@ import { ambiguousCommands } from './commands';
 import { waitingCollectors, workersBehindSidecars } from './hangs';
 import { disabledMesh, unlabelledNamespaces } from './namespaces';
 import { blockedDatabase } from './network-policy';
-import { earlyStopping, primaryPods, unusedSearchParameters } from './runnable';
+import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './versions';
 
 export const CHECKS: readonly Check[] = [
   admission,
   unusedSearchParameters,
   primaryPods,
+  unstartablePods,
   earlyStopping,
   ambiguousCommands,
   waitingCollectors,

@@ -1,5 +1,6 @@
 /** What Katib admits, and then cannot run. */
 import { finding } from '../findings/finding';
+import { metricsLocation } from '../katib/collector';
 import { studyOf } from '../katib/study';
 import { asText, at, listAt, stringAt } from '../text/json';
 import { replicasMatching } from '../workloads/pod';
@@ -51,5 +52,23 @@ export const earlyStopping: Check = function* (inventory) {
       resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']),
       { kind },
     );
+  }
+};
+
+export const unstartablePods: Check = function* (inventory, config) {
+  for (const { template, kind, pods } of plansInUse(inventory, config)) {
+    for (const { pod } of kind.controller === 'job' ? pods : []) {
+      const path = [...pod.path, 'spec', 'restartPolicy'];
+      if ((template.shaped.get(path) ?? 'Always') !== 'Always') continue;
+      yield finding('pod-cannot-start', template.resource.place(path), {
+        problem: "a Job's restartPolicy has to be Never or OnFailure",
+      });
+    }
+    for (const study of template.studies) {
+      if (study.collectorKind === 'Push' || metricsLocation(study)?.folder !== '/') continue;
+      yield finding('pod-cannot-start', study.resource.place([...study.collectorPath, 'source']), {
+        problem: 'the metrics volume would be mounted at /',
+      });
+    }
   }
 };

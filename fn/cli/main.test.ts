@@ -183,7 +183,10 @@ test('check --against fails an Experiment whose immutable spec would change', ()
       severity === 'info' ? [] : [[code, field]],
     );
   };
-  assert.equal(codes({ spec: { maxTrialCount: 9, resumePolicy: 'Never' } }), []);
+  assert.equal(
+    codes({ spec: { maxTrialCount: 9, resumePolicy: 'Never' }, template: { retain: false } }),
+    [],
+  );
   assert.equal(codes({ metadata: { name: 'new' } }, '--set', 'istio.mode=wrap'), []);
   assert.equal(codes({ container: { image: 'trainer:2' } }), [
     [

@@ -20,11 +20,15 @@ export function choicePath(name: keyof Choices): Path {
   return ['metadata', 'annotations', PREFIX + name];
 }
 
+export function isChoice(key: string): boolean {
+  return key.startsWith(PREFIX) && key !== APPLIED;
+}
+
 export function choicesOf(resource: Resource): Choices {
   if (!resource.metadataMentions(PREFIX)) return {};
   const choices: Record<string, string> = {};
   for (const [key, value] of Object.entries(mapAt(resource.stored, 'metadata', 'annotations'))) {
-    if (!key.startsWith(PREFIX) || key === APPLIED) continue;
+    if (!isChoice(key)) continue;
     const refuse = (problem: string) =>
       fail('invalid-annotation', resource.place(['metadata', 'annotations', key]), { problem });
     if (!KEYS.includes(key)) refuse(`Unknown annotation${didYouMean(key, KEYS)}`);

@@ -85,6 +85,11 @@ const BAD_SPECS = [
     'spec.istio.mode',
     'must be one of native, wrap, ambient, disabled, ignore, not "sidecar"',
   ],
+  [
+    { collector: { resources: { File: { limits: { memory: 'lots' } } } } },
+    'spec.collector.resources.File.limits.memory',
+    'cannot be "lots"',
+  ],
   [{ revert: 'maybe' }, 'spec.revert', 'must be true or false'],
   [{ namespaces: [{ istio: 'enabled' }] }, 'spec.namespaces[0]', "'name'"],
   [

@@ -80,6 +80,12 @@ export const CHECK_ENTRIES = {
     remedy: 'Give the training container of every pod the name in primaryContainerName.',
     why: 'The webhook looks for that container in each pod of a trial, primary or not.',
   },
+  'pod-cannot-start': {
+    severity: 'warning',
+    message: 'No trial will start, because {problem}',
+    remedy: 'Correct the field.',
+    why: 'Katib admits the Experiment, and Kubernetes then refuses each Job or pod that it makes.',
+  },
   'no-primary-pod': {
     severity: 'warning',
     message: 'No pod will have the labels {labels}, so no metrics will be collected',

@@ -23,9 +23,9 @@ export const HYDRATION_ENTRIES = {
   },
   'annotation-ignored': {
     severity: 'warning',
-    message: 'This annotation has no effect, because the template is in a ConfigMap',
-    remedy: 'Put the annotation on the ConfigMap.',
-    why: 'Other Experiments can share the template, so one of them cannot choose its mode.',
+    message: 'A katib-hydrate.dev annotation has no effect {where}',
+    remedy: 'Put it on the Experiment, Trial or ConfigMap that holds the template.',
+    why: 'Modes are chosen for a whole template. Several Experiments can share one in a ConfigMap, so none of them can choose.',
   },
   'template-missing': {
     severity: 'warning',
@@ -55,8 +55,9 @@ export const HYDRATION_ENTRIES = {
   },
   'ambiguous-command': {
     severity: 'warning',
-    message: "Katib's shell {problem}",
-    remedy: 'Set `arguments: exact` to pass it as written, or quote it for the shell.',
+    message: 'The shell {problem}',
+    remedy:
+      'Quote it for the shell, move it into the script, or set `arguments: exact` to pass it as written.',
     why: 'Katib joins a command with spaces and runs it in a shell. That reading is kept, since the trial may depend on it.',
   },
   'late-variable': {

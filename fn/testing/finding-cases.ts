@@ -136,6 +136,10 @@ export const FINDING_CASES = {
   ],
   'annotation-ignored': [
     [
+      [experiment({ podMetadata: { annotations: { 'katib-hydrate.dev/istio': 'wrap' } } })],
+      [annotated({ 'katib-hydrate.dev/istio': 'wrap' })],
+    ],
+    [
       [annotated({ 'katib-hydrate.dev/istio': 'wrap' }, { template: REFERENCE }), templates()],
       [
         ...template(REFERENCE),
@@ -226,6 +230,19 @@ export const FINDING_CASES = {
     ],
   ],
   'setting-has-no-target': [
+    ['helpr', 'helper'].map((name) =>
+      withConfig(
+        [
+          experiment({
+            pod: { containers: [{ name: 'trainer', command: COMMAND }, { name: 'helper' }] },
+          }),
+        ],
+        { sidecars: { promote: [name] } },
+      ),
+    ),
+    ['ignore', 'optOut'].map((pods) =>
+      withConfig([experiment()], { webhooks: { pods, trialPods: 'skip' } }),
+    ),
     [
       withConfig([namespace()], { webhooks: { failurePolicy: 'Ignore' } }),
       withConfig([katibWebhooks()], { webhooks: { failurePolicy: 'Ignore' } }),
@@ -325,6 +342,10 @@ export const FINDING_CASES = {
   ],
   'search-parameter-unused': [[template({ trialParameters: [] }), [experiment()]]],
   'primary-container-missing': [[template({ primaryContainerName: 'other' }), [experiment()]]],
+  'pod-cannot-start': [
+    [undefined, 'OnFailure'].map((restartPolicy) => [experiment({ pod: { restartPolicy } })]),
+    ['/log', '/out/log'].map((path) => spec(collector('File', { fileSystemPath: { path } }))),
+  ],
   'no-primary-pod': [
     [mpi('v2beta1'), mpi('v1')],
     [

@@ -110,7 +110,11 @@ class Search implements TemplateSearch {
     }
     const choices = choicesOf(resource);
     if (choices.istio)
-      this.findings.push(finding('annotation-ignored', resource.place(choicePath('istio')), {}));
+      this.findings.push(
+        finding('annotation-ignored', resource.place(choicePath('istio')), {
+          where: 'on an Experiment whose template is in a ConfigMap',
+        }),
+      );
     if (this.inventory.isSkipped(configMap)) return;
     requireObject(configMap, key, text);
     this.sharedTemplate(configMap, key).studies.push(study);

@@ -60,7 +60,7 @@ const OBSTACLES: Obstacle[] = [
   },
   {
     blocks: BOTH,
-    reason: 'the objective or the collector is incomplete',
+    reason: "the objective, or the collector's source or container, is missing or unusable",
     applies: ({ study }) => !isComplete(study),
   },
   { blocks: BOTH, reason: 'no pod is primary', applies: ({ primaries }) => primaries.length === 0 },

@@ -21,7 +21,7 @@ import type { Collection } from '../../scripts/trainer';
 import { asText, at, isAbsent, isEmptyCollection, type JsonMap, mapAt } from '../../text/json';
 import { entrypointOf } from '../../workloads/command';
 import type { PodEditor } from './pod-editor';
-import { derivedSecurityContext } from './security-context';
+import { derivedSecurityContext, withUserIfNeeded } from './security-context';
 
 const FILE_COLLECTOR = ['./file-metricscollector'];
 const MOUNT_FIELDS = ['name', 'mountPath', 'subPath', 'subPathExpr'];
@@ -45,12 +45,11 @@ export function addCollector(
   mountSuggestionVolume(pod, study);
   const location = metricsLocation(study);
   const metrics = location && shareMetricsVolume(pod, location);
-  const securityContext =
+  const securityContext = withUserIfNeeded(
     config.collector.securityContext ??
-    derivedSecurityContext(
-      mapAt(editor.get(pod.trainer('securityContext'))),
-      mapAt(editor.get(pod.spec('securityContext'))),
-    );
+      derivedSecurityContext(mapAt(editor.get(pod.trainer('securityContext')))),
+    mapAt(editor.get(pod.spec('securityContext'))),
+  );
   if (kind === 'Custom' || !location || !metrics) {
     addCustomCollector(pod, study, securityContext, metrics?.mount);
     return undefined;

@@ -6,7 +6,7 @@ import { wrapCommand } from './command';
 import { joinMesh } from './mesh';
 import { planTrials } from './plan';
 import { PodEditor } from './pod-editor';
-import { reportOn } from './report';
+import { idleSettings, reportOn } from './report';
 import { addSidecars } from './sidecars';
 import { skipWebhook } from './skip-webhook';
 
@@ -35,5 +35,6 @@ export const hydrateTrials: Transform = (inventory, config) => {
       }
     });
   }
+  outcome.findings.push(...idleSettings(plans, config));
   return outcome.finish();
 };

@@ -1,4 +1,5 @@
 /** What was chosen for a template, and what could not be made safe. */
+import { isChoice } from '../../config/annotations';
 import type { Config } from '../../config/config';
 import { schemaAt } from '../../config/schema';
 import { finding, type Finding } from '../../findings/finding';
@@ -41,10 +42,42 @@ export function reportOn(plan: TrialPlan, config: Config): Finding[] {
   ];
 }
 
+/** Settings that ask for something of trials, and cannot have it. */
+export function idleSettings(
+  plans: readonly TrialPlan[],
+  { sidecars, webhooks }: Config,
+): Finding[] {
+  const idle = (setting: string, problem: string) =>
+    finding('setting-has-no-target', {}, { setting, problem });
+  const pods = plans.flatMap((plan) => plan.pods);
+  const unmatched = sidecars.promote.filter(
+    (name) => pods.length > 0 && !pods.some(({ pod }) => pod.containers.has(name)),
+  );
+  const isUnheard = webhooks.trialPods === 'skip' && webhooks.pods === 'ignore';
+  return [
+    ...unmatched.map((name) => idle('sidecars.promote', `no trial has a container named ${name}`)),
+    ...(isUnheard
+      ? [
+          idle(
+            'webhooks.trialPods',
+            'with webhooks.pods ignore, nothing makes the webhook honour the labels',
+          ),
+        ]
+      : []),
+  ];
+}
+
 function warningsAbout(podPlan: PodPlan, plan: TrialPlan, config: Config): Finding[] {
   const { pod, trainer, istio, collector, untouchable, lateVariable } = podPlan;
   const place = () => plan.template.resource.place(trainer?.path ?? pod.path);
   const findings: Finding[] = [];
+  if (Object.keys(pod.annotations).some(isChoice)) {
+    findings.push(
+      finding('annotation-ignored', plan.template.resource.place(pod.path), {
+        where: 'on a pod template',
+      }),
+    );
+  }
   if (lateVariable !== undefined)
     findings.push(finding('late-variable', place(), { name: lateVariable }));
   if (istio === 'wrap' && untouchable !== undefined && !pod.isServer)

@@ -2,12 +2,17 @@ import { at, type JsonMap, listAt, numberAt } from '../../text/json';
 
 const NOBODY = 65534;
 
-/** The primary container's restrictions, without any of its privileges. `pod` is the pod's own context. */
-export function derivedSecurityContext(primary: JsonMap, pod: JsonMap): JsonMap {
-  const mustNotBeRoot = primary.runAsNonRoot === true || pod.runAsNonRoot === true;
-  // Katib's images run as root, so the kubelet would not start them without a user to run as.
-  const fallbackUser = mustNotBeRoot && !numberAt(pod, 'runAsUser') ? NOBODY : undefined;
-  const user = numberAt(primary, 'runAsUser') || fallbackUser;
+/** Katib's images run as root, so where that is forbidden the kubelet starts them only as a named user. */
+export function withUserIfNeeded(context: JsonMap, pod: JsonMap): JsonMap {
+  const mustNotBeRoot = (context.runAsNonRoot ?? pod.runAsNonRoot) === true;
+  return mustNotBeRoot && !(context.runAsUser ?? pod.runAsUser)
+    ? { ...context, runAsUser: NOBODY }
+    : context;
+}
+
+/** The primary container's restrictions, without any of its privileges.  */
+export function derivedSecurityContext(primary: JsonMap): JsonMap {
+  const user = numberAt(primary, 'runAsUser');
   const group = numberAt(primary, 'runAsGroup');
   const drop = listAt(primary, 'capabilities', 'drop');
   const confining = ['seccompProfile', 'appArmorProfile'].flatMap((field) => {

@@ -152,8 +152,22 @@ test('the collector inherits no privilege', () => {
     capabilities: { add: ['SYS_ADMIN'] },
     seccompProfile: { type: 'Unconfined' },
   };
-  assert.equal(derivedSecurityContext(privileged, {}), {});
-  assert.equal(derivedSecurityContext({ runAsUser: 7 }, { runAsNonRoot: true }), { runAsUser: 7 });
+  assert.equal(derivedSecurityContext(privileged), {});
+});
+
+test('a collector that must not be root always gets a user', () => {
+  const userOf = (container, config) =>
+    podOf(
+      hydrated(
+        [experiment({ container, pod: { securityContext: { runAsNonRoot: true } } })],
+        config,
+      )[0],
+    ).spec.initContainers[0].securityContext.runAsUser;
+  const configured = { collector: { securityContext: { allowPrivilegeEscalation: false } } };
+  assert.equal(
+    [userOf({}), userOf({ securityContext: { runAsUser: 7 } }), userOf({}, configured)],
+    [65534, 7, 65534],
+  );
 });
 
 test('dependsOn never closes a cycle', () => {
