@@ -2,7 +2,6 @@ import { fail } from '../findings/finding';
 import { blockDocument } from '../text/fragments';
 import { at, isAbsent, isMap, type Json, mapAt, stringAt } from '../text/json';
 import { lineEnding, withFinalNewline } from '../text/lines';
-import type { Operation } from '../text/operation';
 import { splitList } from '../text/split';
 import { headerOf, Manifest, originsIn } from './manifest';
 import { Resource } from './resource';
@@ -65,27 +64,25 @@ export class ResourceList {
 
   /** The list with the given texts in place of its manifests', and with results in place of any it had. */
   write(texts: readonly string[], results: readonly Result[]): string {
+    const { isCut } = this;
+    const frame =
+      isCut || texts[0] === undefined ? this.frame : new Manifest(texts[0], this.frame.origin);
     const value = results as unknown as Json[];
-    const hadResults = at(this.frame.value, 'results') !== undefined;
-    const dropResults: Operation[] = hadResults ? [{ op: 'remove', path: ['results'] }] : [];
-    if (!this.isCut) {
-      const frame = texts[0] === undefined ? this.frame : new Manifest(texts[0], this.frame.origin);
-      return frame.patched(
-        value.length > 0 ? [{ op: 'add', path: ['results'], value }] : dropResults,
-      );
-    }
-    const frame = withFinalNewline(
-      this.frame.patched(dropResults).replace(/(?<=\n)\.\.\.\s*$/, ''),
+    if (value.length > 0 && !frame.yaml.isOpenEnded)
+      return frame.patched([{ op: 'add', path: ['results'], value }]);
+
+    const rest = frame.patched(
+      at(frame.value, 'results') === undefined ? [] : [{ op: 'remove', path: ['results'] }],
     );
-    const text = frame.replace(new RegExp(`${ITEMS}\n+`), () =>
-      texts.map(withFinalNewline).join(''),
+    const text = isCut
+      ? rest.replace(new RegExp(`${ITEMS}\n+`), () => texts.map(withFinalNewline).join(''))
+      : rest;
+    if (value.length === 0) return text;
+    // There can be thousands, which is why they are appended as text and not patched in.
+    const added = blockDocument({ kind: 'new', value: { results: value } }).replaceAll(
+      '\n',
+      lineEnding(text),
     );
-    return value.length > 0
-      ? text +
-          blockDocument({ kind: 'new', value: { results: value } }).replaceAll(
-            '\n',
-            lineEnding(text),
-          )
-      : text;
+    return withFinalNewline(text.replace(/\n\.\.\.(?:[ \t][^\n]*)?\s*$/, '\n')) + added;
   }
 }

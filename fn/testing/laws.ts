@@ -85,7 +85,7 @@ function assertOnlyChangedLinesDiffer(before, after, oldValue, newValue) {
   const comments = commentsIn(before);
   const withoutComment = (line) =>
     line.replace(comments.find((comment) => line.trimEnd().endsWith(comment)) ?? '', '');
-  const essence = (line) => withoutComment(line).replace(/^[\s-]*|,?\s*$/g, '');
+  const essence = (line) => withoutComment(line).replace(/^\s*(?:-(?:\s+|$))*|,?\s*$/g, '');
   const lines = (text) => text.split('\n').map(essence).join('\n') + '\n';
   const moved = new Set(after.split('\n').map(essence));
   const gone = diffLines(lines(before), lines(after)).flatMap(({ removed, value }) =>
@@ -112,14 +112,18 @@ function leavesOf(value, keys = []) {
   const pieces =
     typeof value === 'string'
       ? value
-          .split(/[\n'"\\]/)
+          .split(/['"\\\p{Cc}\u2028]/u)
           .map((piece) => piece.trim())
           .filter(Boolean)
       : [];
   return [
     {
       id: JSON.stringify([keys, value]),
-      words: [keys.at(-1), ...pieces, ...(value === '' ? ['""', "''"] : [])],
+      words: [
+        keys.at(-1),
+        ...pieces,
+        ...(pieces.length === 0 && typeof value === 'string' ? ['"', "'"] : []),
+      ],
     },
   ];
 }

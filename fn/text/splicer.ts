@@ -36,6 +36,9 @@ export class Splicer {
   /** Text that moves elsewhere, and takes its comments along. */
   private readonly carried = new Map<Entry, Span>();
 
+  /** The one whose own edits are being written. */
+  private carrying: Span | undefined;
+
   constructor(private readonly outline: Outline) {
     this.text = outline.text;
     this.fragments = new Fragments(outline, (slot, column) => this.carry(slot, column));
@@ -174,7 +177,9 @@ export class Splicer {
     const [head, body] = [written.slice(0, lineBreak), written.slice(lineBreak + 1)];
     const wasOneLine =
       !this.text.slice(start, node.end).includes('\n') && !isBlockScalar(this.text, node);
-    if (wasOneLine && body === '') return [{ start, end: node.end, text: head }];
+    // The comment beside it stays, unless it has moved off with an item that shared the line.
+    const hasMoved = [...this.carried.keys()].some((moved) => contains(node, moved.node));
+    if (wasOneLine && body === '' && !hasMoved) return [{ start, end: node.end, text: head }];
 
     const { end } = entryLines(this.text, entry, column);
     const [first] = this.comments({ start, end });
@@ -272,7 +277,10 @@ export class Splicer {
     const from = columnOfEntries(this.text, list);
     const span = column === undefined ? entry.node : entryLines(this.text, entry, from);
     this.carried.set(entry, span);
+    const outer = this.carrying;
+    this.carrying = span;
     const text = this.spliced(span, this.edit(draft));
+    this.carrying = outer;
     return column === undefined
       ? text
       : shift(spaces(columnOf(this.text, span.start)) + text, column - from);
@@ -280,13 +288,11 @@ export class Splicer {
 
   private comments(span: Span): Span[] {
     const inside = this.outline.comments.filter((comment) => contains(span, comment));
-    const carried =
-      inside.length > 0
-        ? [...this.carried.values()].filter(
-            (moved) => !contains(moved, span) || sameSpan(moved, span),
-          )
-        : [];
-    return inside.filter((comment) => !carried.some((moved) => contains(moved, comment)));
+    const leaves = (comment: Span) =>
+      [...this.carried.values()].some(
+        (moved) => contains(moved, comment) && !(this.carrying && contains(moved, this.carrying)),
+      );
+    return inside.filter((comment) => !leaves(comment));
   }
 
   private commentLines(span: Span, column: number): string {
@@ -294,8 +300,4 @@ export class Splicer {
       .map(({ start, end }) => `${spaces(column)}${this.text.slice(start, end)}\n`)
       .join('');
   }
-}
-
-function sameSpan(left: Span, right: Span): boolean {
-  return left.start === right.start && left.end === right.end;
 }

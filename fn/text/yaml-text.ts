@@ -3,7 +3,7 @@ import { draftOf } from './draft';
 import { TextError } from './error';
 import { extract } from './extract';
 import { at, clone, type Json, type Path, sameValue } from './json';
-import { lineEnding, linesBefore, withFinalNewline } from './lines';
+import { columnOf, lineEnding, linesBefore, withFinalNewline } from './lines';
 import { type Operation, withPointers } from './operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './outline';
 import { parse } from './parse';
@@ -24,6 +24,12 @@ export class YamlText {
 
   get value(): Json {
     return this.outline.root.value;
+  }
+
+  /** Whether it is a block map at the margin, which more keys can simply follow. */
+  get isOpenEnded(): boolean {
+    const { root } = this.outline;
+    return root.kind === 'map' && !root.flow && columnOf(this.text, root.contentStart) === 0;
   }
 
   /** Whether the value at a path can move without parting an alias from its anchor. */

@@ -3,7 +3,7 @@
  * This table has the parts of a Job that people write most; the rest is not looked into.
  */
 import { didYouMean } from '../../findings/suggestion';
-import { isEmptyCollection, isMap, type Json, type Path } from '../../text/json';
+import { isEmptyCollection, type Json, type JsonMap, type Path, showPath } from '../../text/json';
 
 /** `?` marks a field whose zero value Go leaves out, and `:Type` one that is looked into. */
 const TYPES = {
@@ -49,35 +49,41 @@ const FIELDS = new Map(
   }),
 );
 
+const ANY_STRING: Field = { omitsZero: false, type: 'String' };
+
 export interface Loss {
   path: Path;
   problem: string;
 }
 
-export function lostInGoTypes(value: Json, type = 'Job', path: Path = []): Loss[] {
-  if (type === 'String')
-    return typeof value === 'string' ? [] : [{ path, problem: 'this is not a quoted string' }];
-  if (Array.isArray(value))
-    return value.flatMap((item, index) => lostInGoTypes(item, type, [...path, index]));
-  if (!isMap(value)) return [];
-  const fields = FIELDS.get(type);
-  return Object.entries(value).flatMap(([key, item]) => {
-    const field = fields ? fields.get(key) : { omitsZero: false, type: 'String' };
-    if (!field)
-      return [
-        {
-          path: [...path, key],
-          problem: `there is no field ${key} here${didYouMean(key, [...(fields?.keys() ?? [])])}`,
-        },
-      ];
-    if (field.omitsZero && (!item || isEmptyCollection(item))) {
-      return [
-        {
-          path: [...path, key],
-          problem: `${key}: ${JSON.stringify(item)} is a zero value, which has to be left out`,
-        },
-      ];
+/** In the order of their paths, so that results do not change when a tool reorders keys. */
+export function lostInGoTypes(job: JsonMap): Loss[] {
+  const losses: Loss[] = [];
+  const path: (string | number)[] = [];
+  const lose = (problem: string) => losses.push({ path: [...path], problem });
+
+  const visit = (value: Json, type: string): void => {
+    if (type === 'String' && typeof value !== 'string') lose('this is not a quoted string');
+    if (type === 'String' || typeof value !== 'object' || value === null) return;
+    const fields = FIELDS.get(type);
+    for (const [step, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      const field =
+        typeof step === 'number'
+          ? { omitsZero: false, type }
+          : fields
+            ? fields.get(step)
+            : ANY_STRING;
+      path.push(step);
+      if (!field)
+        lose(
+          `there is no field ${step} here${didYouMean(String(step), [...(fields?.keys() ?? [])])}`,
+        );
+      else if (field.omitsZero && (!item || isEmptyCollection(item)))
+        lose(`${step}: ${JSON.stringify(item)} is a zero value, which has to be left out`);
+      else if (field.type) visit(item, field.type);
+      path.pop();
     }
-    return field.type ? lostInGoTypes(item, field.type, [...path, key]) : [];
-  });
+  };
+  visit(job, 'Job');
+  return losses.sort((left, right) => (showPath(left.path) < showPath(right.path) ? -1 : 1));
 }
