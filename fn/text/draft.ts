@@ -80,7 +80,7 @@ function openValue(value: Json): OpenDraft | undefined {
   const slot = (key: string, item: Json): Slot => ({ key, draft: { kind: 'new', value: item } });
   if (Array.isArray(value)) return { kind: 'list', slots: value.map((item) => slot('', item)) };
   return isMap(value)
-    ? { kind: 'map', slots: Object.entries(value).map((pair) => slot(...pair)) }
+    ? { kind: 'map', slots: Object.keys(value).map((key) => slot(key, value[key] ?? null)) }
     : undefined;
 }
 
@@ -89,9 +89,15 @@ function open(slot: Slot): OpenDraft {
   const { draft } = slot;
   if (draft.kind === 'map' || draft.kind === 'list') return draft;
   const isOriginal =
-    slot.isRoot === true || isInPlace(slot) || isInPlace({ ...slot, entry: slot.moved?.entry });
+    slot.isRoot === true ||
+    isInPlace(slot) ||
+    (draft.kind === 'kept' && draft.node === slot.moved?.entry.node);
   if (isOriginal && draft.kind === 'kept' && 'entries' in draft.node) {
-    const slots = draft.node.entries.map((entry) => ({ ...copySlot(entry), entry }));
+    const slots = draft.node.entries.map((entry): Slot => ({
+      key: entry.key,
+      draft: { kind: 'kept', node: entry.node },
+      entry,
+    }));
     return (slot.draft = { kind: draft.node.kind, node: draft.node, slots });
   }
   const copy = detached(draft);

@@ -2,6 +2,7 @@ import { detached, type Draft, type OpenDraft, type Slot } from './draft';
 import type { Json } from './json';
 import { columnOf, shift, spaces } from './lines';
 import { type CollectionNode, isBlockScalar, type Node, type Outline, resolved } from './outline';
+import { memoize } from './memoize';
 import { parse } from './parse';
 import { blockScalar, doubleQuoted, flowScalar } from './scalars';
 
@@ -80,7 +81,7 @@ export class Fragments {
     if (empty) return empty.kind === 'map' ? '{}' : '[]';
     const value = scalarOf(draft);
     const text = this.spelling(draft) ?? (value === null ? '' : blockScalar(value));
-    return text.includes('\n') ? shift(text, column).slice(column) : text;
+    return text.includes('\n') ? indented(text)(column) : text;
   }
 
   private flowLeaf(draft: Draft): string {
@@ -112,6 +113,9 @@ export function blockDocument(draft: Draft, outline = parse('')): string {
     0,
   );
 }
+
+/** The same scripts go in at the same columns again and again. */
+const indented = memoize((text) => memoize((column: number) => shift(text, column).slice(column)));
 
 function scalarOf(draft: Draft): Json {
   if (draft.kind === 'new') return draft.value;

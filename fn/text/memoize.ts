@@ -1,14 +1,14 @@
 const CAPACITY = 1000;
 
 /** Remembers recent results. Generated text repeats from one trial template to the next. */
-export function memoize<T>(compute: (text: string) => T): (text: string) => T {
-  const results = new Map<string, T>();
-  return (text) => {
-    const known = results.get(text);
+export function memoize<T, Key = string>(compute: (key: Key) => T): (key: Key) => T {
+  const results = new Map<Key, T>();
+  return (key) => {
+    const known = results.get(key);
     if (known !== undefined) return known;
     if (results.size >= CAPACITY) results.clear();
-    const result = compute(text);
-    results.set(text, result);
+    const result = compute(key);
+    results.set(key, result);
     return result;
   };
 }

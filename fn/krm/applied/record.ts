@@ -4,6 +4,7 @@
  */
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
 import { at, isMap, type Json, stringAt } from '../../text/json';
+import { memoize } from '../../text/memoize';
 
 export const APPLIED = 'katib-hydrate.dev/applied';
 export const VERSION = 1;
@@ -52,12 +53,15 @@ export function hashOf(value: Json | undefined): string {
   return (hash >>> 0).toString(36);
 }
 
+const quoted = memoize((text) => JSON.stringify(text));
+
 function canonical(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
+  if (typeof value === 'string') return quoted(value);
   if (!isMap(value)) return JSON.stringify(value);
   const pairs = Object.keys(value)
     .sort()
-    .map((key) => `${JSON.stringify(key)}:${canonical(value[key] ?? null)}`);
+    .map((key) => `${quoted(key)}:${canonical(value[key] ?? null)}`);
   return `{${pairs.join(',')}}`;
 }
 
