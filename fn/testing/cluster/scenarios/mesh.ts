@@ -195,4 +195,22 @@ const distributed = forEach(['webhook', 'native'], (mode) => ({
   },
 }));
 
-export const mesh = { ...withEachProxy, ...withEachClient, ...whenThingsAreOff, ...distributed };
+const withoutSidecars = forEach(['ambient', 'disabled'], (mode) => ({
+  async [`istio ${mode} keeps the sidecar out where the namespace injects one`](cluster) {
+    const trial = await cluster.start(hydrated('container', 'classic', { istio: { mode } }));
+    await train(trial);
+    await endsAs(trial, SUCCESS);
+    assert.equal(
+      (await trial.pod()).spec.containers.map(({ name }) => name),
+      ['trainer', 'metrics-logger-and-collector'],
+    );
+  },
+}));
+
+export const mesh = {
+  ...withEachProxy,
+  ...withEachClient,
+  ...whenThingsAreOff,
+  ...distributed,
+  ...withoutSidecars,
+};
