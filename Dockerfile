@@ -1,4 +1,4 @@
-ARG NODE_IMAGE=docker.io/library/node:24-alpine
+ARG NODE_IMAGE=node:24-alpine
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src

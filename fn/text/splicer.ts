@@ -1,4 +1,5 @@
 import { columnOfEntries, entryLines, opensLine, refilledLiteral } from './block-lines';
+import { Comments } from './comments';
 import { type Draft, isInPlace, type Slot } from './draft';
 import { Fragments } from './fragments';
 import { sameValue } from './json';
@@ -33,14 +34,11 @@ interface Gap {
 export class Splicer {
   private readonly text: string;
   private readonly fragments: Fragments;
-  /** Text that moves elsewhere, and takes its comments along. */
-  private readonly carried = new Map<Entry, Span>();
-
-  /** The one whose own edits are being written. */
-  private carrying: Span | undefined;
+  private readonly comments: Comments;
 
   constructor(private readonly outline: Outline) {
     this.text = outline.text;
+    this.comments = new Comments(outline);
     this.fragments = new Fragments(outline, (slot, column) => this.carry(slot, column));
   }
 
@@ -51,8 +49,7 @@ export class Splicer {
       this.isEditable(draft, root) ? this.edit(draft) : this.replaceRoot(draft);
     const first = splices();
     // A removal can only tell which comments to leave behind once all moves are known.
-    const hasMovedComments = this.carried.size > 0 && this.outline.comments.length > 0;
-    const final = hasMovedComments ? splices() : first;
+    const final = this.comments.mayHaveMoved ? splices() : first;
     return {
       text: this.spliced({ start: 0, end: this.text.length }, final),
       onlyAddsLines: final.every((splice) => splice.isNewLines),
@@ -76,7 +73,7 @@ export class Splicer {
 
   private replaceRoot(draft: Draft): Splice[] {
     const { root } = this.outline;
-    const rest = this.commentLines(root, 0).replace(/\n$/, '');
+    const rest = this.comments.asLines(root, 0).replace(/\n$/, '');
     return [
       {
         start: root.start,
@@ -137,7 +134,7 @@ export class Splicer {
     const respelled = draft.kind === 'new' ? this.respell(node, draft.value) : undefined;
     if (respelled !== undefined) return [{ start: node.start, end: node.end, text: respelled }];
     if (parent.flow) {
-      if (this.comments(node).length > 0) return undefined;
+      if (this.comments.within(node).length > 0) return undefined;
       const value = this.fragments.flow(
         draft,
         opensLine(this.text, entry.start) ? columnOf(this.text, entry.start) : undefined,
@@ -178,14 +175,14 @@ export class Splicer {
     const wasOneLine =
       !this.text.slice(start, node.end).includes('\n') && !isBlockScalar(this.text, node);
     // The comment beside it stays, unless it has moved off with an item that shared the line.
-    const hasMoved = [...this.carried.keys()].some((moved) => contains(node, moved.node));
+    const hasMoved = this.comments.hasMoveFrom(node);
     if (wasOneLine && body === '' && !hasMoved) return [{ start, end: node.end, text: head }];
 
     const { end } = entryLines(this.text, entry, column);
-    const [first] = this.comments({ start, end });
+    const [first] = this.comments.within({ start, end });
     const beside = first && !this.text.slice(start, first.start).includes('\n') ? first : undefined;
     const note = beside ? ` ${this.text.slice(beside.start, beside.end)}` : '';
-    const below = this.commentLines({ start: beside?.end ?? start, end }, column);
+    const below = this.comments.asLines({ start: beside?.end ?? start, end }, column);
     return [{ start, end, text: `${head}${note}\n${body}${below}` }];
   }
 
@@ -214,7 +211,7 @@ export class Splicer {
     const start =
       linesOf(removed[0])?.start ?? linesOf(previous)?.end ?? linesOf(next)?.start ?? node.end;
     const end = linesOf(removed.at(-1))?.end ?? start;
-    let text = this.commentLines({ start, end }, column);
+    let text = this.comments.asLines({ start, end }, column);
     for (const slot of added) text += this.fragments.blockEntry(node.kind, slot, column);
     if (columnOf(this.text, start) === 0) return { start, end, text, isNewLines: start === end };
 
@@ -251,9 +248,9 @@ export class Splicer {
       end: span.end,
     };
     const inner = { start: head.end, end: tail.start };
-    const notes = this.comments(inner).map(
-      ({ start, end }) => ` ${this.text.slice(start, end)}${lineBreak}`,
-    );
+    const notes = this.comments
+      .within(inner)
+      .map(({ start, end }) => ` ${this.text.slice(start, end)}${lineBreak}`);
     const joins = previous !== undefined && (items.length > 0 || next !== undefined);
     const lead = notes.length > 0 ? notes.join('') : joins ? separator : '';
     const toNext = next && items.length > 0 ? `,${separator}` : '';
@@ -276,28 +273,9 @@ export class Splicer {
 
     const from = columnOfEntries(this.text, list);
     const span = column === undefined ? entry.node : entryLines(this.text, entry, from);
-    this.carried.set(entry, span);
-    const outer = this.carrying;
-    this.carrying = span;
-    const text = this.spliced(span, this.edit(draft));
-    this.carrying = outer;
+    const text = this.comments.carry(entry.node, span, () => this.spliced(span, this.edit(draft)));
     return column === undefined
       ? text
       : shift(spaces(columnOf(this.text, span.start)) + text, column - from);
-  }
-
-  private comments(span: Span): Span[] {
-    const inside = this.outline.comments.filter((comment) => contains(span, comment));
-    const leaves = (comment: Span) =>
-      [...this.carried.values()].some(
-        (moved) => contains(moved, comment) && !(this.carrying && contains(moved, this.carrying)),
-      );
-    return inside.filter((comment) => !leaves(comment));
-  }
-
-  private commentLines(span: Span, column: number): string {
-    return this.comments(span)
-      .map(({ start, end }) => `${spaces(column)}${this.text.slice(start, end)}\n`)
-      .join('');
   }
 }
