@@ -53,13 +53,16 @@ export function hydrateResourceList(resourceList: string): Hydration {
 }
 
 function hydrateConfigs(configs: Configs): Promise<void> {
-  const list = {
-    kind: 'ResourceList',
-    items: configs.getAll(),
-    functionConfig: configs.getFunctionConfig(),
-  };
-  const { ok, output, findings } = hydrateResourceList(JSON.stringify(list));
-  if (ok) configs.insert(...(JSON.parse(output) as { items: KubernetesObject[] }).items);
+  // One item to a line, so that each is parsed alone. JSON that is edited stays JSON.
+  const items = configs.getAll().map((object) => `- ${JSON.stringify(object)}\n`);
+  const config = JSON.stringify(configs.getFunctionConfig() ?? null);
+  const { ok, output, findings } = hydrateResourceList(
+    `kind: ResourceList\nfunctionConfig: ${config}\nitems:\n${items.join('')}`,
+  );
+  for (const line of ok ? output.split('\n') : []) {
+    if (line.startsWith('- {'))
+      configs.insert(JSON.parse(line.slice('- '.length)) as KubernetesObject);
+  }
   for (const { severity, ...result } of findings.map(resultOf)) {
     configs.addResults({
       ...result,

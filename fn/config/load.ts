@@ -7,7 +7,7 @@ import { API_VERSION, KIND } from './schema';
 import { applySetting, type Setting } from './settings';
 import { validate } from './validate';
 
-export function isConfigObject(resource: Resource): boolean {
+function isConfigObject(resource: Resource): boolean {
   return resource.kind === KIND;
 }
 

@@ -1,7 +1,7 @@
 import { fail, type Finding, findingOf } from '../findings/finding';
 import { TextError } from '../text/error';
 import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
-import { linesBefore } from '../text/lines';
+import { lineCounter, linesBefore } from '../text/lines';
 import type { Operation } from '../text/operation';
 import { type Header, scanHeader } from '../text/scan';
 import { YamlText } from '../text/yaml-text';
@@ -112,13 +112,8 @@ export function headerOf(value: Json | undefined): Header {
   };
 }
 
-/** Gives the origins of a file's pieces, which must be asked for in order. */
+/** Gives the origin of each piece of a file by its offset. */
 export function originsIn(file: string, text: string, firstLine = 1): (offset: number) => Origin {
-  let line = firstLine;
-  let counted = 0;
-  return (offset) => {
-    line += linesBefore(text.slice(counted, offset), offset - counted);
-    counted = offset;
-    return { file, line };
-  };
+  const linesBeforeOffset = lineCounter(text);
+  return (offset) => ({ file, line: firstLine + linesBeforeOffset(offset) });
 }

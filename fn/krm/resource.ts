@@ -15,7 +15,7 @@ import { APPLIED } from './applied/record';
 import { Revision } from './applied/revision';
 import type { Manifest } from './manifest';
 
-export const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 
 export function groupOf(apiVersion: string): string {
   return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';

@@ -21,7 +21,9 @@ export class Fragments {
     private readonly carry: Carry,
   ) {
     this.text = text;
-    this.isJson = /^(?:\{\s*["}]|\[)/.test(text.slice(root.contentStart, root.contentStart + 200));
+    this.isJson = /^(?:- +)?(?:\{\s*["}]|\[)/.test(
+      text.slice(root.contentStart, root.contentStart + 200),
+    );
     this.mapIndent = firstIndent(text, root, 'map') ?? 2;
     this.listIndent = firstIndent(text, root, 'list') ?? this.mapIndent;
   }

@@ -19,6 +19,17 @@ export function linesBefore(text: string, offset: number): number {
   return count;
 }
 
+/** `linesBefore` for many offsets of one text, each counted from the last. */
+export function lineCounter(text: string): (offset: number) => number {
+  let [last, count] = [0, 0];
+  return (offset) => {
+    const between = text.slice(Math.min(last, offset), Math.max(last, offset));
+    count += Math.sign(offset - last) * linesBefore(between, between.length);
+    last = offset;
+    return count;
+  };
+}
+
 export function lineEnding(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
 }

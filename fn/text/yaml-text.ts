@@ -3,7 +3,7 @@ import { draftOf } from './draft';
 import { TextError } from './error';
 import { extract } from './extract';
 import { at, clone, type Json, type Path, sameValue } from './json';
-import { columnOf, lineEnding, linesBefore, withFinalNewline } from './lines';
+import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
 import { type Operation, withPointers } from './operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './outline';
 import { parse } from './parse';
@@ -15,6 +15,7 @@ const REACHES_ACROSS_LINES = /[|>]\d?\+| \r?\n|\t|\? |\r[^\n]/;
 /** The text of one YAML document, parsed only when its value is asked for. */
 export class YamlText {
   private parsed: Outline | undefined;
+  private countLines: ((offset: number) => number) | undefined;
 
   constructor(readonly text: string) {}
 
@@ -46,7 +47,7 @@ export class YamlText {
       if (!entry) break;
       ({ node, start: offset } = entry);
     }
-    return linesBefore(this.text, offset);
+    return (this.countLines ??= lineCounter(this.text))(offset);
   }
 
   /** The map at a path, which is a list item, as a document of its own. */
@@ -94,7 +95,8 @@ function patchedValue(value: Json, operations: readonly Operation[]): Json {
   const patched = clone(value);
   for (const operation of operations) {
     // Validated, so that replacing a missing key fails. The clone's `__proto__` keys are own data.
-    applyOperation(patched, withPointers(operation), true, true, false);
+    // To validate a move, the package would copy the whole document.
+    applyOperation(patched, withPointers(operation), !('from' in operation), true, false);
   }
   return patched;
 }
