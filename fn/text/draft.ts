@@ -32,7 +32,7 @@ export interface Slot {
   entry?: Entry | undefined;
   isRoot?: true;
   /** The list item that was moved here. */
-  moved?: { entry: Entry; list: CollectionNode } | undefined;
+  moved?: { entry: Entry; list: CollectionNode; isSameList?: boolean } | undefined;
 }
 
 export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
@@ -185,6 +185,7 @@ function insert(root: Slot, path: Path, slot: Slot): void {
   const parent = open(descend(root, path.slice(0, -1)));
   const step = path.at(-1) ?? '';
   if (parent.kind === 'list') {
+    if (slot.moved) slot.moved.isSameList = slot.moved.list === parent.node;
     parent.slots.splice(Number(step), 0, slot);
     return;
   }

@@ -260,7 +260,10 @@ export class Splicer {
   /** A list item that moves takes its text along, unless anchors tie it to its place. */
   private carry({ moved, draft }: Slot, column?: number): string | undefined {
     if (!moved || moved.list.flow !== (column === undefined)) return undefined;
-    const { entry, list } = moved;
+    const { entry, list, isSameList } = moved;
+    // The further lines of a flow item may be too shallow for another list.
+    if (list.flow && !isSameList && this.text.slice(entry.start, entry.node.end).includes('\n'))
+      return undefined;
     if (
       isTied(this.outline, entry.node) ||
       entry.node.kind === 'scalar' ||

@@ -48,6 +48,11 @@ const CASES = {
     remove('b.m'),
     'a: &x {m: 1, k: 2}\nb:\n  k: 2\n  o: 3 # own\n',
   ],
+  'refolds a flow item that moves to a deeper list': [
+    'a: [[\n 1]]\nb:\n  c: [2]\n',
+    { op: 'move', from: ['a', 0], path: ['b', 'c', 0] },
+    'a: []\nb:\n  c: [[1], 2]\n',
+  ],
   'treats __proto__ as a key': [
     '__proto__:\n  a: 1\n',
     add('__proto__.b', 2),
