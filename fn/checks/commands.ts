@@ -1,5 +1,6 @@
 import { finding } from '../findings/finding';
 import { planTrials } from '../transforms/trials/plan';
+import { itemAt } from '../workloads/command';
 import type { Check } from './check';
 
 export const ambiguousCommands: Check = function* (inventory, config) {
@@ -8,8 +9,7 @@ export const ambiguousCommands: Check = function* (inventory, config) {
       if (!trainer?.doubt) continue;
       const { command, path, doubt } = trainer;
       const index = Math.max(0, doubt.index - command.fromImage.length);
-      const inCommand = template.shaped.list([...path, 'command']).length;
-      const item = index < inCommand ? ['command', index] : ['args', index - inCommand];
+      const item = itemAt(index, template.shaped.list([...path, 'command']));
       yield finding('ambiguous-command', template.resource.place([...path, ...item]), {
         problem: doubt.problem,
       });

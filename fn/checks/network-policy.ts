@@ -1,7 +1,7 @@
 import type { Config } from '../config/config';
 import { finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { databasePort, katibWorkloads } from '../inventory/katib-install';
+import { databaseNamespace, databasePort, katibWorkloads } from '../inventory/katib-install';
 import { KATIB_COMPONENT } from '../inventory/labels';
 import { namespaceLabels } from '../inventory/namespaces';
 import type { Resource } from '../krm/resource';
@@ -19,7 +19,7 @@ interface Endpoint {
 
 /** Warns only where the input proves the block: whatever it does not show is taken to allow the traffic. */
 export const blockedDatabase: Check = function* (inventory, config) {
-  const [, namespace] = config.collector.dbManager.split(/[.:]/);
+  const namespace = databaseNamespace(config);
   if (
     namespace === undefined ||
     inventory.ofKind('networking.k8s.io', 'NetworkPolicy').length === 0

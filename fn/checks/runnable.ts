@@ -1,6 +1,6 @@
 /** What Katib admits, and then cannot run. */
 import { finding } from '../findings/finding';
-import { metricsLocation } from '../katib/collector';
+import { isFileCollector, metricsLocation } from '../katib/collector';
 import { studyOf } from '../katib/study';
 import { asText, at, listAt, stringAt } from '../text/json';
 import { replicasMatching } from '../workloads/pod';
@@ -46,7 +46,7 @@ export const primaryPods: Check = function* (inventory, config) {
 export const earlyStopping: Check = function* (inventory) {
   for (const resource of inventory.active([...inventory.experiments, ...inventory.trials])) {
     const { stopsEarly, collectorKind: kind, isTrial } = studyOf(resource, inventory);
-    if (!stopsEarly || kind === 'StdOut' || kind === 'File') continue;
+    if (!stopsEarly || isFileCollector(kind)) continue;
     yield finding(
       'early-stopping-unsupported',
       resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']),

@@ -2,6 +2,7 @@
 import type { Severity } from '../findings/entry';
 import { type Finding, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
+import { unicodeEscape } from '../text/scalars';
 
 export const FORMATS = ['text', 'json', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -9,12 +10,9 @@ export type Format = (typeof FORMATS)[number];
 const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: '2' };
 
-const escaped = (character: string) =>
-  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
 /** Control characters and direction overrides are shown as escapes. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, escaped);
+  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, unicodeEscape);
 }
 
 export function findingText(

@@ -60,11 +60,14 @@ export function katibWebhooks(inventory: Inventory): KatibWebhook[] {
 
 /** Where Katib itself runs: beside its database manager, and wherever the input puts its controller. */
 export function katibNamespaces(inventory: Inventory, config: Config): Set<string | undefined> {
-  const [, ofDatabase] = config.collector.dbManager.split(/[.:]/);
   return new Set([
-    ofDatabase,
+    databaseNamespace(config),
     ...katibWorkloads(inventory, 'controller').map(({ namespace }) => namespace),
   ]);
+}
+
+export function databaseNamespace(config: Config): string | undefined {
+  return config.collector.dbManager.split(/[.:]/)[1];
 }
 
 export function databasePort(config: Config): number {

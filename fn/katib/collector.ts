@@ -7,14 +7,19 @@ import { type Study, suggestionName } from './study';
 export const EARLY_STOPPING_PORT = 6788;
 
 /** The kinds for which Katib ships a collector, and rewrites the command. */
+export const STOCK_COLLECTORS = ['StdOut', 'File', 'TensorFlowEvent'];
+
 export function isStockCollector(kind: string): boolean {
-  return kind === 'StdOut' || kind === 'File' || kind === 'TensorFlowEvent';
+  return STOCK_COLLECTORS.includes(kind);
+}
+
+/** These two kinds are one program, the only one that applies stop rules. */
+export function isFileCollector(kind: string): boolean {
+  return kind === 'StdOut' || kind === 'File';
 }
 
 export function collectorName(kind: string): string {
-  return kind === 'StdOut' || kind === 'File'
-    ? 'metrics-logger-and-collector'
-    : 'metrics-collector';
+  return isFileCollector(kind) ? 'metrics-logger-and-collector' : 'metrics-collector';
 }
 
 export interface MetricsLocation {

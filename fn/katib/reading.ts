@@ -30,11 +30,19 @@ const SCRIPT_FLAGS: [program: RegExp, flag: RegExp][] = [
 ];
 const SHELL_ONLY_START =
   /^\s*(?:\w+=|(?:[.:!{]|cd|source|export|set|unset|exec|eval|command|time|trap|ulimit|umask|if|for|while|until|case)(?:\s|$))/;
+const POSITIONAL = /\$\{?[\d@*]/;
 const CONTROL = /[;&|<>()`#\n]/;
+
+const baseName = (program: string) => program.slice(program.lastIndexOf('/') + 1);
+
+/** The shell that Katib keeps, which it does only for a literal leading `sh -c` or `bash -c`. */
+export function ownShellOf(program?: string, flag?: string): 'sh' | 'bash' | undefined {
+  return flag === '-c' && (program === 'sh' || program === 'bash') ? program : undefined;
+}
 
 export function readingOf(words: readonly Word[], mode: Config['arguments']): Reading {
   const [program, flag, script = '', next = ''] = words.map(({ text }) => text);
-  const ownShell = flag === '-c' && (program === 'sh' || program === 'bash') ? program : undefined;
+  const ownShell = ownShellOf(program, flag);
   if (mode === 'exact') return EXACT;
   if (ownShell) {
     // One script runs the same under both readings, and only ours survives how it ends.
@@ -57,16 +65,14 @@ function takesArguments(script: string, first: string): boolean {
     (_, quoted: string | undefined) => quoted?.replace(/\\./gs, '') ?? '',
   );
   const definesFunction = /\(\s*\)\s*\{|\bfunction\s/.test(active);
-  return /\$\{?[\d@*]/.test(active) && !definesFunction && !/^-+\w/.test(first);
+  return POSITIONAL.test(active) && !definesFunction && !/^-+\w/.test(first);
 }
 
 /** The index of a script given to an interpreter, unless it is one word or already quoted for Katib. */
 function unquotedScript(words: readonly Word[]): number | undefined {
   const texts = words.map(({ text }) => text);
   for (const [start, program] of texts.entries()) {
-    const flag = SCRIPT_FLAGS.find(([name]) =>
-      name.test(program.slice(program.lastIndexOf('/') + 1)),
-    )?.[1];
+    const flag = SCRIPT_FLAGS.find(([name]) => name.test(baseName(program)))?.[1];
     if (!flag) continue;
     let index = start + 1;
     while (
@@ -113,10 +119,8 @@ export function doubtAbout(words: readonly Word[], reading: Reading): Doubt | un
 function unreadArgument(words: readonly Word[]): Doubt | undefined {
   const [program = '', flag = '', script = '', next] = words.map(({ text }) => text);
   const isShellScript =
-    SHELL.test(program.slice(program.lastIndexOf('/') + 1)) &&
-    SHELL_FLAG.test(flag) &&
-    !script.startsWith('-');
-  if (!isShellScript || next === undefined || /\$\{?[\d@*]/.test(script)) return undefined;
+    SHELL.test(baseName(program)) && SHELL_FLAG.test(flag) && !script.startsWith('-');
+  if (!isShellScript || next === undefined || POSITIONAL.test(script)) return undefined;
   return {
     index: 3,
     problem: 'will lose this argument: it follows a script that never reads "$@"',

@@ -18,11 +18,13 @@ const NEEDS_ESCAPE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 /** A literal block cannot hold these safely among other people's lines. */
 const UNFIT_FOR_BLOCK = /^\s|\n[ \t]*\n$|\n[ \t]+$/;
 
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** A string in double quotes, which is both YAML and JSON. */
 export function doubleQuoted(text: string): string {
-  const escape = (character: string) =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(NEEDS_ESCAPE, escape);
+  return JSON.stringify(text).replace(NEEDS_ESCAPE, unicodeEscape);
 }
 
 export function needsEscapes(text: string): boolean {

@@ -28,3 +28,11 @@ export function commandOf(shaped: Shaped, container: Path, config: Config): Comm
   const items = [...fromImage, ...args];
   return { fromImage, items, isKnown: image !== undefined && items.length > 0 };
 }
+
+/** Where a container has an item of its command line, given its `command`. */
+export function itemAt(
+  position: number,
+  command: readonly unknown[],
+): ['command' | 'args', number] {
+  return position < command.length ? ['command', position] : ['args', position - command.length];
+}

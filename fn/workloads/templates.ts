@@ -28,6 +28,7 @@ export interface TemplateSearch {
   findings: Finding[];
 }
 
+export const REFERENCE_FIELDS = ['configMapName', 'configMapNamespace', 'templatePath'];
 const REFERENCE = ['spec', 'trialTemplate', 'configMap'];
 
 export function findTemplates(inventory: Inventory): TemplateSearch {
@@ -81,9 +82,7 @@ class Search implements TemplateSearch {
   private addReferenced(study: Study, shaped: Shaped): void {
     const { resource } = study;
     const reference = shaped.map(REFERENCE);
-    const [name, namespace, key] = ['configMapName', 'configMapNamespace', 'templatePath'].map(
-      (field) => stringAt(reference, field),
-    );
+    const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(reference, field));
     // The admission checks report a reference that is incomplete.
     if (name === undefined || key === undefined) return;
     const configMap = findConfigMap(this.inventory, name, namespace, key);

@@ -15,12 +15,12 @@ import {
   type Path,
   stringAt,
 } from '../../text/json';
+import { REFERENCE_FIELDS } from '../../workloads/templates';
 import { lostInGoTypes } from './job-fields';
 import type { Rule } from './rule';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
 const PARAMETERS = [...TEMPLATE, 'trialParameters'];
-const REFERENCE_FIELDS = ['configMapName', 'configMapNamespace', 'templatePath'];
 
 export const templateFields: Rule = function* (experiment) {
   const template = at(experiment.value, ...TEMPLATE);

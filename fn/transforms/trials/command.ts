@@ -1,8 +1,9 @@
 /** Puts a wrapper in front of the user's command, whose own items stay theirs to edit. */
+import { ownShellOf } from '../../katib/reading';
 import { TRIAL_NAME_VARIABLE } from '../../katib/words';
 import { commandFor } from '../../scripts/shell';
 import { type Collection, rewritableScript, trainerScript } from '../../scripts/trainer';
-import type { Path } from '../../text/json';
+import { itemAt } from '../../workloads/command';
 import { freeName, type PodEditor } from './pod-editor';
 
 export function wrapCommand(pod: PodEditor, collection: Collection | undefined): void {
@@ -28,17 +29,14 @@ export function wrapCommand(pod: PodEditor, collection: Collection | undefined):
 }
 
 function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {
-  return (program === 'sh' || program === 'bash') && flag === '-c' && rest.length > 1;
+  return ownShellOf(program, flag) !== undefined && rest.length > 1;
 }
 
 /** Katib's shell then parses a reference to the argument, and never the argument. */
 function passThroughEnvironment(pod: PodEditor, position: number): void {
   const { editor } = pod;
-  const inCommand = editor.list(pod.trainer('command')).length;
-  const [list, index]: [Path, number] =
-    position < inCommand
-      ? [pod.trainer('command'), position]
-      : [pod.trainer('args'), position - inCommand];
+  const [field, index] = itemAt(position, editor.list(pod.trainer('command')));
+  const list = pod.trainer(field);
   // Katib refuses a Job with an empty `value`.
   if (editor.get([...list, index]) === '') {
     editor.set([...list, index], "''");

@@ -2,8 +2,8 @@
 import { choicesOf } from '../../config/annotations';
 import type { CollectorMode, Config, IstioMode } from '../../config/config';
 import type { Inventory } from '../../inventory/inventory';
-import type { CollectorSettings } from '../../katib/collector-settings';
-import { collectorSettings } from '../../katib/collector-settings';
+import { STOCK_COLLECTORS } from '../../katib/collector';
+import { type CollectorSettings, collectorSettings } from '../../katib/collector-settings';
 import { groupOf } from '../../krm/resource';
 import { stringAt } from '../../text/json';
 import { type JobKind, jobKindOf } from '../../workloads/job-kinds';
@@ -57,7 +57,7 @@ function planTemplate(
     surveyPod(pod, template, kind, config),
   );
   const kinds = template.isShared
-    ? ['StdOut', 'File', 'TensorFlowEvent']
+    ? STOCK_COLLECTORS
     : template.studies.map((study) => study.collectorKind);
   const candidates = kinds.map((collectorKind) =>
     collectorSettings(collectorKind, inventory, config),
