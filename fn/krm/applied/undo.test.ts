@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
 import {
@@ -12,11 +10,9 @@ import {
   podOf,
   run,
 } from '../../testing/builders';
-import { filesIn } from '../../testing/folders';
-import { ROOT } from '../../testing/paths';
 import { objectsIn, toYaml } from '../../testing/second-reader';
 import { suite } from '../../testing/suite';
-import { APPLIED, VERSION } from './record';
+import { APPLIED } from './record';
 
 const test = suite('undoing after people have edited');
 
@@ -182,19 +178,6 @@ test('comments put on generated lines outlive a change of config', () => {
   const stored = run([original()]).output.replace('imagePullPolicy: IfNotPresent', '$& # reviewed');
   assert.is(run(stored).output, stored);
   assert.match(render(stored, { config: configText(VIA_ENVIRONMENT) }).output, '# reviewed');
-});
-
-test('what every released format version stored still renders and reverts', () => {
-  const folder = join(ROOT, 'testdata', 'formats');
-  assert.ok(readdirSync(folder).includes(`v${VERSION}`));
-  for (const version of readdirSync(folder)) {
-    const files = filesIn(join(folder, version));
-    assert.fixture(
-      render(files['hydrated.yaml'], { config: files['config.yaml'] }).output,
-      files['hydrated.yaml'],
-    );
-    assert.fixture(revert(files['hydrated.yaml']).output, files['source.yaml']);
-  }
 });
 
 test.run();

@@ -1,0 +1,55 @@
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: tune
+  namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","1wswn2z"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","Custom"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["new","1/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","1fy7c42"],["add","3/1:own-collector","ws0zde"],["new","0/volumeMounts"],["add","0/0:metrics-volume","1fy7c42"]]}'
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  metricsCollectorSpec:
+    source:
+      fileSystemPath: {kind: Directory, path: /metrics}
+    collector:
+      kind: Push
+      customCollector:
+        name: own-collector
+        image: own:1
+        args: ["--threshold", '1.10']
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            labels:
+              sidecar.istio.io/inject: "false"
+              istio.io/dataplane-mode: none
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]
+                volumeMounts:
+                  - name: metrics-volume
+                    mountPath: /metrics
+              - name: own-collector
+                image: own:1
+                args:
+                  - "--threshold"
+                  - '1.10'
+                volumeMounts:
+                  - name: metrics-volume
+                    mountPath: /metrics
+            shareProcessNamespace: true
+            volumes:
+              - name: metrics-volume
+                emptyDir: {}

@@ -1,0 +1,144 @@
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: ambient
+  namespace: team
+  annotations:
+    katib-hydrate.dev/istio: ambient
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  metricsCollectorSpec: {collector: {kind: Push}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: disabled
+  namespace: team
+  annotations:
+    katib-hydrate.dev/istio: disabled
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  metricsCollectorSpec: {collector: {kind: Push}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            labels: {sidecar.istio.io/inject: "true"}
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: opted-out
+  namespace: team
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  metricsCollectorSpec: {collector: {kind: Push}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            annotations: {sidecar.istio.io/inject: "false"}
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: host-network
+  namespace: team
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  metricsCollectorSpec: {collector: {kind: Push}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            hostNetwork: true
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: skipped
+  namespace: team
+  annotations:
+    katib-hydrate.dev/skip: "true"
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [python, train.py, "--lr=${trialParameters.lr}"]

@@ -1,0 +1,12 @@
+apiVersion: katib-hydrate.dev/v1alpha1
+kind: KatibHydrate
+spec:
+  jobKinds:
+    - group: jobs.example
+      kind: Batch
+      podTemplates:
+        - spec.template
+  istio:
+    mode: wrap
+  collector:
+    mode: container

@@ -1,0 +1,5 @@
+apiVersion: katib-hydrate.dev/v1alpha1
+kind: KatibHydrate
+spec:
+  jobKinds:
+    - {group: jobs.example, kind: Batch, podTemplates: ["spec.stages[].template"]}

@@ -1,0 +1,2 @@
+apiVersion: katib-hydrate.dev/v1alpha1
+kind: KatibHydrate

@@ -1,0 +1,4 @@
+apiVersion: katib-hydrate.dev/v1alpha1
+kind: KatibHydrate
+spec:
+  istio: {mode: ambient}

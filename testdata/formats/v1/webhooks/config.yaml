@@ -1,0 +1,8 @@
+apiVersion: katib-hydrate.dev/v1alpha1
+kind: KatibHydrate
+spec:
+  istio: {mode: ignore}
+  webhooks:
+    experiments: optOut
+    failurePolicy: Ignore
+    exempt: [{kind: CronJob, name: backup}]

@@ -1,0 +1,44 @@
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: tune
+  namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1gh3kea"],["add","1/3","1pbubo6"]]}'
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  earlyStopping: {algorithmName: medianstop}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            annotations:
+              status.sidecar.istio.io/port: "15099"
+              traffic.sidecar.istio.io/excludeOutboundPorts: "5432,6789,6788"
+              proxy.istio.io/config: |
+                concurrency: 2 # enough for one trainer
+                holdApplicationUntilProxyStarts: true
+            labels:
+              sidecar.istio.io/inject: "true"
+          spec:
+            restartPolicy: OnFailure
+            containers:
+              - name: trainer
+                image: trainer:1
+                command: [sh, -c, "[ $# = 0 ] || trap 'exit 143' TERM INT\nkh_http() { # PORT PATH [POST]\n  if command -v curl; then\n    curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} \"http://127.0.0.1:$1$2\"\n  elif command -v wget; then\n    timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} \"http://127.0.0.1:$1$2\" 2>&1\n  elif command -v python3; then\n    python3 -c 'import http.client as h, sys; c = h.HTTPConnection(\"127.0.0.1\", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n  elif command -v bash; then\n    bash -c 'exec 3<>\"/dev/tcp/127.0.0.1/$1\" && printf \"%s\\r\\n\" \"$3 $2 HTTP/1.1\" \"Host: localhost\" \"Content-Length: 0\" \"\" >&3 && read -rt 2 _ code _ <&3 && [ \"$code\" = 200 ]' _ \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n  else\n    echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2\n    return 127\n  fi >/dev/null\n}\ntrap '[ $? != 0 ] || kh_http 15099 /quitquitquit POST' EXIT\nkh_left=30\nuntil kh_http 15021 /healthz/ready; do\n  if [ $? = 127 ] || [ \"$kh_left\" = 0 ]; then\n    echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 30 s)' >&2\n    break\n  fi\n  kh_left=$$((kh_left - 1))\n  sleep 1\ndone\nkatib_hydrate() { \"$@\"; }\nif [ $# != 0 ]; then # Katib has not rewritten this command.\n  eval \"set -- $*\"\n  \"$@\" &\n  kh_pid=$!\n  trap 'kh_term=1 kh_again=1; kill \"$kh_pid\"' TERM INT\n  until kh_again=; wait \"$kh_pid\"; kh_status=$?; [ -z \"$kh_again\" ]; do :; done\n  exit \"$kh_status\"\nfi\n", katib_hydrate, /bin/bash, -ec]
+                args:
+                  - '"$KATIB_HYDRATE_ARG_2"'
+                env:
+                  - name: KATIB_HYDRATE_ARG_2
+                    value: |
+                      cd /work # where the data is
+                      exec python train.py --lr ${trialParameters.lr}
