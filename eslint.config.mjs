@@ -2,17 +2,21 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-// A layer imports only from those before it.
+// A layer imports only from those before it, and checks import no transform.
 const LAYERS = [
   'text',
   'findings',
   'krm',
+  'undo',
   'config',
   'inventory',
   'katib',
+  'istio',
   'workloads',
+  'plan',
   'scripts',
   'transforms',
+  'preview',
   'checks',
   'pipeline',
   'index',
@@ -26,9 +30,12 @@ const IMPURE = 'Only cli/ touches the process, files, the network or the clock.'
 const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
 function layerRules(layer, position) {
+  const barred = [...LAYERS.slice(position + 1), ...(layer === 'checks' ? ['transforms'] : [])];
+  // Within a folder, `./index` is a file of its own.
+  const start = ['pipeline', 'index'].includes(layer) ? '\\./' : '(\\.\\./)+';
   const later = {
-    regex: `^(\\.\\.?/)+(${LAYERS.slice(position + 1).join('|')})(/|$)`,
-    message: `${layer} may import only from the layers before it: see docs/architecture.md.`,
+    regex: `^${start}(${barred.join('|')})(/|$)`,
+    message: `${layer} may not import from there: see docs/architecture.md.`,
   };
   const pureRules = {
     ...restrictImports(later, { regex: '^node:(?!path$)', message: IMPURE }),
@@ -55,6 +62,7 @@ export default defineConfig(
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      'max-lines': ['error', 300],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',

@@ -26,8 +26,8 @@ export interface Hydration {
 /** Hydrates a YAML stream, as `katib-hydrate render` does. On an error, `output` is empty. */
 export function render(manifests: string, { config, set = {} }: Options = {}): Hydration {
   try {
-    const sources = [{ name: 'input', text: manifests }];
-    const { written, findings } = runOnStream(sources, {
+    const inputs = [{ name: 'input', text: manifests }];
+    const { written, findings } = runOnStream(inputs, {
       config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
       settings: Object.entries(set).map(([key, value]) => ({
         key,
@@ -35,7 +35,7 @@ export function render(manifests: string, { config, set = {} }: Options = {}): H
         place: { file: 'set' },
       })),
     });
-    return { ok: !hasErrors(findings), output: outputParts(written, sources).join(''), findings };
+    return { ok: !hasErrors(findings), output: outputParts(written, inputs).join(''), findings };
   } catch (error) {
     return { ok: false, output: '', findings: [findingOf(error)] };
   }

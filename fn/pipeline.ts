@@ -12,9 +12,10 @@ import { withMargins, writeManifests, type Written } from './krm/output';
 import type { Resource } from './krm/resource';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
-import { readStream, type Source } from './krm/stream';
-import { BOM } from './text/encoding';
-import { streamParts } from './text/split';
+import { readStream, type Input } from './krm/stream';
+import { planRun, type Run } from './plan';
+import { BOM } from './text/read/encoding';
+import { streamParts } from './text/read/split';
 import { addDependencies } from './transforms/depends-on';
 import { defaultExperiments } from './transforms/experiment-defaults';
 import { configureKatib } from './transforms/katib-config';
@@ -23,6 +24,8 @@ import { addSyncWaves } from './transforms/sync-waves';
 import type { Transform } from './transforms/transform';
 import { hydrateTrials } from './transforms/trials';
 import { optOutOfWebhooks } from './transforms/webhooks';
+import { Recorder } from './undo/recorder';
+import { restoreSource } from './undo/restore';
 
 const TRANSFORMS: readonly Transform[] = [
   labelNamespaces,
@@ -34,8 +37,8 @@ const TRANSFORMS: readonly Transform[] = [
   addDependencies,
 ];
 
-/** Undoes the last run, then applies each transform and runs each check. No text is written yet. */
-function revise(
+/** Undo, plan, transform, check. No text is written yet. */
+function hydrate(
   manifests: readonly Manifest[],
   config: Config,
   moreChecks: readonly Check[] = [],
@@ -43,20 +46,33 @@ function revise(
   const resources = manifests.flatMap((manifest) => manifest.resources);
   const inventory = config.revert ? undefined : new Inventory(resources);
   for (const resource of inventory ? inventory.active(inventory.resources) : resources) {
-    if (resource.isHydrated) resource.revision.undo();
+    restoreSource(resource);
     refuseLeftovers(resource);
   }
   if (!inventory) return [];
 
-  const transformed = TRANSFORMS.flatMap((transform) => {
-    const { patches, findings } = transform(inventory, config);
-    for (const { resource, operations } of patches) resource.revision.apply(operations);
-    return findings;
-  });
-  return [
-    ...transformed,
-    ...[...CHECKS, ...moreChecks].flatMap((check) => [...check(inventory, config)]),
-  ];
+  const run = planRun(inventory, config);
+  const findings = transform(run);
+  return [...findings, ...[...CHECKS, ...moreChecks].flatMap((check) => [...check(run)])];
+}
+
+/** Applies each transform's patches, and leaves on each object the record of how to undo them. */
+function transform(run: Run): Finding[] {
+  const findings: Finding[] = [];
+  const recorders = new Map<Resource, Recorder>();
+  for (const next of TRANSFORMS) {
+    for (const result of [...next(run)]) {
+      if ('code' in result) {
+        findings.push(result);
+        continue;
+      }
+      const recorder = recorders.get(result.resource) ?? new Recorder(result.resource);
+      recorders.set(result.resource, recorder);
+      recorder.edit(result.edit);
+    }
+  }
+  for (const recorder of recorders.values()) recorder.finish();
+  return findings;
 }
 
 function withPolicy(
@@ -87,9 +103,9 @@ export interface StreamRun {
   findings: Finding[];
 }
 
-export function runOnStream(sources: readonly Source[], options: StreamOptions = {}): StreamRun {
+export function runOnStream(inputs: readonly Input[], options: StreamOptions = {}): StreamRun {
   try {
-    const { manifests, findings: ofReading } = readStream(sources);
+    const { manifests, findings: ofReading } = readStream(inputs);
     const broken = options.parseAll ? manifests.flatMap((manifest) => manifest.problems()) : [];
     if (broken.length > 0) return { written: [], findings: broken };
     const resources = manifests.flatMap((manifest) => manifest.resources);
@@ -98,15 +114,11 @@ export function runOnStream(sources: readonly Source[], options: StreamOptions =
         resources.length > 0
           ? 'The input has only local configuration'
           : 'The input has no Kubernetes objects';
-      fail(
-        'empty-input',
-        { file: sources.length === 1 ? sources[0]?.name : undefined },
-        { problem },
-      );
+      fail('empty-input', { file: inputs.length === 1 ? inputs[0]?.name : undefined }, { problem });
     }
     const config = loadConfig(options.config ?? configAmong(resources), options.settings);
     const findings = withPolicy(
-      [...ofReading, ...revise(manifests, config, options.moreChecks)],
+      [...ofReading, ...hydrate(manifests, config, options.moreChecks)],
       config,
     );
     if (hasErrors(findings)) return { written: [], findings };
@@ -119,27 +131,27 @@ export function runOnStream(sources: readonly Source[], options: StreamOptions =
   }
 }
 
-/** A byte order mark is kept where there is a single source, whose form the stream can follow. */
-export function outputParts(written: readonly Written[], sources: readonly Source[]): string[] {
-  const keepsBom = written.length > 0 && sources.length === 1 && sources[0]?.text.startsWith(BOM);
+/** A byte order mark is kept where there is a single input, whose form the stream can follow. */
+export function outputParts(written: readonly Written[], inputs: readonly Input[]): string[] {
+  const keepsBom = written.length > 0 && inputs.length === 1 && inputs[0]?.text.startsWith(BOM);
   return [keepsBom ? BOM : '', ...streamParts(written.map(withMargins))];
 }
 
-export interface Outcome {
+export interface FunctionRun {
   output: string;
   findings: Finding[];
 }
 
 /** On an error the items come back unchanged, or nothing does if they could not be read. */
-export function runOnResourceList(source: Source): Outcome {
+export function runOnResourceList(input: Input): FunctionRun {
   try {
-    const list = new ResourceList(source);
+    const list = new ResourceList(input);
     const { texts, findings } = hydrateItems(list);
     const output = list.write(
       texts ?? list.manifests.map(({ yaml }) => yaml.text),
       findings.map(resultOf),
     );
-    return { output: source.text.startsWith(BOM) ? BOM + output : output, findings };
+    return { output: input.text.startsWith(BOM) ? BOM + output : output, findings };
   } catch (error) {
     return { output: '', findings: [findingOf(error)] };
   }
@@ -151,7 +163,7 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
 } {
   try {
     const config = loadConfig(functionConfig);
-    const findings = withPolicy(revise(manifests, config), config);
+    const findings = withPolicy(hydrate(manifests, config), config);
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       dropLocal: false,

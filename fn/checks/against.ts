@@ -1,9 +1,8 @@
 import { finding } from '../findings/finding';
-import { fillDefaults, isUnset } from '../katib/defaults';
-import { edit } from '../krm/applied/revision';
+import { isUnset } from '../katib/defaults';
 import type { Resource } from '../krm/resource';
 import { child, isMap, type Json, type Path, sameValue } from '../text/json';
-import { applyOperation } from '../text/operation';
+import { fillExperimentDefaults } from '../workloads/defaults';
 import type { Check } from './check';
 
 const EDITABLE = ['parallelTrialCount', 'maxTrialCount', 'maxFailedTrialCount'];
@@ -16,7 +15,7 @@ export function changedSince(earlier: readonly Resource[]): Check {
       .filter((resource) => resource.is('kubeflow.org', 'Experiment') && resource.name)
       .map((resource) => [key(resource), resource]),
   );
-  return function* (inventory) {
+  return function* ({ inventory }) {
     for (const experiment of inventory.experiments) {
       const before = live.get(key(experiment));
       const path =
@@ -28,13 +27,11 @@ export function changedSince(earlier: readonly Resource[]): Check {
 
 /** Katib compares the specs after it has filled in its defaults. */
 function immutableSpec(experiment: Resource): Json | undefined {
-  const operations = edit(experiment.value, experiment, (editor) => {
-    fillDefaults(editor, experiment.value);
+  const defaulted = experiment.tryOut(experiment.value, (editor) => {
+    fillExperimentDefaults(editor);
     for (const field of EDITABLE) editor.remove(['spec', field]);
   });
-  return withoutZeroValues(
-    child(operations.reduce<Json>(applyOperation, experiment.value), 'spec'),
-  );
+  return withoutZeroValues(defaulted.spec);
 }
 
 /** Go cannot tell these from absent fields. It keeps the template as it is written, though. */

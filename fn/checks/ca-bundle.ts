@@ -1,11 +1,11 @@
 import { finding } from '../findings/finding';
-import { katibWebhooks } from '../inventory/katib-install';
+import { katibWebhooks } from '../katib/install';
 import { stringAt } from '../text/json';
 import type { Check } from './check';
 
 const FIELD = ['clientConfig', 'caBundle'];
 
-export const placeholderBundles: Check = function* (inventory) {
+export const placeholderBundles: Check = function* ({ inventory }) {
   for (const { resource, path, value } of katibWebhooks(inventory)) {
     const bundle = stringAt(value, ...FIELD);
     if (

@@ -1,7 +1,14 @@
 import { admission } from './admission';
 import { placeholderBundles } from './ca-bundle';
 import type { Check } from './check';
-import { ambiguousCommands } from './commands';
+import {
+  chosenModes,
+  idleSidecarSettings,
+  misplacedAnnotations,
+  unheardOptOuts,
+  unplannedTemplates,
+} from './choices';
+import { ambiguousCommands, unwrappedCommands } from './commands';
 import { waitingCollectors, workersBehindSidecars } from './hangs';
 import { disabledMesh, unlabelledNamespaces } from './namespaces';
 import { blockedDatabase } from './network-policy';
@@ -9,6 +16,12 @@ import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } f
 import { oldVersions } from './versions';
 
 export const CHECKS: readonly Check[] = [
+  unplannedTemplates,
+  chosenModes,
+  misplacedAnnotations,
+  unwrappedCommands,
+  idleSidecarSettings,
+  unheardOptOuts,
   admission,
   unusedSearchParameters,
   primaryPods,

@@ -1,20 +1,19 @@
 import { finding } from '../findings/finding';
-import {
-  ISTIO_INJECTION,
-  KATIB_NAMESPACE_LABEL,
-  OLD_KATIB_NAMESPACE_LABEL,
-} from '../inventory/labels';
-import { namespaceLabels } from '../inventory/namespaces';
-import { bypassesAdmission } from '../transforms/experiment-defaults';
-import { type Check, plansInUse } from './check';
+import { forbidsSidecars } from '../istio/namespaces';
+import { KATIB_NAMESPACE_LABEL, OLD_KATIB_NAMESPACE_LABEL } from '../katib/labels';
+import { namespaceLabels } from '../workloads/namespaces';
+import { bypassesAdmission } from '../katib/admission';
+import { type Check, inUse } from './check';
 
 const NAMESPACE = ['metadata', 'namespace'];
 
-export const unlabelledNamespaces: Check = function* (inventory, config) {
+export const unlabelledNamespaces: Check = function* ({ inventory, config, trials }) {
   const reported = new Set<string>();
   const needWebhook = new Set(
-    plansInUse(inventory, config).flatMap(({ pods, template }) =>
-      pods.every((pod) => pod.skipsWebhook) ? [] : template.studies.map((study) => study.resource),
+    inUse(trials).flatMap(({ plan, template }) =>
+      plan.pods.every((pod) => pod.webhookLabels)
+        ? []
+        : template.owners.map((owner) => owner.resource),
     ),
   );
   for (const experiment of inventory.active(inventory.experiments)) {
@@ -31,12 +30,11 @@ export const unlabelledNamespaces: Check = function* (inventory, config) {
   }
 };
 
-export const disabledMesh: Check = function* (inventory, config) {
-  for (const { pods, template } of plansInUse(inventory, config)) {
-    if (!pods.some(({ proxy }) => proxy.wait)) continue;
-    for (const { resource } of template.studies) {
-      if (namespaceLabels(inventory, resource.namespace)?.[ISTIO_INJECTION] !== 'disabled')
-        continue;
+export const disabledMesh: Check = function* ({ inventory, trials }) {
+  for (const { plan, template } of inUse(trials)) {
+    if (!plan.pods.some(({ wrapper }) => wrapper?.proxy.wait)) continue;
+    for (const { resource } of template.owners) {
+      if (!forbidsSidecars(namespaceLabels(inventory, resource.namespace) ?? {})) continue;
       yield finding('istio-disabled-in-namespace', resource.place(NAMESPACE), {
         name: resource.namespace ?? '',
       });

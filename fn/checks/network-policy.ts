@@ -1,13 +1,13 @@
 import type { Config } from '../config/config';
 import { finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { databaseNamespace, databasePort, katibWorkloads } from '../inventory/katib-install';
-import { KATIB_COMPONENT } from '../inventory/labels';
-import { namespaceLabels } from '../inventory/namespaces';
+import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
+import { KATIB_COMPONENT } from '../katib/labels';
+import { namespaceLabels } from '../workloads/namespaces';
 import type { Resource } from '../krm/resource';
 import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../text/json';
-import { type Check, plansInUse } from './check';
-import { selects } from './selector';
+import { type Check, inUse } from './check';
+import { selects } from '../krm/selector';
 
 interface Endpoint {
   namespace: string;
@@ -18,7 +18,7 @@ interface Endpoint {
 }
 
 /** Warns only where the input proves the block: whatever it does not show is taken to allow the traffic. */
-export const blockedDatabase: Check = function* (inventory, config) {
+export const blockedDatabase: Check = function* ({ inventory, config, trials }) {
   const namespace = databaseNamespace(config);
   if (
     namespace === undefined ||
@@ -32,9 +32,7 @@ export const blockedDatabase: Check = function* (inventory, config) {
   const database = { namespace, namespaceLabels: namespaceLabels(inventory, namespace), podLabels };
 
   const checked = new Set<string>();
-  for (const { resource } of plansInUse(inventory, config).flatMap(
-    ({ template }) => template.studies,
-  )) {
+  for (const { resource } of inUse(trials).flatMap(({ template }) => template.owners)) {
     const { namespace: name } = resource;
     if (name === undefined || checked.has(name)) continue;
     checked.add(name);

@@ -1,17 +1,16 @@
 /** Parts of the input that are too old for the modes chosen. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { katibWorkloads } from '../inventory/katib-install';
+import { katibWorkloads } from '../katib/install';
 import { isIstiod } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import { at, isMap, type Json, listAt, mapAt, stringAt } from '../text/json';
-import { planTrials, type TrialPlan } from '../transforms/trials/plan';
+import type { PlannedTrial } from '../plan';
 import type { Check } from './check';
 
-export const oldVersions: Check = function* (inventory, config) {
-  const { plans } = planTrials(inventory, config);
-  const pods = plans.flatMap((plan) => plan.pods);
-  if (pods.some(({ collector }) => collector === 'native' || collector === 'container')) {
+export const oldVersions: Check = function* ({ inventory, trials }) {
+  const pods = trials.flatMap(({ plan }) => plan.pods);
+  if (pods.some(({ collector }) => collector)) {
     yield* allOlder(
       katibWorkloads(inventory, 'controller'),
       'Katib',
@@ -19,7 +18,7 @@ export const oldVersions: Check = function* (inventory, config) {
       'collector.mode native and container need v0.18',
     );
   }
-  if (pods.some(({ istio }) => istio === 'native')) {
+  if (pods.some(({ mesh }) => mesh.nativeSidecar)) {
     yield* allOlder(
       inventory.resources.filter(isIstiod),
       'Istio',
@@ -28,14 +27,14 @@ export const oldVersions: Check = function* (inventory, config) {
     );
   }
   const reported = new Set<Resource>();
-  for (const plan of plans) {
-    const { group, kind } = plan.kind;
+  for (const trial of trials) {
+    const { group, kind } = trial.kind;
     const [crd] = inventory.named(
       'apiextensions.k8s.io',
       'CustomResourceDefinition',
       `${kind.toLowerCase()}s.${group}`,
     );
-    const need = crd && !reported.has(crd) ? missingFromCrd(crd, plan, inventory) : undefined;
+    const need = crd && !reported.has(crd) ? missingFromCrd(crd, trial, inventory) : undefined;
     if (!crd || need === undefined) continue;
     reported.add(crd);
     yield finding('version-too-old', crd.place(), { what: `The ${kind} CRD`, need });
@@ -67,7 +66,7 @@ function allOlder(
 
 function missingFromCrd(
   crd: Resource,
-  { pods, template }: TrialPlan,
+  { plan: { pods }, template }: PlannedTrial,
   inventory: Inventory,
 ): string | undefined {
   const schemasOf = (name: string) =>
@@ -78,13 +77,18 @@ function missingFromCrd(
     const field = String(list.at(-1));
     const isUsed =
       listAt(template.resource.value, ...list).length > 0 ||
-      (template.isShared && first.istio !== 'ignore');
+      (template.isShared &&
+        (first.mesh.nativeSidecar ?? Object.keys(first.mesh.labels).length > 0));
     const isKnown = !isUsed || schemasOf('runtimeRef').length === 0 || schemasOf(field).length > 0;
     return isKnown
       ? undefined
       : `it has no ${field}; on Trainer 2.1, give the template an empty podTemplateOverrides`;
   }
-  if (!pods.some(({ collector, sidecars }) => collector === 'native' || sidecars.length > 0))
+  if (
+    !pods.some(
+      ({ collector, sidecars }) => collector?.isSidecar === true || sidecars.names.length > 0,
+    )
+  )
     return undefined;
   const fields = schemasOf('initContainers').map((schema) => at(schema, 'items', 'properties'));
   const dropsPolicy = fields.some(

@@ -5,7 +5,7 @@ import { CODES, isCode } from '../findings/catalogue';
 import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { Resource } from '../krm/resource';
-import { readStream, type Source } from '../krm/stream';
+import { readStream, type Input } from '../krm/stream';
 import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
 import { type Arguments, parseArguments, UsageError } from './arguments';
 import { unifiedDiff } from './diff';
@@ -13,7 +13,7 @@ import { writeFolder } from './folder';
 import { codeList, explanation } from './help';
 import { layOut } from './layouts';
 import { findingText, report } from './report';
-import { readSource, SourceReader, systemProblem } from './sources';
+import { readInput, InputReader, systemProblem } from './inputs';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
 const usesColour = (descriptor: number) =>
@@ -35,41 +35,41 @@ export function conclude(findings: readonly Finding[]): number {
   return hasErrors(findings) ? 1 : 0;
 }
 
-function sourcesOf({ positionals, output }: Arguments): Source[] {
+function inputsOf({ positionals, output }: Arguments): Input[] {
   if (positionals.length === 0 && isTerminal(STDIN))
     throw new UsageError('give a file or a folder, or pipe manifests in');
-  return new SourceReader(output).read(positionals.length > 0 ? positionals : ['-']);
+  return new InputReader(output).read(positionals.length > 0 ? positionals : ['-']);
 }
 
 function configOf({ config, settings }: Arguments): StreamOptions {
-  return { config: config === undefined ? undefined : configIn(readSource(config)), settings };
+  return { config: config === undefined ? undefined : configIn(readInput(config)), settings };
 }
 
 export function krmFunction(): number {
   if (isTerminal(STDIN)) throw new UsageError('give a command, or a ResourceList on stdin');
-  const { output, findings } = runOnResourceList(readSource('-'));
+  const { output, findings } = runOnResourceList(readInput('-'));
   print(output);
   return conclude(findings);
 }
 
 /** kustomize's older protocol: the config is a file, and the objects are a plain stream. */
 export function legacyPlugin(config: Resource): number {
-  const sources = [readSource('-')];
-  const { written, findings } = runOnStream(sources, { config, keepLocal: true });
-  outputParts(written, sources).forEach(print);
+  const inputs = [readInput('-')];
+  const { written, findings } = runOnStream(inputs, { config, keepLocal: true });
+  outputParts(written, inputs).forEach(print);
   return conclude(findings);
 }
 
 export function render(words: string[], command: 'render' | 'revert'): number {
   const args = parseArguments(command, words, ['config', 'set', 'diff', 'output', 'layout']);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
-  const sources = sourcesOf(args);
-  const { written, findings } = runOnStream(sources, configOf(args));
+  const inputs = inputsOf(args);
+  const { written, findings } = runOnStream(inputs, configOf(args));
   const status = conclude(findings);
   if (status !== 0) return status;
   if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout));
   else if (args.diff) print(unifiedDiff(written));
-  else outputParts(written, sources).forEach(print);
+  else outputParts(written, inputs).forEach(print);
   return 0;
 }
 
@@ -86,10 +86,10 @@ function findingsOf(args: Arguments): Finding[] {
     const earlier =
       args.against === undefined
         ? undefined
-        : readStream(new SourceReader().read([args.against])).manifests;
+        : readStream(new InputReader().read([args.against])).manifests;
     const moreChecks = earlier ? [changedSince(earlier.flatMap(({ resources }) => resources))] : [];
-    const sources = sourcesOf({ ...args, output: args.against });
-    return runOnStream(sources, { ...configOf(args), parseAll: true, moreChecks }).findings;
+    const inputs = inputsOf({ ...args, output: args.against });
+    return runOnStream(inputs, { ...configOf(args), parseAll: true, moreChecks }).findings;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     return [findingOf(error)];

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { fail, Failure } from '../findings/finding';
-import { systemProblem } from './sources';
+import { systemProblem } from './inputs';
 
 /** Neither name ends in .yaml, so tools that apply the folder pass over them. */
 const INDEX = '.katib-hydrate-files';

@@ -1,6 +1,6 @@
 /** Which file each object goes to under `render -o`. */
 import { fail } from '../findings/finding';
-import { hashOf } from '../krm/applied/record';
+import { hashOf } from '../undo/record';
 import { Manifest } from '../krm/manifest';
 import { isBuiltIn, isBuiltInClusterScoped, tiersOf } from '../krm/order';
 import { withMargins, type Written } from '../krm/output';

@@ -8,7 +8,7 @@ import { UsageError } from './arguments';
 import { check, conclude, explain, krmFunction, legacyPlugin, print, render } from './commands';
 import { HELP } from './help';
 import { printable } from './report';
-import { readSource } from './sources';
+import { readInput } from './inputs';
 import { STDERR, writeAll } from './streams';
 
 const COMMANDS = new Map<string, (words: string[]) => number>([
@@ -35,7 +35,7 @@ function dispatch([first, ...rest]: string[]): number {
       `there is no command "${first}"${didYouMean(first, [...COMMANDS.keys()])}`,
     );
   const manifests =
-    stats.isFile() && rest.length === 0 ? readStream([readSource(first)]).manifests : [];
+    stats.isFile() && rest.length === 0 ? readStream([readInput(first)]).manifests : [];
   const config = configAmong(manifests.flatMap(({ resources }) => resources));
   if (!config || manifests.length > 1)
     throw new UsageError(`to hydrate ${first}, run: katib-hydrate render ${first}`);

@@ -1,7 +1,7 @@
 /** The annotations with which one object departs from the config. */
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { APPLIED } from '../krm/applied/record';
+import { RECORD_ANNOTATION } from '../undo/record';
 import type { Resource } from '../krm/resource';
 import { asText, mapAt, type Path } from '../text/json';
 import { COLLECTOR_MODES, type CollectorMode, ISTIO_MODES, type IstioMode } from './config';
@@ -21,7 +21,7 @@ export function choicePath(name: keyof Choices): Path {
 }
 
 export function isChoice(key: string): boolean {
-  return key.startsWith(PREFIX) && key !== APPLIED;
+  return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION;
 }
 
 export function choicesOf(resource: Resource): Choices {

@@ -1,6 +1,6 @@
 import { fail, type Place } from '../findings/finding';
 import type { Resource } from '../krm/resource';
-import { readStream, type Source } from '../krm/stream';
+import { readStream, type Input } from '../krm/stream';
 import { asText, at, clone, isAbsent, isMap, type JsonMap, mapAt, type Path } from '../text/json';
 import type { Config } from './config';
 import { API_VERSION, KIND } from './schema';
@@ -22,12 +22,12 @@ export function configAmong(resources: readonly Resource[]): Resource | undefine
 }
 
 /** The config object in a file of its own: a KatibHydrate, or a ConfigMap if that is all there is. */
-export function configIn(source: Source): Resource {
-  const resources = readStream([source]).manifests.flatMap((manifest) => manifest.resources);
+export function configIn(input: Input): Resource {
+  const resources = readStream([input]).manifests.flatMap((manifest) => manifest.resources);
   const found = configAmong(resources) ?? (resources.length === 1 ? resources[0] : undefined);
   return (
     found ??
-    fail('invalid-config', { file: source.name }, { problem: `the file has no ${KIND} object` })
+    fail('invalid-config', { file: input.name }, { problem: `the file has no ${KIND} object` })
   );
 }
 

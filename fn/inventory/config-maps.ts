@@ -50,7 +50,7 @@ export function awaitsHash(configMap: Resource): boolean {
 export interface KatibConfig {
   resource: Resource;
   /** As its author wrote it; empty if it is not YAML. */
-  settings: JsonMap;
+  content: JsonMap;
 }
 
 export function katibConfigIn(inventory: Inventory): KatibConfig | undefined {
@@ -58,7 +58,7 @@ export function katibConfigIn(inventory: Inventory): KatibConfig | undefined {
     const resource = findConfigMap(inventory, 'katib-config', undefined, KATIB_CONFIG_KEY);
     const text = stringAt(resource?.source, 'data', KATIB_CONFIG_KEY);
     return resource && text !== undefined
-      ? { resource, settings: embeddedMap(text) ?? {} }
+      ? { resource, content: embeddedMap(text) ?? {} }
       : undefined;
   });
 }

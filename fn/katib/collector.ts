@@ -1,8 +1,8 @@
 /** The collector as Katib's pod webhook would configure it. */
 import { posix } from 'node:path';
 import { asText, listAt, stringAt } from '../text/json';
-import { DEFAULT_LOG_FILE, metricNames, sourceField } from './defaults';
-import { type Study, suggestionName } from './study';
+import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
+import { type TrialOwner, suggestionName } from './trial-owner';
 
 export const EARLY_STOPPING_PORT = 6788;
 
@@ -32,15 +32,15 @@ export interface MetricsLocation {
 export function metricsLocation({
   collectorKind,
   collectorSpec,
-}: Study): MetricsLocation | undefined {
+}: TrialOwner): MetricsLocation | undefined {
   const path =
     collectorKind === 'StdOut'
       ? DEFAULT_LOG_FILE
-      : stringAt(sourceField(collectorSpec, 'fileSystemPath', 'path'));
+      : stringAt(collectorSourceField(collectorSpec, 'fileSystemPath', 'path'));
   if (path === undefined) return undefined;
   const isFile =
     collectorKind === 'Custom'
-      ? sourceField(collectorSpec, 'fileSystemPath', 'kind') === 'File'
+      ? collectorSourceField(collectorSpec, 'fileSystemPath', 'kind') === 'File'
       : collectorKind !== 'TensorFlowEvent';
   return { path, folder: isFile ? posix.dirname(posix.normalize(path)) : path };
 }
@@ -53,22 +53,22 @@ export interface FlagValues {
 
 /** In the webhook's order. */
 export function collectorFlags(
-  study: Study,
+  owner: TrialOwner,
   { trialName, dbManager, waitAll }: FlagValues,
 ): string[] {
-  const { collectorKind, collectorSpec, objective, stopRules, resource } = study;
+  const { collectorKind, collectorSpec, objective, stopRules, resource } = owner;
   const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
   const formats: Partial<Record<string, string>> = {
     StdOut: 'TEXT',
-    File: asText(sourceField(collectorSpec, 'fileSystemPath', 'format')),
+    File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
   };
-  const earlyStopping = [suggestionName(study), resource.namespace].filter(Boolean).join('.');
+  const earlyStopping = [suggestionName(owner), resource.namespace].filter(Boolean).join('.');
   const flags: [string, string | undefined][] = [
     ['-t', trialName],
     ['-m', metricNames(objective).join(';')],
     ['-o-type', stringAt(objective, 'type')],
     ['-s-db', dbManager],
-    ['-path', metricsLocation(study)?.path],
+    ['-path', metricsLocation(owner)?.path],
     ['-f', filters.join(';')],
     ['-format', formats[collectorKind]],
     ['-w', waitAll?.toString()],

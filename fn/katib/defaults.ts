@@ -1,5 +1,5 @@
 /** What Katib's defaulting webhook fills in, as of v0.19.0. */
-import type { Editor } from '../text/editor';
+import type { Editor } from '../text/edit/editor';
 import {
   at,
   isAbsent,
@@ -16,34 +16,6 @@ import {
 export const DEFAULT_LOG_FILE = '/var/log/katib/metrics.log';
 export const DEFAULT_PARALLEL_TRIALS = 3;
 
-const condition = (type: string) => `status.conditions.#(type=="${type}")#|#(status=="True")#`;
-const endsWith = (success: string) => ({
-  successCondition: condition(success),
-  failureCondition: condition('Failed'),
-});
-const OPERATOR_JOB = {
-  ...endsWith('Succeeded'),
-  primaryPodLabels: { 'training.kubeflow.org/job-role': 'master' },
-};
-
-const TEMPLATE_DEFAULTS = new Map<string, JsonMap>([
-  ['Job', endsWith('Complete')],
-  ...['TFJob', 'PyTorchJob', 'XGBoostJob', 'MPIJob'].map((kind): [string, JsonMap] => [
-    kind,
-    OPERATOR_JOB,
-  ]),
-  [
-    'TrainJob',
-    {
-      ...endsWith('Complete'),
-      primaryPodLabels: {
-        'jobset.sigs.k8s.io/replicatedjob-name': 'node',
-        'batch.kubernetes.io/job-completion-index': '0',
-      },
-    },
-  ],
-]);
-
 const SOURCE_DEFAULTS = new Map<string, JsonMap>([
   ['File', { fileSystemPath: { kind: 'File', path: DEFAULT_LOG_FILE, format: 'TEXT' } }],
   ['TensorFlowEvent', { fileSystemPath: { kind: 'Directory', path: '/var/log/katib/tfevent/' } }],
@@ -55,14 +27,6 @@ export function isUnset(value: Json | undefined): boolean {
   return isAbsent(value) || value === '' || isEmptyCollection(value);
 }
 
-/** A field of `trialTemplate`, or its default. Only inline templates have defaults. */
-export function templateField(trialTemplate: Json | undefined, field: string): Json | undefined {
-  const given = at(trialTemplate, field);
-  return isUnset(given)
-    ? at(TEMPLATE_DEFAULTS.get(stringAt(trialTemplate, 'trialSpec', 'kind') ?? ''), field)
-    : given;
-}
-
 export function collectorKindOf(collectorSpec: Json | undefined): string {
   return isAbsent(at(collectorSpec, 'collector'))
     ? 'StdOut'
@@ -70,20 +34,24 @@ export function collectorKindOf(collectorSpec: Json | undefined): string {
 }
 
 /** A field of a collector's `source`, or its default for that kind of collector. */
-export function sourceField(collectorSpec: Json | undefined, ...path: Path): Json | undefined {
+export function collectorSourceField(
+  collectorSpec: Json | undefined,
+  ...path: Path
+): Json | undefined {
   const given = at(collectorSpec, 'source', ...path);
   return isUnset(given) ? at(SOURCE_DEFAULTS.get(collectorKindOf(collectorSpec)), ...path) : given;
 }
 
-export function fillDefaults(editor: Editor, experiment: JsonMap): void {
-  for (const [path, value] of missingDefaults(experiment)) editor.set(path, value);
+/** `ofTemplate` has the defaults that depend on the kind of job. */
+export function fillDefaults(editor: Editor, experiment: JsonMap, ofTemplate: JsonMap): void {
+  for (const [path, value] of missingDefaults(experiment, ofTemplate)) editor.set(path, value);
   for (const strategy of missingStrategies(at(experiment, 'spec', 'objective'))) {
     editor.append(['spec', 'objective', 'metricStrategies'], strategy);
   }
 }
 
 /** The fields that an Experiment lacks, by path, with the values that Katib would give them. */
-function missingDefaults(experiment: JsonMap): [Path, Json][] {
+function missingDefaults(experiment: JsonMap, ofTemplate: JsonMap): [Path, Json][] {
   const spec = mapAt(experiment, 'spec');
   const kind = collectorKindOf(spec.metricsCollectorSpec);
   const under = (path: Path, fields: JsonMap = {}) =>
@@ -91,10 +59,7 @@ function missingDefaults(experiment: JsonMap): [Path, Json][] {
   const source = SOURCE_DEFAULTS.get(kind) ?? {};
   return [
     ...under([], { parallelTrialCount: DEFAULT_PARALLEL_TRIALS, resumePolicy: 'Never' }),
-    ...under(
-      ['trialTemplate'],
-      TEMPLATE_DEFAULTS.get(stringAt(spec, 'trialTemplate', 'trialSpec', 'kind') ?? ''),
-    ),
+    ...under(['trialTemplate'], ofTemplate),
     ...under(['metricsCollectorSpec', 'collector'], kind === 'StdOut' ? { kind } : {}),
     ...Object.keys(source).flatMap((key) =>
       under(['metricsCollectorSpec', 'source', key], mapAt(source, key)),

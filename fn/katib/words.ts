@@ -1,8 +1,14 @@
 /** What can be known at build time of the words that a command will have at run time. */
 import { at, type Json } from '../text/json';
+import { KATIB_TRIAL } from './labels';
 import { PLACEHOLDER, type ValuesOf } from './parameters';
 
 export const TRIAL_NAME_VARIABLE = 'KATIB_TRIAL_NAME';
+/** That variable as Katib's webhook defines it. */
+export const TRIAL_NAME_DEFINITION = {
+  name: TRIAL_NAME_VARIABLE,
+  valueFrom: { fieldRef: { fieldPath: `metadata.labels['${KATIB_TRIAL}']` } },
+};
 
 const VARIABLE = /\$\$|\$\(([A-Za-z_][\w.-]*)\)/g;
 /** Stands in a word for text that is filled in later. */

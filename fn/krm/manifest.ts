@@ -1,21 +1,11 @@
-import { fail, type Finding, findingOf } from '../findings/finding';
-import { TextError } from '../text/error';
-import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
-import { lineCounter, linesBefore } from '../text/lines';
-import type { Operation } from '../text/operation';
-import { type Header, scanHeader } from '../text/scan';
-import { YamlText } from '../text/yaml-text';
+import { fail } from '../findings/finding';
+import { at, isAbsent, listAt, type Path } from '../text/json';
+import { headerOf, scanHeader } from './header';
+import { LocatedText, type Origin } from './located-text';
 import { Resource } from './resource';
 
-export interface Origin {
-  file: string;
-  /** The line of that file on which the text starts. */
-  line: number;
-}
-
 /** A piece of text that holds one object, or a List of them. */
-export class Manifest {
-  readonly yaml: YamlText;
+export class Manifest extends LocatedText {
   readonly resources: Resource[] = [];
   /** The paths of its Lists' `items`, inner ones first. */
   readonly lists: Path[] = [];
@@ -25,10 +15,10 @@ export class Manifest {
   /** `root` is `[0]` where the text is one item cut from a list. */
   constructor(
     text: string,
-    readonly origin: Origin,
+    origin: Origin,
     readonly root: Path = [],
   ) {
-    this.yaml = new YamlText(text);
+    super(text, origin);
   }
 
   /** Finds the objects, parsing only if a glance cannot tell what they are. */
@@ -37,33 +27,8 @@ export class Manifest {
     if (header?.apiVersion && header.kind && !header.kind.endsWith('List')) {
       this.resources.push(new Resource(this, this.root, header, metadata));
     } else this.collect(this.root);
+    if (this.resources.length === 1) this.subject = this.resources[0]?.reference;
     return this;
-  }
-
-  get value(): Json {
-    return this.guarded(() => this.yaml.value);
-  }
-
-  /** What a full parse finds wrong, if anything. */
-  problems(): Finding[] {
-    try {
-      this.lineOf([]);
-      return [];
-    } catch (error) {
-      return [findingOf(error)];
-    }
-  }
-
-  lineOf(path: Path): number {
-    return this.origin.line + this.guarded(() => this.yaml.linesBefore(path));
-  }
-
-  patched(operations: readonly Operation[]): string {
-    return this.guarded(() => this.yaml.patched(operations));
-  }
-
-  extracted(path: Path): string {
-    return this.guarded(() => this.yaml.extracted(path));
   }
 
   private collect(path: Path): void {
@@ -88,32 +53,4 @@ export class Manifest {
       fail('not-an-object', { file: this.origin.file, line: this.lineOf(path) }, { missing });
     }
   }
-
-  private guarded<T>(read: () => T): T {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof TextError)) throw error;
-      const line =
-        this.origin.line +
-        linesBefore(this.yaml.text, Math.min(error.offset, this.yaml.text.trimEnd().length));
-      const object = this.resources.length === 1 ? this.resources[0]?.reference : undefined;
-      return fail(error.code, { file: this.origin.file, line, object }, { problem: error.message });
-    }
-  }
-}
-
-export function headerOf(value: Json | undefined): Header {
-  return {
-    apiVersion: stringAt(value, 'apiVersion'),
-    kind: stringAt(value, 'kind'),
-    name: stringAt(value, 'metadata', 'name'),
-    namespace: stringAt(value, 'metadata', 'namespace'),
-  };
-}
-
-/** Gives the origin of each piece of a file by its offset. */
-export function originsIn(file: string, text: string, firstLine = 1): (offset: number) => Origin {
-  const linesBeforeOffset = lineCounter(text);
-  return (offset) => ({ file, line: firstLine + linesBeforeOffset(offset) });
 }

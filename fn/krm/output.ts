@@ -1,7 +1,7 @@
 /** The texts that a run's manifests become, in the order of application. */
 import { listAt, type Path } from '../text/json';
 import { withFinalNewline } from '../text/lines';
-import { type Operation, reordering } from '../text/operation';
+import { type Operation, reordering } from '../text/edit/operation';
 import { Manifest } from './manifest';
 import { TIERS, tiersOf } from './order';
 import type { Resource } from './resource';

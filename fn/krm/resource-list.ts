@@ -1,12 +1,14 @@
 import { fail } from '../findings/finding';
-import { blockDocument } from '../text/fragments';
+import { blockDocument } from '../text/edit/fragments';
 import { at, isAbsent, isMap, type Json, mapAt, stringAt } from '../text/json';
 import { lineEnding, withFinalNewline } from '../text/lines';
-import { splitList } from '../text/split';
-import { headerOf, Manifest, originsIn } from './manifest';
+import { splitList } from '../text/read/split';
+import { headerOf } from './header';
+import { originsIn } from './located-text';
+import { Manifest } from './manifest';
 import { Resource } from './resource';
 import type { Result } from './results';
-import { documentsIn, type Source } from './stream';
+import { documentsIn, type Input } from './stream';
 
 const ITEMS = '- katib-hydrate-items';
 
@@ -21,14 +23,14 @@ export class ResourceList {
   private readonly frame: Manifest;
   private readonly isCut: boolean;
 
-  constructor(source: Source) {
-    const place = { file: source.name };
-    const [whole, second] = documentsIn(source);
+  constructor(input: Input) {
+    const place = { file: input.name };
+    const [whole, second] = documentsIn(input);
     if (!whole) fail('empty-input', place, { problem: 'The input is empty' });
     if (second) fail('not-a-resource-list', place, { problem: 'it has several documents' });
 
     const split = splitList(whole.yaml.text, 'items');
-    const originAt = originsIn(source.name, whole.yaml.text, whole.origin.line);
+    const originAt = originsIn(input.name, whole.yaml.text, whole.origin.line);
     const items = split?.items.map(({ text, offset }) => new Manifest(text, originAt(offset), [0]));
     this.isCut = split !== undefined;
     this.frame = whole;

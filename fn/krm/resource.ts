@@ -6,16 +6,24 @@ import {
   SOURCE_PATH_ANNOTATION,
 } from 'kpt-functions/dist/src/metadata';
 import type { KubernetesObject } from 'kpt-functions/dist/src/types';
-import type { Locator, ObjectReference, Place } from '../findings/finding';
-import { embeddedLinesBefore } from '../text/embedded';
+import { fail, type Locator, type ObjectReference, type Place } from '../findings/finding';
+import { Editor, ShapeError, type Step } from '../text/edit/editor';
+import { mapPaths, type Operation } from '../text/edit/operation';
+import { embeddedLinesBefore, sameDeepValue } from '../text/embedded';
+import { TextError } from '../text/error';
 import { asText, at, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
-import { mapPaths, type Operation } from '../text/operation';
-import type { Header } from '../text/scan';
-import { APPLIED } from './applied/record';
-import { Revision } from './applied/revision';
-import type { Manifest } from './manifest';
+import type { Header } from './header';
+import type { LocatedText } from './located-text';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+
+/** Where readers of manifests expect a new key: before this other one. */
+const FOLLOWERS = new Map([
+  ['metadata', 'spec'],
+  ['command', 'args'],
+  ['initContainers', 'containers'],
+  ['metricsCollectorSpec', 'trialTemplate'],
+]);
 
 export function groupOf(apiVersion: string): string {
   return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
@@ -28,10 +36,11 @@ export class Resource implements Locator {
   readonly kind: string;
   readonly name: string;
   readonly namespace: string | undefined;
-  private started: Revision | undefined;
+  private editor: Editor | undefined;
+  private restored: JsonMap | undefined;
 
   constructor(
-    readonly manifest: Manifest,
+    private readonly holder: LocatedText,
     readonly path: Path,
     header: Header,
     /** The text of its metadata, if it has not been parsed. */
@@ -55,28 +64,50 @@ export class Resource implements Locator {
 
   /** The object as it was read. */
   get stored(): JsonMap {
-    return mapAt(this.manifest.value, ...this.path);
+    return mapAt(this.holder.value, ...this.path);
   }
 
   /** The object as its author wrote it, without any earlier hydration. */
   get source(): JsonMap {
-    return this.started?.source ?? this.stored;
+    return this.restored ?? this.stored;
   }
 
-  /** The object with the patches of this run so far. */
+  /** The object with the edits of this run so far. */
   get value(): JsonMap {
-    return this.started?.value ?? this.stored;
+    const { editor } = this;
+    return editor ? this.located(() => mapAt(editor.get([]))) : this.stored;
   }
 
-  /** For the pipeline alone: transforms return patches and change nothing. */
-  get revision(): Revision {
-    return (this.started ??= new Revision(this.stored, this));
+  /** For the pipeline's steps alone: transforms only describe their edits. */
+  edit(build: (editor: Editor) => void, onStep?: (step: Step) => void): void {
+    const editor = (this.editor ??= new Editor(this.stored, FOLLOWERS));
+    editor.onStep = onStep;
+    this.located(() => {
+      build(editor);
+    });
   }
 
-  /** The patch that this run makes to the manifest. */
+  /** Edits that lead back to the source. */
+  restore(build: (editor: Editor) => void): void {
+    this.edit(build);
+    this.restored = this.value;
+  }
+
+  /** What edits would make of a value of this object, which itself stays as it is. */
+  tryOut(value: JsonMap, build: (editor: Editor) => void): JsonMap {
+    return this.located(() => {
+      const editor = new Editor(value, FOLLOWERS);
+      build(editor);
+      return mapAt(editor.get([]));
+    });
+  }
+
+  /** The patch that this run makes to the manifest. Empty if the object comes out as it went in. */
   operations(): Operation[] {
-    const operations = this.started?.finish() ?? [];
-    return operations.map((operation) => mapPaths(operation, (path) => [...this.path, ...path]));
+    if (!this.editor || sameDeepValue(this.value, this.stored)) return [];
+    return this.editor.operations.map((operation) =>
+      mapPaths(operation, (path) => [...this.path, ...path]),
+    );
   }
 
   is(group: string, kind: string): boolean {
@@ -85,7 +116,7 @@ export class Resource implements Locator {
 
   /** A test that spares a parse: false means that the object cannot hold the words. */
   mentions(words: string): boolean {
-    return this.metadataText === undefined || this.manifest.yaml.text.includes(words);
+    return this.metadataText === undefined || this.holder.yaml.text.includes(words);
   }
 
   /** The same for its metadata, which spares a search of a large object too. An alias could bring in anything. */
@@ -105,10 +136,6 @@ export class Resource implements Locator {
 
   get labels(): JsonMap {
     return mapAt(this.value, 'metadata', 'labels');
-  }
-
-  get isHydrated(): boolean {
-    return this.annotation(APPLIED) !== undefined;
   }
 
   /** Whether it is there for tools, and never reaches a cluster. */
@@ -136,11 +163,23 @@ export class Resource implements Locator {
         file,
         index: Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0,
       };
-    return { ...what, file: this.manifest.origin.file, line: this.lineOf(path) };
+    return { ...what, file: this.holder.origin.file, line: this.lineOf(path) };
+  }
+
+  /** Reports what goes wrong in an edit at its place in the object. */
+  private located<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof ShapeError)
+        fail('wrong-shape', this.place(error.path), { expected: error.expected });
+      if (error instanceof TextError) fail(error.code, this.place(), { problem: error.message });
+      throw error;
+    }
   }
 
   private lineOf(path: Path): number {
-    const line = this.manifest.lineOf([...this.path, ...path]);
+    const line = this.holder.lineOf([...this.path, ...path]);
     const entry =
       this.kind === 'ConfigMap' && path.length > 2
         ? stringAt(this.stored, ...path.slice(0, 2))

@@ -1,11 +1,12 @@
 import { fail, Failure, finding, type Finding } from '../findings/finding';
-import { withoutBom } from '../text/encoding';
+import { withoutBom } from '../text/read/encoding';
 import { LIMITS, MIB } from '../text/limits';
-import { splitStream } from '../text/split';
-import { Manifest, originsIn } from './manifest';
+import { splitStream } from '../text/read/split';
+import { originsIn } from './located-text';
+import { Manifest } from './manifest';
 
 /** The text of a file or a stream. */
-export interface Source {
+export interface Input {
   name: string;
   text: string;
   /** It was found by searching a folder, so it may be YAML of another sort. */
@@ -25,8 +26,8 @@ export function checkSize(name: string, size: number): void {
   );
 }
 
-/** A source's documents, not yet identified. */
-export function documentsIn({ name, text: raw }: Source): Manifest[] {
+/** An input's documents, not yet identified. */
+export function documentsIn({ name, text: raw }: Input): Manifest[] {
   checkSize(name, raw.length);
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
@@ -43,20 +44,20 @@ export function documentsIn({ name, text: raw }: Source): Manifest[] {
   );
 }
 
-export function readStream(sources: readonly Source[]): {
+export function readStream(inputs: readonly Input[]): {
   manifests: Manifest[];
   findings: Finding[];
 } {
   const manifests: Manifest[] = [];
   const findings: Finding[] = [];
-  for (const source of sources) {
-    for (const manifest of documentsIn(source)) {
+  for (const input of inputs) {
+    for (const manifest of documentsIn(input)) {
       try {
         manifests.push(manifest.identify());
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         const isNull = error.finding.code === 'not-an-object' && manifest.value === null;
-        if (!isNull && (!source.found || looksLikeObject(manifest))) throw error;
+        if (!isNull && (!input.found || looksLikeObject(manifest))) throw error;
         findings.push(finding('file-ignored', manifest.origin, {}));
       }
     }

@@ -1,10 +1,6 @@
 /** `$0` of every generated script. It shows in `ps`, and marks a command as ours. */
 export const SCRIPT_NAME = 'katib_hydrate';
 
-/** Where the trainer's wrapper and the collector's leave word for each other. */
-export const STATE_FOLDER = '/katib-hydrate';
-export const SUCCEEDED = `${STATE_FOLDER}/succeeded`;
-
 export type Lines = readonly (string | false | undefined | Lines)[];
 
 /** Lines as a script. Anything falsy is left out, so that a line can be conditional. */
@@ -25,40 +21,4 @@ export function quoted(text: string): string {
 
 export function say(message: string): string {
   return `echo ${quoted(`katib-hydrate: ${message}`)}`;
-}
-
-/** The start of a container's `command`. Kubernetes would read `$$` and `$(` in it, so they are doubled. */
-export function commandFor(text: string): string[] {
-  return [
-    'sh',
-    '-c',
-    text.replace(/\$+(?=\()|\${2,}/g, (dollars) => dollars + dollars),
-    SCRIPT_NAME,
-  ];
-}
-
-/** Polls a condition once a second, and runs `giveUp` after `seconds` or when `unless` holds. */
-export function waitUntil(
-  condition: string,
-  seconds: number,
-  giveUp: Lines,
-  unless?: string,
-): Lines {
-  return [
-    `kh_left=${seconds}`,
-    `until ${condition}; do`,
-    `  if ${unless ? `${unless} || ` : ''}[ "$kh_left" = 0 ]; then`,
-    indented(indented(giveUp)),
-    '  fi',
-    '  kh_left=$((kh_left - 1))',
-    '  sleep 1',
-    'done',
-  ];
-}
-
-/** Writes the marker that Katib's collectors look for. They also find the main process by this very text. */
-export function markCompleted(folder: string): string {
-  const path = folder.replace(/\/+$/, '');
-  const note = quoted(path) === path ? '' : ` # echo completed > ${path.replace(/\s/g, ' ')}/`;
-  return `echo completed > ${quoted(path)}/$$.pid${note}`;
 }

@@ -9,7 +9,7 @@ import { hydrateResourceList, render, revert } from '../index';
 import { configText } from './builders';
 import { commentsIn, objectsIn, readAll } from './second-reader';
 
-const APPLIED = 'katib-hydrate.dev/applied';
+const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 const OTHER_CONFIGS = [
   configText({
     istio: { mode: 'wrap' },
@@ -64,7 +64,7 @@ export function assertLossless(input, output) {
     const objects = objectsIn(text);
     const after = objects.map((object) => written.get(identity(object)));
     for (const [index, { object }] of after.entries()) {
-      if (!object.metadata?.annotations?.[APPLIED])
+      if (!object.metadata?.annotations?.[RECORD_ANNOTATION])
         deepStrictEqual(object, objects[index], 'law 1: no edit leaks');
     }
     // The members of a List may change places.

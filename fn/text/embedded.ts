@@ -5,7 +5,7 @@
 import { TextError } from './error';
 import { child, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
 import { memoize } from './memoize';
-import type { Operation } from './operation';
+import type { Operation } from './edit/operation';
 import { YamlText } from './yaml-text';
 
 const documentIn = memoize((text) => new YamlText(text));

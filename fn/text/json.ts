@@ -116,3 +116,11 @@ export function showPath(path: Path): string {
   });
   return steps.join('').replace(/^\./, '');
 }
+
+/** `name`, or the first of `name2`, `name3`... that no item has. */
+export function freeName(name: string, items: readonly Json[]): string {
+  const taken = new Set(items.map((item) => at(item, 'name')));
+  let free = name;
+  for (let count = 2; taken.has(free); count++) free = `${name}${count}`;
+  return free;
+}

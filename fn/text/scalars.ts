@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { at, type Json } from './json';
 import { shift } from './lines';
 import { memoize } from './memoize';
-import { parse } from './parse';
+import { parse } from './read/parse';
 
 const OPTIONS = {
   compat: 'yaml-1.1',

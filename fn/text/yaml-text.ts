@@ -1,13 +1,13 @@
 import { applyOperation } from 'fast-json-patch';
-import { draftOf } from './draft';
+import { draftOf } from './edit/draft';
 import { TextError } from './error';
-import { extract } from './extract';
+import { extract } from './edit/extract';
 import { at, clone, type Json, type Path, sameValue } from './json';
 import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
-import { type Operation, withPointers } from './operation';
-import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './outline';
-import { parse } from './parse';
-import { Splicer } from './splicer';
+import { type Operation, withPointers } from './edit/operation';
+import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './read/outline';
+import { parse } from './read/parse';
+import { Splicer } from './edit/splicer';
 
 /** Kept blank lines, lines that end in blanks, tabs, explicit keys and stray carriage returns. */
 const REACHES_ACROSS_LINES = /[|>]\d?\+| \r?\n|\t|\? |\r[^\n]/;

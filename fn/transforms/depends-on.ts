@@ -1,11 +1,11 @@
 import { awaitsHash, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
-import { katibWebhooks, katibWorkloads } from '../inventory/katib-install';
+import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import { asText, at } from '../text/json';
 import { findTemplates } from '../workloads/templates';
-import { OutcomeBuilder, type Transform } from './transform';
+import type { Transform } from './transform';
 
 const DEPENDS_ON = 'config.kubernetes.io/depends-on';
 
@@ -24,9 +24,8 @@ function written(resource: Resource): string {
 }
 
 /** kpt live and Config Sync fail on a dependency that is absent, repeated or cyclic, so we write none such. */
-export const addDependencies: Transform = (inventory, config) => {
-  const outcome = new OutcomeBuilder();
-  if (!config.order.dependsOn) return outcome.finish();
+export const addDependencies: Transform = function* ({ inventory, config }) {
+  if (!config.order.dependsOn) return;
   const graph = new Map(
     inventory.resources.map((resource) => [
       referenceTo(resource),
@@ -41,8 +40,8 @@ export const addDependencies: Transform = (inventory, config) => {
 
   for (const experiment of inventory.active(inventory.experiments)) {
     const self = referenceTo(experiment);
-    const ownTemplates = shared.filter(({ studies }) =>
-      studies.some(({ resource }) => resource === experiment),
+    const ownTemplates = shared.filter(({ owners }) =>
+      owners.some(({ resource }) => resource === experiment),
     );
     const present = graph.get(self) ?? [];
     const targets = [...platform, ...ownTemplates.map(({ resource }) => resource)]
@@ -54,11 +53,13 @@ export const addDependencies: Transform = (inventory, config) => {
     if (added.length === 0) continue;
     graph.set(self, [...present, ...added]);
     const value = [written(experiment), ...added].filter((part) => part.trim() !== '').join(',');
-    outcome.edit(experiment, (editor) => {
-      editor.set(['metadata', 'annotations', DEPENDS_ON], value);
-    });
+    yield {
+      resource: experiment,
+      edit: (editor) => {
+        editor.set(['metadata', 'annotations', DEPENDS_ON], value);
+      },
+    };
   }
-  return outcome.finish();
 };
 
 /** Both tools order Namespaces and CRDs by themselves. */

@@ -1,27 +1,28 @@
 import { fail } from '../findings/finding';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import { listAt } from '../text/json';
-import { OutcomeBuilder, type Transform } from './transform';
+import type { Transform } from './transform';
 
 /** Collectors that Katib's webhook adds take `waitAllProcesses` from katib-config alone. */
-export const configureKatib: Transform = (inventory, config) => {
-  const outcome = new OutcomeBuilder();
+export const configureKatib: Transform = function* ({ inventory, config }) {
   const { waitAllProcesses } = config.collector;
-  if (waitAllProcesses === null) return outcome.finish();
+  if (waitAllProcesses === null) return;
   const katibConfig = katibConfigIn(inventory);
   if (!katibConfig || inventory.isSkipped(katibConfig.resource))
     return fail('katib-config-missing', {}, {});
 
   const list = ['runtime', 'metricsCollectors'];
-  const collectors = listAt(katibConfig.settings, ...list);
+  const collectors = listAt(katibConfig.content, ...list);
   const path = ['data', KATIB_CONFIG_KEY];
   if (collectors.length === 0)
     fail('wrong-shape', katibConfig.resource.place(path), {
       expected: 'YAML with a list at runtime.metricsCollectors',
     });
-  outcome.edit(katibConfig.resource, (editor) => {
-    for (const index of collectors.keys())
-      editor.set([...path, ...list, index, 'waitAllProcesses'], waitAllProcesses);
-  });
-  return outcome.finish();
+  yield {
+    resource: katibConfig.resource,
+    edit: (editor) => {
+      for (const index of collectors.keys())
+        editor.set([...path, ...list, index, 'waitAllProcesses'], waitAllProcesses);
+    },
+  };
 };

@@ -1,6 +1,6 @@
 import type { Resource } from '../krm/resource';
 import { asText, at } from '../text/json';
-import { OutcomeBuilder, type Transform } from './transform';
+import type { Patch, Transform } from './transform';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 
@@ -12,9 +12,8 @@ function waveOf(resource: Resource): number | undefined {
 }
 
 /** Argo CD orders by wave and never by file. */
-export const addSyncWaves: Transform = (inventory, config) => {
-  const outcome = new OutcomeBuilder();
-  if (!config.order.syncWaves) return outcome.finish();
+export const addSyncWaves: Transform = function* ({ inventory, config }) {
+  if (!config.order.syncWaves) return;
   const first = inventory.ofKind('', 'Namespace');
   const last = [...inventory.experiments, ...inventory.trials];
   const wavesApartFrom = (resources: readonly Resource[]) => {
@@ -28,16 +27,18 @@ export const addSyncWaves: Transform = (inventory, config) => {
       ),
     ];
   };
-  const assign = (resources: readonly Resource[], wave: number) => {
+  function* assign(resources: readonly Resource[], wave: number): Iterable<Patch> {
     for (const resource of inventory
       .active(resources)
       .filter((candidate) => waveOf(candidate) === undefined)) {
-      outcome.edit(resource, (editor) => {
-        editor.set(['metadata', 'annotations', WAVE], String(wave));
-      });
+      yield {
+        resource,
+        edit: (editor) => {
+          editor.set(['metadata', 'annotations', WAVE], String(wave));
+        },
+      };
     }
-  };
-  assign(first, Math.min(...wavesApartFrom(first)) - 1);
-  assign(last, Math.max(...wavesApartFrom(last)) + 1);
-  return outcome.finish();
+  }
+  yield* assign(first, Math.min(...wavesApartFrom(first)) - 1);
+  yield* assign(last, Math.max(...wavesApartFrom(last)) + 1);
 };

@@ -1,51 +1,58 @@
 /** Lets objects opt out of Katib's webhooks by label, and opts out Katib's own pods. */
 import type { Config } from '../config/config';
-import { finding } from '../findings/finding';
+import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { katibComponents, type KatibWebhook, katibWebhooks } from '../inventory/katib-install';
-import { KATIB_WEBHOOKS, POD_OPT_OUT } from '../inventory/labels';
+import { katibComponents, type KatibWebhook, katibWebhooks } from '../katib/install';
+import { KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
-import type { Editor } from '../text/editor';
-import { at, listAt } from '../text/json';
-import { podTemplatePatterns } from '../workloads/job-kinds';
-import { Shaped } from '../workloads/shaped';
-import { OutcomeBuilder, type Transform } from './transform';
+import type { Editor } from '../text/edit/editor';
+import { at, listAt, type Path } from '../text/json';
+import { jobKindOf } from '../workloads/job-kinds';
+import { StrictReader } from '../krm/strict-reader';
+import type { Transform } from './transform';
 
-export const optOutOfWebhooks: Transform = (inventory, config) => {
-  const outcome = new OutcomeBuilder();
+/** Where workloads that are no trials keep their pods, if not at `spec.template`. A Pod is its own. */
+const OTHER_POD_TEMPLATES = new Map([
+  ['Pod', ['']],
+  ['CronJob', ['spec.jobTemplate.spec.template']],
+]);
+
+export const optOutOfWebhooks: Transform = function* ({ inventory, config }) {
   const { pods, experiments, failurePolicy } = config.webhooks;
   const webhooks = katibWebhooks(inventory);
 
   for (const webhook of webhooks.filter(({ resource }) => !inventory.isSkipped(resource))) {
-    outcome.edit(webhook.resource, (editor) => {
-      if (webhook.subject === 'experiment') {
-        if (experiments === 'optOut') honour(editor, webhook, [KATIB_WEBHOOKS]);
-        return;
-      }
-      if (pods === 'optOut') honour(editor, webhook, Object.keys(POD_OPT_OUT));
-      if (failurePolicy) editor.set([...webhook.path, 'failurePolicy'], failurePolicy);
-    });
+    yield {
+      resource: webhook.resource,
+      edit: (editor) => {
+        if (webhook.subject === 'experiment') {
+          if (experiments === 'optOut') honour(editor, webhook, [KATIB_WEBHOOKS]);
+          return;
+        }
+        if (pods === 'optOut') honour(editor, webhook, Object.keys(POD_OPT_OUT));
+        if (failurePolicy) editor.set([...webhook.path, 'failurePolicy'], failurePolicy);
+      },
+    };
   }
   if (failurePolicy && !webhooks.some(({ subject }) => subject === 'pod')) {
-    outcome.findings.push(
-      finding(
-        'setting-has-no-target',
-        {},
-        { setting: 'webhooks.failurePolicy', problem: "Katib's pod webhook is not in the input" },
-      ),
+    yield finding(
+      'setting-has-no-target',
+      {},
+      { setting: 'webhooks.failurePolicy', problem: "Katib's pod webhook is not in the input" },
     );
   }
 
   const own = pods === 'optOut' ? katibComponents(inventory).map(({ resource }) => resource) : [];
-  for (const workload of inventory.active([
-    ...new Set([...own, ...exemptWorkloads(inventory, config, outcome)]),
-  ])) {
+  const exempt = yield* exemptWorkloads(inventory, config);
+  for (const workload of inventory.active([...new Set([...own, ...exempt])])) {
     const templates = podTemplatesOf(workload, config);
-    outcome.edit(workload, (editor) => {
-      for (const path of templates) editor.setAll([...path, 'metadata', 'labels'], POD_OPT_OUT);
-    });
+    yield {
+      resource: workload,
+      edit: (editor) => {
+        for (const path of templates) editor.setAll([...path, 'metadata', 'labels'], POD_OPT_OUT);
+      },
+    };
   }
-  return outcome.finish();
 };
 
 /** A selector's terms must all hold, so a new one narrows it and disturbs none of the others. */
@@ -64,19 +71,18 @@ function honour(editor: Editor, { path }: KatibWebhook, labels: readonly string[
   }
 }
 
-function podTemplatesOf(workload: Resource, config: Config) {
-  const shaped = new Shaped(workload);
-  return podTemplatePatterns(workload.group, workload.kind, config).flatMap((pattern) =>
-    shaped.matching([], pattern),
-  );
+function podTemplatesOf(workload: Resource, config: Config): Path[] {
+  const { pods } = jobKindOf(workload.apiVersion, workload.kind, config) ?? {};
+  const ofJob = pods && ('patterns' in pods ? pods.patterns : []);
+  const patterns = ofJob ?? OTHER_POD_TEMPLATES.get(workload.kind) ?? ['spec.template'];
+  return patterns.flatMap((pattern) => new StrictReader(workload).matching([], pattern));
 }
 
-function exemptWorkloads(
-  inventory: Inventory,
-  config: Config,
-  outcome: OutcomeBuilder,
-): Resource[] {
-  return config.webhooks.exempt.flatMap(({ kind, name, namespace }, index) => {
+/** Returns the workloads, and yields a finding for each entry that has none. */
+function* exemptWorkloads(inventory: Inventory, config: Config): Generator<Finding, Resource[]> {
+  const workloads: Resource[] = [];
+  const isOff = config.webhooks.pods === 'ignore';
+  for (const [index, { kind, name, namespace }] of config.webhooks.exempt.entries()) {
     const found = inventory.resources.filter(
       (resource) =>
         resource.kind === kind &&
@@ -84,14 +90,14 @@ function exemptWorkloads(
         (namespace ?? resource.namespace) === resource.namespace &&
         podTemplatesOf(resource, config).length > 0,
     );
-    const isOff = config.webhooks.pods === 'ignore';
-    if (found.length > 0 && !isOff) return found;
+    if (found.length > 0 && !isOff) {
+      workloads.push(...found);
+      continue;
+    }
     const problem = isOff
       ? 'webhooks.pods is ignore'
       : `the input has no ${kind} ${name} with a pod template`;
-    outcome.findings.push(
-      finding('setting-has-no-target', {}, { setting: `webhooks.exempt[${index}]`, problem }),
-    );
-    return [];
-  });
+    yield finding('setting-has-no-target', {}, { setting: `webhooks.exempt[${index}]`, problem });
+  }
+  return workloads;
 }

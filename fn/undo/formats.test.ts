@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
-import { VERSION } from '../krm/applied/record';
+import { VERSION } from './record';
 import { filesIn } from '../testing/folders';
 import { ROOT } from '../testing/paths';
 import { commentsIn, objectsIn } from '../testing/second-reader';

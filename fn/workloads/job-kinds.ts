@@ -1,111 +1,193 @@
+/** The one table of the kinds of job that a trial can be. */
 import type { Config } from '../config/config';
-import type { RestartPolicy } from './pod';
+import type { Inventory } from '../inventory/inventory';
+import { groupOf } from '../krm/resource';
+import type { StrictReader } from '../krm/strict-reader';
+import type { JsonMap, Path } from '../text/json';
+import {
+  JOB_INDEX,
+  JOB_ROLE,
+  jobController,
+  JOBSET_JOB,
+  jobSetController,
+  trainingOperator,
+  type TrainingRules,
+  unknownController,
+} from './controllers';
+import type { Pod } from './pod';
+import {
+  inheritingPods,
+  type PodFinder,
+  type PodTemplates,
+  templatedPods,
+  workflowPods,
+} from './pod-finders';
+import { trainJobPods } from './train-job';
 
 export interface JobKind {
   group: string;
   kind: string;
-  /** `*` stands for every key of a map, and `[]` for every item of a list. */
-  podTemplates: string[];
-  /** Whose labels its pods get at run time; without one, any label may appear. */
-  controller?: 'job' | 'jobset' | 'training';
+  /** Only where versions differ. The first row that matches counts. */
+  version?: string;
+  pods: PodTemplates | PodFinder;
   /** The name that it requires of the training container. */
   container?: string;
-  /** Where the template gives none. */
-  restartPolicy?: RestartPolicy;
-  /** Matches the paths of pods that only serve others, with a command from their operator. */
-  servers?: RegExp;
+  /** What Katib fills in for an inline template of this kind. */
+  katibDefaults?: JsonMap;
   /** Its operator makes or rewrites the pods, so only Katib's webhook can add a collector. */
   needsWebhook?: true;
+  /** Kubernetes refuses it unless its pods have a restart policy of Never or OnFailure. */
+  needsRestartPolicy?: true;
   /** Its pods connect to each other on random ports. */
   usesRandomPorts?: true;
 }
 
-function trainingJob(kind: string, prefix: string, traits: Partial<JobKind>): JobKind {
+function endsWith(success: string, primaryPodLabels?: JsonMap): JsonMap {
+  const condition = (type: string) => `status.conditions.#(type=="${type}")#|#(status=="True")#`;
   return {
-    group: 'kubeflow.org',
-    kind,
-    podTemplates: [`spec.${prefix}ReplicaSpecs.*.template`],
-    controller: 'training',
-    ...traits,
+    successCondition: condition(success),
+    failureCondition: condition('Failed'),
+    ...(primaryPodLabels && { primaryPodLabels }),
   };
 }
 
-const BUILT_IN: JobKind[] = [
-  { group: 'batch', kind: 'Job', podTemplates: ['spec.template'], controller: 'job' },
-  trainingJob('TFJob', 'tf', { container: 'tensorflow' }),
-  trainingJob('PyTorchJob', 'pytorch', {
+const MASTER_SUCCEEDS = endsWith('Succeeded', { [JOB_ROLE]: 'master' });
+
+function replicaSpecs(prefix: string, rules: TrainingRules): PodTemplates {
+  return {
+    patterns: [`spec.${prefix}ReplicaSpecs.*.template`],
+    controller: trainingOperator(rules),
+  };
+}
+
+export const JOB_KINDS: readonly JobKind[] = [
+  {
+    group: 'batch',
+    kind: 'Job',
+    pods: { patterns: ['spec.template'], controller: jobController },
+    katibDefaults: endsWith('Complete'),
+    needsRestartPolicy: true,
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'TFJob',
+    pods: replicaSpecs('tf', { restartPolicy: 'Never', firstWorkerLeads: true }),
+    container: 'tensorflow',
+    katibDefaults: MASTER_SUCCEEDS,
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'PyTorchJob',
+    pods: replicaSpecs('pytorch', { restartPolicy: 'OnFailure', firstWorkerLeads: true }),
     container: 'pytorch',
-    restartPolicy: 'OnFailure',
+    katibDefaults: MASTER_SUCCEEDS,
     usesRandomPorts: true,
-  }),
-  trainingJob('XGBoostJob', 'xgb', { container: 'xgboost', usesRandomPorts: true }),
-  trainingJob('MPIJob', 'mpi', { servers: /\.Worker\./, usesRandomPorts: true }),
-  trainingJob('PaddleJob', 'paddle', {
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'XGBoostJob',
+    pods: replicaSpecs('xgb', { restartPolicy: 'Never' }),
+    container: 'xgboost',
+    katibDefaults: MASTER_SUCCEEDS,
+    usesRandomPorts: true,
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'MPIJob',
+    version: 'v2beta1',
+    pods: {
+      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: JOB_ROLE }),
+      servers: /\.Worker\./,
+    },
+    katibDefaults: MASTER_SUCCEEDS,
+    usesRandomPorts: true,
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'MPIJob',
+    pods: {
+      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: 'mpi-job-role' }),
+      servers: /\.Worker\./,
+    },
+    katibDefaults: MASTER_SUCCEEDS,
+    usesRandomPorts: true,
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'PaddleJob',
+    pods: replicaSpecs('paddle', { restartPolicy: 'OnFailure', firstWorkerLeads: true }),
     container: 'paddle',
-    restartPolicy: 'OnFailure',
     usesRandomPorts: true,
-  }),
-  trainingJob('JAXJob', 'jax', { container: 'jax', usesRandomPorts: true }),
+  },
+  {
+    group: 'kubeflow.org',
+    kind: 'JAXJob',
+    pods: replicaSpecs('jax', { restartPolicy: 'Never', firstWorkerLeads: true }),
+    container: 'jax',
+    usesRandomPorts: true,
+  },
   {
     group: 'jobset.x-k8s.io',
     kind: 'JobSet',
-    podTemplates: ['spec.replicatedJobs[].template.spec.template'],
-    controller: 'jobset',
-    restartPolicy: 'OnFailure',
+    pods: {
+      patterns: ['spec.replicatedJobs[].template.spec.template'],
+      controller: jobSetController,
+    },
   },
   {
     group: 'ray.io',
     kind: 'RayJob',
-    podTemplates: [
-      'spec.rayClusterSpec.headGroupSpec.template',
-      'spec.rayClusterSpec.workerGroupSpecs[].template',
-      'spec.submitterPodTemplate',
-    ],
-    servers: /\.rayClusterSpec\./,
+    pods: {
+      patterns: [
+        'spec.rayClusterSpec.headGroupSpec.template',
+        'spec.rayClusterSpec.workerGroupSpecs[].template',
+        'spec.submitterPodTemplate',
+      ],
+      controller: unknownController,
+      servers: /\.rayClusterSpec\./,
+      hasOperatorCommands: true,
+    },
     needsWebhook: true,
     usesRandomPorts: true,
   },
-  // These have no pod templates: see indirect-pods.ts.
   {
     group: 'trainer.kubeflow.org',
     kind: 'TrainJob',
-    podTemplates: [],
+    pods: trainJobPods,
     container: 'node',
+    katibDefaults: endsWith('Complete', { [JOBSET_JOB]: 'node', [JOB_INDEX]: '0' }),
     needsWebhook: true,
     usesRandomPorts: true,
   },
   {
     group: 'argoproj.io',
     kind: 'Workflow',
-    podTemplates: [],
+    pods: workflowPods,
     container: 'main',
     needsWebhook: true,
   },
-  { group: 'tekton.dev', kind: 'PipelineRun', podTemplates: [], needsWebhook: true },
+  { group: 'tekton.dev', kind: 'PipelineRun', pods: inheritingPods, needsWebhook: true },
 ];
 
-export function jobKindOf(group: string, kind: string, config: Config): JobKind | undefined {
-  const matches = (candidate: { group: string; kind: string }) =>
-    candidate.group === group && candidate.kind === kind;
+export function jobKindOf(apiVersion: string, kind: string, config: Config): JobKind | undefined {
+  const group = groupOf(apiVersion);
+  const matches = (row: Pick<JobKind, 'group' | 'kind' | 'version'>) =>
+    row.group === group &&
+    row.kind === kind &&
+    (row.version === undefined || apiVersion === `${group}/${row.version}`);
   const custom = config.jobKinds.find(matches);
-  if (!custom) return BUILT_IN.find(matches);
-  return {
-    group,
-    kind,
-    podTemplates: custom.podTemplates.map((path) =>
-      /^spec(\.|$)/.test(path) ? path : `spec.${path}`,
-    ),
-  };
+  if (!custom) return JOB_KINDS.find(matches);
+  const patterns = custom.podTemplates.map((path) =>
+    /^spec(\.|$)/.test(path) ? path : `spec.${path}`,
+  );
+  return { group, kind, pods: { patterns, controller: unknownController } };
 }
 
-const WORKLOAD_PODS = new Map([
-  ['Pod', ['']],
-  ['CronJob', ['spec.jobTemplate.spec.template']],
-]);
-
-/** Where any workload keeps its pod templates. An empty path is the object itself. */
-export function podTemplatePatterns(group: string, kind: string, config: Config): string[] {
-  return (
-    jobKindOf(group, kind, config)?.podTemplates ?? WORKLOAD_PODS.get(kind) ?? ['spec.template']
-  );
+export function podsOf(
+  reader: StrictReader,
+  job: Path,
+  { pods }: JobKind,
+  inventory: Inventory,
+): Pod[] {
+  return 'patterns' in pods ? templatedPods(reader, job, pods) : pods(reader, job, inventory);
 }

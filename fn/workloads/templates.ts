@@ -3,24 +3,29 @@ import { choicePath, choicesOf } from '../config/annotations';
 import { fail, finding, type Finding } from '../findings/finding';
 import { awaitsHash, findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
-import { KATIB_COMPONENT } from '../inventory/labels';
-import { type Study, studyOf } from '../katib/study';
+import { KATIB_COMPONENT } from '../katib/labels';
+import { type TrialOwner, ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
 import { embeddedMap, embeddedValue } from '../text/embedded';
 import { TextError } from '../text/error';
 import { at, isAbsent, type Path, stringAt } from '../text/json';
 import { linesBefore } from '../text/lines';
-import { Shaped } from './shaped';
+import { StrictReader } from '../krm/strict-reader';
 
 export interface TrialTemplate {
   /** The Experiment, Trial or ConfigMap that holds it. */
   resource: Resource;
   path: Path;
-  shaped: Shaped;
+  reader: StrictReader;
   /** It is in a ConfigMap, so Experiments that are not in the input may use it too. */
   isShared: boolean;
-  /** Those in the input that use it: exactly one, unless it is shared. */
-  studies: Study[];
+  /** The Experiments or Trials in the input that use it: exactly one, unless it is shared. */
+  owners: TrialOwner[];
+}
+
+/** The Experiment or Trial that holds a template inline. */
+export function soleOwner({ isShared, owners }: TrialTemplate): TrialOwner | undefined {
+  return isShared ? undefined : owners[0];
 }
 
 export interface TemplateSearch {
@@ -35,7 +40,7 @@ export function findTemplates(inventory: Inventory): TemplateSearch {
   return inventory.once(findTemplates, () => {
     const search = new Search(inventory);
     for (const resource of inventory.active([...inventory.experiments, ...inventory.trials]))
-      search.addStudy(studyOf(resource, inventory));
+      search.addOwner(ownerOf(resource, inventory));
     for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap')))
       search.addIfLabelled(configMap);
     return search;
@@ -49,21 +54,21 @@ class Search implements TemplateSearch {
 
   constructor(private readonly inventory: Inventory) {}
 
-  addStudy(study: Study): void {
-    const { resource, settingsPath, isTrial } = study;
-    const shaped = new Shaped(resource);
-    const path = [...settingsPath, isTrial ? 'runSpec' : 'trialSpec'];
+  addOwner(owner: TrialOwner): void {
+    const { resource, optionsPath, isTrial } = owner;
+    const reader = new StrictReader(resource);
+    const path = [...optionsPath, isTrial ? 'runSpec' : 'trialSpec'];
     for (const map of [
       ['spec'],
-      settingsPath,
+      optionsPath,
       path,
-      study.collectorPath,
-      [...study.collectorPath, 'collector'],
+      owner.collectorPath,
+      [...owner.collectorPath, 'collector'],
     ])
-      shaped.map(map);
-    if (!isAbsent(shaped.get(path)))
-      this.templates.push({ resource, path, shaped, isShared: false, studies: [study] });
-    else if (!isTrial) this.addReferenced(study, shaped);
+      reader.map(map);
+    if (!isAbsent(reader.get(path)))
+      this.templates.push({ resource, path, reader, isShared: false, owners: [owner] });
+    else if (!isTrial) this.addReferenced(owner, reader);
   }
 
   addIfLabelled(configMap: Resource): void {
@@ -72,16 +77,16 @@ class Search implements TemplateSearch {
       at(configMap.source, 'metadata', 'labels', KATIB_COMPONENT) !== 'trial-templates'
     )
       return;
-    for (const [key, text] of Object.entries(new Shaped(configMap).map(['data']))) {
+    for (const [key, text] of Object.entries(new StrictReader(configMap).map(['data']))) {
       if (typeof text === 'string' && stringAt(embeddedMap(text), 'kind'))
         this.sharedTemplate(configMap, key);
       else this.findings.push(finding('template-unreadable', configMap.place(['data', key]), {}));
     }
   }
 
-  private addReferenced(study: Study, shaped: Shaped): void {
-    const { resource } = study;
-    const reference = shaped.map(REFERENCE);
+  private addReferenced(owner: TrialOwner, reader: StrictReader): void {
+    const { resource } = owner;
+    const reference = reader.map(REFERENCE);
     const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(reference, field));
     // The admission checks report a reference that is incomplete.
     if (name === undefined || key === undefined) return;
@@ -116,7 +121,7 @@ class Search implements TemplateSearch {
       );
     if (this.inventory.isSkipped(configMap)) return;
     requireObject(configMap, key, text);
-    this.sharedTemplate(configMap, key).studies.push(study);
+    this.sharedTemplate(configMap, key).owners.push(owner);
   }
 
   private sharedTemplate(resource: Resource, key: string): TrialTemplate {
@@ -128,9 +133,9 @@ class Search implements TemplateSearch {
     const template = {
       resource,
       path,
-      shaped: new Shaped(resource, path),
+      reader: new StrictReader(resource, path),
       isShared: true,
-      studies: [],
+      owners: [],
     };
     this.shared.push(template);
     this.templates.push(template);

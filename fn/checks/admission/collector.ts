@@ -1,5 +1,5 @@
 import { finding } from '../../findings/finding';
-import { collectorKindOf, sourceField } from '../../katib/defaults';
+import { collectorKindOf, collectorSourceField } from '../../katib/defaults';
 import { asText, at, isAbsent, type Json, listAt, type Path } from '../../text/json';
 import type { Rule } from './rule';
 
@@ -21,7 +21,7 @@ export const collector: Rule = function* (experiment) {
 };
 
 function sourceProblem(kind: string, spec: Json | undefined): string | undefined {
-  const file = (field: string) => asText(sourceField(spec, 'fileSystemPath', field));
+  const file = (field: string) => asText(collectorSourceField(spec, 'fileSystemPath', field));
   const pathProblem = (...kinds: string[]) => {
     if (!file('path').startsWith('/')) return 'fileSystemPath.path is not absolute';
     return kinds.includes(file('kind'))
@@ -39,9 +39,9 @@ function sourceProblem(kind: string, spec: Json | undefined): string | undefined
     case 'TensorFlowEvent':
       return file('format') === '' ? pathProblem('Directory') : 'TensorFlowEvent takes no format';
     case 'PrometheusMetric':
-      if (!/^\d+$/.test(asText(sourceField(spec, 'httpGet', 'port'))))
+      if (!/^\d+$/.test(asText(collectorSourceField(spec, 'httpGet', 'port'))))
         return 'httpGet.port is not a positive number';
-      return asText(sourceField(spec, 'httpGet', 'path')).startsWith('/')
+      return asText(collectorSourceField(spec, 'httpGet', 'path')).startsWith('/')
         ? undefined
         : 'httpGet.path does not start with /';
     case 'Custom':

@@ -77,7 +77,7 @@ export const algorithms: Rule = function* (experiment, inventory) {
   })) {
     if (field === 'earlyStopping' && isAbsent(spec[field])) continue;
     const algorithm = stringAt(spec, field, 'algorithmName');
-    const known = listAt(katibConfigIn(inventory)?.settings, 'runtime', list).map((entry) =>
+    const known = listAt(katibConfigIn(inventory)?.content, 'runtime', list).map((entry) =>
       asText(at(entry, 'algorithmName')),
     );
     if (algorithm === undefined) yield refuse(`${field} has no algorithmName`, field);

@@ -1,4 +1,4 @@
-import { bypassesAdmission } from '../../transforms/experiment-defaults';
+import { bypassesAdmission } from '../../katib/admission';
 import type { Check } from '../check';
 import { collector } from './collector';
 import { algorithms, counts, name, objective, searchSpace } from './experiment';
@@ -17,7 +17,7 @@ const RULES = [
 ];
 
 /** What Katib's validating webhook would refuse. Where an Experiment bypasses it, we are all that is left. */
-export const admission: Check = function* (inventory, config) {
+export const admission: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const severity = bypassesAdmission(experiment, config) ? 'error' : 'warning';
     for (const rule of RULES)

@@ -1,7 +1,7 @@
 import { finding } from '../../findings/finding';
 import { findConfigMap } from '../../inventory/config-maps';
 import type { Inventory } from '../../inventory/inventory';
-import { isUnset, templateField } from '../../katib/defaults';
+import { isUnset } from '../../katib/defaults';
 import { isMetadataReference, PLACEHOLDER } from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
@@ -15,8 +15,9 @@ import {
   type Path,
   stringAt,
 } from '../../text/json';
+import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS } from '../../workloads/templates';
-import { lostInGoTypes } from './job-fields';
+import { lostInGoTypes } from '../../katib/job-types';
 import type { Rule } from './rule';
 
 const TEMPLATE = ['spec', 'trialTemplate'];

@@ -8,8 +8,8 @@ import {
   nativeFileScript,
   nativeTensorFlowScript,
   preStopScript,
-} from '../../scripts/collector';
-import { rewritableScript, trainerScript } from '../../scripts/trainer';
+} from '../../scripts/edition-1/collector';
+import { rewritableScript, trainerScript } from '../../scripts/edition-1/trainer';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
 import { suite } from '../suite';
@@ -24,16 +24,16 @@ const stepsFor = (port, { seconds = 5, onTimeout = 'fail', onFailure = true } = 
 });
 
 test('every form is clean under shellcheck', () => {
-  const readings = [EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }];
+  const invocations = [EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }];
   const proxies = [{}, stepsFor(1), stepsFor(1, { onTimeout: 'continue', onFailure: false })];
-  const collections = ['native', 'container'].flatMap((mode) =>
-    ['StdOut', 'File', 'TensorFlowEvent'].map((kind) => ({
-      mode,
-      kind,
+  const handovers = [false, true].flatMap((isWatched) =>
+    ['output', 'file', 'events'].map((format) => ({
+      isWatched,
+      format,
       path: "/it's a/log",
       folder: "/it's a",
       isScratch: true,
-      stopsEarly: mode === 'container',
+      stopsEarly: isWatched,
     })),
   );
   const scripts = [
@@ -43,12 +43,12 @@ test('every form is clean under shellcheck', () => {
       nativeTensorFlowScript(isWrapped),
       preStopScript('/a', isWrapped),
     ]),
-    ...readings.flatMap((reading, index) => [
+    ...invocations.flatMap((invocation, index) => [
       ...[true, false].map((viaEnvironment) =>
-        rewritableScript(reading, proxies[index], viaEnvironment),
+        rewritableScript(invocation, proxies[index], viaEnvironment),
       ),
-      ...[undefined, ...collections].map((collection) =>
-        trainerScript(reading, proxies[index], collection),
+      ...[undefined, ...handovers].map((handover) =>
+        trainerScript(invocation, proxies[index], handover),
       ),
     ]),
   ];

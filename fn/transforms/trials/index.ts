@@ -1,40 +1,47 @@
-import { finding } from '../../findings/finding';
-import { findTemplates } from '../../workloads/templates';
-import { OutcomeBuilder, type Transform } from '../transform';
+import type { Transform } from '../transform';
 import { addCollector } from './collector';
 import { wrapCommand } from './command';
 import { joinMesh } from './mesh';
-import { planTrials } from './plan';
 import { PodEditor } from './pod-editor';
-import { idleSettings, reportOn } from './report';
-import { addSidecars } from './sidecars';
-import { skipWebhook } from './skip-webhook';
 
-/** Makes every trial template ready for the mesh. Its steps share one plan, since each bears on the others. */
-export const hydrateTrials: Transform = (inventory, config) => {
-  const outcome = new OutcomeBuilder();
-  const { plans, unknown } = planTrials(inventory, config);
-  for (const found of findTemplates(inventory).findings) outcome.findings.push(found);
-  for (const { template, kind } of unknown)
-    outcome.findings.push(
-      finding('unknown-job-kind', template.resource.place(template.path), { kind }),
-    );
-
-  for (const plan of plans) {
-    const { template, settings } = plan;
-    const [study] = template.studies;
-    outcome.findings.push(...reportOn(plan, config));
-    outcome.edit(template.resource, (editor) => {
-      for (const podPlan of plan.pods) {
-        const pod = new PodEditor(editor, template, podPlan);
-        skipWebhook(pod);
-        joinMesh(pod, config);
-        // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
-        addSidecars(pod, config);
-        wrapCommand(pod, study && addCollector(pod, study, settings, config));
-      }
-    });
+/** Gives each pod of each trial what its plan says that it needs. */
+export const hydrateTrials: Transform = function* ({ trials }) {
+  for (const trial of trials) {
+    yield {
+      resource: trial.template.resource,
+      edit: (editor) => {
+        for (const plan of trial.plan.pods) {
+          const pod = new PodEditor(editor, trial, plan);
+          skipWebhook(pod);
+          joinMesh(pod);
+          // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
+          addSidecars(pod);
+          addCollector(pod);
+          wrapCommand(pod);
+        }
+      },
+    };
   }
-  outcome.findings.push(...idleSettings(plans, config));
-  return outcome.finish();
 };
+
+/** Opts a pod out of Katib's pod webhook, and gives it the labels and variable that it would have got there. */
+function skipWebhook(pod: PodEditor): void {
+  const { webhookLabels, trainer } = pod.plan;
+  if (!webhookLabels) return;
+  pod.declareTrialName();
+  pod.setMetadata('labels', webhookLabels);
+  if (trainer) pod.addTrialNameVariable();
+}
+
+/** As native sidecars, helpers are stopped by the kubelet when training ends. */
+function addSidecars(pod: PodEditor): void {
+  const { editor, plan } = pod;
+  for (const name of plan.sidecars.promoted) {
+    const list = pod.spec('initContainers');
+    const path = [...list, editor.list(list).length];
+    editor.transfer('move', pod.container(name), path);
+    editor.set([...path, 'restartPolicy'], 'Always');
+  }
+  for (const container of plan.sidecars.added)
+    pod.addContainer('initContainers', { ...container, restartPolicy: 'Always' });
+}

@@ -1,21 +1,12 @@
 import { fail } from '../../findings/finding';
-import { KATIB_TRIAL } from '../../inventory/labels';
-import { placeholder, TRIAL_NAME_REFERENCE } from '../../katib/parameters';
-import { TRIAL_NAME_VARIABLE } from '../../katib/words';
-import type { Editor } from '../../text/editor';
-import { at, type Json, type JsonMap, type Path, stringAt } from '../../text/json';
-import type { TrialTemplate } from '../../workloads/templates';
-import type { PodPlan } from './pod-plan';
+import { TRIAL_NAME_REFERENCE } from '../../katib/parameters';
+import { TRIAL_NAME_DEFINITION } from '../../katib/words';
+import type { PlannedTrial } from '../../plan';
+import type { PodPlan, SharedVolume } from '../../plan/plan';
+import type { Editor } from '../../text/edit/editor';
+import { at, type JsonMap, type Path } from '../../text/json';
 
 type MetadataField = 'labels' | 'annotations';
-
-/** `name`, or the first of `name2`, `name3`... that no item has. */
-export function freeName(name: string, items: readonly Json[]): string {
-  const taken = new Set(items.map((item) => at(item, 'name')));
-  let free = name;
-  for (let count = 2; taken.has(free); count++) free = `${name}${count}`;
-  return free;
-}
 
 /** Edits one pod of a template, wherever its kind keeps the parts. */
 export class PodEditor {
@@ -23,7 +14,7 @@ export class PodEditor {
 
   constructor(
     readonly editor: Editor,
-    readonly template: TrialTemplate,
+    readonly trial: PlannedTrial,
     readonly plan: PodPlan,
   ) {
     if (!('list' in plan.pod.metadata)) this.metadata = plan.pod.metadata;
@@ -35,7 +26,7 @@ export class PodEditor {
     return [...this.plan.pod.spec, field];
   }
 
-  /** A field of the training container, which may have moved since it was surveyed. */
+  /** A field of the training container, which may have moved since it was planned. */
   trainer(...fields: Path): Path {
     const { trainer, pod } = this.plan;
     if (!trainer) throw new Error('This pod has no training container');
@@ -76,7 +67,7 @@ export class PodEditor {
       ...this.editor.list(this.spec('initContainers')),
     ];
     if (all.some((container) => at(container, 'name') === name)) {
-      fail('name-taken', this.template.resource.place(this.plan.pod.path), {
+      fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), {
         what: 'container',
         name,
       });
@@ -89,37 +80,25 @@ export class PodEditor {
     this.editor.append(this.spec(list), container);
   }
 
-  /** Adds a volume under a name that is free, and mounts it in the training container. Returns the mount. */
-  shareVolume(name: string, source: JsonMap, mount: JsonMap): JsonMap {
-    const free = freeName(name, this.editor.list(this.spec('volumes')));
-    this.editor.append(this.spec('volumes'), { name: free, ...source });
-    this.editor.append(this.trainer('volumeMounts'), { name: free, ...mount });
-    return { name: free, ...mount };
+  addVolume({ volume, mount }: SharedVolume): void {
+    this.editor.append(this.spec('volumes'), volume);
+    this.editor.append(this.trainer('volumeMounts'), mount);
   }
 
-  /** Text that becomes the trial's name. An Experiment gets a trial parameter for it, unless it has one. */
-  trialName(): string {
-    const { resource } = this.template;
-    if (resource.kind === 'Trial') return resource.name;
-    const path = ['spec', 'trialTemplate', 'trialParameters'];
-    const parameters = this.editor.list(path);
-    const own = stringAt(
-      parameters.find((parameter) => at(parameter, 'reference') === TRIAL_NAME_REFERENCE),
-      'name',
-    );
-    const name = own ?? freeName('trialName', parameters);
-    if (own === undefined) this.editor.append(path, { name, reference: TRIAL_NAME_REFERENCE });
-    return placeholder(name);
+  /** To be called wherever the plan's text for the trial's name is written. */
+  declareTrialName(): void {
+    const name = this.trial.plan.trialName.undeclared;
+    if (name === undefined) return;
+    const parameters = ['spec', 'trialTemplate', 'trialParameters'];
+    this.addIfMissing(parameters, { name, reference: TRIAL_NAME_REFERENCE });
   }
 
-  /** The variable as Katib's webhook writes it. */
   addTrialNameVariable(): void {
-    const env = this.trainer('env');
-    if (this.editor.list(env).some((variable) => at(variable, 'name') === TRIAL_NAME_VARIABLE))
-      return;
-    this.editor.append(env, {
-      name: TRIAL_NAME_VARIABLE,
-      valueFrom: { fieldRef: { fieldPath: `metadata.labels['${KATIB_TRIAL}']` } },
-    });
+    this.addIfMissing(this.trainer('env'), TRIAL_NAME_DEFINITION);
+  }
+
+  private addIfMissing(list: Path, item: JsonMap): void {
+    if (!this.editor.list(list).some((present) => at(present, 'name') === item.name))
+      this.editor.append(list, item);
   }
 }

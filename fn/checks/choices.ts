@@ -1,0 +1,95 @@
+/** What was chosen for each template, and what could not be used. */
+import { isChoice } from '../config/annotations';
+import { schemaAt } from '../config/schema';
+import { finding } from '../findings/finding';
+import { OBSTACLES } from '../findings/reasons';
+import type { TrialPlan } from '../plan/plan';
+import { asText } from '../text/json';
+import { containerNamed } from '../workloads/pod';
+import { findTemplates } from '../workloads/templates';
+import type { Check } from './check';
+
+const DEFAULT_DATABASE = schemaAt(['spec', 'collector', 'dbManager'])?.default;
+
+export const unplannedTemplates: Check = function* ({ inventory, trials }) {
+  const { templates, findings } = findTemplates(inventory);
+  yield* findings;
+  const planned = new Set(trials.map(({ template }) => template));
+  for (const { resource, reader, path } of templates.filter((found) => !planned.has(found))) {
+    const { kind, apiVersion } = reader.map(path);
+    yield finding('unknown-job-kind', resource.place(path), {
+      kind: `${asText(kind)} (${asText(apiVersion)})`,
+    });
+  }
+};
+
+export const chosenModes: Check = function* ({ trials, config }) {
+  for (const { template, plan } of trials) {
+    const place = template.resource.place(template.path);
+    yield finding('modes-chosen', place, {
+      istio: istioText(plan),
+      collector: collectorText(plan),
+    });
+    const stock = plan.pods.map(({ collector }) => collector?.stock).find(Boolean);
+    const { dbManager } = config.collector;
+    const assumptions = [
+      stock?.isImageAssumed && `the collector image ${stock.image}`,
+      stock && dbManager === DEFAULT_DATABASE && `the database manager at ${dbManager}`,
+    ].filter(Boolean);
+    if (assumptions.length > 0)
+      yield finding('default-assumed', place, { assumptions: assumptions.join(' and ') });
+  }
+};
+
+function istioText({ modes, pods }: TrialPlan): string {
+  const exempt = pods.filter(({ mesh }) => mesh.isExempt).length;
+  if (exempt === 0) return modes.istio;
+  return exempt === pods.length
+    ? `${modes.istio}, but the template opts out or uses the host network`
+    : `${modes.istio}, except in pods that opt out or use the host network`;
+}
+
+function collectorText({ modes, obstacles }: TrialPlan): string {
+  const reasons = obstacles.map((obstacle) => OBSTACLES[obstacle]).join(', and ');
+  if (reasons) return `${modes.collector}, because ${reasons}`;
+  return modes.collector.replace('none', 'none, as the trial pushes its own metrics');
+}
+
+export const misplacedAnnotations: Check = function* ({ trials }) {
+  for (const { template, plan } of trials) {
+    for (const { pod } of plan.pods) {
+      if (!Object.keys(pod.annotations).some(isChoice)) continue;
+      yield finding('annotation-ignored', template.resource.place(pod.path), {
+        where: 'on a pod template',
+      });
+    }
+  }
+};
+
+export const idleSidecarSettings: Check = function* ({ trials, config: { sidecars } }) {
+  for (const { template, kind, plan } of trials) {
+    for (const [index, { pod, trainer, sidecars: planned }] of plan.pods.entries()) {
+      const place = () => template.resource.place(trainer?.path ?? pod.path);
+      for (const name of sidecars.promote) {
+        if (!containerNamed(pod, name) || planned.names.includes(name)) continue;
+        const reason = trainer ? 'it trains' : 'it may be the one that trains';
+        yield finding('sidecar-not-promoted', place(), { name, reason });
+      }
+      if (pod.spec || sidecars.add.length === 0 || index > 0) continue;
+      const problem = `a ${kind.kind} has no pod template`;
+      yield finding('setting-has-no-target', place(), { setting: 'sidecars.add', problem });
+    }
+  }
+  const pods = trials.flatMap(({ plan }) => plan.pods);
+  for (const name of sidecars.promote) {
+    if (pods.length === 0 || pods.some(({ pod }) => containerNamed(pod, name))) continue;
+    const problem = `no trial has a container named ${name}`;
+    yield finding('setting-has-no-target', {}, { setting: 'sidecars.promote', problem });
+  }
+};
+
+export const unheardOptOuts: Check = function* ({ config: { webhooks } }) {
+  if (webhooks.trialPods !== 'skip' || webhooks.pods !== 'ignore') return;
+  const problem = 'with webhooks.pods ignore, nothing makes the webhook honour the labels';
+  yield finding('setting-has-no-target', {}, { setting: 'webhooks.trialPods', problem });
+};

@@ -1,0 +1,39 @@
+/** The reasons that plans give as codes, in words that follow "because". */
+
+/** Why a collector mode cannot serve a template. */
+export const OBSTACLES = {
+  'shared-template': 'other Experiments can share a template in a ConfigMap',
+  'operator-makes-pods': "this kind's operator makes its pods",
+  'rules-made-at-run-time': "an Experiment's early-stopping rules exist only at run time",
+  'no-stock-collector': 'Katib ships no collector of this kind',
+  'collector-incomplete':
+    "the objective, or the collector's source or container, is missing or unusable",
+  'no-primary-pod': 'no pod is primary',
+  'primary-shares-template': 'the primary pod shares its template with other pods',
+  'no-primary-container': 'a primary pod lacks the primary container',
+  'names-unknown':
+    'the name of the Trial, or the name and algorithm of its Experiment, is not in the input',
+  'custom-collector': 'a Custom collector runs as it is written',
+  'stops-early': 'early stopping needs the collector to see the trainer',
+  'command-unknown': 'the command is not known',
+  'command-needs-shell': "the command is not wrapped, and needs Katib's shell",
+};
+export type Obstacle = keyof typeof OBSTACLES;
+
+/** Why a command has to stay as it is. */
+const UNWRAPPABLE = {
+  'operator-command': 'its command comes from its operator',
+  'trainer-unclear': 'it is not clear which container trains',
+  'command-unknown': 'its command is not known',
+  'wrapping-off': 'collector.wrapCommand is false',
+};
+export type Unwrappable =
+  | { code: keyof typeof UNWRAPPABLE }
+  /** Only the command as it stands would have expanded this variable. */
+  | { code: 'late-variable'; variable: string };
+
+export function whyUnwrappable(reason: Unwrappable): string {
+  return reason.code === 'late-variable'
+    ? `its command needs $(${reason.variable})`
+    : UNWRAPPABLE[reason.code];
+}

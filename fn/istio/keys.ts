@@ -1,0 +1,19 @@
+/** Every label, annotation and port of Istio's that we read or write. */
+export const ISTIO_INJECTION = 'istio-injection';
+export const ISTIO_REVISION = 'istio.io/rev';
+export const ISTIO_DATAPLANE = 'istio.io/dataplane-mode';
+export const ISTIO_INJECT = 'sidecar.istio.io/inject';
+export const ISTIO_NATIVE_SIDECAR = 'sidecar.istio.io/nativeSidecar';
+export const ISTIO_STATUS_PORT = 'status.sidecar.istio.io/port';
+export const ISTIO_EXCLUDED_PORTS = 'traffic.sidecar.istio.io/excludeOutboundPorts';
+
+/** An annotation that holds YAML or JSON, and a field within it. */
+export const ISTIO_PROXY_CONFIG = 'proxy.istio.io/config';
+export const HOLD_APPLICATION = 'holdApplicationUntilProxyStarts';
+
+export const READY_PORT = 15021;
+export const STATUS_PORT = 15020;
+
+export function isIstioKey(key: string): boolean {
+  return key.includes('istio.io/');
+}

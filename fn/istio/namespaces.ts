@@ -1,0 +1,43 @@
+/** What Istio makes of a namespace's labels. */
+import type { NamespaceRule } from '../config/config';
+import { isAbsent, type JsonMap } from '../text/json';
+import { ISTIO_DATAPLANE, ISTIO_INJECTION, ISTIO_REVISION } from './keys';
+
+/** The labels to set, and with null those to remove. */
+export type Labels = Record<string, string | null>;
+
+export const ISTIO_LABELS = [ISTIO_INJECTION, ISTIO_REVISION, ISTIO_DATAPLANE];
+
+/** Whether a namespace with these labels has sidecars injected into pods that do not ask. */
+export function injectsSidecars(labels: JsonMap): boolean {
+  const injection = labels[ISTIO_INJECTION];
+  return isAbsent(injection) ? !isAbsent(labels[ISTIO_REVISION]) : injection === 'enabled';
+}
+
+/** This beats a pod's opt-in. */
+export function forbidsSidecars(labels: JsonMap): boolean {
+  return labels[ISTIO_INJECTION] === 'disabled';
+}
+
+/** `istio-injection` beats `istio.io/rev` whatever its value, and a sidecar beats ambient. */
+export function istioLabels(rules: readonly NamespaceRule[], present: JsonMap): Labels {
+  const last = rules.findLast((rule) => rule.istio ?? rule.revision);
+  const mode = rules.findLast((rule) => rule.istio)?.istio ?? 'enabled';
+  const revision = last?.revision;
+  if (!last) return {};
+  if (mode === 'ambient') {
+    // Ambient takes its revision from the same label that asks for sidecars.
+    const injection =
+      revision !== undefined || present[ISTIO_INJECTION] === 'disabled' ? 'disabled' : null;
+    return {
+      [ISTIO_DATAPLANE]: 'ambient',
+      [ISTIO_INJECTION]: injection,
+      [ISTIO_REVISION]: revision ?? null,
+    };
+  }
+  const leaveAmbient: Labels =
+    present[ISTIO_DATAPLANE] === 'ambient' ? { [ISTIO_DATAPLANE]: null } : {};
+  if (revision !== undefined)
+    return { ...leaveAmbient, [ISTIO_INJECTION]: null, [ISTIO_REVISION]: revision };
+  return { ...leaveAmbient, [ISTIO_INJECTION]: mode, [ISTIO_REVISION]: null };
+}

@@ -1,0 +1,74 @@
+import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
+import type { Operation } from '../text/edit/operation';
+import { TextError } from '../text/error';
+import type { Json, Path } from '../text/json';
+import { lineCounter, linesBefore } from '../text/lines';
+import { YamlText } from '../text/yaml-text';
+
+export interface Origin {
+  file: string;
+  /** The line of that file on which the text starts. */
+  line: number;
+}
+
+/** Gives the origin of each piece of a file by its offset. */
+export function originsIn(file: string, text: string, firstLine = 1): (offset: number) => Origin {
+  const linesBeforeOffset = lineCounter(text);
+  return (offset) => ({ file, line: firstLine + linesBeforeOffset(offset) });
+}
+
+/** YAML that knows where it came from, so that what goes wrong in it is a finding at its line. */
+export class LocatedText {
+  readonly yaml: YamlText;
+  /** The object to name in findings, if the text holds just one. */
+  protected subject: ObjectReference | undefined;
+
+  constructor(
+    text: string,
+    readonly origin: Origin,
+  ) {
+    this.yaml = new YamlText(text);
+  }
+
+  get value(): Json {
+    return this.guarded(() => this.yaml.value);
+  }
+
+  /** What a full parse finds wrong, if anything. */
+  problems(): Finding[] {
+    try {
+      this.lineOf([]);
+      return [];
+    } catch (error) {
+      return [findingOf(error)];
+    }
+  }
+
+  lineOf(path: Path): number {
+    return this.origin.line + this.guarded(() => this.yaml.linesBefore(path));
+  }
+
+  patched(operations: readonly Operation[]): string {
+    return this.guarded(() => this.yaml.patched(operations));
+  }
+
+  extracted(path: Path): string {
+    return this.guarded(() => this.yaml.extracted(path));
+  }
+
+  private guarded<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof TextError)) throw error;
+      const line =
+        this.origin.line +
+        linesBefore(this.yaml.text, Math.min(error.offset, this.yaml.text.trimEnd().length));
+      return fail(
+        error.code,
+        { file: this.origin.file, line, object: this.subject },
+        { problem: error.message },
+      );
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import type { Config } from '../config/config';
+import type { CollectorSetup } from '../katib/collector-setup';
+import type { TrialTemplate } from '../workloads/templates';
+import type { TrialPlan } from './plan';
+
+/** What holds for a whole template by the time that its pods are planned. */
+export interface Decided extends Pick<TrialPlan, 'modes' | 'trialName'> {
+  template: TrialTemplate;
+  setup: CollectorSetup;
+  config: Config;
+}

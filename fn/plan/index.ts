@@ -1,0 +1,74 @@
+/** The stage that decides. Transforms and checks read what it returns. */
+import { choicesOf } from '../config/annotations';
+import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
+import { STOCK_COLLECTORS } from '../katib/collector';
+import { collectorSetup } from '../katib/collector-setup';
+import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
+import { at, freeName, listAt, stringAt } from '../text/json';
+import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
+import { findTemplates, type TrialTemplate } from '../workloads/templates';
+import { chooseCollectorMode } from './collector-mode';
+import type { TrialName, TrialPlan } from './plan';
+import { planPod } from './pod';
+import { stockPodOf } from './stock-pod';
+
+export interface PlannedTrial {
+  template: TrialTemplate;
+  kind: JobKind;
+  plan: TrialPlan;
+}
+
+/** All that a transform or a check is given. */
+export interface Run {
+  inventory: Inventory;
+  config: Config;
+  /** A template of a kind that we do not know has no plan. */
+  trials: PlannedTrial[];
+}
+
+export function planRun(inventory: Inventory, config: Config): Run {
+  const trials = findTemplates(inventory).templates.flatMap((template) => {
+    const { reader, path } = template;
+    const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
+    if (apiVersion === undefined || name === undefined)
+      return reader.refuse(path, 'an object with apiVersion and kind');
+    const kind = jobKindOf(apiVersion, name, config);
+    return kind ? [{ template, kind, plan: planTrial(template, kind, inventory, config) }] : [];
+  });
+  return { inventory, config, trials };
+}
+
+function planTrial(
+  template: TrialTemplate,
+  kind: JobKind,
+  inventory: Inventory,
+  config: Config,
+): TrialPlan {
+  const pods = podsOf(template.reader, template.path, kind, inventory).map((pod) =>
+    stockPodOf(pod, template, kind, config),
+  );
+  const kinds = template.isShared
+    ? STOCK_COLLECTORS
+    : template.owners.map((owner) => owner.collectorKind);
+  // A shared template has to suit whichever collector waits longest.
+  const setup = kinds
+    .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
+    .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
+  const { mode, obstacles } = chooseCollectorMode(template, kind, pods, config);
+  const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
+  const trialName = trialNameIn(template);
+  const decided = { template, modes, setup, trialName, config };
+  return { modes, obstacles, trialName, pods: pods.map((pod) => planPod(pod, decided)) };
+}
+
+function trialNameIn({ resource }: TrialTemplate): TrialName {
+  if (resource.kind === 'Trial') return { text: resource.name };
+  const parameters = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters');
+  const own = stringAt(
+    parameters.find((parameter) => at(parameter, 'reference') === TRIAL_NAME_REFERENCE),
+    'name',
+  );
+  const name = own ?? freeName('trialName', parameters);
+  return { text: placeholder(name), undeclared: own === undefined ? name : undefined };
+}

@@ -1,0 +1,136 @@
+/** A plan: every decision about one trial template, as a plain value. Reasons are codes from findings/reasons.ts. */
+import type { CollectorMode, IstioMode } from '../config/config';
+import type { Obstacle, Unwrappable } from '../findings/reasons';
+import type { MetricsLocation } from '../katib/collector';
+import type { Doubt, Invocation } from '../katib/invocation';
+import type { JsonMap } from '../text/json';
+import type { EffectiveContainer } from '../workloads/container';
+import type { Pod } from '../workloads/pod';
+
+export interface TrialPlan {
+  /** For people to read. What they mean for each pod is in its own plan. `none` is for the user's own Push. */
+  modes: { istio: IstioMode; collector: CollectorMode | 'none' };
+  /** Why the collector mode is not the configured one. */
+  obstacles: Obstacle[];
+  trialName: TrialName;
+  pods: PodPlan[];
+}
+
+export interface TrialName {
+  /** The name itself, or a placeholder for it. */
+  text: string;
+  /** The trial parameter to declare before that placeholder is used. */
+  undeclared?: string | undefined;
+}
+
+/** The container whose end is the end of the pod's work. */
+export interface Trainer extends EffectiveContainer {
+  /** Whether it has the name by which Katib looks for it. */
+  isPrimaryContainer: boolean;
+  invocation: Invocation;
+  /** Where that invocation is probably not what was meant, as an index into the command's items. */
+  doubt: Doubt | undefined;
+}
+
+export interface PodPlan {
+  pod: Pod;
+  trainer: Trainer | undefined;
+  /** The labels that it would have got from Katib's pod webhook, if it opts out of that. */
+  webhookLabels: JsonMap | undefined;
+  mesh: MeshPlan;
+  sidecars: SidecarPlan;
+  /** The collector that we add, in place of the webhook's. */
+  collector: CollectorPlan | undefined;
+  /** Its collector, whoever adds it, will wait for the pod's every process. */
+  waitsForAll: boolean;
+  wrapper: WrapperPlan | undefined;
+  /** Why the command has to stay as it is, if it does. */
+  unwrappable: Unwrappable | undefined;
+}
+
+export interface MeshPlan {
+  /** Whether it will have a proxy, where its namespace allows one. `inherited` leaves that to the namespace. */
+  proxy: 'demanded' | 'expected' | 'inherited' | 'none';
+  /** It opts out or is on the host network, so the Istio mode does not reach it. */
+  isExempt: boolean;
+  labels: JsonMap;
+  /** An annotation of the user's contradicts those labels. */
+  dropsInjectAnnotation: boolean;
+  /** What to ask of the injector, if anything. */
+  nativeSidecar: boolean | undefined;
+  /** The proxy may be a regular container, which is ready late and runs until it is quit. */
+  mayBeClassic: boolean;
+  /** Outbound ports to exclude from the proxy, besides the user's own. */
+  bypassedPorts: number[];
+}
+
+export interface SidecarPlan {
+  /** The pod's own containers that become native sidecars. */
+  promoted: string[];
+  added: (JsonMap & { name: string })[];
+  /** Every native sidecar that it will have, other than the proxy and the collector. */
+  names: string[];
+}
+
+/** A volume to add, and its mount in the training container. */
+export interface SharedVolume {
+  volume: JsonMap;
+  mount: JsonMap;
+}
+
+export interface CollectorPlan {
+  /** A native sidecar, or else a regular container that shares the pod's processes. */
+  isSidecar: boolean;
+  suggestionVolume: SharedVolume | undefined;
+  volumes: SharedVolume[];
+  mounts: JsonMap[];
+  securityContext: JsonMap;
+  /** Undefined for a Custom collector, which is copied. */
+  stock: StockCollector | undefined;
+  /** The least grace period that the pod needs, if it has less. */
+  graceSeconds: number | undefined;
+}
+
+export interface StockCollector {
+  name: string;
+  image: string;
+  /** Neither the config nor the input names the image. */
+  isImageAssumed: boolean;
+  imagePullPolicy: string;
+  /** The file collector's. */
+  entrypoint: string[];
+  flags: string[];
+  env: JsonMap[];
+  resources: JsonMap;
+  handover: Handover;
+}
+
+/** How the metrics get from the trainer to a stock collector of ours. */
+export interface Handover extends MetricsLocation {
+  format: 'output' | 'file' | 'events';
+  /** What a failed attempt left there may be deleted: the volume lives and dies with the pod. */
+  isScratch: boolean;
+  /** The collector runs beside the trainer, and watches its process. */
+  isWatched: boolean;
+  stopsEarly: boolean;
+  /** The trainer has a wrapper, which tells how it ended. */
+  isWrapped: boolean;
+}
+
+export interface WrapperPlan {
+  invocation: Invocation;
+  proxy: ProxySteps;
+  handover: Handover | undefined;
+  /** Katib's webhook may rewrite the command, wrapper and all. */
+  isRewritten: boolean;
+  /** The indexes of the arguments that have to pass Katib's shell in variables. */
+  viaEnvironment: number[];
+  /** One of those refers to the trial's name, which then has to be defined before it. */
+  needsTrialName: boolean;
+}
+
+export interface ProxySteps {
+  wait?: { port: number; seconds: number; onTimeout: 'fail' | 'continue' } | undefined;
+  /** A proxy that has quit is not restarted, so a container that will be must leave it running. */
+  quit?: { port: number; onFailure: boolean } | undefined;
+}

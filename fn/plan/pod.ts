@@ -1,0 +1,87 @@
+import { KATIB_EXPERIMENT, KATIB_TRIAL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
+import { asText, at, type JsonMap, mapAt } from '../text/json';
+import { containerNamed } from '../workloads/pod';
+import { soleOwner } from '../workloads/templates';
+import { planCollector } from './collector';
+import type { Decided } from './decided';
+import { planMesh } from './mesh';
+import type { PodPlan, SidecarPlan } from './plan';
+import type { StockPod } from './stock-pod';
+import { planCommand, planWrapper } from './wrapper';
+
+export function planPod(stock: StockPod, decided: Decided): PodPlan {
+  const { pod, primary, trainer } = stock;
+  const mode = primary === 'none' ? 'none' : decided.modes.collector;
+  const isCustom = soleOwner(decided.template)?.collectorKind === 'Custom';
+  const sidecars = planSidecars(stock, decided);
+  // Where we write the flag, a sidecar that outlives the collector need not deadlock it.
+  const waitsForOne =
+    mode === 'native' || (mode === 'container' && !isCustom && sidecars.names.length > 0);
+  const waitAll = waitsForOne ? false : decided.setup.waitAll;
+  const waitsForAll = mode !== 'none' && (waitAll !== false || isCustom);
+
+  const command = planCommand(stock, mode, decided);
+  const { unwrappable } = command;
+  const isWrappable = unwrappable === undefined;
+  const webhookLabels = mode === 'webhook' ? undefined : webhookLabelsFor(stock, decided);
+  const collector =
+    mode === 'native' || mode === 'container'
+      ? planCollector(stock, decided, {
+          isSidecar: mode === 'native',
+          isWrapped: isWrappable,
+          definesTrialName: webhookLabels !== undefined,
+          waitAll,
+        })
+      : undefined;
+  const { mesh, steps } = planMesh(pod, decided, {
+    reports: mode !== 'none',
+    waitsForAll,
+    isWrappable,
+  });
+  const wrapper = planWrapper(stock, command, steps, collector);
+  return {
+    pod,
+    trainer,
+    webhookLabels,
+    mesh,
+    sidecars,
+    collector,
+    waitsForAll,
+    wrapper,
+    unwrappable,
+  };
+}
+
+function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided): SidecarPlan {
+  if (!pod.spec) return { promoted: [], added: [], names: [] };
+  const { promote, add: added } = config.sidecars;
+  const own = template.reader
+    .list([...pod.spec, 'initContainers'])
+    .filter((container) => at(container, 'restartPolicy') === 'Always')
+    .map((container) => asText(at(container, 'name')));
+  const promoted = promote.filter(
+    (name) => containerNamed(pod, name) && trainer !== undefined && name !== trainer.name,
+  );
+  return {
+    promoted: pod.containers.flatMap(({ name }) => (promoted.includes(name) ? [name] : [])),
+    added,
+    names: [...own, ...promoted, ...added.map(({ name }) => name)],
+  };
+}
+
+/** Skipping the webhook takes the trial's name and a container to give it to, which a shared template lacks. */
+function webhookLabelsFor(
+  { pod }: StockPod,
+  { template: { isShared, resource }, trialName, config }: Decided,
+): JsonMap | undefined {
+  const labels = mapAt(resource.source, 'metadata', 'labels');
+  const isWanted = config.webhooks.trialPods === 'skip' || labels[KATIB_WEBHOOKS] === 'disabled';
+  if (!isWanted || isShared || resource.name === '' || pod.containers.length === 0)
+    return undefined;
+  return {
+    ...labels,
+    ...(resource.kind === 'Experiment' && { [KATIB_EXPERIMENT]: resource.name }),
+    [KATIB_TRIAL]: trialName.text,
+    ...POD_OPT_OUT,
+  };
+}

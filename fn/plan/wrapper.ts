@@ -1,0 +1,79 @@
+/** Whether a command can be wrapped, and what its wrapper has to do. */
+import type { Config } from '../config/config';
+import type { Unwrappable } from '../findings/reasons';
+import { ownShellOf } from '../katib/invocation';
+import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/words';
+import { soleOwner } from '../workloads/templates';
+import { wrapsNatively } from './collector-mode';
+import type { Decided } from './decided';
+import type { CollectorPlan, ProxySteps, TrialPlan, WrapperPlan } from './plan';
+import type { StockPod } from './stock-pod';
+
+interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'> {
+  unwrappable: Unwrappable | undefined;
+}
+
+export function planCommand(
+  stock: StockPod,
+  mode: TrialPlan['modes']['collector'],
+  { template, config }: Decided,
+): CommandPlan {
+  const isRewritten = mode === 'webhook' && stock.wouldBeRewritten;
+  const viaEnvironment = isRewritten ? unsafeArguments(stock, config) : [];
+  const isLeftAlone =
+    mode === 'native' && !wrapsNatively(stock, soleOwner(template)?.collectorKind, config);
+  return {
+    isRewritten,
+    viaEnvironment,
+    unwrappable: obstacleToWrapping(stock, isLeftAlone, viaEnvironment),
+  };
+}
+
+export function planWrapper(
+  { trainer }: StockPod,
+  { isRewritten, viaEnvironment, unwrappable }: CommandPlan,
+  proxy: ProxySteps,
+  collector: CollectorPlan | undefined,
+): WrapperPlan | undefined {
+  if (!trainer || unwrappable) return undefined;
+  const { invocation, command } = trainer;
+  const handover = collector?.stock?.handover;
+  // Katib's own reading of a leading `sh -c` has to be kept from it, even where no argument needs moving.
+  const needsRescue =
+    viaEnvironment.length > 0 ||
+    (isRewritten && invocation.kind === 'exact' && isJoinedByKatib(command.items));
+  if (!proxy.wait && !proxy.quit && !handover && !needsRescue) return undefined;
+  const needsTrialName = viaEnvironment.some((index) =>
+    command.items[index]?.includes(`$(${TRIAL_NAME_VARIABLE})`),
+  );
+  return { invocation, proxy, handover, isRewritten, viaEnvironment, needsTrialName };
+}
+
+function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {
+  return ownShellOf(program, flag) !== undefined && rest.length > 1;
+}
+
+function unsafeArguments({ trainer, words }: StockPod, config: Config): number[] {
+  if (!trainer?.command.isKnown || trainer.invocation.kind === 'words') return [];
+  // Asked for outright, `exact` does not rest on what the search space promises.
+  const distrustsValues = config.arguments === 'exact';
+  return words.flatMap((word, index) =>
+    !isInert(word) || (distrustsValues && word.text.includes(FILLED)) ? [index] : [],
+  );
+}
+
+function obstacleToWrapping(
+  { pod, trainer }: StockPod,
+  isLeftAlone: boolean,
+  viaEnvironment: readonly number[],
+): Unwrappable | undefined {
+  if (pod.hasOperatorCommand) return { code: 'operator-command' };
+  if (!trainer) return { code: 'trainer-unclear' };
+  const { command, fields, env } = trainer;
+  if (!command.isKnown) return { code: 'command-unknown' };
+  if (isLeftAlone) return { code: 'wrapping-off' };
+  const variable = viaEnvironment
+    .map((index) => lateVariable(command.items[index] ?? '', fields, env))
+    .find(Boolean);
+  return variable === undefined ? undefined : { code: 'late-variable', variable };
+}

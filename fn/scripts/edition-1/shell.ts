@@ -1,0 +1,44 @@
+/** Every file in this folder is frozen: live Experiments hold its text, and Katib refuses edits to them. */
+import { STATE_FOLDER } from '../../plan/volumes';
+import { indented, type Lines, quoted, SCRIPT_NAME } from '../shell';
+
+export const SUCCEEDED = `${STATE_FOLDER}/succeeded`;
+
+/** Long enough for an image pull, or for the other container's longest restart back-off. */
+export const HANDSHAKE_SECONDS = 600;
+
+/** The start of a container's `command`. Kubernetes would read `$$` and `$(` in it, so they are doubled. */
+export function commandFor(text: string): string[] {
+  return [
+    'sh',
+    '-c',
+    text.replace(/\$+(?=\()|\${2,}/g, (dollars) => dollars + dollars),
+    SCRIPT_NAME,
+  ];
+}
+
+/** Polls a condition once a second, and runs `giveUp` after `seconds` or when `unless` holds. */
+export function waitUntil(
+  condition: string,
+  seconds: number,
+  giveUp: Lines,
+  unless?: string,
+): Lines {
+  return [
+    `kh_left=${seconds}`,
+    `until ${condition}; do`,
+    `  if ${unless ? `${unless} || ` : ''}[ "$kh_left" = 0 ]; then`,
+    indented(indented(giveUp)),
+    '  fi',
+    '  kh_left=$((kh_left - 1))',
+    '  sleep 1',
+    'done',
+  ];
+}
+
+/** Writes the marker that Katib's collectors look for. They also find the main process by this very text. */
+export function markCompleted(folder: string): string {
+  const path = folder.replace(/\/+$/, '');
+  const note = quoted(path) === path ? '' : ` # echo completed > ${path.replace(/\s/g, ' ')}/`;
+  return `echo completed > ${quoted(path)}/$$.pid${note}`;
+}

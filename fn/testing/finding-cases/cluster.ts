@@ -1,0 +1,74 @@
+import { experiment, namespace } from '../builders';
+import {
+  spec,
+  template,
+  collector,
+  withConfig,
+  STOPS,
+  WRAP,
+  pytorch,
+  mpi,
+  TRAIN_JOB,
+  controller,
+  istiod,
+  pytorchCrd,
+  trainerCrd,
+  PROFILES_ONLY,
+  PROFILE,
+  egress,
+  inKubeflow,
+  bundle,
+} from './parts';
+
+export const CLUSTER_CASES = {
+  'search-parameter-unused': [[template({ trialParameters: [] }), [experiment()]]],
+  'primary-container-missing': [[template({ primaryContainerName: 'other' }), [experiment()]]],
+  'pod-cannot-start': [
+    [undefined, 'OnFailure'].map((restartPolicy) => [experiment({ pod: { restartPolicy } })]),
+    ['/log', '/out/log'].map((path) => spec(collector('File', { fileSystemPath: { path } }))),
+  ],
+  'no-primary-pod': [
+    [mpi('v2beta1'), mpi('v1')],
+    [
+      template({ primaryPodLabels: { role: 'a' } }),
+      template({ primaryPodLabels: { 'batch.kubernetes.io/job-completion-index': '0' } }),
+    ],
+  ],
+  'early-stopping-unsupported': [
+    [spec({ ...STOPS, ...collector('TensorFlowEvent') }), spec({ ...STOPS, ...collector('File') })],
+  ],
+  'namespace-unlabelled': [
+    [
+      inKubeflow({ 'katib-metricscollector-injection': 'enabled' }),
+      inKubeflow({ 'katib.kubeflow.org/metrics-collector-injection': 'enabled' }),
+    ],
+  ],
+  'istio-disabled-in-namespace': [
+    [WRAP, {}].map((config) =>
+      withConfig([experiment(), namespace('team', { 'istio-injection': 'disabled' })], config),
+    ),
+  ],
+  'database-unreachable': [
+    [
+      [experiment(), namespace(), PROFILES_ONLY],
+      [experiment(), PROFILE, PROFILES_ONLY],
+    ],
+    [egress(53), egress(6789)],
+  ],
+  'version-too-old': [
+    ['v0.17.0', 'v0.18.0'].map((tag) => [experiment(), controller(tag)]),
+    [
+      [experiment(), istiod('1.23.4')],
+      [experiment(), istiod('1.23.4'), istiod('1.24.0')],
+    ],
+    [{ name: {} }, { restartPolicy: {} }].map((properties) => [
+      ...pytorch({ Master: 1 }),
+      pytorchCrd(properties),
+    ]),
+    ['podTemplateOverrides', 'runtimePatches'].map((field) => [
+      ...template({ trialSpec: TRAIN_JOB }),
+      trainerCrd(field),
+    ]),
+  ],
+  'placeholder-ca-bundle': [[bundle('\n'), bundle('-----BEGIN CERTIFICATE-----\n')]],
+};

@@ -1,0 +1,173 @@
+import {
+  type CST,
+  isAlias,
+  isMap,
+  isScalar,
+  type Pair,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { TextError } from '../error';
+import { isMap as isJsonMap, type Json, type JsonMap, put } from '../json';
+import { LIMITS } from '../limits';
+import {
+  type AliasNode,
+  type CollectionNode,
+  type Entry,
+  mergedEntries,
+  type Node,
+} from './outline';
+
+type Tokens = readonly CST.SourceToken[];
+
+const YAML_1_1_TRUE = new Set(['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON']);
+const YAML_1_1_FALSE = new Set(['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF']);
+const CHARACTERS_PER_VALUE = 100;
+
+/** Turns the `yaml` package's tree into an outline whose values are those that Kubernetes reads. */
+export class OutlineBuilder {
+  readonly aliases: AliasNode[] = [];
+  private readonly anchors = new Map<string, { node: Node; size: number }>();
+  private size = 0;
+  private aliasedSize = 0;
+
+  /** `before` holds the tokens that lead up to the node, and `fallback` is where an empty one sits. */
+  build(source: ParsedNode | null, before: Tokens = [], fallback = 0): Node {
+    const sizeBefore = this.size++;
+    const node = this.content(source, fallback);
+    if (source?.anchor === undefined && source?.tag === undefined) return node;
+    const properties = before.filter(isProperty);
+    const last = properties.at(-1);
+    if (last && node.end === node.contentStart)
+      node.end = node.contentStart = last.offset + last.source.length;
+    node.start = properties[0]?.offset ?? node.start;
+    if (source.anchor) this.anchors.set(source.anchor, { node, size: this.size - sizeBefore });
+    return node;
+  }
+
+  private content(source: ParsedNode | null, fallback: number): Node {
+    if (source === null || source.range[0] === source.range[1]) {
+      const value = isScalar(source) ? scalarValue(source) : null;
+      return { kind: 'scalar', value, start: fallback, contentStart: fallback, end: fallback };
+    }
+    const [start, end] = source.range;
+    if (isAlias(source)) return this.alias(source.source, start, end);
+    if (!isScalar(source)) return isMap(source) ? this.map(source) : this.list(source);
+    this.size += Math.floor((end - start) / CHARACTERS_PER_VALUE);
+    return { kind: 'scalar', value: scalarValue(source), start, contentStart: start, end };
+  }
+
+  private alias(name: string, start: number, end: number): AliasNode {
+    const anchor = this.anchors.get(name);
+    if (!anchor)
+      throw new TextError('invalid-yaml', `Alias *${name} has no complete anchor before it`, start);
+    this.size += anchor.size;
+    this.aliasedSize += anchor.size;
+    if (this.aliasedSize > LIMITS.aliasedValues) {
+      throw new TextError(
+        'limit-exceeded',
+        `aliases expand to over ${LIMITS.aliasedValues} values`,
+        start,
+      );
+    }
+    const target = anchor.node;
+    const alias: AliasNode = {
+      kind: 'alias',
+      value: target.value,
+      target,
+      start,
+      contentStart: start,
+      end,
+    };
+    this.aliases.push(alias);
+    return alias;
+  }
+
+  private map(source: YAMLMap.Parsed): CollectionNode {
+    const value: JsonMap = {};
+    const entries = source.items.map((pair) => this.pair(pair));
+    for (const { key, isMerge, node, start } of entries) {
+      if (isMerge) {
+        if ([node.value].flat().every(isJsonMap)) continue;
+        throw new TextError('invalid-yaml', 'A merge key takes a map or a list of maps', start);
+      }
+      if (Object.hasOwn(value, key))
+        throw new TextError('invalid-yaml', `Duplicate key "${key}"`, start);
+      put(value, key, node.value);
+    }
+    const map = collection('map', source, value, entries);
+    for (const { key, node } of mergedEntries(map))
+      if (!Object.hasOwn(value, key)) put(value, key, node.value);
+    return map;
+  }
+
+  private pair({ key, value, srcToken }: Pair<ParsedNode, ParsedNode | null>): Entry {
+    const lead = srcToken?.start ?? [];
+    const separator = srcToken?.sep ?? [];
+    if (!isScalar(key))
+      throw new TextError('invalid-yaml', 'A map key must be a string', key.range[0]);
+    if (key.anchor) this.build(key, lead);
+    const colon = separator.find((token) => token.type === 'map-value-ind');
+    const afterIndicator = colon && colon.offset + 1;
+    const opener = lead.find((token) => token.type === 'explicit-key-ind' || isProperty(token));
+    return {
+      key: key.source,
+      isMerge: key.source === '<<' && key.type === 'PLAIN',
+      start: opener?.offset ?? key.range[0],
+      afterIndicator,
+      node: this.build(value, separator, afterIndicator ?? key.range[1]),
+    };
+  }
+
+  private list(source: YAMLSeq.Parsed): CollectionNode {
+    const leads = (source.srcToken?.items ?? [])
+      .map((item) => item.start)
+      .filter((lead) => source.flow === true || lead.some(isDash));
+    const entries = source.items.map((item, index): Entry => {
+      const lead = leads[index] ?? [];
+      const dash = lead.find(isDash)?.offset;
+      const afterIndicator = dash === undefined ? undefined : dash + 1;
+      const node = this.build(item, lead, afterIndicator ?? item.range[0]);
+      return { key: '', isMerge: false, start: dash ?? node.start, afterIndicator, node };
+    });
+    return collection(
+      'list',
+      source,
+      entries.map((entry) => entry.node.value),
+      entries,
+    );
+  }
+}
+
+function collection(
+  kind: CollectionNode['kind'],
+  source: YAMLMap.Parsed | YAMLSeq.Parsed,
+  value: Json,
+  entries: Entry[],
+): CollectionNode {
+  const flow = source.flow === true;
+  // The parser's range for a block collection can run on over the comments that follow it.
+  const start = (flow ? undefined : entries[0]?.start) ?? source.range[0];
+  const end = (flow ? undefined : entries.at(-1)?.node.end) ?? source.range[1];
+  return { kind, value, start, contentStart: start, end, flow, entries };
+}
+
+/** Kubernetes reads YAML 1.1, where `yes` is true and `0644` is octal. */
+function scalarValue({ value, source, type, tag }: Scalar.Parsed): Json {
+  if (type !== 'PLAIN' || tag !== undefined) return value as Json;
+  if (YAML_1_1_TRUE.has(source)) return true;
+  if (YAML_1_1_FALSE.has(source)) return false;
+  return typeof value === 'number' && /^0[0-7]+$/.test(source)
+    ? parseInt(source, 8)
+    : (value as Json);
+}
+
+function isProperty(token: CST.SourceToken): boolean {
+  return token.type === 'anchor' || token.type === 'tag';
+}
+
+function isDash(token: CST.SourceToken): boolean {
+  return token.type === 'seq-item-ind';
+}

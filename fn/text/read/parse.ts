@@ -1,0 +1,89 @@
+import { Composer, CST, Lexer, Parser } from 'yaml';
+import { TextError } from '../error';
+import { LIMITS } from '../limits';
+import { lineStart, nextLine } from '../lines';
+import type { Outline, Span } from './outline';
+import { OutlineBuilder } from './outline-builder';
+
+const OPTIONS = {
+  schema: 'core',
+  keepSourceTokens: true,
+  resolveKnownTags: false,
+  // The builder finds repeated keys in linear time.
+  uniqueKeys: false,
+} as const;
+
+/** Parses one document in full. */
+export function parse(text: string): Outline {
+  const comments: Span[] = [];
+  try {
+    const [document, second] = new Composer(OPTIONS).compose(
+      tokenize(text, comments),
+      true,
+      text.length,
+    );
+    const [problem] = document?.errors ?? [];
+    if (problem) throw new TextError('invalid-yaml', problem.message, problem.pos[0]);
+    if (second) throw new TextError('invalid-yaml', 'Expected one document', second.range[0]);
+    const builder = new OutlineBuilder();
+    return {
+      text,
+      root: builder.build(document?.contents ?? null),
+      comments,
+      aliases: builder.aliases,
+    };
+  } catch (error) {
+    throw error instanceof TextError ? blameTemplate(error, text) : error;
+  }
+}
+
+/** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
+function tokenize(text: string, comments: Span[]): CST.Token[] {
+  checkTokenCount(text);
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  let previous = '';
+  for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme.startsWith('#') && previous !== CST.SCALAR) {
+      comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
+    }
+    previous = lexeme;
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw new TextError('invalid-yaml', token.message, token.offset);
+      tokens.push(token);
+    }
+    if (parser.stack.length > LIMITS.depth) {
+      throw new TextError(
+        'limit-exceeded',
+        `nesting is deeper than ${LIMITS.depth} levels`,
+        parser.offset,
+      );
+    }
+  }
+  return [...tokens, ...parser.end()];
+}
+
+/** Counting takes no memory, so a document that is too large is refused before any is spent on it. */
+function checkTokenCount(text: string): void {
+  if (text.length < LIMITS.documentTokens / 2) return;
+  const lexemes = new Lexer().lex(text);
+  for (let count = 0; !lexemes.next().done; count++) {
+    if (count > LIMITS.documentTokens)
+      throw new TextError(
+        'limit-exceeded',
+        `one document has over ${LIMITS.documentTokens} tokens`,
+      );
+  }
+}
+
+/** The parser's own words for `{{ .Values.name }}` would send people the wrong way. */
+function blameTemplate(error: TextError, text: string): TextError {
+  if (error.code !== 'invalid-yaml') return error;
+  const from = lineStart(text, Math.max(0, lineStart(text, error.offset) - 1));
+  const action = /(?<=^[ \t]*|[:-] +)\{\{[- .$a-z]/m.exec(
+    text.slice(from, nextLine(text, error.offset)),
+  );
+  if (!action) return error;
+  const message = 'This looks like an unrendered Helm template: run `helm template` first';
+  return new TextError(error.code, message, from + action.index);
+}

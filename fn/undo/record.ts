@@ -1,0 +1,134 @@
+/**
+ * The format of the annotation that makes hydration reversible; docs/undo-format.md describes it.
+ * People store it, so every version ever released must stay readable.
+ */
+import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
+import { at, isMap, type Json, stringAt } from '../text/json';
+import { memoize } from '../text/memoize';
+
+export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
+export const ANNOTATIONS = ['metadata', 'annotations'];
+export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
+export const VERSION = 1;
+
+/** Map keys, and list items as `INDEX` or `INDEX:NAME`. */
+export type Steps = readonly string[];
+
+export type Change =
+  | [kind: 'new' | 'fill', at: Steps]
+  | [kind: 'add', at: Steps, hash: string]
+  | [kind: 'set', at: Steps, hash: string, was: Json]
+  | [kind: 'append', at: Steps, suffix: string]
+  | [kind: 'drop', at: Steps, was: Json]
+  | [kind: 'move', at: Steps, from: Steps]
+  | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
+
+export interface UndoRecord {
+  changes: Change[];
+  /** The object had an empty map of annotations, which undoing would otherwise take out. */
+  emptyAnnotations: boolean;
+}
+
+/** The types of what follows the path in each kind of change. */
+const ARGUMENTS = new Map([
+  ['new', []],
+  ['fill', []],
+  ['add', ['string']],
+  ['set', ['string', 'any']],
+  ['append', ['string']],
+  ['drop', ['any']],
+  ['move', ['string']],
+  ['spell', ['string', 'number', 'number', 'string']],
+]);
+
+/** What tells a list item from its neighbours after people have added or removed some. */
+export function itemName(item: Json | undefined): string | undefined {
+  return stringAt(item, 'name') ?? stringAt(item, 'groupName') ?? stringAt(item, 'manager');
+}
+
+/** FNV-1a over a form that no reformatting changes. It detects edits; it is no defence against anyone. */
+export function hashOf(value: Json | undefined): string {
+  const text = canonical(value ?? null);
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+const quoted = memoize((text) => JSON.stringify(text));
+
+function canonical(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
+  if (typeof value === 'string') return quoted(value);
+  if (!isMap(value)) return JSON.stringify(value);
+  const pairs = Object.keys(value)
+    .sort()
+    .map((key) => `${quoted(key)}:${canonical(value[key] ?? null)}`);
+  return `{${pairs.join(',')}}`;
+}
+
+export function writeRecord({ changes, emptyAnnotations }: UndoRecord): string {
+  let previous: Steps = [];
+  const written = changes.map((change) => {
+    const [kind, steps, ...rest] = change;
+    const pointer = relativePointer(previous, steps);
+    previous = steps;
+    return change[0] === 'move'
+      ? [kind, pointer, relativePointer(steps, change[2])]
+      : [kind, pointer, ...rest];
+  });
+  return JSON.stringify({
+    version: VERSION,
+    changes: written,
+    ...(emptyAnnotations && { emptyAnnotations }),
+  });
+}
+
+/** The record, or the end of a sentence that says what is wrong with it. */
+export function readRecord(text: string): UndoRecord | string {
+  const damaged = 'is damaged';
+  let json: Json;
+  try {
+    json = JSON.parse(text) as Json;
+  } catch {
+    return damaged;
+  }
+  const version = at(json, 'version');
+  const written = at(json, 'changes');
+  if (typeof version === 'number' && version > VERSION)
+    return `has format version ${version}, and this release reads up to ${VERSION}`;
+  if (version !== VERSION || !Array.isArray(written)) return damaged;
+
+  const changes: Change[] = [];
+  for (const item of written) {
+    const change = Array.isArray(item) ? readChange(item, changes.at(-1)?.[1] ?? []) : undefined;
+    if (!change) return damaged;
+    changes.push(change);
+  }
+  return { changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
+}
+
+function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {
+  const types = typeof kind === 'string' ? ARGUMENTS.get(kind) : undefined;
+  const steps = followPointer(previous, pointer);
+  if (!steps || types?.length !== rest.length) return undefined;
+  if (types.some((type, index) => type !== 'any' && typeof rest[index] !== type)) return undefined;
+  if (kind !== 'move') return [kind, steps, ...rest] as Change;
+  const from = followPointer(steps, rest[0]);
+  return from && [kind, steps, from];
+}
+
+/** `2/a/b` goes up two steps, then down. It keeps the annotation short. */
+function relativePointer(from: Steps, to: Steps): string {
+  let shared = 0;
+  while (shared < from.length && from[shared] === to[shared]) shared++;
+  return [from.length - shared, ...to.slice(shared).map(escapePathComponent)].join('/');
+}
+
+function followPointer(from: Steps, pointer: Json | undefined): Steps | undefined {
+  if (typeof pointer !== 'string') return undefined;
+  const [up = '', ...down] = pointer.split('/');
+  if (!/^\d+$/.test(up) || Number(up) > from.length) return undefined;
+  const steps = [...from.slice(0, from.length - Number(up)), ...down.map(unescapePathComponent)];
+  return steps.length > 0 ? steps : undefined;
+}

@@ -1,0 +1,49 @@
+import * as assert from 'uvu/assert';
+import { Editor } from '../text/edit/editor';
+import { suite } from '../testing/suite';
+import { changeOf } from './change';
+import { Undo } from './undo';
+
+const test = suite('undoing substitutions');
+
+const SOURCE = { command: ['train', 'a b', 'c d'] };
+const wrap = (editor) => editor.insert(['command'], 0, ['sh', '-c', 'script']);
+const hold = (name) => (editor) => editor.append(['env'], { name });
+const substitute = (name, item) => (editor) => {
+  const holder = editor.list(['env']).findIndex((variable) => variable.name === name);
+  const index = editor.list(['command']).indexOf(item);
+  editor.substitute(['command', index], ['env', holder, 'value'], `$${name}`);
+};
+const [first, second] = [substitute('A', 'a b'), substitute('B', 'c d')];
+
+const ORDERS = {
+  'one by one, then the wrapper': [hold('A'), first, hold('B'), second, wrap],
+  'the wrapper first': [wrap, hold('A'), first, hold('B'), second],
+  'the holders first, and backwards': [hold('A'), hold('B'), second, wrap, first],
+};
+
+function undoneAfter(steps, usersEdit) {
+  const editor = new Editor(SOURCE);
+  const changes = [];
+  editor.onStep = (step) => changes.push(changeOf(step));
+  for (const step of steps) step(editor);
+  const stored = structuredClone(editor.get([]));
+  usersEdit(stored);
+  const undoing = new Editor(stored);
+  new Undo(undoing, changes, { place: () => ({}) }).run();
+  return undoing.get([]);
+}
+
+for (const [name, steps] of Object.entries(ORDERS)) {
+  test(`${name}: an item goes back to where its stand-in now is`, () => {
+    const undone = undoneAfter(steps, ({ command }) => command.splice(4, 0, '--new'));
+    assert.equal(undone, { command: ['train', '--new', 'a b', 'c d'] });
+  });
+
+  test(`${name}: an item that was deleted with its holder stays deleted`, () => {
+    const undone = undoneAfter(steps, ({ command, env }) => [command.splice(4, 1), env.shift()]);
+    assert.equal(undone, { command: ['train', 'c d'] });
+  });
+}
+
+test.run();
