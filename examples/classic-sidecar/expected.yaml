@@ -14,7 +14,7 @@ metadata:
   name: dropout
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1t3wfxf"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1s6ueyj"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -50,7 +50,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
                   - sh
                   - -c
@@ -82,6 +82,7 @@ spec:
                     done
                     katib_hydrate() { "$@"; }
                     if [ $# != 0 ]; then # Katib has not rewritten this command.
+                      eval "set -- $*"
                       "$@" &
                       kh_pid=$!
                       trap 'kh_term=1 kh_again=1; kill "$kh_pid"' TERM INT
@@ -89,6 +90,9 @@ spec:
                       exit "$kh_status"
                     fi
                   - katib_hydrate
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - sh
+                  - -c
+                  - '"$KATIB_HYDRATE_ARG_2"'
+                env:
+                  - name: KATIB_HYDRATE_ARG_2
+                    value: for epoch in 1 2 3 4 5; do sleep 1; echo accuracy=${trialParameters.dropout}; done

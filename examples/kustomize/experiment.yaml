@@ -29,8 +29,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}

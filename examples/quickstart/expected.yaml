@@ -124,7 +124,7 @@ spec:
                     mountPath: /katib-hydrate
             containers:
               - name: trainer
-                image: registry.example/research/trainer:1.4
+                image: docker.io/library/busybox:1.37
                 command:
                   - sh
                   - -c
@@ -143,9 +143,8 @@ spec:
                     fi
                     exit "$kh_status"
                   - katib_hydrate
-                  - python3
-                  - train.py # prints loss=VALUE
-                  - --lr=${trialParameters.lr}
+                  - echo # stands in for your training, which prints loss=VALUE
+                  - loss=${trialParameters.lr}
                 volumeMounts:
                   - name: metrics-volume
                     mountPath: /var/log/katib

@@ -34,7 +34,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
                   - sh
                   - -c
@@ -53,9 +53,8 @@ spec:
                     fi
                     exit "$kh_status"
                   - katib_hydrate
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}
                 volumeMounts:
                   - name: metrics-volume
                     mountPath: /var/log/katib

@@ -29,8 +29,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/research/trainer:1.4
+                image: docker.io/library/busybox:1.37
                 command:
-                  - python3
-                  - train.py # prints loss=VALUE
-                  - --lr=${trialParameters.lr}
+                  - echo # stands in for your training, which prints loss=VALUE
+                  - loss=${trialParameters.lr}

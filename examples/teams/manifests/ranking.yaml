@@ -1,7 +1,7 @@
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
 metadata:
-  name: dropout
+  name: ranking-dropout
   namespace: team-ranking
   annotations:
     katib-hydrate.dev/istio: ambient
@@ -32,8 +32,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}

@@ -1,7 +1,7 @@
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
 metadata:
-  name: dropout
+  name: vision-dropout
   namespace: team-vision
 spec:
   maxTrialCount: 12
@@ -10,9 +10,6 @@ spec:
     objectiveMetricName: accuracy
   algorithm:
     algorithmName: tpe
-  metricsCollectorSpec:
-    collector:
-      kind: Push
   parameters:
     - name: dropout
       parameterType: double
@@ -33,8 +30,7 @@ spec:
             restartPolicy: Never
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}

@@ -48,12 +48,12 @@ test('kpt renders in place, twice alike, with comments kept, and reverts', () =>
   rmSync(join(copy, 'Kptfile'));
   assertMatchesExpectedFolder(copy, 'kpt');
 
-  change(join(cwd, 'experiment.yaml'), 'train.py', 'edited.py');
+  change(join(cwd, 'experiment.yaml'), '- accuracy=', '- edited=');
   appendFileSync(join(cwd, 'hydrate.yaml'), '  revert: true\n');
   outputOf('kpt', KPT_RENDER, { cwd, env });
   assert.fixture(
     filesIn(cwd)['experiment.yaml'],
-    source['experiment.yaml'].replace('train.py', 'edited.py'),
+    source['experiment.yaml'].replace('- accuracy=', '- edited='),
   );
   assert.fixture(filesIn(cwd)['namespace.yaml'], source['namespace.yaml']);
 });

@@ -115,7 +115,7 @@ spec:
                     mountPath: /katib-hydrate
             containers:
               - name: trainer
-                image: registry.example/vision/trainer:2.0
+                image: docker.io/library/busybox:1.37
                 command:
                   - sh
                   - -c
@@ -134,9 +134,8 @@ spec:
                     fi
                     exit "$kh_status"
                   - katib_hydrate
-                  - python3
-                  - train.py
-                  - --dropout=${trialParameters.dropout}
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}
                 volumeMounts:
                   - name: metrics-volume
                     mountPath: /var/log/katib
