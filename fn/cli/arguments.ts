@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { Setting } from '../config/settings';
 import { messageOf } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { LAYOUTS, type Layout } from './layouts';
+import { LAYOUTS, type Layout } from './output/layouts';
 import { type Format, FORMATS } from './report';
 
 /** A mistake on the command line, as opposed to one in the input. */

@@ -8,12 +8,12 @@ import type { Resource } from '../krm/resource';
 import { readStream, type Input } from '../krm/stream';
 import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
 import { type Arguments, parseArguments, UsageError } from './arguments';
-import { unifiedDiff } from './diff';
-import { writeFolder } from './folder';
+import { unifiedDiff } from './output/diff';
+import { writeFolder } from './output/folder';
 import { codeList, explanation } from './help';
-import { layOut } from './layouts';
+import { layOut } from './output/layouts';
 import { findingText, report } from './report';
-import { readInput, InputReader, systemProblem } from './inputs';
+import { readInput, InputReader, systemProblem } from './input/inputs';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
 const usesColour = (descriptor: number) =>

@@ -1,12 +1,12 @@
 /** Which file each object goes to under `render -o`. */
-import { fail } from '../findings/finding';
-import { hashOf } from '../undo/record';
-import { Manifest } from '../krm/manifest';
-import { isBuiltIn, isBuiltInClusterScoped, tiersOf } from '../krm/order';
-import { withMargins, type Written } from '../krm/output';
-import type { Resource } from '../krm/resource';
-import { at, stringAt } from '../text/json';
-import { withFinalNewline } from '../text/lines';
+import { fail } from '../../findings/finding';
+import { hashOf } from '../../undo/record';
+import { Manifest } from '../../krm/manifest';
+import { isBuiltIn, isBuiltInClusterScoped, tiersOf } from '../../krm/order';
+import { withMargins, type Written } from '../../krm/output';
+import type { Resource } from '../../krm/resource';
+import { at, stringAt } from '../../text/json';
+import { withFinalNewline } from '../../text/lines';
 
 export const LAYOUTS = ['flat', 'config-sync'] as const;
 export type Layout = (typeof LAYOUTS)[number];

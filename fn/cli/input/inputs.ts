@@ -1,10 +1,10 @@
 import { closeSync, openSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fail, Failure, messageOf } from '../findings/finding';
-import type { Input } from '../krm/stream';
-import { decode } from '../text/read/encoding';
-import { TextError } from '../text/error';
-import { readAll, STDIN } from './streams';
+import { fail, Failure, messageOf } from '../../findings/finding';
+import type { Input } from '../../krm/stream';
+import { decode } from '../../text/read/encoding';
+import { TextError } from '../../text/error';
+import { readAll, STDIN } from '../streams';
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
 

@@ -13,8 +13,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { fail, Failure } from '../findings/finding';
-import { systemProblem } from './inputs';
+import { fail, Failure } from '../../findings/finding';
+import { systemProblem } from '../input/inputs';
 
 /** Neither name ends in .yaml, so tools that apply the folder pass over them. */
 const INDEX = '.katib-hydrate-files';

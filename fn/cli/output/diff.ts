@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import type { Written } from '../krm/output';
-import { printable } from './report';
+import type { Written } from '../../krm/output';
+import { printable } from '../report';
 
 /** What a run changes in each file, as a unified diff. The new order of objects is not shown. */
 export function unifiedDiff(written: readonly Written[]): string {

@@ -1,12 +1,12 @@
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { configMap, deployment, experiment, namespace } from '../testing/builders';
-import { cli, execute } from '../testing/cli';
-import { filesIn, folderWith } from '../testing/folders';
-import { EXECUTABLE } from '../testing/paths';
-import { readAll, toYaml } from '../testing/second-reader';
-import { suite } from '../testing/suite';
+import { configMap, deployment, experiment, namespace } from '../../testing/builders';
+import { cli, execute } from '../../testing/cli';
+import { filesIn, folderWith } from '../../testing/folders';
+import { EXECUTABLE } from '../../testing/paths';
+import { readAll, toYaml } from '../../testing/second-reader';
+import { suite } from '../../testing/suite';
 
 const test = suite('render -o');
 
