@@ -4,6 +4,8 @@ import type { Check } from './checks/check';
 import { refuseLeftovers } from './checks/leftovers';
 import type { Config } from './config/config';
 import { configAmong, loadConfig } from './config/load';
+import { configOf, editionOf } from './config/object-config';
+import { withPolicy } from './config/policy';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
 import { Inventory } from './inventory/inventory';
@@ -71,19 +73,9 @@ function transform(run: Run): Finding[] {
       recorder.edit(result.edit);
     }
   }
-  for (const recorder of recorders.values()) recorder.finish();
+  for (const [resource, recorder] of recorders)
+    recorder.finish(editionOf(resource, configOf(resource, run.config)));
   return findings;
-}
-
-function withPolicy(
-  findings: readonly Finding[],
-  { findings: { suppress, strict } }: Config,
-): Finding[] {
-  return findings
-    .filter(({ code, severity }) => severity === 'error' || !suppress.includes(code))
-    .map((found) =>
-      strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found,
-    );
 }
 
 export interface StreamOptions {
@@ -120,6 +112,7 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     const findings = withPolicy(
       [...ofReading, ...hydrate(manifests, config, options.moreChecks)],
       config,
+      resources,
     );
     if (hasErrors(findings)) return { written: [], findings };
     return {
@@ -163,7 +156,11 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
 } {
   try {
     const config = loadConfig(functionConfig);
-    const findings = withPolicy(hydrate(manifests, config), config);
+    const findings = withPolicy(
+      hydrate(manifests, config),
+      config,
+      manifests.flatMap(({ resources }) => resources),
+    );
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       dropLocal: false,

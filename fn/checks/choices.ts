@@ -23,8 +23,8 @@ export const unplannedTemplates: Check = function* ({ inventory, trials }) {
   }
 };
 
-export const chosenModes: Check = function* ({ trials, config }) {
-  for (const { template, plan } of trials) {
+export const chosenModes: Check = function* ({ trials }) {
+  for (const { template, plan, config } of trials) {
     const place = template.resource.place(template.path);
     yield finding('modes-chosen', place, {
       istio: istioText(plan),
@@ -66,8 +66,9 @@ export const misplacedAnnotations: Check = function* ({ trials }) {
   }
 };
 
-export const idleSidecarSettings: Check = function* ({ trials, config: { sidecars } }) {
-  for (const { template, kind, plan } of trials) {
+export const idleSidecarSettings: Check = function* ({ trials, config: common }) {
+  for (const { template, kind, plan, config } of trials) {
+    const { sidecars } = config;
     for (const [index, { pod, trainer, sidecars: planned }] of plan.pods.entries()) {
       const place = () => template.resource.place(trainer?.path ?? pod.path);
       for (const name of sidecars.promote) {
@@ -81,7 +82,7 @@ export const idleSidecarSettings: Check = function* ({ trials, config: { sidecar
     }
   }
   const pods = trials.flatMap(({ plan }) => plan.pods);
-  for (const name of sidecars.promote) {
+  for (const name of common.sidecars.promote) {
     if (pods.length === 0 || pods.some(({ pod }) => containerNamed(pod, name))) continue;
     const problem = `no trial has a container named ${name}`;
     yield finding('setting-has-no-target', {}, { setting: 'sidecars.promote', problem });

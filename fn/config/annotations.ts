@@ -8,7 +8,8 @@ import { COLLECTOR_MODES, type CollectorMode, ISTIO_MODES, type IstioMode } from
 
 const PREFIX = 'katib-hydrate.dev/';
 const CHOICES = { istio: ISTIO_MODES, collector: COLLECTOR_MODES, skip: ['true', 'false'] };
-const KEYS = Object.keys(CHOICES).map((name) => PREFIX + name);
+export const SET_ANNOTATION = `${PREFIX}set`;
+const KEYS = [...Object.keys(CHOICES).map((name) => PREFIX + name), SET_ANNOTATION];
 
 export interface Choices {
   istio?: IstioMode;
@@ -28,7 +29,7 @@ export function choicesOf(resource: Resource): Choices {
   if (!resource.metadataMentions(PREFIX)) return {};
   const choices: Record<string, string> = {};
   for (const [key, value] of Object.entries(mapAt(resource.stored, 'metadata', 'annotations'))) {
-    if (!isChoice(key)) continue;
+    if (!isChoice(key) || key === SET_ANNOTATION) continue;
     const refuse = (problem: string) =>
       fail('invalid-annotation', resource.place(['metadata', 'annotations', key]), { problem });
     if (!KEYS.includes(key)) refuse(`Unknown annotation${didYouMean(key, KEYS)}`);

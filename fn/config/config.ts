@@ -1,5 +1,8 @@
 import type { JsonMap } from '../text/json';
 
+/** A generation of what we write into trials. Katib refuses edits to a live Experiment, so the old ones stay. */
+export type Edition = 1 | 2;
+
 export const ISTIO_MODES = ['native', 'wrap', 'ambient', 'disabled', 'ignore'] as const;
 export type IstioMode = (typeof ISTIO_MODES)[number];
 
@@ -22,16 +25,24 @@ export interface Entrypoint {
 
 /** The `spec` of a KatibHydrate with its defaults filled in. The schema describes each field. */
 export interface Config {
+  /** Not a field: it follows from the config's `apiVersion`. `editionOf` has the whole rule. */
+  defaultEdition: Edition;
+  edition: Edition | null;
+  undoRecord: boolean;
   revert: boolean;
   istio: {
     mode: IstioMode;
     overrideOptOut: boolean;
+    workerBypass: string[];
     waitTimeoutSeconds: number;
     onTimeout: 'fail' | 'continue';
   };
   collector: {
     mode: CollectorMode;
     dbManager: string;
+    route: 'auto' | 'mesh' | 'direct';
+    reportTimeoutSeconds: number;
+    registry: string | null;
     images: Partial<Record<string, string>>;
     resources: Partial<Record<string, JsonMap>>;
     securityContext: JsonMap | null;
@@ -50,6 +61,7 @@ export interface Config {
     exempt: { kind: string; name: string; namespace?: string }[];
   };
   order: { syncWaves: boolean; dependsOn: boolean };
+  names: { hashSuffix: boolean };
   jobKinds: { group: string; kind: string; podTemplates: string[] }[];
   findings: { suppress: string[]; strict: boolean };
 }

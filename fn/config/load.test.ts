@@ -41,7 +41,7 @@ test('every field has a description', () => {
 });
 
 test('an empty section takes its defaults', () => {
-  assert.equal(load(configText({ istio: null })), loadConfig());
+  assert.equal(load(configText({ istio: null }, 'v1beta1')), loadConfig());
   assert.is(loadConfig().istio.waitTimeoutSeconds, 120);
 });
 

@@ -39,11 +39,23 @@ export function loadConfig(resource?: Resource, overrides: readonly Setting[] = 
   }
   const object: JsonMap =
     resource && !isDotted ? mapAt(clone(resource.stored)) : { apiVersion: API_VERSION, kind: KIND };
-  const settings = [...(isDotted ? settingsIn(resource) : []), ...overrides];
-  const paths = settings.map((setting) => applySetting(object, setting));
+  return configFrom(object, [...(isDotted ? settingsIn(resource) : []), ...overrides], resource);
+}
 
+/** A config with further settings on top. */
+export function withSettings(
+  { defaultEdition, ...spec }: Config,
+  settings: readonly Setting[],
+): Config {
+  const object = { apiVersion: API_VERSION, kind: KIND, spec: clone(spec as unknown as JsonMap) };
+  return { ...configFrom(object, settings), defaultEdition };
+}
+
+function configFrom(object: JsonMap, settings: readonly Setting[], resource?: Resource): Config {
+  const paths = settings.map((setting) => applySetting(object, setting));
   const problem = validate(object);
-  if (!problem) return object.spec as unknown as Config;
+  const defaultEdition = object.apiVersion === API_VERSION ? 2 : 1;
+  if (!problem) return { ...(object.spec as unknown as Config), defaultEdition };
   const overlaps = (path: Path) =>
     path.every((step, depth) => (problem.path[depth] ?? step) === step);
   const place: Place =

@@ -13,7 +13,7 @@ export interface Schema {
 }
 
 export const SCHEMA: Schema = document;
-export const API_VERSION = document.properties.apiVersion.const;
+export const API_VERSION = 'katib-hydrate.dev/v1beta1';
 export const KIND = document.properties.kind.const;
 
 export function knownKeys(schema: Schema | undefined): string[] {

@@ -26,24 +26,32 @@ export interface CollectorSetup {
 }
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
-  return inventory.once(`collector ${kind}`, () => {
-    const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
-    const entries = listAt(katibConfigIn(inventory)?.content, 'runtime', 'metricsCollectors');
-    const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
-    const image = stringAt(config.collector.images as JsonMap, kind) ?? stringAt(entry, 'image');
-    const policy = stringAt(entry, 'imagePullPolicy');
-    const waitAll = config.collector.waitAllProcesses ?? at(entry, 'waitAllProcesses');
-    return {
-      image: image ?? shipped.image,
-      isImageAssumed: image === undefined,
-      imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
-      resources: resourcesFrom([
-        mapAt(entry ?? shipped, 'resources'),
-        mapAt(config.collector.resources as JsonMap, kind),
-      ]),
-      waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
-    };
-  });
+  const known = inventory.once(config.collector, () => new Map<string, CollectorSetup>());
+  const setup = known.get(kind) ?? lookUp(kind, inventory, config.collector);
+  known.set(kind, setup);
+  return setup;
+}
+
+function lookUp(kind: string, inventory: Inventory, wanted: Config['collector']): CollectorSetup {
+  const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
+  const entries = listAt(katibConfigIn(inventory)?.content, 'runtime', 'metricsCollectors');
+  const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
+  const [own, listed] = [wanted.images[kind], stringAt(entry, 'image')];
+  const policy = stringAt(entry, 'imagePullPolicy');
+  const waitAll = wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses');
+  return {
+    image: own ?? onRegistry(listed ?? shipped.image, wanted.registry),
+    isImageAssumed: (own ?? listed) === undefined,
+    imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
+    resources: resourcesFrom([mapAt(entry ?? shipped, 'resources'), mapAt(wanted.resources[kind])]),
+    waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
+  };
+}
+
+/** An image's first part is a host only if it has a dot or a port, or is `localhost`. */
+function onRegistry(image: string, registry: string | null): string {
+  if (registry === null) return image;
+  return `${registry}/${image.replace(/^(?:[^/]*[.:][^/]*|localhost)\//, '')}`;
 }
 
 /** Later layers win. As in Katib, zero takes the default and a negative quantity removes one. */

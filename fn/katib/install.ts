@@ -66,8 +66,9 @@ export function katibNamespaces(inventory: Inventory, config: Config): Set<strin
   ]);
 }
 
-export function databaseNamespace(config: Config): string | undefined {
-  return config.collector.dbManager.split(/[.:]/)[1];
+/** A short name, an address or a host outside the cluster says nothing of it, so the usual one is taken. */
+export function databaseNamespace(config: Config): string {
+  return /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/.exec(config.collector.dbManager)?.[1] ?? 'kubeflow';
 }
 
 export function databasePort(config: Config): number {

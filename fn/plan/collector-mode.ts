@@ -2,12 +2,14 @@
 import { posix } from 'node:path';
 import { choicePath, choicesOf } from '../config/annotations';
 import { COLLECTOR_MODES, type CollectorMode, type Config } from '../config/config';
+import { SET_PATH, settingsOf } from '../config/object-config';
 import { fail } from '../findings/finding';
 import { type Obstacle, OBSTACLES } from '../findings/reasons';
 import { isStockCollector, metricsLocation } from '../katib/collector';
 import { metricNames } from '../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/trial-owner';
-import { stringAt } from '../text/json';
+import type { Resource } from '../krm/resource';
+import { type Path, stringAt } from '../text/json';
 import type { JobKind } from '../workloads/job-kinds';
 import { soleOwner, type TrialTemplate } from '../workloads/templates';
 import type { StockPod } from './stock-pod';
@@ -144,11 +146,10 @@ export function chooseCollectorMode(
   };
 
   for (const { resource } of [template, ...template.owners]) {
-    const mode = choicesOf(resource).collector;
+    const { mode, path } = demandOf(resource, config);
     const obstacle = mode && obstacleTo(mode);
-    if (!mode || !obstacle) continue;
-    const reason = OBSTACLES[obstacle];
-    fail('mode-unavailable', resource.place(choicePath('collector')), { mode, reason });
+    if (mode && obstacle)
+      fail('mode-unavailable', resource.place(path), { mode, reason: OBSTACLES[obstacle] });
   }
   const wanted = choicesOf(template.resource).collector ?? config.collector.mode;
   const obstacles = new Set<Obstacle>();
@@ -158,4 +159,12 @@ export function chooseCollectorMode(
     obstacles.add(obstacle);
   }
   throw new Error('The webhook mode serves every template');
+}
+
+/** A mode that an object asks for by either annotation is never fallen back from. */
+function demandOf(resource: Resource, config: Config): { mode?: CollectorMode; path: Path } {
+  const mode = choicesOf(resource).collector;
+  if (mode) return { mode, path: choicePath('collector') };
+  const isSet = settingsOf(resource).some(({ key }) => key === 'collector.mode');
+  return { ...(isSet && { mode: config.collector.mode }), path: SET_PATH };
 }

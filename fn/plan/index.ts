@@ -1,6 +1,7 @@
 /** The stage that decides. Transforms and checks read what it returns. */
 import { choicesOf } from '../config/annotations';
 import type { Config } from '../config/config';
+import { configOf, editionOf } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
@@ -16,6 +17,8 @@ import { stockPodOf } from './stock-pod';
 export interface PlannedTrial {
   template: TrialTemplate;
   kind: JobKind;
+  /** The run's, with the settings of the object that holds the template. */
+  config: Config;
   plan: TrialPlan;
 }
 
@@ -27,16 +30,19 @@ export interface Run {
   trials: PlannedTrial[];
 }
 
-export function planRun(inventory: Inventory, config: Config): Run {
+export function planRun(inventory: Inventory, common: Config): Run {
   const trials = findTemplates(inventory).templates.flatMap((template) => {
     const { reader, path } = template;
     const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
     if (apiVersion === undefined || name === undefined)
       return reader.refuse(path, 'an object with apiVersion and kind');
+    const config = configOf(template.resource, common);
     const kind = jobKindOf(apiVersion, name, config);
-    return kind ? [{ template, kind, plan: planTrial(template, kind, inventory, config) }] : [];
+    return kind
+      ? [{ template, kind, config, plan: planTrial(template, kind, inventory, config) }]
+      : [];
   });
-  return { inventory, config, trials };
+  return { inventory, config: common, trials };
 }
 
 function planTrial(
@@ -45,6 +51,7 @@ function planTrial(
   inventory: Inventory,
   config: Config,
 ): TrialPlan {
+  const edition = editionOf(template.resource, config);
   const pods = podsOf(template.reader, template.path, kind, inventory).map((pod) =>
     stockPodOf(pod, template, kind, config),
   );
@@ -58,8 +65,8 @@ function planTrial(
   const { mode, obstacles } = chooseCollectorMode(template, kind, pods, config);
   const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const decided = { template, modes, setup, trialName, config };
-  return { modes, obstacles, trialName, pods: pods.map((pod) => planPod(pod, decided)) };
+  const decided = { template, edition, modes, setup, trialName, config };
+  return { edition, modes, obstacles, trialName, pods: pods.map((pod) => planPod(pod, decided)) };
 }
 
 function trialNameIn({ resource }: TrialTemplate): TrialName {

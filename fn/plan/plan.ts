@@ -1,5 +1,5 @@
 /** A plan: every decision about one trial template, as a plain value. Reasons are codes from findings/reasons.ts. */
-import type { CollectorMode, IstioMode } from '../config/config';
+import type { CollectorMode, Edition, IstioMode } from '../config/config';
 import type { Obstacle, Unwrappable } from '../findings/reasons';
 import type { MetricsLocation } from '../katib/collector';
 import type { Doubt, Invocation } from '../katib/invocation';
@@ -8,6 +8,7 @@ import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';
 
 export interface TrialPlan {
+  edition: Edition;
   /** For people to read. What they mean for each pod is in its own plan. `none` is for the user's own Push. */
   modes: { istio: IstioMode; collector: CollectorMode | 'none' };
   /** Why the collector mode is not the configured one. */

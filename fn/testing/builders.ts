@@ -90,9 +90,9 @@ export function katibWebhooks(podWebhook = {}) {
   };
 }
 
-export function configText(spec = {}) {
+export function configText(spec = {}, version = 'v1alpha1') {
   return toYaml({
-    apiVersion: 'katib-hydrate.dev/v1alpha1',
+    apiVersion: `katib-hydrate.dev/${version}`,
     kind: 'KatibHydrate',
     metadata: { name: 'hydrate' },
     spec,

@@ -9,7 +9,7 @@ import { memoize } from '../text/memoize';
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
 export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
-export const VERSION = 1;
+export const VERSION = 2;
 
 /** Map keys, and list items as `INDEX` or `INDEX:NAME`. */
 export type Steps = readonly string[];
@@ -24,6 +24,8 @@ export type Change =
   | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
 
 export interface UndoRecord {
+  /** Edition 1 is written as version 1, which does not name it. */
+  edition: 1 | 2;
   changes: Change[];
   /** The object had an empty map of annotations, which undoing would otherwise take out. */
   emptyAnnotations: boolean;
@@ -67,7 +69,7 @@ function canonical(value: Json): string {
   return `{${pairs.join(',')}}`;
 }
 
-export function writeRecord({ changes, emptyAnnotations }: UndoRecord): string {
+export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord): string {
   let previous: Steps = [];
   const written = changes.map((change) => {
     const [kind, steps, ...rest] = change;
@@ -78,7 +80,7 @@ export function writeRecord({ changes, emptyAnnotations }: UndoRecord): string {
       : [kind, pointer, ...rest];
   });
   return JSON.stringify({
-    version: VERSION,
+    ...(edition === 1 ? { version: 1 } : { version: VERSION, edition }),
     changes: written,
     ...(emptyAnnotations && { emptyAnnotations }),
   });
@@ -97,7 +99,8 @@ export function readRecord(text: string): UndoRecord | string {
   const written = at(json, 'changes');
   if (typeof version === 'number' && version > VERSION)
     return `has format version ${version}, and this release reads up to ${VERSION}`;
-  if (version !== VERSION || !Array.isArray(written)) return damaged;
+  const edition = version === 1 ? 1 : version === VERSION && at(json, 'edition');
+  if ((edition !== 1 && edition !== 2) || !Array.isArray(written)) return damaged;
 
   const changes: Change[] = [];
   for (const item of written) {
@@ -105,7 +108,7 @@ export function readRecord(text: string): UndoRecord | string {
     if (!change) return damaged;
     changes.push(change);
   }
-  return { changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
+  return { edition, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
 }
 
 function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {

@@ -2,7 +2,7 @@ import type { Resource } from '../krm/resource';
 import type { Editor, Step } from '../text/edit/editor';
 import { at, isEmptyCollection, type Path, samePath } from '../text/json';
 import { changeOf, spellingOf } from './change';
-import { ANNOTATIONS, type Change, RECORD_PATH, writeRecord } from './record';
+import { ANNOTATIONS, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
 /** Edits one object, and notes what it will take to undo that. */
@@ -20,12 +20,13 @@ export class Recorder {
   }
 
   /** Adds the record to the object, if anything has changed. */
-  finish(): void {
+  finish(edition: UndoRecord['edition']): void {
     if (this.changes.length === 0) return;
     this.edit((editor) => {
       editor.ensure(ANNOTATIONS, {});
     });
     const record = writeRecord({
+      edition,
       changes: [...this.spellings(), ...this.changes],
       emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
     });
