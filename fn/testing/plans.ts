@@ -5,10 +5,12 @@ import { planRun } from '../plan';
 import { configText } from './builders';
 import { toYaml } from './second-reader';
 
-/** The plan of the first trial template among objects that are not hydrated. */
-export function planOf(objects, spec = {}) {
+export const planOf = (objects, spec = {}) => plannedTrialOf(objects, spec).plan;
+
+/** The first trial template among objects that are not hydrated, with its plan. */
+export function plannedTrialOf(objects, spec = {}) {
   const { manifests } = readStream([{ name: 'input', text: toYaml(...objects) }]);
   const inventory = new Inventory(manifests.flatMap(({ resources }) => resources));
   const config = loadConfig(configIn({ name: 'config', text: configText(spec) }));
-  return planRun(inventory, config).trials[0].plan;
+  return planRun(inventory, config).trials[0];
 }

@@ -71,14 +71,23 @@ export const JOB_KINDS: readonly JobKind[] = [
   {
     group: 'kubeflow.org',
     kind: 'TFJob',
-    pods: replicaSpecs('tf', { restartPolicy: 'Never', firstWorkerLeads: true }),
+    pods: replicaSpecs('tf', {
+      restartPolicy: 'Never',
+      firstWorkerLeads: true,
+      servers: ['ps', 'evaluator'],
+      awaitedWorkers: (spec) => (spec.successPolicy === 'AllWorkers' ? 'all' : 'first'),
+    }),
     container: 'tensorflow',
     katibDefaults: MASTER_SUCCEEDS,
   },
   {
     group: 'kubeflow.org',
     kind: 'PyTorchJob',
-    pods: replicaSpecs('pytorch', { restartPolicy: 'OnFailure', firstWorkerLeads: true }),
+    pods: replicaSpecs('pytorch', {
+      restartPolicy: 'OnFailure',
+      firstWorkerLeads: true,
+      awaitedWorkers: (spec) => (spec.elasticPolicy ? 'any' : 'all'),
+    }),
     container: 'pytorch',
     katibDefaults: MASTER_SUCCEEDS,
     usesRandomPorts: true,
@@ -96,7 +105,7 @@ export const JOB_KINDS: readonly JobKind[] = [
     kind: 'MPIJob',
     version: 'v2beta1',
     pods: {
-      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: JOB_ROLE }),
+      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: JOB_ROLE, servers: ['worker'] }),
       servers: /\.Worker\./,
     },
     katibDefaults: MASTER_SUCCEEDS,
@@ -106,7 +115,11 @@ export const JOB_KINDS: readonly JobKind[] = [
     group: 'kubeflow.org',
     kind: 'MPIJob',
     pods: {
-      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: 'mpi-job-role' }),
+      ...replicaSpecs('mpi', {
+        restartPolicy: 'Never',
+        typeLabel: 'mpi-job-role',
+        servers: ['worker'],
+      }),
       servers: /\.Worker\./,
     },
     katibDefaults: MASTER_SUCCEEDS,

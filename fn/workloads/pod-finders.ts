@@ -4,7 +4,7 @@ import { isIstioKey } from '../istio/keys';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
 import { type Json, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
-import type { Controller } from './controllers';
+import { type Controller, UNKNOWN_REPLICAS } from './controllers';
 import type { Pod } from './pod';
 
 /** The pods of the job at a path. */
@@ -73,7 +73,7 @@ function metadataOnlyPod(reader: StrictReader, metadata: Path, inherited?: JsonM
     isServer: false,
     restartPolicy: 'Never',
     mayRetry: true,
-    replicas: [{}],
+    replicas: UNKNOWN_REPLICAS,
     lateLabels: ['*'],
   };
 }

@@ -3,6 +3,20 @@ import type { JsonMap, Path } from '../text/json';
 
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
+/**
+ * What a pod's end means to its job. The job cannot succeed before an `awaited` pod has, and always
+ * succeeds while an `outlived` one still runs.
+ */
+export type Bearing = 'awaited' | 'outlived' | 'unsure';
+
+export interface Replica {
+  /** Those that its controller adds. */
+  labels: JsonMap;
+  bearing: Bearing;
+}
+
+type Match = 'all' | 'some' | 'none';
+
 /** Pod metadata that has no place of its own, and goes in an entry that we append to a list. */
 export interface AppendedMetadata {
   list: Path;
@@ -34,8 +48,7 @@ export interface Pod extends PodMetadata {
   restartPolicy: RestartPolicy;
   /** A failed attempt may be followed by another, in this pod or a new one. */
   mayRetry: boolean;
-  /** For each replica, the labels that its controller adds. */
-  replicas: JsonMap[];
+  replicas: Replica[];
   /** The keys of labels whose values are known only at run time. A final `*` stands for any text. */
   lateLabels: string[];
 }
@@ -44,17 +57,21 @@ export function containerNamed(pod: Pod, name: string | undefined): ContainerPla
   return pod.containers.find((container) => container.name === name);
 }
 
-/** How many of a pod's replicas have the labels: `some` is also the answer where that cannot be known. */
-export function replicasMatching(pod: Pod, wanted: JsonMap): 'all' | 'some' | 'none' {
+/** Whether a replica has the labels: `some` stands for an answer that only the run will give. */
+export function replicaMatches(pod: Pod, replica: Replica, wanted: JsonMap): Match {
   const isLate = (key: string) =>
     pod.lateLabels.some((late) =>
       late.endsWith('*') ? key.startsWith(late.slice(0, -1)) : key === late,
     );
-  const verdicts = pod.replicas.map((added) => {
-    const labels = { ...pod.labels, ...added };
-    const unmet = Object.keys(wanted).filter((key) => labels[key] !== wanted[key]);
-    if (unmet.length === 0) return 'all';
-    return unmet.every((key) => labels[key] === undefined && isLate(key)) ? 'some' : 'none';
-  });
-  return verdicts.reduce((all, verdict) => (all === verdict ? all : 'some'));
+  const labels = { ...pod.labels, ...replica.labels };
+  const unmet = Object.keys(wanted).filter((key) => labels[key] !== wanted[key]);
+  if (unmet.length === 0) return 'all';
+  return unmet.every((key) => labels[key] === undefined && isLate(key)) ? 'some' : 'none';
+}
+
+/** How many of a pod's replicas have the labels: `some` is also the answer where that cannot be known. */
+export function replicasMatching(pod: Pod, wanted: JsonMap): Match {
+  return pod.replicas
+    .map((replica) => replicaMatches(pod, replica, wanted))
+    .reduce((all, verdict) => (all === verdict ? all : 'some'));
 }

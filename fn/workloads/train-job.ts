@@ -49,8 +49,8 @@ export function trainJobPods(reader: StrictReader, job: Path, inventory: Invento
       replicas: replicaIndexes(
         isTrainer ? (trainer.numNodes ?? at(runtime?.source, 'spec', 'mlPolicy', 'numNodes')) : 1,
       ).map((index) => ({
-        [JOBSET_JOB]: name,
-        [JOB_INDEX]: String(index),
+        labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
+        bearing: 'unsure',
       })),
       lateLabels: JOBSET_LABELS,
     };
