@@ -1,41 +1,52 @@
-import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { experiment, run } from '../testing/builders';
-import { FINDING_CASES } from '../testing/finding-cases';
-import { filesIn } from '../testing/folders';
-import { ROOT } from '../testing/paths';
+import { CASE_FILES, casesOf } from '../testing/finding-cases';
 import { suite } from '../testing/suite';
-import { CODES } from './catalogue';
+import { CATALOGUE, CODES, isCode } from './catalogue';
 
 const test = suite('findings');
 
-const findingsOf = (input) => run(input.objects ?? input, input.config).findings;
+const findingsOf = (input) =>
+  typeof input === 'function' ? input() : run(input.objects ?? input, input.config).findings;
 const summary = (findings) => findings.map(({ code, severity }) => `${severity} ${code}`);
 
-for (const [code, pairs] of Object.entries(FINDING_CASES)) {
-  for (const [index, [raising, nearMiss]] of pairs.entries()) {
-    test(`${code}, case ${index + 1}`, () => {
-      const raised = findingsOf(raising);
-      assert.ok(
-        raised.some((found) => found.code === code),
-        summary(raised).join(),
-      );
+/** It is there for every template, so its remedies can only change what it says. */
+const ALWAYS_SAID = 'modes-chosen';
+
+for (const code of CODES) {
+  const cases = casesOf(code);
+  const { remedy } = CATALOGUE[code];
+
+  test(`${code} has a case for each way that its remedy offers`, () => {
+    assert.ok(cases.length > 0, 'it has no case in fn/testing/finding-cases');
+    const quotes = cases.flatMap(([, , quote]) => quote ?? []);
+    for (const quote of quotes) assert.match(remedy, quote);
+    const ways = remedy.split(/, or |; otherwise /);
+    const untried = ways.filter((way) => !quotes.some((quote) => way.includes(quote)));
+    assert.equal(ways.length > 1 ? untried : [], []);
+  });
+
+  for (const [index, [drawing, remedied, quote]] of cases.entries()) {
+    test(`${code} is drawn, and cleared by ${quote ? `"${quote}"` : `case ${index + 1}`}`, () => {
+      const before = findingsOf(drawing);
+      const drawn = before.find((found) => found.code === code);
+      assert.ok(drawn, `only ${summary(before).join()}`);
+      const remains = (found) =>
+        found.code === code && (code !== ALWAYS_SAID || found.message === drawn.message);
+      const isNewTrouble = (found) =>
+        found.severity === 'error' ||
+        (quote && found.severity === 'warning' && !before.some((old) => old.code === found.code));
       assert.equal(
-        findingsOf(nearMiss).filter((found) => found.code === code || found.severity === 'error'),
+        findingsOf(remedied).filter((found) => remains(found) || isNewTrouble(found)),
         [],
       );
     });
   }
 }
 
-test('every code has a case above, or a test of its own', () => {
-  const tests = Object.entries(filesIn(join(ROOT, 'fn'))).flatMap(([name, text]) =>
-    name.endsWith('.test.ts') ? [text] : [],
-  );
+test('every case is of a code in the catalogue', () => {
   assert.equal(
-    CODES.filter(
-      (code) => !(code in FINDING_CASES) && !tests.some((text) => text.includes(`'${code}'`)),
-    ),
+    CASE_FILES.flatMap(Object.keys).filter((code) => !isCode(code)),
     [],
   );
 });

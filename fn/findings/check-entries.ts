@@ -128,8 +128,7 @@ export const CHECK_ENTRIES = {
   'workers-behind-sidecars': {
     severity: 'warning',
     message: 'The pods of this {kind} talk to each other, which is known to hang behind sidecars',
-    remedy:
-      'Annotate the object with katib-hydrate.dev/istio: ambient or disabled, or pin the ports and exclude them from the proxy.',
+    remedy: 'Annotate the object with katib-hydrate.dev/istio: ambient or disabled.',
     why: 'NCCL, Gloo, MPI and Ray open random ports between workers, for which a sidecar has no routes.',
   },
   'placeholder-ca-bundle': {

@@ -12,7 +12,7 @@ export const HYDRATION_ENTRIES = {
     severity: 'info',
     message: 'Assumed {assumptions}',
     remedy:
-      'If your cluster differs, set collector.images and collector.dbManager, or add katib-config to the input.',
+      'If your cluster differs, set collector.dbManager, and either set collector.images or add katib-config to the input.',
     why: "The function reads no cluster, so it takes Katib v0.19.0's shipped settings unless the input or the config has others.",
   },
   'mode-unavailable': {
@@ -30,7 +30,8 @@ export const HYDRATION_ENTRIES = {
   'template-missing': {
     severity: 'warning',
     message: 'The trial template is not in the input ({what}), so the Experiment is unchanged',
-    remedy: 'Add the ConfigMap to the input, or hydrate it where it is kept.',
+    remedy:
+      'Add the ConfigMap to the input, or hydrate it where it is kept and suppress this finding.',
     why: 'A template that was never hydrated hangs in the mesh as before.',
   },
   'template-reference-stale': {

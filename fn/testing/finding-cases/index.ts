@@ -1,14 +1,23 @@
-/** For each finding, inputs that raise it, each beside a near miss that does not. */
+/**
+ * For each finding, pairs of an input that draws it and one that does not. A third item quotes the
+ * words of the remedy that the second input follows.
+ */
 import { ADMISSION_CASES } from './admission';
 import { CLUSTER_CASES } from './cluster';
+import { COMMAND_CASES } from './commands';
 import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
+import { REMEDY_CASES } from './remedies';
 import { WORKERS_CASES } from './workers';
 
-export const FINDING_CASES = {
-  ...ADMISSION_CASES,
-  ...CLUSTER_CASES,
-  ...HYDRATION_CASES,
-  ...INPUT_CASES,
-  ...WORKERS_CASES,
-};
+export const CASE_FILES = [
+  ADMISSION_CASES,
+  CLUSTER_CASES,
+  COMMAND_CASES,
+  HYDRATION_CASES,
+  INPUT_CASES,
+  REMEDY_CASES,
+  WORKERS_CASES,
+];
+
+export const casesOf = (code) => CASE_FILES.flatMap((file) => file[code] ?? []);

@@ -9,7 +9,25 @@ import {
   namespace,
   operatorJob,
 } from '../builders';
+import { cli } from '../cli';
+import { folderWith } from '../folders';
 import { toYaml } from '../second-reader';
+
+/** One case for each way of a remedy, by words that it quotes from it. */
+export const remedies = (drawing, ways) =>
+  Object.entries(ways).map(([quote, remedied]) => [drawing, remedied, quote]);
+
+/** An input that is a command line, run in a folder of these files. The file `-` is its stdin. */
+export const command =
+  ({ '-': input = '', ...files }, ...args) =>
+  () => {
+    const { status, stdout, stderr } = cli(args, { cwd: folderWith(files), input });
+    if (status === 2) throw new Error(stderr);
+    const lines = (args[0] === 'check' ? stdout : stderr).matchAll(
+      /: (?<severity>error|warning|info): (?<message>.*) \[(?<code>[\w-]+)\]$/gm,
+    );
+    return [...lines].map(({ groups }) => ({ ...groups }));
+  };
 
 export const spec = (fields) => [experiment({ spec: fields })];
 export const template = (fields) => [experiment({ template: fields })];
