@@ -1,0 +1,93 @@
+/** What the input shows of the mesh's configuration. Undefined means that it shows nothing. */
+import type { Inventory } from '../inventory/inventory';
+import type { Resource } from '../krm/resource';
+import { selects } from '../krm/selector';
+import { embeddedMap } from '../text/embedded';
+import { asText, at, isAbsent, type JsonMap, listAt, stringAt } from '../text/json';
+
+export interface Workload {
+  namespace: string | undefined;
+  labels: JsonMap;
+}
+
+/** The content of istiod's ConfigMap. Of several revisions we cannot tell which applies. */
+export function meshConfigIn(inventory: Inventory): JsonMap | undefined {
+  return inventory.once(meshConfigIn, () => {
+    const [text, other] = inventory
+      .ofKind('', 'ConfigMap')
+      .filter(({ name }) => /^istio(?:-|$)/.test(name))
+      .filter((configMap) => configMap.mentions('mesh:') || configMap.mentions('"mesh"'))
+      .flatMap(({ source }) => stringAt(source, 'data', 'mesh') ?? []);
+    return text === undefined || other !== undefined ? undefined : embeddedMap(text);
+  });
+}
+
+/** The policies that apply, strongest first: the workload's own, its namespace's, the mesh's. */
+function policiesFor(
+  inventory: Inventory,
+  all: readonly Resource[],
+  workload: Workload,
+): Resource[] {
+  if (all.length === 0) return [];
+  const root = stringAt(meshConfigIn(inventory), 'rootNamespace') ?? 'istio-system';
+  const local = all.filter(({ namespace }) => namespace === workload.namespace);
+  const isGeneral = (policy: Resource) => selectorOf(policy) === undefined;
+  return [
+    ...local.filter((policy) => !isGeneral(policy) && selects(selectorOf(policy), workload.labels)),
+    ...local.filter(isGeneral),
+    ...all.filter((policy) => policy.namespace === root && isGeneral(policy)),
+  ];
+}
+
+function selectorOf({ source }: Resource): JsonMap | undefined {
+  const matchLabels =
+    at(source, 'spec', 'selector', 'matchLabels') ??
+    at(source, 'spec', 'workloadSelector', 'labels');
+  return isAbsent(matchLabels) ? undefined : { matchLabels };
+}
+
+export interface Mtls {
+  /** `STRICT`, `PERMISSIVE` or `DISABLE`. */
+  mode: string;
+  policy: Resource;
+  /** The policy picks this workload by its labels, so someone expects it to be in the mesh. */
+  isTargeted: boolean;
+}
+
+/** What a workload in the mesh asks of those who call it. */
+export function mtlsOf(inventory: Inventory, workload: Workload, port?: number): Mtls | undefined {
+  const all = inventory.ofKind('security.istio.io', 'PeerAuthentication');
+  for (const policy of policiesFor(inventory, all, workload)) {
+    const mode = [
+      stringAt(policy.source, 'spec', 'portLevelMtls', String(port), 'mode'),
+      stringAt(policy.source, 'spec', 'mtls', 'mode'),
+    ].find((given) => given !== undefined && given !== 'UNSET');
+    if (mode !== undefined) return { mode, policy, isTargeted: selectorOf(policy) !== undefined };
+  }
+  return undefined;
+}
+
+export interface Egress {
+  /** The proxy refuses to reach what it does not know. */
+  isRegistryOnly: boolean;
+  /** Whether the proxy knows the service of that name. */
+  sees: (service: string, namespace: string) => boolean;
+}
+
+/** Where a workload's proxy lets it go. */
+export function egressOf(inventory: Inventory, workload: Workload): Egress {
+  const all = inventory.ofKind('networking.istio.io', 'Sidecar');
+  const spec = at(policiesFor(inventory, all, workload)[0]?.source, 'spec');
+  const policy =
+    at(spec, 'outboundTrafficPolicy') ?? at(meshConfigIn(inventory), 'outboundTrafficPolicy');
+  const hosts = listAt(spec, 'egress').flatMap((listener) => listAt(listener, 'hosts').map(asText));
+  const sees = (service: string, namespace: string) =>
+    hosts.length === 0 ||
+    hosts.some((entry) => {
+      const [scope, host = ''] = entry.split('/');
+      const isInScope = scope === '*' || (scope === '.' ? workload.namespace : scope) === namespace;
+      return isInScope && (host.startsWith('*') || host.startsWith(`${service}.${namespace}.`));
+    });
+  // Istio's default for a policy that names no mode is its zero value, the stricter one.
+  return { isRegistryOnly: !isAbsent(policy) && at(policy, 'mode') !== 'ALLOW_ANY', sees };
+}
