@@ -87,6 +87,9 @@ export interface StreamOptions {
   /** Parse every document, needed or not. */
   parseAll?: boolean;
   moreChecks?: readonly Check[];
+  allowEmpty?: boolean;
+  /** What the caller found while it gathered the inputs. */
+  ofSearch?: readonly Finding[];
 }
 
 export interface StreamRun {
@@ -101,7 +104,10 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     const broken = options.parseAll ? manifests.flatMap((manifest) => manifest.problems()) : [];
     if (broken.length > 0) return { written: [], findings: broken };
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    if (!resources.some((resource) => options.keepLocal ?? !resource.isLocal)) {
+    if (
+      !options.allowEmpty &&
+      !resources.some((resource) => options.keepLocal ?? !resource.isLocal)
+    ) {
       const problem =
         resources.length > 0
           ? 'The input has only local configuration'
@@ -110,7 +116,11 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     }
     const config = loadConfig(options.config ?? configAmong(resources), options.settings);
     const findings = withPolicy(
-      [...ofReading, ...hydrate(manifests, config, options.moreChecks)],
+      [
+        ...(options.ofSearch ?? []),
+        ...ofReading,
+        ...hydrate(manifests, config, options.moreChecks),
+      ],
       config,
       resources,
     );

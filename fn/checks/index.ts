@@ -10,6 +10,7 @@ import {
 } from './choices';
 import { ambiguousCommands, unwrappedCommands } from './commands';
 import { waitingCollectors, workersBehindSidecars } from './hangs';
+import { helmHooks } from './helm-hooks';
 import { disabledMesh, unlabelledNamespaces } from './namespaces';
 import { blockedDatabase } from './network-policy';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
@@ -35,4 +36,5 @@ export const CHECKS: readonly Check[] = [
   blockedDatabase,
   oldVersions,
   placeholderBundles,
+  helmHooks,
 ];

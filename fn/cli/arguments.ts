@@ -11,6 +11,8 @@ export class UsageError extends Error {}
 const OPTIONS = {
   config: { type: 'string' },
   set: { type: 'string', multiple: true },
+  exclude: { type: 'string', multiple: true },
+  'allow-empty': { type: 'boolean' },
   diff: { type: 'boolean' },
   output: { type: 'string', short: 'o' },
   layout: { type: 'string' },
@@ -20,10 +22,15 @@ const OPTIONS = {
 
 export type Flag = keyof typeof OPTIONS;
 
+/** Those of every command that reads manifests. */
+export const INPUT_FLAGS: readonly Flag[] = ['config', 'set', 'exclude', 'allow-empty'];
+
 export interface Arguments {
   positionals: string[];
   config: string | undefined;
   settings: Setting[];
+  exclude: string[];
+  allowEmpty: boolean;
   diff: boolean;
   output: string | undefined;
   layout: Layout;
@@ -49,10 +56,13 @@ export function parseArguments(
   if (values.diff && values.output !== undefined)
     throw new UsageError('--diff writes no files, so it cannot go with -o');
   if (values.output === '') throw new UsageError('-o needs a folder');
+  if (values.exclude?.includes('')) throw new UsageError('--exclude needs a glob');
   return {
     positionals,
     config: values.config,
     settings: (values.set ?? []).map(settingOf),
+    exclude: values.exclude ?? [],
+    allowEmpty: values['allow-empty'] ?? false,
     diff: values.diff ?? false,
     output: values.output,
     layout: oneOf('--layout', LAYOUTS, values.layout),

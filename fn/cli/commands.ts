@@ -7,13 +7,15 @@ import { didYouMean } from '../findings/suggestion';
 import type { Resource } from '../krm/resource';
 import { readStream, type Input } from '../krm/stream';
 import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
-import { type Arguments, parseArguments, UsageError } from './arguments';
+import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { codeList, explanation } from './help';
 import { layOut } from './output/layouts';
 import { findingText, report } from './report';
-import { readInput, InputReader, systemProblem } from './input/inputs';
+import { withoutEarlierRenders } from './input/earlier-renders';
+import { readInput, systemProblem } from './input/files';
+import { readPaths } from './input/inputs';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
 const usesColour = (descriptor: number) =>
@@ -35,14 +37,28 @@ export function conclude(findings: readonly Finding[]): number {
   return hasErrors(findings) ? 1 : 0;
 }
 
-function inputsOf({ positionals, output }: Arguments): Input[] {
+/** `leftOut` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
+function inputsOf(args: Arguments, readsBuilt = false): { inputs: Input[]; leftOut: Finding[] } {
+  const { positionals, exclude, output, against } = args;
   if (positionals.length === 0 && isTerminal(STDIN))
     throw new UsageError('give a file or a folder, or pipe manifests in');
-  return new InputReader(output).read(positionals.length > 0 ? positionals : ['-']);
+  const built: Finding[] = [];
+  const { inputs, findings } = withoutEarlierRenders(
+    readPaths(positionals.length > 0 ? positionals : ['-'], {
+      exclude,
+      reserved: [output, against],
+      onBuilt: readsBuilt ? undefined : (found) => built.push(found),
+    }),
+  );
+  return { inputs, leftOut: [...built, ...findings] };
 }
 
-function configOf({ config, settings }: Arguments): StreamOptions {
-  return { config: config === undefined ? undefined : configIn(readInput(config)), settings };
+function optionsOf({ config, settings, allowEmpty }: Arguments): StreamOptions {
+  return {
+    config: config === undefined ? undefined : configIn(readInput(config)),
+    settings,
+    allowEmpty,
+  };
 }
 
 export function krmFunction(): number {
@@ -61,20 +77,21 @@ export function legacyPlugin(config: Resource): number {
 }
 
 export function render(words: string[], command: 'render' | 'revert'): number {
-  const args = parseArguments(command, words, ['config', 'set', 'diff', 'output', 'layout']);
+  const args = parseArguments(command, words, [...INPUT_FLAGS, 'diff', 'output', 'layout']);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
-  const inputs = inputsOf(args);
-  const { written, findings } = runOnStream(inputs, configOf(args));
+  const { inputs, leftOut } = inputsOf(args, command === 'revert');
+  if (hasErrors(leftOut)) return conclude(leftOut);
+  const { written, findings } = runOnStream(inputs, { ...optionsOf(args), ofSearch: leftOut });
   const status = conclude(findings);
   if (status !== 0) return status;
   if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout));
-  else if (args.diff) print(unifiedDiff(written));
+  else if (args.diff) print(unifiedDiff(written, inputs));
   else outputParts(written, inputs).forEach(print);
   return 0;
 }
 
 export function check(words: string[]): number {
-  const args = parseArguments('check', words, ['config', 'set', 'format', 'against']);
+  const args = parseArguments('check', words, [...INPUT_FLAGS, 'format', 'against']);
   const findings = findingsOf(args);
   print(report(findings, args.format, usesColour(STDOUT)));
   return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
@@ -84,12 +101,18 @@ export function check(words: string[]): number {
 function findingsOf(args: Arguments): Finding[] {
   try {
     const earlier =
-      args.against === undefined
-        ? undefined
-        : readStream(new InputReader().read([args.against])).manifests;
+      args.against === undefined ? undefined : readStream(readPaths([args.against])).manifests;
     const moreChecks = earlier ? [changedSince(earlier.flatMap(({ resources }) => resources))] : [];
-    const inputs = inputsOf({ ...args, output: args.against });
-    return runOnStream(inputs, { ...configOf(args), parseAll: true, moreChecks }).findings;
+    const { inputs, leftOut } = inputsOf(args);
+    // A check loses nothing by passing over a folder, unless that was all there was to check.
+    const ofSearch = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
+    const { findings } = runOnStream(inputs, {
+      ...optionsOf(args),
+      ofSearch,
+      parseAll: true,
+      moreChecks,
+    });
+    return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     return [findingOf(error)];

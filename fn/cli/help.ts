@@ -15,6 +15,8 @@ A PATH is a file, a folder, or - for stdin, which is the default.
 Options of render, check and revert:
   --config FILE      A KatibHydrate object. By default, the one in the input, if any
   --set KEY=VALUE    One setting on top of that, such as istio.mode=wrap. Can be repeated
+  --exclude GLOB     Pass over the files and folders that match. Can be repeated
+  --allow-empty      Accept input that has no objects
 
 Options of render and revert:
   --diff             Print what would change, in place of the manifests

@@ -8,7 +8,7 @@ import { UsageError } from './arguments';
 import { check, conclude, explain, krmFunction, legacyPlugin, print, render } from './commands';
 import { HELP } from './help';
 import { printable } from './report';
-import { readInput } from './input/inputs';
+import { readInput } from './input/files';
 import { STDERR, writeAll } from './streams';
 
 const COMMANDS = new Map<string, (words: string[]) => number>([

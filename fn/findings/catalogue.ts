@@ -1,9 +1,15 @@
 import { CHECK_ENTRIES } from './check-entries';
 import { HYDRATION_ENTRIES } from './hydration-entries';
 import { INPUT_ENTRIES } from './input-entries';
+import { ROUTE_ENTRIES } from './route-entries';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
-export const CATALOGUE = { ...INPUT_ENTRIES, ...HYDRATION_ENTRIES, ...CHECK_ENTRIES };
+export const CATALOGUE = {
+  ...INPUT_ENTRIES,
+  ...ROUTE_ENTRIES,
+  ...HYDRATION_ENTRIES,
+  ...CHECK_ENTRIES,
+};
 
 export type Code = keyof typeof CATALOGUE;
 

@@ -7,7 +7,7 @@ export const INPUT_ENTRIES = {
     message: '{problem}',
     remedy:
       'Give Kubernetes manifests to `render`, or a ResourceList on stdin to the bare command.',
-    why: 'Empty output would make kpt delete every file and Argo CD prune every object, so it never counts as a success.',
+    why: 'Empty output would make kpt delete every file and Argo CD prune every object, so it counts as a success only with --allow-empty.',
   },
   'unreadable-input': {
     severity: 'error',

@@ -1,86 +1,81 @@
-import { closeSync, openSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { fail, Failure, messageOf } from '../../findings/finding';
+/** Turns the paths of a command line into inputs: each file once, and folders in name order. */
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch/posix';
+import type { Finding } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
-import { decode } from '../../text/read/encoding';
-import { TextError } from '../../text/error';
-import { readAll, STDIN } from '../streams';
+import { builtFolder, templateOfChart } from './built-folders';
+import { isHidden, MANIFEST_FILE, reading, readInput } from './files';
 
-const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
-
-/** Node's messages repeat the code, the call and the path around the part that people need. */
-export function systemProblem(error: unknown): string {
-  return messageOf(error).replace(/^E[A-Z]+: (.*?), \w+(?: '.*)?$/s, '$1');
+export interface Search {
+  /** Globs of files and folders to pass over. */
+  exclude?: readonly string[];
+  /** Paths that the command has another use for, such as the folder that it writes. */
+  reserved?: readonly (string | undefined)[];
+  /** Told of each folder that needs a build, which is then passed over. Without it, all are read. */
+  onBuilt?: ((found: Finding) => void) | undefined;
 }
 
-/** Reads files, folders and `-` for stdin, each file once and folders in name order. */
-export class InputReader {
-  private readonly inputs: Input[] = [];
-  private readonly seen = new Set<string>();
-  private bytes = 0;
+export function readPaths(paths: readonly string[], search: Search = {}): Input[] {
+  const { exclude = [], reserved = [], onBuilt } = search;
+  const inputs: Input[] = [];
+  const seen = new Set<string>();
+  const budget = { used: 0 };
+  const isExcluded = excluder(exclude);
+  const reservedPaths = new Set(reserved.flatMap((path) => (path ? resolve(path) : [])));
 
-  /** `excluded` is a folder that searches do not enter: the one being written to. */
-  constructor(private readonly excluded?: string) {}
+  /** Whether the path can be read as it is. */
+  const isPlain = (judge: () => Finding | undefined) => {
+    const built = onBuilt && judge();
+    if (built) onBuilt(built);
+    return !built;
+  };
 
-  read(paths: readonly string[]): Input[] {
-    for (const path of paths) this.add(path, false);
-    return this.inputs;
-  }
-
-  private add(path: string, found: boolean): void {
-    const name = path === '-' ? 'stdin' : path;
-    try {
-      if (path === '-') this.addFile(STDIN, name, found);
-      else this.addPath(path, found);
-    } catch (error) {
-      if (error instanceof Failure) throw error;
-      if (error instanceof TextError) fail(error.code, { file: name }, { problem: error.message });
-      fail('unreadable-input', { file: name }, { problem: systemProblem(error) });
-    }
-  }
-
-  private addPath(path: string, found: boolean): void {
+  const visit = (path: string, root: string): void => {
+    const found = path !== root;
     // A search passes over other files, even links that lead nowhere.
-    if (
-      found &&
-      !MANIFEST_FILE.test(path) &&
-      !statSync(path, { throwIfNoEntry: false })?.isDirectory()
-    )
-      return;
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: !found || MANIFEST_FILE.test(path) });
+    if (!stats || (found && !stats.isDirectory() && !MANIFEST_FILE.test(path))) return;
     const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
-    if (
-      this.seen.has(identity) ||
-      (found && this.excluded !== undefined && resolve(path) === resolve(this.excluded))
-    )
-      return;
-    this.seen.add(identity);
-    if (stats.isDirectory()) {
-      const names = readdirSync(path).filter(
-        (name) => !name.startsWith('.') && name !== 'node_modules',
-      );
-      for (const name of names.sort()) this.add(join(path, name), true);
-      return;
-    }
-    const descriptor = openSync(path, 'r');
-    try {
-      this.addFile(descriptor, path, found);
-    } finally {
-      closeSync(descriptor);
-    }
-  }
+    if (seen.has(identity) || (found && reservedPaths.has(resolve(path)))) return;
+    seen.add(identity);
 
-  private addFile(descriptor: number, name: string, found: boolean): void {
-    const bytes = readAll(descriptor, name, this.bytes);
-    this.bytes += bytes.length;
-    this.inputs.push({ name, text: decode(bytes), found });
+    if (!stats.isDirectory()) {
+      const input = { ...readInput(path, budget), found };
+      if (found || !input.text.includes('{{') || isPlain(() => templateOfChart(path)))
+        inputs.push(input);
+      return;
+    }
+    const names = readdirSync(path)
+      .filter((name) => !isHidden(name) && !isExcluded(join(path, name), root))
+      .sort();
+    const judge = () =>
+      (found ? undefined : templateOfChart(path)) ?? builtFolder(path, names, paths);
+    if (!isPlain(judge)) return;
+    for (const name of names) enter(join(path, name), root);
+  };
+  const enter = (path: string, root: string) => {
+    reading(path, () => {
+      visit(path, root);
+    });
+  };
+
+  for (const path of paths) {
+    if (path === '-') inputs.push(readInput(path, budget));
+    else if (!isExcluded(path, '.')) enter(path, path);
   }
+  return inputs;
 }
 
-/** One file, or stdin. */
-export function readInput(path: string): Input {
-  const [input, second] = new InputReader().read([path]);
-  return input && !second && !input.found
-    ? input
-    : fail('unreadable-input', { file: path }, { problem: 'it is a folder' });
+/** A glob may match a path as it is shown, from the working or the searched folder, or its last name. */
+function excluder(globs: readonly string[]): (path: string, root: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const matches = picomatch(
+    globs.map((glob) => glob.replace(/(?<=.)\/+$/, '')),
+    { dot: true, nonegate: true },
+  );
+  return (path, root) =>
+    [path, relative('.', path), relative(root, path), basename(path)].some((form) =>
+      matches(form.replaceAll(sep, '/')),
+    );
 }

@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { configMap, deployment, experiment, namespace } from '../../testing/builders';
@@ -97,6 +97,29 @@ test('what a layout cannot hold is an error', () => {
     'the Namespace team is not in the input',
   );
   assert.equal(filesIn(folder), {});
+});
+
+test('the config-sync layout refuses the Namespaces that Config Sync keeps for itself', () => {
+  for (const name of [
+    'config-management-system',
+    'config-management-monitoring',
+    'resource-group-system',
+  ])
+    assert.match(
+      write(folderWith(), [namespace(name)], '--layout', 'config-sync').stderr,
+      `Config Sync reserves the Namespace ${name}`,
+    );
+});
+
+test('a replaced file keeps its mode', () => {
+  const folder = folderWith();
+  write(folder, OBJECTS);
+  const modes = { [INDEX]: 0o666, '00_namespace_team.yaml': 0o600 };
+  for (const [name, mode] of Object.entries(modes)) chmodSync(join(folder, name), mode);
+  write(folder, [namespace('team', { a: 'b' })]);
+  assert.match(filesIn(folder)['00_namespace_team.yaml'], 'a: b');
+  for (const [name, mode] of Object.entries(modes))
+    assert.is(statSync(join(folder, name)).mode & 0o777, mode);
 });
 
 test('an output folder inside the input is not read back', () => {

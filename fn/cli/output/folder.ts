@@ -3,6 +3,7 @@
  * before any file is replaced, and the index never lacks a file of ours, wherever the process stops.
  */
 import {
+  chmodSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -14,7 +15,7 @@ import {
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { fail, Failure } from '../../findings/finding';
-import { systemProblem } from '../input/inputs';
+import { systemProblem } from '../input/files';
 
 /** Neither name ends in .yaml, so tools that apply the folder pass over them. */
 const INDEX = '.katib-hydrate-files';
@@ -53,16 +54,18 @@ function statsOf(path: string): Stats | undefined {
   return lstatSync(path, { throwIfNoEntry: false });
 }
 
+/** The paths that a folder's index lists, which have yet to be checked. */
+export function listedIn(folder: string): string[] {
+  const file = join(folder, INDEX);
+  const lines = statsOf(file)?.isFile() ? readFileSync(file, 'utf8').split(/\r?\n/) : [];
+  return lines.filter((line) => line !== '' && !line.startsWith('#'));
+}
+
 function readIndex(folder: string): Set<string> {
   const file = join(folder, INDEX);
-  const stats = statsOf(file);
-  if (stats && !stats.isFile())
+  if (statsOf(file)?.isFile() === false)
     fail('unwritable-output', { file }, { problem: 'it is not a plain file' });
-  const paths = stats
-    ? readFileSync(file, 'utf8')
-        .split(/\r?\n/)
-        .filter((line) => line !== '' && !line.startsWith('#'))
-    : [];
+  const paths = listedIn(folder);
   const strange = paths.find((path) => !OUR_PATH.test(path));
   if (strange !== undefined)
     fail(
@@ -104,17 +107,20 @@ function stage(
 ): Staged {
   mkdirSync(join(folder, STAGING));
   let count = 0;
-  const staged = (text: string) => {
+  const staged = (path: string, text: string) => {
     const file = join(folder, STAGING, String(count++));
-    writeFileSync(file, text);
+    // A replaced file keeps its mode, which may guard a Secret. The umask narrows only the first call.
+    const mode = statsOf(join(folder, path))?.mode;
+    writeFileSync(file, text, { mode });
+    if (mode !== undefined) chmodSync(file, mode);
     return file;
   };
   const index = (paths: Iterable<string>) =>
-    staged([INDEX_HEADER, ...[...new Set(paths)].sort(), ''].join('\n'));
+    staged(INDEX, [INDEX_HEADER, ...[...new Set(paths)].sort(), ''].join('\n'));
   const isCurrent = (path: string, text: string) =>
     statsOf(join(folder, path)) && readFileSync(join(folder, path), 'utf8') === text;
   const moves = [...files].flatMap(([path, text]): Staged['moves'] =>
-    isCurrent(path, text) ? [] : [[staged(text), path]],
+    isCurrent(path, text) ? [] : [[staged(path, text), path]],
   );
   return {
     interimIndex: index([...earlier, ...files.keys()]),

@@ -15,6 +15,12 @@ const LONGEST_PART = 60;
 const REPO_FILE = 'system/repo.yaml';
 const REPO =
   'apiVersion: configmanagement.gke.io/v1\nkind: Repo\nmetadata:\n  name: repo\nspec:\n  version: 1.0.0\n';
+/** Config Sync's own, which it refuses to manage. */
+const RESERVED = [
+  'config-management-system',
+  'config-management-monitoring',
+  'resource-group-system',
+];
 const NAMESPACE_NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 
 interface Item {
@@ -97,8 +103,9 @@ function configSyncPaths(resources: readonly Resource[]): (resource: Resource) =
       refuse('it is cluster-scoped, and has a namespace');
     if (isClusterScoped) return `cluster/${fileName(resource)}`;
     if (namespace === undefined) return refuse('it has no namespace');
+    if (RESERVED.includes(namespace)) refuse(`Config Sync reserves the Namespace ${namespace}`);
     if (!namespaces.has(namespace)) refuse(`the Namespace ${namespace} is not in the input`);
-    if (!NAMESPACE_NAME.test(namespace) || namespace === 'config-management-system')
+    if (!NAMESPACE_NAME.test(namespace))
       refuse(`"${namespace}" is not a name that a Namespace can have there`);
     return `namespaces/${namespace}/${isNamespace ? 'namespace.yaml' : fileName(resource)}`;
   };

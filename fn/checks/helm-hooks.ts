@@ -1,0 +1,11 @@
+import { finding } from '../findings/finding';
+import type { Check } from './check';
+
+const HOOK = 'helm.sh/hook';
+
+/** Helm 3 keeps hooks from a post-renderer, so only a check of `helm template` can tell of them. */
+export const helmHooks: Check = function* ({ inventory }) {
+  for (const resource of inventory.active(inventory.resources))
+    if (resource.annotation(HOOK) !== undefined && resource.operations().length > 0)
+      yield finding('helm-hook', resource.place(['metadata', 'annotations', HOOK]), {});
+};

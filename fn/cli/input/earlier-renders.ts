@@ -1,0 +1,48 @@
+/** A search can find both some manifests and what `render -o` once made of them. */
+import { dirname, join } from 'node:path';
+import { finding, type Finding } from '../../findings/finding';
+import { readStream, type Input } from '../../krm/stream';
+import { listedIn } from '../output/folder';
+
+/**
+ * Leaves out the files of each earlier render that repeats an object of the other inputs. One that
+ * repeats none was made from something else, and its objects are wanted.
+ */
+export function withoutEarlierRenders(inputs: readonly Input[]): {
+  inputs: Input[];
+  findings: Finding[];
+} {
+  const found = inputs.filter((input) => input.found);
+  const renders = [...new Set(found.flatMap(({ name }) => possibleRoots(name)))].flatMap(
+    (folder) => {
+      const written = new Set(listedIn(folder).map((path) => join(folder, path)));
+      if (written.size === 0) return [];
+      return { folder, files: found.filter(({ name }) => written.has(name)) };
+    },
+  );
+  const without = (some: typeof renders) => {
+    const files = new Set(some.flatMap((render) => render.files));
+    return inputs.filter((input) => !files.has(input));
+  };
+
+  const sources = new Set(renders.length > 0 ? identitiesIn(without(renders)) : []);
+  const repeats = renders.filter(
+    ({ files }) => sources.size > 0 && identitiesIn(files).some((id) => sources.has(id)),
+  );
+  return {
+    inputs: without(repeats),
+    findings: repeats.map(({ folder }) => finding('earlier-render-ignored', { file: folder }, {})),
+  };
+}
+
+/** No layout is deeper than `namespaces/NAME/FILE`. */
+function possibleRoots(file: string): string[] {
+  const folder = dirname(file);
+  return [folder, dirname(folder), dirname(dirname(folder))];
+}
+
+function identitiesIn(inputs: readonly Input[]): string[] {
+  return readStream(inputs)
+    .manifests.flatMap(({ resources }) => resources)
+    .map(({ group, kind, namespace, name }) => [group, kind, namespace, name].join('/'));
+}

@@ -1,0 +1,46 @@
+import { closeSync, openSync } from 'node:fs';
+import { fail, Failure, messageOf } from '../../findings/finding';
+import type { Input } from '../../krm/stream';
+import { TextError } from '../../text/error';
+import { decode } from '../../text/read/encoding';
+import { readAll, STDIN } from '../streams';
+
+export const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
+
+/** Whether a search passes over a file or a folder of that name. */
+export function isHidden(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
+}
+
+/** Node's messages repeat the code, the call and the path around the part that people need. */
+export function systemProblem(error: unknown): string {
+  return messageOf(error).replace(/^E[A-Z]+: (.*?), \w+(?: '.*)?$/s, '$1');
+}
+
+/** Reports what goes wrong in `read` as a finding about that file. */
+export function reading<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    if (error instanceof TextError) fail(error.code, { file }, { problem: error.message });
+    const isFolder = (error as NodeJS.ErrnoException).code === 'EISDIR';
+    const problem = isFolder ? 'it is a folder' : systemProblem(error);
+    return fail('unreadable-input', { file }, { problem });
+  }
+}
+
+/** One file, or `-` for stdin. `budget` counts the bytes of a run's inputs against the size limit. */
+export function readInput(path: string, budget = { used: 0 }): Input {
+  const name = path === '-' ? 'stdin' : path;
+  return reading(name, () => {
+    const descriptor = path === '-' ? STDIN : openSync(path, 'r');
+    try {
+      const bytes = readAll(descriptor, name, budget.used);
+      budget.used += bytes.length;
+      return { name, text: decode(bytes) };
+    } finally {
+      if (path !== '-') closeSync(descriptor);
+    }
+  });
+}
