@@ -53,7 +53,7 @@ function layerRules(layer, position) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', 'fn/config/generated'] },
+  { ignores: ['dist', 'fn/config/generated', 'fn/katib/go/table.js'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -2,7 +2,8 @@
 import { type BuildOptions, buildSync } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { writeGoTypes } from './go-types';
 import { thirdPartyLicenses } from './licenses';
 import { writeValidator } from './validator';
 
@@ -27,9 +28,11 @@ function bundle(entry: string, outfile: string, options: BuildOptions): string[]
 }
 
 writeValidator(join(root, 'fn', 'config', 'generated'));
+const kubernetesSchema = writeGoTypes(join(root, 'fn', 'katib', 'go', 'table.js'));
 
 const executable = 'dist/katib-hydrate.js';
 const inputs = [
+  relative(root, kubernetesSchema),
   ...bundle('fn/cli/main.ts', executable, { minify: true, banner: { js: '#!/usr/bin/env node' } }),
   ...bundle('fn/index.ts', 'dist/index.js', {}),
 ];

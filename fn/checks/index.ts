@@ -1,5 +1,5 @@
 import { admission } from './admission';
-import { placeholderBundles } from './ca-bundle';
+import { placeholderBundles } from './cluster/ca-bundle';
 import type { Check } from './check';
 import {
   chosenModes,
@@ -11,10 +11,10 @@ import {
 import { ambiguousCommands, unwrappedCommands } from './commands';
 import { waitingCollectors, workersBehindSidecars } from './hangs';
 import { helmHooks } from './helm-hooks';
-import { disabledMesh, unlabelledNamespaces } from './namespaces';
-import { blockedDatabase } from './network-policy';
+import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
+import { blockedDatabase } from './cluster/network-policy';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
-import { oldVersions } from './versions';
+import { oldVersions } from './cluster/versions';
 
 export const CHECKS: readonly Check[] = [
   unplannedTemplates,

@@ -1,9 +1,9 @@
-import { finding } from '../findings/finding';
-import { forbidsSidecars } from '../istio/namespaces';
-import { KATIB_NAMESPACE_LABEL, OLD_KATIB_NAMESPACE_LABEL } from '../katib/labels';
-import { namespaceLabels } from '../workloads/namespaces';
-import { bypassesAdmission } from '../katib/admission';
-import { type Check, inUse } from './check';
+import { finding } from '../../findings/finding';
+import { forbidsSidecars } from '../../istio/namespaces';
+import { KATIB_NAMESPACE_LABEL, OLD_KATIB_NAMESPACE_LABEL } from '../../katib/labels';
+import { namespaceLabels } from '../../workloads/namespaces';
+import { bypassesAdmission } from '../../katib/admission';
+import { type Check, inUse } from '../check';
 
 const NAMESPACE = ['metadata', 'namespace'];
 

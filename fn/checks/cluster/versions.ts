@@ -1,12 +1,12 @@
 /** Parts of the input that are too old for the modes chosen. */
-import { finding, type Finding } from '../findings/finding';
-import type { Inventory } from '../inventory/inventory';
-import { katibWorkloads } from '../katib/install';
-import { isIstiod } from '../krm/order';
-import type { Resource } from '../krm/resource';
-import { at, isMap, type Json, listAt, mapAt, stringAt } from '../text/json';
-import type { PlannedTrial } from '../plan';
-import type { Check } from './check';
+import { finding, type Finding } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
+import { katibWorkloads } from '../../katib/install';
+import { isIstiod } from '../../krm/order';
+import type { Resource } from '../../krm/resource';
+import { at, isMap, type Json, listAt, mapAt, stringAt } from '../../text/json';
+import type { PlannedTrial } from '../../plan';
+import type { Check } from '../check';
 
 export const oldVersions: Check = function* ({ inventory, trials }) {
   const pods = trials.flatMap(({ plan }) => plan.pods);

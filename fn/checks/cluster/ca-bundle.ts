@@ -1,7 +1,7 @@
-import { finding } from '../findings/finding';
-import { katibWebhooks } from '../katib/install';
-import { stringAt } from '../text/json';
-import type { Check } from './check';
+import { finding } from '../../findings/finding';
+import { katibWebhooks } from '../../katib/install';
+import { stringAt } from '../../text/json';
+import type { Check } from '../check';
 
 const FIELD = ['clientConfig', 'caBundle'];
 

@@ -1,13 +1,13 @@
-import type { Config } from '../config/config';
-import { finding } from '../findings/finding';
-import type { Inventory } from '../inventory/inventory';
-import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
-import { KATIB_COMPONENT } from '../katib/labels';
-import { namespaceLabels } from '../workloads/namespaces';
-import type { Resource } from '../krm/resource';
-import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../text/json';
-import { type Check, inUse } from './check';
-import { selects } from '../krm/selector';
+import type { Config } from '../../config/config';
+import { finding } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
+import { databaseNamespace, databasePort, katibWorkloads } from '../../katib/install';
+import { KATIB_COMPONENT } from '../../katib/labels';
+import { namespaceLabels } from '../../workloads/namespaces';
+import type { Resource } from '../../krm/resource';
+import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
+import { type Check, inUse } from '../check';
+import { selects } from '../../krm/selector';
 
 interface Endpoint {
   namespace: string;
