@@ -1,0 +1,87 @@
+/** Plays the scenarios on a cluster, and reports each as a test. */
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { suite } from '../suite';
+import { Run } from './run';
+import { Services } from './services';
+import { describe, judge } from './verdict';
+import { inParallel, until } from './waiting';
+
+const FOLDER = join(__dirname, '..', 'scenarios');
+
+export const isChosen = (title) => new RegExp(process.env.SCENARIO ?? '').test(title);
+
+/** Each verdict of each scenario that SCENARIO chooses, titled `FILE: SCENARIO [VARIANT]`. */
+export async function chosenRuns() {
+  const runs = [];
+  for (const file of readdirSync(FOLDER).sort()) {
+    const { scenarios } = await import(join(FOLDER, file));
+    for (const [name, scenario] of Object.entries<object>(scenarios))
+      for (const variant of Object.keys(scenario.verdicts))
+        runs.push({ title: `${basename(file, '.ts')}: ${name} [${variant}]`, scenario, variant });
+  }
+  return runs.filter(({ title }) => isChosen(title));
+}
+
+export class Player {
+  readonly services;
+  private readonly test = suite('scenarios');
+
+  constructor(readonly cluster) {
+    this.services = new Services(cluster);
+  }
+
+  /** Runs `body` now, says how it went, and declares a test with that result. */
+  async check(title, body) {
+    const start = Date.now();
+    const error = await body().then(
+      () => undefined,
+      (thrown) => thrown,
+    );
+    const seconds = Math.round((Date.now() - start) / 1000);
+    console.log(`${error ? 'FAIL' : 'ok  '} ${title} (${seconds} s)`);
+    if (error) console.log(String(error.message).replace(/^/gm, '     '));
+    this.test(title, () => {
+      if (error) throw new Error('See above.');
+    });
+  }
+
+  async play(scenario, variant) {
+    const run = new Run(this.cluster, this.services, scenario, variant);
+    try {
+      await run.play();
+      await judge(run);
+    } catch (error) {
+      error.message += `\n${await describe(run)}`;
+      throw error;
+    } finally {
+      await run.remove();
+    }
+  }
+
+  /** Runs mostly wait, so several are under way at once. */
+  async playAll(runs, width) {
+    await inParallel(Number(process.env.WIDTH ?? width), runs, ({ title, scenario, variant }) =>
+      this.check(title, () => this.play(scenario, variant)),
+    );
+  }
+
+  namespacesGone(except = '') {
+    const isLeft = ({ metadata: { name } }) =>
+      name.startsWith(this.services.name) && name !== except;
+    const left = async () =>
+      (await this.cluster.api('GET', '/api/v1/namespaces')).items.some(isLeft);
+    return until('the namespaces to go', async () => !(await left()), 2000);
+  }
+
+  /** Runs `body`, cleans up whatever happens, reports and ends the process. */
+  async session(body) {
+    try {
+      await body();
+    } catch (error) {
+      await this.check('the set-up', () => Promise.reject(error));
+    }
+    await this.cluster.close();
+    this.test.run();
+  }
+}

@@ -1,0 +1,48 @@
+/** The scenarios, on a cluster that has Katib and Istio. */
+import { Cluster, ref } from '../player/cluster';
+import { LOCK_OUT, lockOut } from '../player/lock-out';
+import { chosenRuns, isChosen, Player } from '../player/play';
+import { KATIB } from '../player/run';
+
+const { KATIB_HYDRATE_KUBECONFIG: kubeconfig, ON_REQUEST = '' } = process.env;
+if (!kubeconfig)
+  throw new Error('Set KATIB_HYDRATE_KUBECONFIG to the kubeconfig of a cluster to test on.');
+
+const cluster = new Cluster(['kubectl', '--kubeconfig', kubeconfig]);
+const player = new Player(cluster);
+const isRequested = (group) => ON_REQUEST === 'all' || ON_REQUEST.split(',').includes(group);
+
+async function reasonNotToRun({ experiment, companions = [], onRequest }) {
+  if (onRequest && !isRequested(onRequest)) return `it needs ON_REQUEST=${onRequest}`;
+  const { trialSpec } = experiment.spec.trialTemplate;
+  for (const { apiVersion, kind } of trialSpec ? [trialSpec, ...companions] : companions)
+    if (!(await cluster.pathOf(ref(apiVersion, kind)))) return `the cluster has no ${kind}`;
+  return undefined;
+}
+
+void player.session(async () => {
+  await cluster.connect();
+  for (const needed of [
+    ref(KATIB, 'Experiment'),
+    ref('security.istio.io/v1', 'PeerAuthentication'),
+  ])
+    if (!(await cluster.pathOf(needed))) throw new Error(`The cluster has no ${needed.kind}.`);
+
+  const groups = new Map();
+  for (const run of await chosenRuns()) {
+    if (run.scenario.only === 'stand-ins') continue;
+    const reason = await reasonNotToRun(run.scenario);
+    const { onRequest } = run.scenario;
+    if (reason) console.log(`not run: ${run.title}: ${reason}`);
+    else groups.set(onRequest, [...(groups.get(onRequest) ?? []), run]);
+  }
+
+  await player.services.start();
+  for (const [group, runs] of groups) {
+    // All that need an outage share one. What is timed has the cluster to itself.
+    await player.playAll(runs, { database: runs.length, load: 1, timing: 1 }[group] ?? 4);
+    await player.namespacesGone(player.services.name);
+  }
+  if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
+  else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);
+});

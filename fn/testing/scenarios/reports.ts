@@ -1,0 +1,142 @@
+/** What can come between a training that went well and its metrics. */
+import {
+  databaseAway,
+  deadlineIn,
+  evict,
+  killCollector,
+  openDatabase,
+  reportRefused,
+} from '../player/disturbances';
+import {
+  bothEditions,
+  CLASSIC,
+  experiment,
+  FAILS,
+  forEach,
+  LOST,
+  METRIC,
+  registryOnly,
+  type Scenarios,
+  SUCCEEDS,
+} from '../player/scenario';
+
+const SHARED_PROCESSES = { shareProcessNamespace: true };
+const SPOT = {
+  podFailurePolicy: {
+    rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] }],
+  },
+};
+
+const inMode = (mode): Scenarios => {
+  const config = { collector: { mode } };
+  const isNative = mode === 'native';
+  return {
+    [`the database manager is away for 75 s, collector ${mode}`]: {
+      experiment: experiment({ job: { backoffLimit: 6 } }),
+      config,
+      disturb: databaseAway(75),
+      onRequest: 'database',
+      verdicts: {
+        edition2: SUCCEEDS,
+        ...(isNative && { edition1: LOST, unmeshed: { trial: 'Succeeded', retrained: true } }),
+      },
+    },
+
+    [`the database is away for longer than reportTimeoutSeconds, collector ${mode}`]: {
+      experiment: experiment(),
+      config: { collector: { mode, reportTimeoutSeconds: 5 } },
+      database: 'closed',
+      verdicts: {
+        edition2: {
+          ...FAILS,
+          trainings: 1,
+          message: /katib-hydrate.*report/,
+          log: /katib-hydrate.*\n$/,
+        },
+      },
+    },
+
+    // Training that saves a checkpoint and leaves in good order has still not finished.
+    [`preempted training exits 0, collector ${mode}`]: {
+      experiment: experiment({ job: SPOT }),
+      config,
+      training: `trap 'tell SIGTERM; exit 0' TERM
+        if [ "$attempt" = 1 ]; then echo accuracy=0.99; else echo ${METRIC}; fi
+        pause`,
+      disturb: evict,
+      verdicts: {
+        edition2: { ...SUCCEEDS, trainings: 2, told: ['SIGTERM'] },
+        ...(isNative && { edition1: LOST, unmeshed: { ...SUCCEEDS, trainings: 2 } }),
+      },
+    },
+
+    [`a Sidecar hides Katib's namespace, collector ${mode}`]: {
+      experiment: experiment(),
+      companions: [registryOnly('./*', 'istio-system/*')],
+      config,
+      verdicts: { edition2: SUCCEEDS, edition1: isNative ? LOST : SUCCEEDS },
+    },
+
+    [`the database manager is under strict mTLS, collector ${mode}`]: {
+      experiment: experiment(),
+      config,
+      database: 'meshed',
+      verdicts: { edition2: SUCCEEDS, edition1: isNative ? SUCCEEDS : FAILS },
+    },
+  };
+};
+
+export const scenarios: Scenarios = {
+  ...forEach(['native', 'container'], inMode),
+
+  'the database manager is under strict mTLS, and the proxy is classic': {
+    experiment: experiment({ metadata: CLASSIC }),
+    config: { istio: { mode: 'wrap' } },
+    database: 'meshed',
+    verdicts: { edition2: SUCCEEDS, edition1: LOST },
+  },
+
+  'the collector is killed during training': {
+    experiment: experiment({ pod: SHARED_PROCESSES }),
+    mesh: false,
+    async disturb(run) {
+      await killCollector(run);
+      await run.resume();
+    },
+    verdicts: { edition2: SUCCEEDS },
+  },
+
+  'the collector is killed during its report': {
+    experiment: experiment({ pod: SHARED_PROCESSES }),
+    mesh: false,
+    database: 'closed',
+    async disturb(run) {
+      await run.resume();
+      await reportRefused(run);
+      await killCollector(run);
+      await openDatabase(run);
+    },
+    verdicts: { edition2: SUCCEEDS },
+  },
+
+  'the database refuses at first': {
+    experiment: experiment(),
+    mesh: false,
+    database: 'closed',
+    async disturb(run) {
+      await run.resume();
+      await reportRefused(run);
+      await openDatabase(run);
+    },
+    verdicts: bothEditions(SUCCEEDS),
+  },
+
+  'the Job has a deadline soon after training': {
+    experiment: experiment(),
+    mesh: false,
+    disturb: deadlineIn(5),
+    onRequest: 'timing',
+    only: 'real',
+    verdicts: { unmeshed: SUCCEEDS, edition2: SUCCEEDS, edition1: { trial: 'Failed' } },
+  },
+};
