@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { report } from '../cli/report';
 import { filesIn } from './folders';
-import { assertLaws } from './laws';
+import { assertLaws, assertStable } from './laws';
 import { ROOT } from './paths';
 import { assertMatchesFile } from './stored';
 import { suite } from './suite';
@@ -18,5 +18,7 @@ for (const name of readdirSync(CASES)) {
     assertMatchesFile(report(findings, 'text', false), join(CASES, name, 'findings.txt'));
   });
 }
+
+test('another process gives the same', assertStable);
 
 test.run();

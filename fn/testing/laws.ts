@@ -1,12 +1,14 @@
 /** The laws of docs/architecture.md, judged with a second YAML reader. */
-import { diffLines } from 'diff';
 import fs from 'node:fs';
+import { join } from 'node:path';
 import { mock } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 import { deepStrictEqual } from 'node:assert';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../index';
 import { configText } from './builders';
+import { assertOnlyChangedLinesDiffer } from './changed-lines';
+import { outputOf } from './cli';
 import { commentsIn, objectsIn, readAll } from './second-reader';
 
 const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
@@ -32,7 +34,9 @@ const valuesOf = (text) => byIdentity(objectsIn(text));
 const documentsOf = (text) =>
   text.replace(/^\ufeff/, '').split(/^(?:---|\.\.\.)(?:[ \t]+#.*)?(?:\r?\n|$)/m);
 
-/** Renders `input`, which holds no local config, and checks every law. Returns the hydration. */
+const rendered = [];
+
+/** Renders `input`, which holds no local config, and checks every law but the fourth. Returns the hydration. */
 export function assertLaws(input, config = configText(), otherConfigs = OTHER_CONFIGS) {
   const result = hermetically(() => render(input, { config }));
   assert.ok(
@@ -43,9 +47,25 @@ export function assertLaws(input, config = configText(), otherConfigs = OTHER_CO
   assertLossless(input, output);
   assert.fixture(render(output, { config }).output, output, 'law 2: idempotent');
   assertReversible(input, output, otherConfigs);
-  assert.fixture(render(input, { config }).output, output, 'law 4: stable');
+  rendered.push({ input, config, result });
   assertAllOrNothing(input, config);
   return result;
+}
+
+/** Law 4, on all that `assertLaws` has rendered: another process, elsewhere and in another order, gives the same. */
+export function assertStable() {
+  const cases = rendered.splice(0).reverse();
+  assert.ok(cases.length > 0);
+  const program = `
+    const { render } = require(${JSON.stringify(join(__dirname, '..', 'index.ts'))});
+    const cases = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+    console.log(JSON.stringify(cases.map(([input, config]) => render(input, { config }))));`;
+  const results = outputOf(process.execPath, [...process.execArgv, '--eval', program], {
+    input: JSON.stringify(cases.map(({ input, config }) => [input, config])),
+    env: { LC_ALL: 'tr_TR.UTF-8', TZ: 'Pacific/Chatham' },
+  });
+  for (const [index, result] of JSON.parse(results).entries())
+    deepStrictEqual(result, JSON.parse(JSON.stringify(cases[index].result)), 'law 4: stable');
 }
 
 export function assertLossless(input, output) {
@@ -73,59 +93,6 @@ export function assertLossless(input, output) {
       assert.fixture(after[0].text.trimEnd(), text.trimEnd(), 'law 1: byte for byte');
     else assertOnlyChangedLinesDiffer(text, after[0].text, objects[0], after[0].object);
   }
-}
-
-/** Each line that is gone has to hold brackets that were added to, an alias that was copied, or a value that changed or moved. */
-function assertOnlyChangedLinesDiffer(before, after, oldValue, newValue) {
-  const [oldLeaves, newLeaves] = [leavesOf(oldValue), leavesOf(newValue)];
-  const count = (leaves, { id }) => leaves.filter((leaf) => leaf.id === id).length;
-  const words = oldLeaves.flatMap((leaf) =>
-    count(newLeaves, leaf) < count(oldLeaves, leaf) ? leaf.words : [],
-  );
-  const comments = commentsIn(before);
-  const withoutComment = (line) =>
-    line.replace(comments.find((comment) => line.trimEnd().endsWith(comment)) ?? '', '');
-  const essence = (line) => withoutComment(line).replace(/^\s*(?:-(?:\s+|$))*|,?\s*$/g, '');
-  const lines = (text) => text.split('\n').map(essence).join('\n') + '\n';
-  const moved = new Set(after.split('\n').map(essence));
-  const gone = diffLines(lines(before), lines(after)).flatMap(({ removed, value }) =>
-    removed ? value.split('\n') : [],
-  );
-  const unexplained = gone.filter(
-    (line) =>
-      !moved.has(line) &&
-      !/[[\]{}*&]|<<|^\|-?$/.test(line.replace(/\$\{.*?\}/g, '')) &&
-      !words.some((word) => line.includes(word)),
-  );
-  deepStrictEqual(unexplained, [], 'law 1: only changed lines differ');
-}
-
-function leavesOf(value, keys = []) {
-  if (Array.isArray(value) && value.length > 0)
-    return value.flatMap((item) => leavesOf(item, keys));
-  if (value?.constructor === Object && Object.keys(value).length > 0) {
-    return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...keys, key]));
-  }
-  const isDocument =
-    typeof value === 'string' && keys[0] === 'data' && keys.length === 2 && /^\w+:/m.test(value);
-  if (isDocument) return [...leavesOf(readAll(value)[0], keys), { id: value, words: [keys[1]] }];
-  const pieces =
-    typeof value === 'string'
-      ? value
-          .split(/['"\\\p{Cc}\u2028]/u)
-          .map((piece) => piece.trim())
-          .filter(Boolean)
-      : [];
-  return [
-    {
-      id: JSON.stringify([keys, value]),
-      words: [
-        keys.at(-1),
-        ...pieces,
-        ...(pieces.length === 0 && typeof value === 'string' ? ['"', "'"] : []),
-      ],
-    },
-  ];
 }
 
 function assertReversible(input, output, otherConfigs) {

@@ -57,12 +57,8 @@ export class YamlText {
     throw new TextError('edit-failed', 'it would not have the same value outside its List');
   }
 
-  /**
-   * The text with a JSON Patch spliced in. It is read back, and must have the patched value.
-   * That doubles the cost of a run, so it is spared where new lines cannot affect their neighbours.
-   */
-  patched(operations: readonly Operation[]): string {
-    if (operations.length === 0) return this.text;
+  /** Reading back doubles the cost of an edit, so it is spared where new lines cannot affect their neighbours. */
+  spliced(operations: readonly Operation[]): { text: string; needsReadBack: boolean } {
     const { text, onlyAddsLines } = new Splicer(this.outline).write(
       draftOf(this.outline, operations),
     );
@@ -70,7 +66,15 @@ export class YamlText {
       this.outline.aliases.length === 0 &&
       this.text.endsWith('\n') &&
       !REACHES_ACROSS_LINES.test(this.text);
-    if (onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add')) return text;
+    const isSafe = onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add');
+    return { text, needsReadBack: !isSafe };
+  }
+
+  /** The text with a JSON Patch spliced in. It is read back, and must have the patched value. */
+  patched(operations: readonly Operation[]): string {
+    if (operations.length === 0) return this.text;
+    const { text, needsReadBack } = this.spliced(operations);
+    if (!needsReadBack) return text;
 
     const written = readBack(text);
     if (!written || !sameValue(written.root.value, patchedValue(this.value, operations))) {

@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
 import { configText } from '../builders';
 import { filesIn } from '../folders';
-import { assertLaws } from '../laws';
+import { assertStable, assertLaws } from '../laws';
 import { corpusPath } from '../paths';
 import { readAll } from '../second-reader';
 import { suite } from '../suite';
@@ -94,5 +94,7 @@ test('check finds the four faulty examples, and faults no other', () => {
     'argo_argo-workflow.yaml': ['collector-waits-forever'],
   });
 });
+
+test('another process gives the same', assertStable);
 
 test.run();

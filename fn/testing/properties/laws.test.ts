@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../../index';
 import { configText } from '../builders';
-import { assertLaws } from '../laws';
+import { assertLaws, assertStable } from '../laws';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 import { config, manifests } from './manifests';
@@ -50,6 +50,8 @@ test('a List gives the same objects as a stream', () => {
     );
   });
 });
+
+test('another process gives the same', assertStable);
 
 test('a ResourceList gives the same objects as a stream, and is a fixed point', () => {
   holds(40, [manifests, spelling, config], (objects, style, spec) => {

@@ -95,6 +95,46 @@ test('any patch to any spelling gives the patched value, and keeps every comment
   );
 });
 
+/** Lines that mean nothing where they are, but may to a new neighbour. */
+const HAZARDS = ['', '          ', '     \t', '          # deep', '# shallow'];
+
+test('lines that are added, and not read back, give the patched value', () => {
+  let unread = 0;
+  holds(
+    1500,
+    [map, spelling, fc.array(wish, { minLength: 1, maxLength: 3 }), fc.nat(), fc.nat(9)],
+    (content, style, wishes, position, hazard) => {
+      const plain = { ...style, flow: 0, anchors: 0, isJson: false, finalNewline: true };
+      const lines = spell({ first: { ...content, z: [1] }, last: { z: 1 } }, plain).split('\n');
+      if (hazard < HAZARDS.length) lines.splice(1 + (position % lines.length), 0, HAZARDS[hazard]);
+      const text = `${lines.join('\n').trimEnd()}\n`;
+      let expected = attempt(() => readAll(text)[0]);
+      if (!expected) return;
+      const operations = wishes.map((each) => {
+        const operation = operationFor({ ...each, op: 'add' }, expected);
+        expected = applied(expected, operation);
+        return operation;
+      });
+      const yaml = new YamlText(text);
+      const patched = attempt(() => yaml.patched(operations));
+      if (patched === undefined) return assert.match(text, /[ \t]\r?\n/);
+      deepStrictEqual(readAll(patched)[0], expected);
+      deepStrictEqual(commentsIn(patched), commentsIn(text));
+      if (!yaml.spliced(operations).needsReadBack) unread++;
+    },
+  );
+  assert.ok(unread > 400, `only ${unread} patches were not read back`);
+});
+
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TextError || error.name === 'YAMLException') return undefined;
+    throw error;
+  }
+}
+
 const line = fc.constantFrom(
   '',
   '',

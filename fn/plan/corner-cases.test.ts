@@ -1,0 +1,140 @@
+/** Decisions that only an unusual template shows, judged by what is written. */
+import * as assert from 'uvu/assert';
+import { COMMAND, experiment, hydrated, job, katibConfig, podOf, run } from '../testing/builders';
+import {
+  collector,
+  LABELLED,
+  REFERENCE,
+  templates,
+  TRAIN_JOB,
+  WEBHOOK,
+  WRAP,
+} from '../testing/finding-cases/parts';
+import { readAll } from '../testing/second-reader';
+import { suite } from '../testing/suite';
+
+const test = suite('plans for unusual templates');
+
+const EXCLUDED_PORTS = 'traffic.sidecar.istio.io/excludeOutboundPorts';
+const podFor = (parts, config = {}) => podOf(hydrated([experiment(parts)], config)[0]);
+const scriptOf = (pod) => pod.spec.containers[0].command[2];
+const collectorOf = (pod) => pod.spec.initContainers.at(-1);
+const sharedPod = (objects, config) => {
+  const { data } = hydrated(objects, config).find(({ metadata }) => metadata.name === 'templates');
+  return readAll(data.job)[0].spec.template;
+};
+const withMetricsVolume = (source, mount = {}, env = undefined) => ({
+  spec: collector('File', { fileSystemPath: { kind: 'File', path: '/metrics/log' } }),
+  container: { env, volumeMounts: [{ name: 'own', mountPath: '/metrics', ...mount }] },
+  pod: { volumes: [{ name: 'own', ...source }] },
+});
+const CLAIM = { persistentVolumeClaim: { claimName: 'results' } };
+
+test('metrics of an earlier attempt are deleted only from a volume that dies with the pod', () => {
+  assert.match(scriptOf(podFor(withMetricsVolume({ emptyDir: {} }))), 'rm -f /metrics/log');
+  assert.not.match(scriptOf(podFor(withMetricsVolume(CLAIM))), '/metrics/log');
+});
+
+test('the collector gets the variables in a shared subPathExpr, and no others', () => {
+  const pod = { name: 'POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } };
+  const env = [{ name: 'PO', value: 'secret' }, pod];
+  const { env: given, volumeMounts } = collectorOf(
+    podFor(withMetricsVolume(CLAIM, { subPathExpr: 'runs/$(POD)' }, env)),
+  );
+  assert.equal([given, volumeMounts[0].subPathExpr], [[pod], 'runs/$(POD)']);
+});
+
+test("a TrainJob's pods have the restart policy and the opt-out of their runtime", () => {
+  const jobUnder = (template) => {
+    const node = { name: 'node', template: { spec: { template } } };
+    const runtime = {
+      apiVersion: TRAIN_JOB.apiVersion,
+      kind: 'ClusterTrainingRuntime',
+      metadata: { name: 'torch' },
+      spec: { template: { spec: { replicatedJobs: [node] } } },
+    };
+    const trialSpec = { ...TRAIN_JOB, spec: { ...TRAIN_JOB.spec, runtimeRef: { name: 'torch' } } };
+    const parts = { template: { trialSpec, primaryContainerName: 'node' } };
+    return hydrated([runtime, experiment(parts)], WRAP)[1].spec.trialTemplate.trialSpec.spec;
+  };
+  const commandUnder = (restartPolicy) => jobUnder({ spec: { restartPolicy } }).trainer.command;
+  assert.not.equal(commandUnder('Never'), commandUnder('OnFailure'));
+  assert.equal(commandUnder(undefined), commandUnder('OnFailure'));
+  const optedOut = jobUnder({ metadata: { labels: { 'sidecar.istio.io/inject': 'false' } } });
+  assert.equal([optedOut.trainer.command, optedOut.runtimePatches], [COMMAND, undefined]);
+});
+
+test('a shared template quits its proxy if any one stock collector would wait for it', () => {
+  const kinds = ['StdOut', 'File', 'TensorFlowEvent'];
+  for (const waiting of [...kinds, undefined]) {
+    const metricsCollectors = kinds.map((kind) => ({ kind, waitAllProcesses: kind === waiting }));
+    const pod = sharedPod([
+      templates('templates', LABELLED),
+      katibConfig({ metricsCollectors }),
+      experiment({ template: REFERENCE }),
+    ]);
+    assert.is(scriptOf(pod).includes('quitquitquit'), waiting !== undefined, waiting);
+  }
+});
+
+test('a mode that an Experiment asks of its shared template is refused, not ignored', () => {
+  const metadata = { annotations: { 'katib-hydrate.dev/collector': 'native' } };
+  const { findings } = run([templates(), experiment({ template: REFERENCE, metadata })]);
+  assert.equal(
+    findings.map(({ code, object }) => [code, object.kind]),
+    [['mode-unavailable', 'Experiment']],
+  );
+});
+
+test('no volume is mounted over the root folder', () => {
+  const spec = collector('File', { fileSystemPath: { kind: 'File', path: '/metrics.log' } });
+  assert.is(podFor({ spec }).spec.volumes, undefined);
+});
+
+test('a Trial that has no name yet keeps its own collector', () => {
+  const kindFor = (metadata) => {
+    const { objective } = experiment().spec;
+    const runSpec = job({ container: { command: ['train'] } });
+    const metricsCollector = { collector: { kind: 'StdOut' } };
+    const spec = { objective, primaryContainerName: 'trainer', metricsCollector, runSpec };
+    const [trial] = hydrated([{ apiVersion: 'kubeflow.org/v1beta1', kind: 'Trial', metadata, spec }]);
+    return trial.spec.metricsCollector.collector.kind;
+  };
+  assert.equal([kindFor({ name: 'a' }), kindFor({ generateName: 'a-' })], ['Push', 'StdOut']);
+});
+
+test('a port that the user has excluded is not excluded twice', () => {
+  const podMetadata = { annotations: { [EXCLUDED_PORTS]: '5432, 6789' } };
+  assert.is(podFor({ podMetadata }, WRAP).metadata.annotations[EXCLUDED_PORTS], '5432, 6789');
+});
+
+test('the trainer is never promoted to a sidecar', () => {
+  const { spec } = podFor({}, { sidecars: { promote: ['trainer'] } });
+  assert.equal(
+    spec.containers.map(({ name }) => name),
+    ['trainer'],
+  );
+});
+
+test("the collector runs as the pod's user, and as nobody only where there is none", () => {
+  const userUnder = (securityContext) =>
+    collectorOf(podFor({ pod: { securityContext } })).securityContext?.runAsUser;
+  assert.is(userUnder({ runAsNonRoot: true, runAsUser: 1000 }), undefined);
+  assert.is(userUnder({ runAsNonRoot: true }), 65534);
+});
+
+test('a doubt names the right argument where the entrypoint is unknown', () => {
+  const { findings } = run([
+    experiment({ container: { command: undefined, args: [COMMAND[2], 'f(x)', '--last'] } }),
+  ]);
+  assert.match(findings.find(({ code }) => code === 'ambiguous-command').field, /args\[1\]$/);
+});
+
+test('under the webhook, `sh -c` is wrapped only if Katib would join more items to its script', () => {
+  const config = { ...WEBHOOK, istio: { mode: 'disabled' }, arguments: 'exact' };
+  const commandFor = (command) => podFor({ container: { command } }, config).spec.containers[0].command;
+  assert.equal(commandFor(['sh', '-c', 'train']), ['sh', '-c', 'train']);
+  assert.not.equal(commandFor(['sh', '-c', 'train', 'name']), ['sh', '-c', 'train', 'name']);
+});
+
+test.run();

@@ -1,0 +1,65 @@
+import * as assert from 'uvu/assert';
+import { suite } from '../testing/suite';
+import { lineCounter } from './lines';
+import { decode } from './read/encoding';
+import { splitList, streamParts } from './read/split';
+import { YamlText } from './yaml-text';
+
+const test = suite('unusual text');
+
+const patched = (text, op, path, value) => new YamlText(text).patched([{ op, path, value }]);
+
+test('lines added where they would change a neighbour are caught by reading back', () => {
+  // A new block scalar would take in the spaces below it, or the blank line that a kept one holds.
+  for (const text of ['a: 1\n      \n', 'a: 1\r\n      \r\n'])
+    assert.throws(() => patched(text, 'add', ['b'], 'x\ny\n'), /intended value/);
+});
+
+test('a string that ends in blank lines is quoted, since a block would lose or gain some', () => {
+  assert.is(patched('a: 1\n\n', 'add', ['b'], 'x\n\n'), 'a: 1\nb: "x\\n\\n"\n\n');
+});
+
+test('a colon or a question mark is quoted in flow style, where older readers stop at them', () => {
+  assert.is(patched('a: []\nb: [1]\n', 'add', ['b', 1], 'x:1'), 'a: []\nb: [1, "x:1"]\n');
+  assert.is(patched('b: [1]\n', 'add', ['b', 1], 'x?'), 'b: [1, "x?"]\n');
+});
+
+test('a string in single quotes can be replaced by one that holds a quote', () => {
+  assert.is(patched("a: 'x'\n", 'replace', ['a'], "it's"), "a: it's\n");
+});
+
+test('the first of several merged maps wins', () => {
+  assert.equal(new YamlText('a: &a {k: 1}\nb: &b {k: 2}\nc: {<<: [*a, *b]}\n').value.c, { k: 1 });
+});
+
+test('a copy of a tagged scalar keeps its type', () => {
+  assert.is(
+    patched('a: &x {m: !!str 12}\nb: *x\n', 'add', ['b', 'k'], 1),
+    'a: &x {m: !!str 12}\nb:\n  m: "12"\n  k: 1\n',
+  );
+});
+
+test('a new item goes above the comment that introduces the next one', () => {
+  assert.is(patched('- a\n# about b\n- b\n', 'add', [1], 'c'), '- a\n- c\n# about b\n- b\n');
+});
+
+test('a list is not cut where an alias comes before its own item redefines the anchor', () => {
+  assert.is(splitList('items:\n- a: &x 1\n- b: *x\n  c: &x 2\n', 'items'), undefined);
+  assert.is(splitList('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
+});
+
+test('a stream of several documents never opens with a brace, which kubectl takes for JSON', () => {
+  assert.equal(streamParts(['{}\n', 'a: 1\n']), ['---\n{}\n', '---\na: 1\n']);
+  assert.equal(streamParts(['{}\n']), ['{}\n']);
+});
+
+test('UTF-16 is known without a byte order mark, in either order', () => {
+  const bytes = () => Buffer.from('a: é\n', 'utf16le');
+  assert.equal([decode(bytes()), decode(bytes().swap16())], ['a: é\n', 'a: é\n']);
+});
+
+test('lines are counted rightly when offsets go back', () => {
+  assert.equal([6, 2, 4].map(lineCounter('a\nb\nc\nd\n')), [3, 1, 2]);
+});
+
+test.run();
