@@ -70,7 +70,7 @@ test('a change whose argument has the wrong type is a damaged record', () => {
 });
 
 // Filling these, and emptying them again, does not give the same text.
-const SPELLINGS = ['metadata: ~', 'metadata:  {}', 'metadata: {  }', 'metadata:   # none'];
+const SPELLINGS = ['metadata: ~', 'metadata:  {}', 'metadata: {  }', 'metadata: {annotations: }'];
 const sharedWith = (metadata) =>
   toYaml(
     configMap('t', { job: toYaml(job()).replace('  template:\n', `$&    ${metadata}\n`) }, LABELLED),
