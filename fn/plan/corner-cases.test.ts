@@ -97,7 +97,9 @@ test('a Trial that has no name yet keeps its own collector', () => {
     const runSpec = job({ container: { command: ['train'] } });
     const metricsCollector = { collector: { kind: 'StdOut' } };
     const spec = { objective, primaryContainerName: 'trainer', metricsCollector, runSpec };
-    const [trial] = hydrated([{ apiVersion: 'kubeflow.org/v1beta1', kind: 'Trial', metadata, spec }]);
+    const [trial] = hydrated([
+      { apiVersion: 'kubeflow.org/v1beta1', kind: 'Trial', metadata, spec },
+    ]);
     return trial.spec.metricsCollector.collector.kind;
   };
   assert.equal([kindFor({ name: 'a' }), kindFor({ generateName: 'a-' })], ['Push', 'StdOut']);
@@ -132,7 +134,8 @@ test('a doubt names the right argument where the entrypoint is unknown', () => {
 
 test('under the webhook, `sh -c` is wrapped only if Katib would join more items to its script', () => {
   const config = { ...WEBHOOK, istio: { mode: 'disabled' }, arguments: 'exact' };
-  const commandFor = (command) => podFor({ container: { command } }, config).spec.containers[0].command;
+  const commandFor = (command) =>
+    podFor({ container: { command } }, config).spec.containers[0].command;
   assert.equal(commandFor(['sh', '-c', 'train']), ['sh', '-c', 'train']);
   assert.not.equal(commandFor(['sh', '-c', 'train', 'name']), ['sh', '-c', 'train', 'name']);
 });

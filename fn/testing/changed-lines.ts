@@ -79,7 +79,8 @@ function leavesOf(value, keys = []) {
   if (value?.constructor === Object && Object.keys(value).length > 0) {
     return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...keys, key]));
   }
-  if (isDocument(value, keys)) return [...leavesOf(readAll(value)[0], keys), { id: value, words: [keys[1]] }];
+  if (isDocument(value, keys))
+    return [...leavesOf(readAll(value)[0], keys), { id: value, words: [keys[1]] }];
   const pieces =
     typeof value === 'string'
       ? value

@@ -26,7 +26,10 @@ test('a port of the user that starts like ours is left whole', () => {
 });
 
 test('a value that the user has put where we dropped one is kept', () => {
-  const stored = annotated({ [INJECT]: 'false' }, { istio: { mode: 'wrap', overrideOptOut: true } });
+  const stored = annotated(
+    { [INJECT]: 'false' },
+    { istio: { mode: 'wrap', overrideOptOut: true } },
+  );
   assert.is(podOf(stored).metadata.annotations[INJECT], undefined);
   podOf(stored).metadata.annotations[INJECT] = 'true';
   assert.is(podOf(reverted(stored)).metadata.annotations[INJECT], 'true');
@@ -37,13 +40,21 @@ test('a list of ours goes when the user deletes its only item and leaves its key
   const [trainer] = podOf(stored).spec.containers;
   trainer.command.pop();
   trainer.env = null;
-  assert.equal(Object.keys(podOf(reverted(stored)).spec.containers[0]), ['name', 'image', 'command']);
+  assert.equal(Object.keys(podOf(reverted(stored)).spec.containers[0]), [
+    'name',
+    'image',
+    'command',
+  ]);
 });
 
 test('an item that slides into the place of a deleted one is not taken for it', () => {
   const jobSet = (...names) => {
     const replicatedJobs = names.map((name) => ({ name, template: { spec: job().spec } }));
-    const trialSpec = { apiVersion: 'jobset.x-k8s.io/v1alpha2', kind: 'JobSet', spec: { replicatedJobs } };
+    const trialSpec = {
+      apiVersion: 'jobset.x-k8s.io/v1alpha2',
+      kind: 'JobSet',
+      spec: { replicatedJobs },
+    };
     return experiment({ template: { trialSpec } });
   };
   const [stored] = hydrated([jobSet('first', 'second')]);
@@ -73,7 +84,11 @@ test('a change whose argument has the wrong type is a damaged record', () => {
 const SPELLINGS = ['metadata: ~', 'metadata:  {}', 'metadata: {  }', 'metadata: {annotations: }'];
 const sharedWith = (metadata) =>
   toYaml(
-    configMap('t', { job: toYaml(job()).replace('  template:\n', `$&    ${metadata}\n`) }, LABELLED),
+    configMap(
+      't',
+      { job: toYaml(job()).replace('  template:\n', `$&    ${metadata}\n`) },
+      LABELLED,
+    ),
   );
 
 test('an embedded template gets its own spelling back', () => {

@@ -8,7 +8,7 @@ import { JOB_KINDS } from './job-kinds';
 /** Katib goes by the kind's name alone. */
 function templateDefaults(trialTemplate: Json | undefined): JsonMap {
   const name = at(trialTemplate, 'trialSpec', 'kind');
-  return JOB_KINDS.find(({ kind }) => kind === name)?.katibDefaults ?? {};
+  return JOB_KINDS.find((row) => row.kind === name && row.katibDefaults)?.katibDefaults ?? {};
 }
 
 /** A field of `trialTemplate`, or its default. */
