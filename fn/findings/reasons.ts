@@ -13,6 +13,9 @@ export const OBSTACLES = {
   'no-primary-container': 'a primary pod lacks the primary container',
   'names-unknown':
     'the name of the Trial, or the name and algorithm of its Experiment, is not in the input',
+  'job-may-not-wait': 'the job may succeed before the primary pod has reported',
+  'copy-would-be-refused':
+    "the collector's settings have a zero value, an unknown field or a placeholder, which Katib refuses in a template",
   'custom-collector': 'a Custom collector runs as it is written',
   'stops-early': 'early stopping needs the collector to see the trainer',
   'command-unknown': 'the command is not known',

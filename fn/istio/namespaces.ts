@@ -2,6 +2,7 @@
 import type { NamespaceRule } from '../config/config';
 import { isAbsent, type JsonMap } from '../text/json';
 import { ISTIO_DATAPLANE, ISTIO_INJECTION, ISTIO_REVISION } from './keys';
+import { asksForSidecar, type PodMetadata, refusesSidecar } from './pods';
 
 /** The labels to set, and with null those to remove. */
 export type Labels = Record<string, string | null>;
@@ -17,6 +18,13 @@ export function injectsSidecars(labels: JsonMap): boolean {
 /** This beats a pod's opt-in. */
 export function forbidsSidecars(labels: JsonMap): boolean {
   return labels[ISTIO_INJECTION] === 'disabled';
+}
+
+/** Whether a pod in a namespace with these labels gets a sidecar or is in the ambient mesh. */
+export function joinsMesh(pod: PodMetadata, labels: JsonMap): boolean {
+  if ((pod.labels[ISTIO_DATAPLANE] ?? labels[ISTIO_DATAPLANE]) === 'ambient') return true;
+  if (refusesSidecar(pod) || forbidsSidecars(labels)) return false;
+  return asksForSidecar(pod) || injectsSidecars(labels);
 }
 
 /** `istio-injection` beats `istio.io/rev` whatever its value, and a sidecar beats ambient. */

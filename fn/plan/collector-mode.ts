@@ -1,7 +1,7 @@
 /** The fall-back table: the first mode, from the wanted one on, that can serve a template. */
 import { posix } from 'node:path';
 import { choicePath, choicesOf } from '../config/annotations';
-import { COLLECTOR_MODES, type CollectorMode, type Config } from '../config/config';
+import { COLLECTOR_MODES, type CollectorMode, type Config, type Edition } from '../config/config';
 import { SET_PATH, settingsOf } from '../config/object-config';
 import { fail } from '../findings/finding';
 import { type Obstacle, OBSTACLES } from '../findings/reasons';
@@ -11,15 +11,22 @@ import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/tria
 import type { Resource } from '../krm/resource';
 import { type Path, stringAt } from '../text/json';
 import type { JobKind } from '../workloads/job-kinds';
+import { primaryBearing } from '../workloads/success';
 import { soleOwner, type TrialTemplate } from '../workloads/templates';
+import { hasStrayPlaceholder, wouldLoseFields } from './copied-collector';
 import type { StockPod } from './stock-pod';
 
-interface Situation {
-  owner: TrialOwner;
+interface Given {
   kind: JobKind;
+  pods: readonly StockPod[];
+  config: Config;
+  edition: Edition;
+}
+
+interface Situation extends Given {
+  owner: TrialOwner;
   /** The pods that have a primary replica. */
   primaries: StockPod[];
-  config: Config;
 }
 
 interface Rule {
@@ -87,6 +94,24 @@ const RULES: Rule[] = [
         suggestionName(owner) === undefined),
   },
   {
+    blocks: BOTH,
+    obstacle: 'job-may-not-wait',
+    applies: ({ owner, pods, edition }) => {
+      const bearing = primaryBearing(
+        owner,
+        pods.map(({ pod }) => pod),
+      );
+      return edition === 1 ? bearing === 'outlived' : bearing !== 'awaited';
+    },
+  },
+  {
+    blocks: BOTH,
+    obstacle: 'copy-would-be-refused',
+    applies: ({ owner, kind, edition }) =>
+      hasStrayPlaceholder(owner) ||
+      ((edition > 1 || (kind.kind === 'Job' && !owner.isTrial)) && wouldLoseFields(owner)),
+  },
+  {
     blocks: ['native'],
     obstacle: 'custom-collector',
     applies: ({ owner }) => owner.collectorKind === 'Custom',
@@ -95,6 +120,12 @@ const RULES: Rule[] = [
     blocks: ['native'],
     obstacle: 'stops-early',
     applies: ({ owner }) => owner.stopsEarly,
+  },
+  {
+    blocks: ['container'],
+    obstacle: 'stops-early',
+    applies: ({ owner, edition }) =>
+      edition > 1 && owner.stopsEarly && owner.collectorKind !== 'Custom',
   },
   {
     blocks: BOTH,
@@ -130,10 +161,9 @@ function isComplete(owner: TrialOwner): boolean {
 
 export function chooseCollectorMode(
   template: TrialTemplate,
-  kind: JobKind,
-  pods: readonly StockPod[],
-  config: Config,
+  given: Given,
 ): { mode: CollectorMode | 'none'; obstacles: Obstacle[] } {
+  const { pods, config } = given;
   const owner = soleOwner(template);
   if (owner?.collectorKind === 'Push') return { mode: 'none', obstacles: [] };
   const primaries = pods.filter(({ primary }) => primary !== 'none');
@@ -141,7 +171,7 @@ export function chooseCollectorMode(
     if (mode === 'webhook') return undefined;
     if (!owner) return 'shared-template';
     return RULES.find(
-      ({ blocks, applies }) => blocks.includes(mode) && applies({ owner, kind, primaries, config }),
+      ({ blocks, applies }) => blocks.includes(mode) && applies({ ...given, owner, primaries }),
     )?.obstacle;
   };
 

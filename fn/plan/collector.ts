@@ -1,7 +1,8 @@
 /** What Katib's pod webhook would add to a primary pod, decided at build time. */
+import type { Edition } from '../config/config';
 import { collectorFlags, collectorName, metricsLocation } from '../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../katib/words';
-import { asText, at, isMap, type Json, type JsonMap, mapAt } from '../text/json';
+import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../text/json';
 import { entrypointOf } from '../workloads/container';
 import { soleOwner } from '../workloads/templates';
 import type { Decided } from './decided';
@@ -11,6 +12,7 @@ import type { StockPod } from './stock-pod';
 import { metricsVolumeAt, scratchVolume, STATE_FOLDER, suggestionVolumeOf } from './volumes';
 
 const FILE_COLLECTOR = ['./file-metricscollector'];
+const TERMINATION_LOG = '/dev/termination-log';
 const KUBERNETES_GRACE_SECONDS = 30;
 const FORMATS: Partial<Record<string, Handover['format']>> = {
   StdOut: 'output',
@@ -21,15 +23,15 @@ const FORMATS: Partial<Record<string, Handover['format']>> = {
 interface Needs {
   isSidecar: boolean;
   isWrapped: boolean;
-  /** We give the trainer the variable that Katib's webhook would. */
-  definesTrialName: boolean;
+  /** The pod has containers besides the trainer, the proxy and the collector. */
+  hasHelpers: boolean;
   waitAll: boolean | undefined;
 }
 
 export function planCollector(
-  { pod: { spec }, trainer }: StockPod,
-  { template, setup, trialName, config }: Decided,
-  { isSidecar, isWrapped, definesTrialName, waitAll }: Needs,
+  { pod: { spec, restartPolicy }, trainer }: StockPod,
+  { template, edition, setup, trialName, config }: Decided,
+  { isSidecar, isWrapped, hasHelpers, waitAll }: Needs,
 ): CollectorPlan {
   const owner = soleOwner(template);
   if (!owner || !spec || !trainer) throw new Error('This pod can have no collector of ours');
@@ -43,6 +45,8 @@ export function planCollector(
   const metrics = location && metricsVolumeAt(location.folder, mounts, volumes);
   const common: CollectorPlan = {
     isSidecar,
+    // As under stock Katib. A helper that is its container's first process ignores SIGTERM.
+    sharesProcesses: !isSidecar || (edition > 1 && hasHelpers),
     suggestionVolume,
     volumes: metrics?.added ? [metrics.added] : [],
     mounts: metrics ? [metrics.mount] : [],
@@ -57,45 +61,78 @@ export function planCollector(
   const format = FORMATS[owner.collectorKind];
   if (!format || !metrics) return common;
 
-  const state = scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
   const { image, isImageAssumed, imagePullPolicy, resources } = setup;
-  const { stopsEarly } = owner;
-  const { isScratch } = metrics;
-  const present = reader.get([...spec, 'terminationGracePeriodSeconds']);
+  // Nothing else writes to the volume that we add for StdOut, so the state can live there too.
+  const state =
+    edition > 1 && format === 'output' && metrics.added
+      ? undefined
+      : scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
+  const handover: Handover = {
+    ...location,
+    format,
+    isScratch: metrics.isScratch,
+    isWatched: !isSidecar,
+    stopsEarly: owner.stopsEarly,
+    isWrapped,
+    stateFolder: state ? STATE_FOLDER : location.folder,
+    restartsInPlace: restartPolicy !== 'Never',
+    timeoutSeconds: config.collector.reportTimeoutSeconds,
+    messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? TERMINATION_LOG,
+  };
+  const needsTemporaryFolder =
+    format === 'events' && common.securityContext.readOnlyRootFilesystem === true;
+  const grace = reader.get([...spec, 'terminationGracePeriodSeconds']);
   return {
     ...common,
-    volumes: [...common.volumes, state],
-    mounts: [metrics.mount, state.mount],
+    volumes: [...common.volumes, ...(state ? [state] : [])],
+    mounts: [metrics.mount, ...(state ? [state.mount] : [])],
     stock: {
       name: collectorName(owner.collectorKind),
       image,
       isImageAssumed,
-      imagePullPolicy,
+      imagePullPolicy:
+        edition > 1 && isImplied(imagePullPolicy, image) ? undefined : imagePullPolicy,
       entrypoint: entrypointOf(image, config)?.entrypoint ?? FILE_COLLECTOR,
       flags: collectorFlags(owner, {
         trialName: trialName.text,
         dbManager: config.collector.dbManager,
         waitAll,
       }),
-      env: variablesOfMount(metrics.mount, trainer.env, definesTrialName),
+      env: [
+        ...variablesOfMount(metrics.mount, trainer.env),
+        ...(needsTemporaryFolder ? [{ name: 'TMPDIR', value: STATE_FOLDER }] : []),
+      ],
       resources,
-      handover: { ...location, format, isScratch, isWatched: !isSidecar, stopsEarly, isWrapped },
+      handover,
     },
-    graceSeconds: isSidecar ? raisedGrace(present, format) : undefined,
+    graceSeconds: raisedGrace(grace, secondsAfterTraining(handover, edition)),
   };
 }
 
+/** Whether Kubernetes would choose that pull policy itself. */
+function isImplied(policy: string, image: string): boolean {
+  return policy === 'IfNotPresent' && /[:@][^/]*$/.test(image) && !/:latest(?:@|$)/.test(image);
+}
+
 /** The variables in a shared mount's subPathExpr have to mean the same in both containers. */
-function variablesOfMount(mount: JsonMap, env: Json[], definesTrialName: boolean): JsonMap[] {
+function variablesOfMount(mount: JsonMap, env: Json[]): JsonMap[] {
   const lacksTrialName = !env.some((variable) => at(variable, 'name') === TRIAL_NAME_VARIABLE);
-  return [...env, ...(definesTrialName && lacksTrialName ? [TRIAL_NAME_DEFINITION] : [])]
+  return [...env, ...(lacksTrialName ? [TRIAL_NAME_DEFINITION] : [])]
     .filter(isMap)
     .filter(({ name }) => asText(mount.subPathExpr).includes(`$(${asText(name)})`));
 }
 
-/** A native sidecar reports within the grace period. TensorFlow is slow to load. */
-function raisedGrace(present: Json | undefined, format: Handover['format']): number | undefined {
-  const seconds = format === 'events' ? 120 : 60;
+/** The time that a sidecar needs to report in the grace period. Edition 1 loads TensorFlow only then. */
+function secondsAfterTraining(
+  { isWatched, isWrapped, format }: Handover,
+  edition: Edition,
+): number {
+  if (isWatched) return 0;
+  if (edition === 1) return format === 'events' ? 120 : 60;
+  return isWrapped ? 0 : KUBERNETES_GRACE_SECONDS;
+}
+
+function raisedGrace(present: Json | undefined, seconds: number): number | undefined {
   const given = present ?? KUBERNETES_GRACE_SECONDS;
-  return typeof given === 'number' && given < seconds ? seconds : undefined;
+  return typeof given === 'number' && seconds > 0 && given < seconds ? seconds : undefined;
 }

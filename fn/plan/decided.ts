@@ -1,4 +1,5 @@
 import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
 import type { CollectorSetup } from '../katib/collector-setup';
 import type { TrialTemplate } from '../workloads/templates';
 import type { TrialPlan } from './plan';
@@ -6,6 +7,7 @@ import type { TrialPlan } from './plan';
 /** What holds for a whole template by the time that its pods are planned. */
 export interface Decided extends Pick<TrialPlan, 'edition' | 'modes' | 'trialName'> {
   template: TrialTemplate;
+  inventory: Inventory;
   setup: CollectorSetup;
   config: Config;
 }

@@ -62,10 +62,10 @@ function planTrial(
   const setup = kinds
     .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
     .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
-  const { mode, obstacles } = chooseCollectorMode(template, kind, pods, config);
+  const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config, edition });
   const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const decided = { template, edition, modes, setup, trialName, config };
+  const decided = { template, inventory, edition, modes, setup, trialName, config };
   return { edition, modes, obstacles, trialName, pods: pods.map((pod) => planPod(pod, decided)) };
 }
 

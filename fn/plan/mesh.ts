@@ -4,22 +4,28 @@ import { ISTIO_EXCLUDED_PORTS, ISTIO_INJECT, READY_PORT } from '../istio/keys';
 import {
   AMBIENT_LABELS,
   asksForSidecar,
+  capturesDns,
+  misspeltOptOut,
+  NO_SIDECAR_LABELS,
   OPT_OUT_LABELS,
   refusesAmbient,
   refusesSidecar,
   SIDECAR_LABELS,
   statusPortOf,
 } from '../istio/pods';
+import { meshConfigIn } from '../istio/policies';
 import { EARLY_STOPPING_PORT } from '../katib/collector';
 import { databasePort } from '../katib/install';
 import { asText } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { Decided } from './decided';
-import type { MeshPlan, ProxySteps } from './plan';
+import type { MeshPlan, ProxySteps, Route } from './plan';
+import { type Reporter, wantedRoute } from './route';
+
+const DNS_PORT = 53;
 
 interface Needs {
-  /** It has a collector, ours or the webhook's. */
-  reports: boolean;
+  reporter: Reporter | undefined;
   waitsForAll: boolean;
   isWrappable: boolean;
 }
@@ -32,6 +38,8 @@ const LEFT_ALONE: MeshPlan = {
   nativeSidecar: undefined,
   mayBeClassic: false,
   bypassedPorts: [],
+  route: undefined,
+  misspeltOptOut: undefined,
 };
 
 export function planMesh(
@@ -40,9 +48,14 @@ export function planMesh(
   needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
   const mode = decided.modes.istio;
-  if (mode === 'disabled') return { mesh: { ...LEFT_ALONE, labels: OPT_OUT_LABELS }, steps: {} };
-  if (staysOut(pod, mode, decided))
-    return { mesh: { ...LEFT_ALONE, isExempt: mode !== 'ignore' }, steps: {} };
+  const outside = { ...LEFT_ALONE, route: needs.reporter && ('direct' as const) };
+  if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
+  if (staysOut(pod, mode, decided)) {
+    const [isExempt, misspelt] = [mode !== 'ignore', misspeltOptOut(pod)];
+    const labels =
+      isExempt && misspelt !== undefined && decided.edition > 1 ? NO_SIDECAR_LABELS : {};
+    return { mesh: { ...outside, isExempt, labels, misspeltOptOut: misspelt }, steps: {} };
+  }
   if (mode === 'ambient') return { mesh: { ...LEFT_ALONE, labels: AMBIENT_LABELS }, steps: {} };
   if (mode === 'ignore')
     return {
@@ -60,37 +73,96 @@ function staysOut(pod: Pod, mode: IstioMode, { template, config }: Decided): boo
 
 function withSidecar(
   pod: Pod,
-  mayBeClassic: boolean,
+  isWrapMode: boolean,
   decided: Decided,
-  { reports, waitsForAll, isWrappable }: Needs,
+  needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
   const { waitTimeoutSeconds: seconds, onTimeout } = decided.config.istio;
-  const quits = (mayBeClassic || waitsForAll) && isWrappable && pod.restartPolicy !== 'Always';
-  const optsIn = mayBeClassic || refusesSidecar(pod);
+  const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
+  const planEnding = decided.edition === 1 ? endingOfEdition1 : ending;
+  const { quits, route, ports, mustBeClassic } = planEnding(pod, decided, {
+    ...needs,
+    isWrapMode,
+    canQuit,
+  });
+  const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
+  const present = asText(pod.annotations[ISTIO_EXCLUDED_PORTS]).split(',').map(Number);
+  const isExcluded = present.includes(databasePort(decided.config));
   return {
     mesh: {
-      proxy: mayBeClassic || asksForSidecar(pod) ? 'demanded' : 'expected',
-      isExempt: false,
+      ...LEFT_ALONE,
+      proxy: isWrapMode || asksForSidecar(pod) ? 'demanded' : 'expected',
       labels: optsIn ? SIDECAR_LABELS : {},
       dropsInjectAnnotation: optsIn && annotation !== undefined && asText(annotation) !== 'true',
-      nativeSidecar: mayBeClassic ? undefined : true,
-      mayBeClassic,
-      bypassedPorts: reports && (mayBeClassic || quits) ? reportingPorts(pod, decided) : [],
+      nativeSidecar: mustBeClassic ? false : isWrapMode ? undefined : true,
+      mayBeClassic: isWrapMode || mustBeClassic,
+      bypassedPorts: [...new Set(ports)].filter((port) => !present.includes(port)),
+      route: route && isExcluded ? 'direct' : route,
     },
     steps: {
-      wait: mayBeClassic && isWrappable ? { port: READY_PORT, seconds, onTimeout } : undefined,
+      // Without `wrap` the pod may have no proxy to wait for, so it is left to Istio to hold it.
+      wait: isWrapMode && needs.isWrappable ? { port: READY_PORT, seconds, onTimeout } : undefined,
       quit: quits
-        ? { port: statusPortOf(pod), onFailure: pod.restartPolicy === 'Never' }
+        ? {
+            port: statusPortOf(pod, meshConfigIn(decided.inventory)),
+            onFailure: pod.restartPolicy === 'Never',
+          }
         : undefined,
     },
   };
 }
 
-/** The collector reports after the proxy has quit, when only excluded ports still get out. */
-function reportingPorts(pod: Pod, { template, config }: Decided): number[] {
+interface Situation extends Needs {
+  isWrapMode: boolean;
+  canQuit: boolean;
+}
+
+/** How a pod with a proxy reports and ends. */
+interface Ending {
+  quits: boolean;
+  route: Route | undefined;
+  /** The outbound ports that pass the proxy by. */
+  ports: number[];
+  mustBeClassic: boolean;
+}
+
+function ending(pod: Pod, decided: Decided, situation: Situation): Ending {
+  const { reporter, waitsForAll, isWrapMode, canQuit } = situation;
+  const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, decided);
+  const quits = canQuit && (isWrapMode || (waitsForAll && wanted !== 'mesh'));
+  // Only our collector reports before the quit. After it, only excluded ports still get out.
+  const reportsAfterQuit = quits && reporter === 'other';
+  const route = reportsAfterQuit ? 'direct' : wanted;
+  const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(decided.inventory));
+  return {
+    quits,
+    route,
+    ports: [
+      ...(route === 'direct' ? [databasePort(decided.config)] : []),
+      ...(reporter === 'other' ? earlyStoppingPorts(decided) : []),
+      ...(needsDns ? [DNS_PORT] : []),
+    ],
+    // The kubelet would restart a native proxy, and that counts against the job's backoffLimit.
+    mustBeClassic: quits && pod.restartPolicy === 'OnFailure',
+  };
+}
+
+/** Every collector of edition 1 reports after the quit. */
+function endingOfEdition1(_: Pod, decided: Decided, situation: Situation): Ending {
+  const { reporter, waitsForAll, isWrapMode, canQuit } = situation;
+  const quits = canQuit && (isWrapMode || waitsForAll);
+  const isDirect = reporter !== undefined && reporter !== 'trainer' && (isWrapMode || quits);
+  return {
+    quits,
+    route: reporter && (isDirect ? 'direct' : 'mesh'),
+    ports: isDirect ? [databasePort(decided.config), ...earlyStoppingPorts(decided)] : [],
+    mustBeClassic: false,
+  };
+}
+
+/** That service never has a proxy. */
+function earlyStoppingPorts({ template }: Decided): number[] {
   const stopsEarly = template.isShared || template.owners.some((owner) => owner.stopsEarly);
-  const present = asText(pod.annotations[ISTIO_EXCLUDED_PORTS]).split(',').map(Number);
-  const ports = new Set([databasePort(config), ...(stopsEarly ? [EARLY_STOPPING_PORT] : [])]);
-  return [...ports].filter((port) => !present.includes(port));
+  return stopsEarly ? [EARLY_STOPPING_PORT] : [];
 }

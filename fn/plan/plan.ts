@@ -49,6 +49,8 @@ export interface PodPlan {
   unwrappable: Unwrappable | undefined;
 }
 
+export type Route = 'mesh' | 'direct';
+
 export interface MeshPlan {
   /** Whether it will have a proxy, where its namespace allows one. `inherited` leaves that to the namespace. */
   proxy: 'demanded' | 'expected' | 'inherited' | 'none';
@@ -63,6 +65,10 @@ export interface MeshPlan {
   mayBeClassic: boolean;
   /** Outbound ports to exclude from the proxy, besides the user's own. */
   bypassedPorts: number[];
+  /** Whether its report reaches the database through the mesh. Undefined if it has none, or we cannot tell. */
+  route: Route | undefined;
+  /** The value of an opt-out that only an older Istio honours. */
+  misspeltOptOut: string | undefined;
 }
 
 export interface SidecarPlan {
@@ -80,8 +86,9 @@ export interface SharedVolume {
 }
 
 export interface CollectorPlan {
-  /** A native sidecar, or else a regular container that shares the pod's processes. */
+  /** A native sidecar, or else a regular container. */
   isSidecar: boolean;
+  sharesProcesses: boolean;
   suggestionVolume: SharedVolume | undefined;
   volumes: SharedVolume[];
   mounts: JsonMap[];
@@ -97,7 +104,7 @@ export interface StockCollector {
   image: string;
   /** Neither the config nor the input names the image. */
   isImageAssumed: boolean;
-  imagePullPolicy: string;
+  imagePullPolicy: string | undefined;
   /** The file collector's. */
   entrypoint: string[];
   flags: string[];
@@ -116,6 +123,13 @@ export interface Handover extends MetricsLocation {
   stopsEarly: boolean;
   /** The trainer has a wrapper, which tells how it ended. */
   isWrapped: boolean;
+  /** Where the wrapper and the collector leave word for each other. */
+  stateFolder: string;
+  /** A failed trainer is started again in the same pod. */
+  restartsInPlace: boolean;
+  /** How long the wrapper waits for the report, and where it says why none was made. */
+  timeoutSeconds: number;
+  messagePath: string;
 }
 
 export interface WrapperPlan {
@@ -128,6 +142,12 @@ export interface WrapperPlan {
   viaEnvironment: number[];
   /** One of those refers to the trial's name, which then has to be defined before it. */
   needsTrialName: boolean;
+  /** As under Katib's rewrite, the metrics file gets the output of a script's last command alone. */
+  collectsLastCommand: boolean;
+  /** It also gets that of earlier commands, which Katib would leave out. */
+  collectsMore: boolean;
+  /** Where the trainer may leave a marker with its pid for a Custom collector. */
+  markerFolders: string[];
 }
 
 export interface ProxySteps {

@@ -5,7 +5,8 @@ import { soleOwner } from '../workloads/templates';
 import { planCollector } from './collector';
 import type { Decided } from './decided';
 import { planMesh } from './mesh';
-import type { PodPlan, SidecarPlan } from './plan';
+import type { CollectorPlan, PodPlan, SidecarPlan } from './plan';
+import type { Reporter } from './route';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
@@ -14,9 +15,10 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
   const mode = primary === 'none' ? 'none' : decided.modes.collector;
   const isCustom = soleOwner(decided.template)?.collectorKind === 'Custom';
   const sidecars = planSidecars(stock, decided);
-  // Where we write the flag, a sidecar that outlives the collector need not deadlock it.
+  // Edition 1's regular container waits as Katib's does, unless a sidecar would deadlock it.
   const waitsForOne =
-    mode === 'native' || (mode === 'container' && !isCustom && sidecars.names.length > 0);
+    mode === 'native' ||
+    (mode === 'container' && !isCustom && (decided.edition > 1 || sidecars.names.length > 0));
   const waitAll = waitsForOne ? false : decided.setup.waitAll;
   const waitsForAll = mode !== 'none' && (waitAll !== false || isCustom);
 
@@ -29,16 +31,16 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
       ? planCollector(stock, decided, {
           isSidecar: mode === 'native',
           isWrapped: isWrappable,
-          definesTrialName: webhookLabels !== undefined,
+          hasHelpers: pod.containers.length > 1 || sidecars.names.length > 0,
           waitAll,
         })
       : undefined;
   const { mesh, steps } = planMesh(pod, decided, {
-    reports: mode !== 'none',
+    reporter: reporterOf(stock, collector, decided),
     waitsForAll,
     isWrappable,
   });
-  const wrapper = planWrapper(stock, command, steps, collector);
+  const wrapper = planWrapper(stock, command, steps, collector, decided);
   return {
     pod,
     trainer,
@@ -50,6 +52,16 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
     wrapper,
     unwrappable,
   };
+}
+
+function reporterOf(
+  { primary }: StockPod,
+  collector: CollectorPlan | undefined,
+  { modes }: Decided,
+): Reporter | undefined {
+  if (primary === 'none') return undefined;
+  if (modes.collector === 'none') return 'trainer';
+  return collector?.stock ? 'ours' : 'other';
 }
 
 function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided): SidecarPlan {

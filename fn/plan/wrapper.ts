@@ -1,8 +1,10 @@
 /** Whether a command can be wrapped, and what its wrapper has to do. */
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
-import { ownShellOf } from '../katib/invocation';
-import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/words';
+import { captureOf, scriptIn } from '../katib/capture';
+import { metricsLocation } from '../katib/collector';
+import { type Invocation, ownShellOf } from '../katib/invocation';
+import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE, type Word } from '../katib/words';
 import { soleOwner } from '../workloads/templates';
 import { wrapsNatively } from './collector-mode';
 import type { Decided } from './decided';
@@ -30,11 +32,13 @@ export function planCommand(
 }
 
 export function planWrapper(
-  { trainer }: StockPod,
+  stock: StockPod,
   { isRewritten, viaEnvironment, unwrappable }: CommandPlan,
   proxy: ProxySteps,
   collector: CollectorPlan | undefined,
+  decided: Decided,
 ): WrapperPlan | undefined {
+  const { trainer } = stock;
   if (!trainer || unwrappable) return undefined;
   const { invocation, command } = trainer;
   const handover = collector?.stock?.handover;
@@ -46,7 +50,37 @@ export function planWrapper(
   const needsTrialName = viaEnvironment.some((index) =>
     command.items[index]?.includes(`$(${TRIAL_NAME_VARIABLE})`),
   );
-  return { invocation, proxy, handover, isRewritten, viaEnvironment, needsTrialName };
+  return {
+    proxy,
+    handover,
+    isRewritten,
+    viaEnvironment,
+    needsTrialName,
+    markerFolders: stock.primary === 'none' ? [] : customFolders(decided),
+    ...planCapture(handover?.format === 'output' ? stock.words : [], invocation, decided),
+  };
+}
+
+function customFolders({ template: { owners } }: Decided): string[] {
+  const customs = owners.filter(({ collectorKind }) => collectorKind === 'Custom');
+  return [...new Set(customs.flatMap((owner) => metricsLocation(owner)?.folder ?? []))];
+}
+
+/** A script that redirects its last command relies on Katib's own redirect, which overrides that. */
+function planCapture(
+  words: readonly Word[],
+  invocation: Invocation,
+  { edition, config }: Decided,
+): Pick<WrapperPlan, 'invocation' | 'collectsLastCommand' | 'collectsMore'> {
+  const script = scriptIn(words, invocation);
+  const capture = script ? captureOf(script.text) : 'all';
+  const followsKatib =
+    config.arguments === 'shell'
+      ? capture !== 'all'
+      : config.arguments === 'auto' && capture === 'redirected';
+  return script && followsKatib && edition > 1
+    ? { invocation: script.invocation, collectsLastCommand: true, collectsMore: false }
+    : { invocation, collectsLastCommand: false, collectsMore: capture === 'last' };
 }
 
 function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {

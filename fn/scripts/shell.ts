@@ -22,3 +22,22 @@ export function quoted(text: string): string {
 export function say(message: string): string {
   return `echo ${quoted(`katib-hydrate: ${message}`)}`;
 }
+
+/** Polls a condition once a second, and runs `giveUp` after `seconds` or when `unless` holds. */
+export function waitUntil(
+  condition: string,
+  seconds: number,
+  giveUp: Lines,
+  unless?: string,
+): Lines {
+  return [
+    `kh_left=${seconds}`,
+    `until ${condition}; do`,
+    `  if ${unless ? `${unless} || ` : ''}[ "$kh_left" = 0 ]; then`,
+    indented(indented(giveUp)),
+    '  fi',
+    '  kh_left=$((kh_left - 1))',
+    '  sleep 1',
+    'done',
+  ];
+}

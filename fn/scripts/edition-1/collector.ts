@@ -6,8 +6,8 @@
 import type { StockCollector } from '../../plan/plan';
 import { STATE_FOLDER } from '../../plan/volumes';
 import type { JsonMap } from '../../text/json';
-import { type Lines, say, script } from '../shell';
-import { commandFor, HANDSHAKE_SECONDS, markCompleted, SUCCEEDED, waitUntil } from './shell';
+import { type Lines, say, script, waitUntil } from '../shell';
+import { commandFor, HANDSHAKE_SECONDS, markCompleted, SUCCEEDED } from './shell';
 
 /** The file collector logs this just before it scans. */
 const SCANNING = 'Trial Name';

@@ -1,6 +1,6 @@
-/** Every file in this folder is frozen: live Experiments hold its text, and Katib refuses edits to them. */
+/** What this folder writes is frozen: live Experiments hold that text, and Katib refuses edits to them. */
 import { STATE_FOLDER } from '../../plan/volumes';
-import { indented, type Lines, quoted, SCRIPT_NAME } from '../shell';
+import { quoted, SCRIPT_NAME } from '../shell';
 
 export const SUCCEEDED = `${STATE_FOLDER}/succeeded`;
 
@@ -14,25 +14,6 @@ export function commandFor(text: string): string[] {
     '-c',
     text.replace(/\$+(?=\()|\${2,}/g, (dollars) => dollars + dollars),
     SCRIPT_NAME,
-  ];
-}
-
-/** Polls a condition once a second, and runs `giveUp` after `seconds` or when `unless` holds. */
-export function waitUntil(
-  condition: string,
-  seconds: number,
-  giveUp: Lines,
-  unless?: string,
-): Lines {
-  return [
-    `kh_left=${seconds}`,
-    `until ${condition}; do`,
-    `  if ${unless ? `${unless} || ` : ''}[ "$kh_left" = 0 ]; then`,
-    indented(indented(giveUp)),
-    '  fi',
-    '  kh_left=$((kh_left - 1))',
-    '  sleep 1',
-    'done',
   ];
 }
 

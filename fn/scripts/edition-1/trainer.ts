@@ -2,9 +2,10 @@
 import type { Invocation } from '../../katib/invocation';
 import type { Handover, ProxySteps, WrapperPlan } from '../../plan/plan';
 import { STATE_FOLDER } from '../../plan/volumes';
-import { indented, type Lines, quoted, say, script, SCRIPT_NAME } from '../shell';
-import { proxyLines } from './proxy';
-import { commandFor, HANDSHAKE_SECONDS, markCompleted, SUCCEEDED, waitUntil } from './shell';
+import { callOf, clearMetrics, dropOwnShell, EXIT_ON_SIGNAL, rewritable } from '../call';
+import { proxyLines } from '../proxy';
+import { indented, type Lines, quoted, say, script, waitUntil } from '../shell';
+import { commandFor, HANDSHAKE_SECONDS, markCompleted, SUCCEEDED } from './shell';
 
 export function wrapperCommand(wrapper: WrapperPlan): string[] {
   const { invocation, proxy, handover, isRewritten, viaEnvironment } = wrapper;
@@ -13,18 +14,6 @@ export function wrapperCommand(wrapper: WrapperPlan): string[] {
       ? rewritableScript(invocation, proxy, viaEnvironment.length > 0)
       : trainerScript(invocation, proxy, handover),
   );
-}
-
-/** The command, given as "$@", as it is to be invoked. */
-function callOf(invocation: Invocation): string {
-  if (invocation.kind === 'exact') return '"$@"';
-  if (invocation.kind === 'words') return 'sh -c "exec $*"';
-  return `${invocation.ownShell ?? 'sh'} -c "$*"`;
-}
-
-/** Drops the `sh -c` that a joined command starts with, since the call supplies it. */
-function dropOwnShell(invocation: Invocation): string | false {
-  return invocation.kind === 'script' && invocation.ownShell !== undefined && 'shift 2';
 }
 
 /** Runs a command as the only child, passing on SIGTERM, and leaves its exit code in kh_status. */
@@ -48,9 +37,6 @@ function followed(command: string, log: string): Lines {
     'kh_status=$?',
   ];
 }
-
-/** The first process of a container ignores a signal that it does not handle. */
-const EXIT_ON_SIGNAL = `trap 'exit 143' TERM INT`;
 
 /** For a command that Katib's webhook will not rewrite. */
 export function trainerScript(
@@ -78,14 +64,11 @@ function logged(command: string, { path, stopsEarly }: Handover): Lines {
     : followed(redirected, quoted(path));
 }
 
-function beforeTraining({ isWatched, format, path, isScratch }: Handover): Lines {
-  const clear =
-    format === 'events'
-      ? `find ${quoted(path)} -name '*tfevents*' -type f -exec rm -f {} + 2>/dev/null`
-      : `rm -f ${quoted(path)}`;
+function beforeTraining(handover: Handover): Lines {
+  const { isWatched, format, path, isScratch } = handover;
   return [
     `rm -f ${SUCCEEDED}`,
-    format === 'output' ? `: >${quoted(path)}` : isScratch && clear,
+    format === 'output' ? `: >${quoted(path)}` : isScratch && clearMetrics(handover),
     isWatched && [
       '# The collector looks for this process only once.',
       `echo $$ >${STATE_FOLDER}/main`,
@@ -107,27 +90,10 @@ function afterTraining({ isWatched, folder, stopsEarly }: Handover): Lines {
   ];
 }
 
-/**
- * For a command that Katib's webhook may rewrite. It then appends the remaining items to the script
- * as text, where the first of them, SCRIPT_NAME, calls the function of that name. In pods that it
- * leaves alone they arrive as arguments. `viaEnvironment` says that some are references to variables.
- */
 export function rewritableScript(
   invocation: Invocation,
   proxy: ProxySteps,
   viaEnvironment: boolean,
 ): string {
-  // Katib's shell has split the words by the time that the function gets them.
-  const run =
-    invocation.kind === 'script'
-      ? [dropOwnShell(invocation), callOf(invocation)].filter(Boolean).join('; ')
-      : '"$@"';
-  return script([
-    `[ $# = 0 ] || ${EXIT_ON_SIGNAL}`,
-    proxyLines(proxy),
-    `${SCRIPT_NAME}() { ${run}; }`,
-    'if [ $# != 0 ]; then # Katib has not rewritten this command.',
-    indented([viaEnvironment && 'eval "set -- $*"', supervised('"$@"'), 'exit "$kh_status"']),
-    'fi',
-  ]);
+  return rewritable(invocation, proxy, viaEnvironment, [supervised('"$@"'), 'exit "$kh_status"']);
 }

@@ -1,6 +1,6 @@
 /** What Katib's pod webhook would do to a primary pod, done at build time. */
 import type { CollectorPlan, StockCollector } from '../../plan/plan';
-import { collectorFields } from '../../scripts/edition-1/collector';
+import { SCRIPTS } from '../../scripts';
 import { asText, at, isAbsent, isEmptyCollection, type Path } from '../../text/json';
 import type { PodEditor } from './pod-editor';
 
@@ -11,7 +11,7 @@ export function addCollector(pod: PodEditor): void {
   if (!collector || !owner) return;
   const declared = [...owner.collectorPath, 'collector'];
   editor.set([...declared, 'kind'], 'Push');
-  if (!collector.isSidecar) editor.set(pod.spec('shareProcessNamespace'), true);
+  if (collector.sharesProcesses) editor.set(pod.spec('shareProcessNamespace'), true);
   if (collector.suggestionVolume) {
     pod.declareTrialName();
     pod.addVolume(collector.suggestionVolume);
@@ -33,9 +33,9 @@ function addStock(
   pod.addContainer(isSidecar ? 'initContainers' : 'containers', {
     name,
     image,
-    imagePullPolicy,
+    ...(imagePullPolicy !== undefined && { imagePullPolicy }),
     ...(isSidecar && { restartPolicy: 'Always' }),
-    ...collectorFields(stock),
+    ...SCRIPTS[pod.trial.plan.edition].collectorFields(stock),
     ...(env.length > 0 && { env }),
     ...(!isEmptyCollection(resources) && { resources }),
     ...(!isEmptyCollection(securityContext) && { securityContext }),

@@ -1,5 +1,5 @@
 /** Puts a wrapper in front of the user's command, whose own items stay theirs to edit. */
-import { wrapperCommand } from '../../scripts/edition-1/trainer';
+import { SCRIPTS } from '../../scripts';
 import { freeName } from '../../text/json';
 import { itemAt } from '../../workloads/container';
 import type { PodEditor } from './pod-editor';
@@ -11,7 +11,7 @@ export function wrapCommand(pod: PodEditor): void {
   pod.editor.insert(path, 0, trainer.command.inherited);
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
-  pod.editor.insert(path, 0, wrapperCommand(wrapper));
+  pod.editor.insert(path, 0, SCRIPTS[pod.trial.plan.edition].wrapperCommand(wrapper));
 }
 
 /** Katib's shell then parses a reference to the argument, and never the argument. */

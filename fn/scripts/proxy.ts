@@ -1,7 +1,6 @@
 /** Shell that waits for Istio's proxy and quits it. */
-import type { ProxySteps } from '../../plan/plan';
-import { type Lines, say } from '../shell';
-import { waitUntil } from './shell';
+import type { ProxySteps } from '../plan/plan';
+import { type Lines, say, waitUntil } from './shell';
 
 const PYTHON = [
   'import http.client as h, sys',

@@ -1,0 +1,27 @@
+/** Katib checks a collector more strictly once it is in the trial template than where it was written. */
+import { lostInGoTypes } from '../katib/job-types';
+import { placeholder } from '../katib/parameters';
+import type { TrialOwner } from '../katib/trial-owner';
+import { asText, at, listAt } from '../text/json';
+
+/** Whether the collector's settings hold text that would become an undeclared trial parameter. */
+export function hasStrayPlaceholder({
+  resource,
+  isTrial,
+  collectorSpec,
+  objective,
+}: TrialOwner): boolean {
+  const declared = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters').map(
+    (parameter) => placeholder(asText(at(parameter, 'name'))),
+  );
+  const used =
+    JSON.stringify([collectorSpec, objective]).match(/\$\{trialParameters\.[^}]*\}?/g) ?? [];
+  return !isTrial && used.some((text) => !declared.includes(text));
+}
+
+/** Whether a Custom collector has an unknown field or a zero value, which Katib forgives only in place. */
+export function wouldLoseFields({ collectorKind, collectorSpec }: TrialOwner): boolean {
+  if (collectorKind !== 'Custom') return false;
+  const containers = [at(collectorSpec, 'collector', 'customCollector') ?? {}];
+  return lostInGoTypes({ spec: { template: { spec: { containers } } } }).length > 0;
+}

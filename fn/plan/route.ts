@@ -1,0 +1,67 @@
+/** Whether a report goes through the pod's proxy, or past it. */
+import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
+import { joinsMesh } from '../istio/namespaces';
+import { refusesSidecar } from '../istio/pods';
+import { egressOf, mtlsOf, type Workload } from '../istio/policies';
+import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
+import { KATIB_COMPONENT } from '../katib/labels';
+import { mapAt } from '../text/json';
+import { namespaceLabels } from '../workloads/namespaces';
+import type { Pod } from '../workloads/pod';
+import type { Decided } from './decided';
+import type { Route } from './plan';
+
+/** Who reports: a stock collector that we add; the webhook's or a Custom one; or, under Push, the trainer. */
+export type Reporter = 'ours' | 'other' | 'trainer';
+
+/** Where the input shows the database manager. Katib ships it outside the mesh. */
+export function databasePlace(
+  inventory: Inventory,
+  config: Config,
+): 'outside' | 'inside' | 'strict' {
+  const namespace = databaseNamespace(config);
+  const workload = katibWorkloads(inventory, 'db-manager').find(
+    (resource) => (resource.namespace ?? namespace) === namespace,
+  );
+  const metadata = mapAt(workload?.source, 'spec', 'template', 'metadata');
+  const pod = {
+    labels: { [KATIB_COMPONENT]: 'db-manager', ...mapAt(metadata, 'labels') },
+    annotations: mapAt(metadata, 'annotations'),
+  };
+  const mtls = mtlsOf(inventory, { namespace, labels: pod.labels }, databasePort(config));
+  const labels = namespaceLabels(inventory, namespace);
+  const isExpected = mtls !== undefined && (mtls.isTargeted || workload !== undefined);
+  const isInside =
+    (workload !== undefined && joinsMesh(pod, labels ?? {})) ||
+    (isExpected && !(workload && labels) && !refusesSidecar(pod));
+  if (!isInside) return 'outside';
+  return mtls?.mode === 'STRICT' ? 'strict' : 'inside';
+}
+
+/** Whether the input shows that this pod's proxy cannot reach the database manager. */
+export function isHiddenFrom(trial: Workload, inventory: Inventory, config: Config): boolean {
+  const { isRegistryOnly, sees } = egressOf(inventory, trial);
+  const [service = ''] = config.collector.dbManager.split(/[.:]/);
+  if (sees(service, databaseNamespace(config))) return false;
+  // To a service that it does not know, a proxy sends plain text.
+  return isRegistryOnly || databasePlace(inventory, config) === 'strict';
+}
+
+/** `waitsForAll` says that the mesh route would cost a collector the quit that it waits for. */
+export function wantedRoute(
+  { labels }: Pod,
+  reporter: Reporter,
+  waitsForAll: boolean,
+  { template, inventory, config }: Decided,
+): Route {
+  if (config.collector.route !== 'auto') return config.collector.route;
+  const place = databasePlace(inventory, config);
+  if (place === 'strict') return 'mesh';
+  const isHidden = template.owners.some(({ resource: { namespace } }) =>
+    isHiddenFrom({ namespace, labels }, inventory, config),
+  );
+  if (isHidden || waitsForAll) return 'direct';
+  // A trainer's own report works through the proxy today, wherever it goes.
+  return place === 'inside' || reporter === 'trainer' ? 'mesh' : 'direct';
+}
