@@ -30,7 +30,11 @@ export const waitingCollectors: Check = function* ({ inventory, trials }) {
       if (wrapper?.proxy.quit || (mesh.mayBeClassic && unwrappable)) continue;
       if (!mayHaveProxy(mesh, template, inventory)) continue;
       const isHandled = mesh.mayBeClassic || mesh.nativeSidecar;
-      const reason = unwrappable ? whyUnwrappable(unwrappable) : 'the pod always restarts';
+      const isNeeded =
+        pod.restartPolicy === 'Always'
+          ? 'the pod always restarts'
+          : 'the report has to go through it';
+      const reason = unwrappable ? whyUnwrappable(unwrappable) : isNeeded;
       yield waitsFor(
         `the Istio proxy, which nothing quits because ${isHandled ? reason : 'Istio is ignored'}`,
       );

@@ -13,6 +13,7 @@ import { waitingCollectors, workersBehindSidecars } from './hangs';
 import { helmHooks } from './helm-hooks';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedDatabase } from './cluster/network-policy';
+import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
 
@@ -29,6 +30,7 @@ export const CHECKS: readonly Check[] = [
   unstartablePods,
   earlyStopping,
   ambiguousCommands,
+  ...REPORT_CHECKS,
   waitingCollectors,
   workersBehindSidecars,
   unlabelledNamespaces,

@@ -1,6 +1,7 @@
 import { CHECK_ENTRIES } from './check-entries';
 import { HYDRATION_ENTRIES } from './hydration-entries';
 import { INPUT_ENTRIES } from './input-entries';
+import { REPORT_ENTRIES } from './report-entries';
 import { ROUTE_ENTRIES } from './route-entries';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
@@ -8,6 +9,7 @@ export const CATALOGUE = {
   ...INPUT_ENTRIES,
   ...ROUTE_ENTRIES,
   ...HYDRATION_ENTRIES,
+  ...REPORT_ENTRIES,
   ...CHECK_ENTRIES,
 };
 

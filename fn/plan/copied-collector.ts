@@ -2,7 +2,7 @@
 import { lostInGoTypes } from '../katib/job-types';
 import { placeholder } from '../katib/parameters';
 import type { TrialOwner } from '../katib/trial-owner';
-import { asText, at, listAt } from '../text/json';
+import { asText, at, listAt, mapAt } from '../text/json';
 
 /** Whether the collector's settings hold text that would become an undeclared trial parameter. */
 export function hasStrayPlaceholder({
@@ -21,7 +21,6 @@ export function hasStrayPlaceholder({
 
 /** Whether a Custom collector has an unknown field or a zero value, which Katib forgives only in place. */
 export function wouldLoseFields({ collectorKind, collectorSpec }: TrialOwner): boolean {
-  if (collectorKind !== 'Custom') return false;
-  const containers = [at(collectorSpec, 'collector', 'customCollector') ?? {}];
-  return lostInGoTypes({ spec: { template: { spec: { containers } } } }).length > 0;
+  const container = mapAt(collectorSpec, 'collector', 'customCollector');
+  return collectorKind === 'Custom' && lostInGoTypes(container, 'Container').length > 0;
 }

@@ -19,8 +19,8 @@ import { databasePort } from '../katib/install';
 import { asText } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { Decided } from './decided';
-import type { MeshPlan, ProxySteps, Route } from './plan';
-import { type Reporter, wantedRoute } from './route';
+import type { MeshPlan, ProxySteps, Reporter, Route } from './plan';
+import { wantedRoute } from './route';
 
 const DNS_PORT = 53;
 

@@ -33,6 +33,9 @@ export interface Trainer extends EffectiveContainer {
   doubt: Doubt | undefined;
 }
 
+/** Who reports: a stock collector that we add; the webhook's or a Custom one; or, under Push, the trainer. */
+export type Reporter = 'ours' | 'other' | 'trainer';
+
 export interface PodPlan {
   pod: Pod;
   trainer: Trainer | undefined;
@@ -40,6 +43,7 @@ export interface PodPlan {
   webhookLabels: JsonMap | undefined;
   mesh: MeshPlan;
   sidecars: SidecarPlan;
+  reporter: Reporter | undefined;
   /** The collector that we add, in place of the webhook's. */
   collector: CollectorPlan | undefined;
   /** Its collector, whoever adds it, will wait for the pod's every process. */

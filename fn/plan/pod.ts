@@ -5,8 +5,7 @@ import { soleOwner } from '../workloads/templates';
 import { planCollector } from './collector';
 import type { Decided } from './decided';
 import { planMesh } from './mesh';
-import type { CollectorPlan, PodPlan, SidecarPlan } from './plan';
-import type { Reporter } from './route';
+import type { CollectorPlan, PodPlan, Reporter, SidecarPlan } from './plan';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
@@ -35,8 +34,9 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
           waitAll,
         })
       : undefined;
+  const reporter = reporterOf(stock, collector, decided);
   const { mesh, steps } = planMesh(pod, decided, {
-    reporter: reporterOf(stock, collector, decided),
+    reporter,
     waitsForAll,
     isWrappable,
   });
@@ -47,6 +47,7 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
     webhookLabels,
     mesh,
     sidecars,
+    reporter,
     collector,
     waitsForAll,
     wrapper,

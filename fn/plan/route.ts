@@ -10,10 +10,7 @@ import { mapAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import type { Pod } from '../workloads/pod';
 import type { Decided } from './decided';
-import type { Route } from './plan';
-
-/** Who reports: a stock collector that we add; the webhook's or a Custom one; or, under Push, the trainer. */
-export type Reporter = 'ours' | 'other' | 'trainer';
+import type { Reporter, Route } from './plan';
 
 /** Where the input shows the database manager. Katib ships it outside the mesh. */
 export function databasePlace(

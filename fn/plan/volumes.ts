@@ -39,14 +39,18 @@ export interface MetricsVolume {
   isScratch: boolean;
 }
 
+export function mountAt(folder: string, mounts: readonly Json[]): Json | undefined {
+  const plain = (path: string) => posix.relative('/', `/${path}`);
+  return mounts.find((mount) => plain(asText(at(mount, 'mountPath'))) === plain(folder));
+}
+
 /** A second mount at one path would be refused, so a volume that the user has there is shared instead. */
 export function metricsVolumeAt(
   folder: string,
   mounts: readonly Json[],
   volumes: readonly Json[],
 ): MetricsVolume {
-  const isThere = (path: string) => posix.relative('/', `/${path}`) === posix.relative('/', folder);
-  const own = mounts.find((mount) => isThere(asText(at(mount, 'mountPath'))));
+  const own = mountAt(folder, mounts);
   if (own === undefined) {
     const added = scratchVolume('metrics-volume', folder, volumes);
     return { added, mount: added.mount, isScratch: true };

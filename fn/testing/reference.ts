@@ -5,6 +5,7 @@ import { CATALOGUE } from '../findings/catalogue';
 import { CHECK_ENTRIES } from '../findings/check-entries';
 import { HYDRATION_ENTRIES } from '../findings/hydration-entries';
 import { INPUT_ENTRIES } from '../findings/input-entries';
+import { REPORT_ENTRIES } from '../findings/report-entries';
 
 const generatedFrom = (source) =>
   `<!-- Generated from ${source}. To refresh: UPDATE_GOLDENS=1 npm test -->`;
@@ -31,6 +32,7 @@ export function findingsPage() {
     '`katib-hydrate explain CODE` prints an entry. `findings.suppress` drops warnings and infos by code, and `findings.strict` makes warnings errors.',
     ...section('Checks', CHECK_ENTRIES),
     ...section('Hydration', HYDRATION_ENTRIES),
+    ...section('Reports', REPORT_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),
   ]
     .join('\n\n')

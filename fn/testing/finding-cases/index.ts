@@ -8,6 +8,7 @@ import { COMMAND_CASES } from './commands';
 import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
 import { REMEDY_CASES } from './remedies';
+import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
 import { WORKERS_CASES } from './workers';
 
@@ -18,6 +19,7 @@ export const CASE_FILES = [
   HYDRATION_CASES,
   INPUT_CASES,
   REMEDY_CASES,
+  REPORT_CASES,
   ROUTE_CASES,
   WORKERS_CASES,
 ];
