@@ -7,4 +7,25 @@ spec:
   discover:
     fileName: ./hydrate.yaml
   generate:
-    command: [katib-hydrate, render, .]
+    command: [sh, -euc]
+    args:
+      - |
+        if [ -f kustomization.yaml ] || [ -f kustomization.yml ] || [ -f Kustomization ]; then
+          built=$(kustomize build .)
+        elif [ -f Chart.yaml ]; then
+          # Whoever writes an Application must not reach other files of the sidecar, or URLs.
+          case ${ARGOCD_ENV_VALUES:-} in
+            /* | *,/* | *..* | *[!A-Za-z0-9._/,-]*)
+              echo 'VALUES must be files inside the chart, with commas between them' >&2
+              exit 1
+              ;;
+          esac
+          if helm dependency list | grep -q missing; then helm dependency build >&2; fi
+          built=$(helm template --include-crds --namespace="$ARGOCD_APP_NAMESPACE" \
+            --kube-version="$KUBE_VERSION" --api-versions="$KUBE_API_VERSIONS" \
+            --values="${ARGOCD_ENV_VALUES:-}" -- "${ARGOCD_ENV_RELEASE:-${ARGOCD_APP_NAME#*_}}" .)
+        else
+          exec katib-hydrate render .
+        fi
+        # Only a build that succeeded gets here. In a pipe, one that failed could pass for an empty one.
+        printf '%s\n' "$built" | katib-hydrate render --allow-empty hydrate.yaml -

@@ -7,19 +7,19 @@ spec:
     spec:
       containers:
         - name: katib-hydrate
-          image: registry.example/katib-hydrate:0.1.0 # built from this project's Dockerfile
+          image: registry.example/katib-hydrate-argocd:0.2.0 # the Dockerfile's argocd target
           command: [/var/run/argocd/argocd-cmp-server]
           securityContext:
             runAsNonRoot: true
             runAsUser: 999
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             - {name: var-files, mountPath: /var/run/argocd}
             - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
-            - {name: katib-hydrate-plugin, mountPath: /home/argocd/cmp-server/config/plugin.yaml, subPath: plugin.yaml}
             - {name: katib-hydrate-tmp, mountPath: /tmp}
       volumes:
-        - name: katib-hydrate-plugin
-          configMap:
-            name: katib-hydrate-plugin
         - name: katib-hydrate-tmp
           emptyDir: {}

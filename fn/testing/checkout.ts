@@ -12,6 +12,11 @@ export function freshCheckout() {
   }).split('\0');
   for (const name of names.filter((candidate) => candidate && existsSync(join(ROOT, candidate))))
     cpSync(join(ROOT, name), join(folder, name));
+  return committed(folder);
+}
+
+/** Makes a folder a Git repository, with its files in one commit. */
+export function committed(folder) {
   const git = (...args) =>
     outputOf('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args], {
       cwd: folder,

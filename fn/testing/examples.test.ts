@@ -61,10 +61,10 @@ test('config-sync writes what it says, by the rules of the hierarchical format',
 });
 
 test('no example goes untested', () => {
-  // kpt and kustomize are run in tools/orchestrators.test.ts.
+  // Those that need more than Node are run in tools/.
   assert.equal(
     readdirSync(EXAMPLES).sort(),
-    [...Object.keys(PRINTING), 'config-sync', 'kpt', 'kustomize'].sort(),
+    [...Object.keys(PRINTING), 'config-sync', 'ci', 'helm', 'kpt', 'kustomize'].sort(),
   );
 });
 

@@ -1,14 +1,16 @@
-import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { podOf } from './builders';
 import { outputOf } from './cli';
 import { filesIn, folderWith } from './folders';
 import { EXECUTABLE, ROOT } from './paths';
+import { objectsIn } from './second-reader';
 import { assertMatchesFile } from './stored';
 
 export const EXAMPLES = join(ROOT, 'examples');
 
-/** An environment with katib-hydrate on its PATH, and a kubeconfig that names no cluster. */
+/** An environment with katib-hydrate on its PATH, a kubeconfig that names no cluster, and a new Helm. */
 export function installedEnvironment() {
   const folder = folderWith({ kubeconfig: 'apiVersion: v1\nkind: Config\n' });
   symlinkSync(EXECUTABLE, join(folder, 'katib-hydrate'));
@@ -16,6 +18,9 @@ export function installedEnvironment() {
     ...process.env,
     PATH: folder + delimiter + process.env.PATH,
     KUBECONFIG: join(folder, 'kubeconfig'),
+    HELM_DATA_HOME: folder,
+    HELM_CACHE_HOME: folder,
+    HELM_CONFIG_HOME: folder,
   };
 }
 
@@ -25,14 +30,33 @@ export function copyOfExample(name) {
   return folder;
 }
 
-/** Runs the command in an example's README, in a copy of it. */
-export function runExample(name) {
+/** The `sh` blocks of an example's README. */
+export function commandsOf(name) {
+  const readme = readFileSync(join(EXAMPLES, name, 'README.md'), 'utf8');
+  return Array.from(readme.matchAll(/```sh\n(.*?)```/gs), ([, command]) => command);
+}
+
+/** Runs a command, by default the README's first, in a copy of an example. */
+export function runExample(name, command = commandsOf(name)[0]) {
   const folder = copyOfExample(name);
-  const [, command] = /```sh\n(.*?)```/s.exec(readFileSync(join(folder, 'README.md'), 'utf8'));
   return {
     folder,
     stdout: outputOf('sh', ['-ec', command], { cwd: folder, env: installedEnvironment() }),
   };
+}
+
+/** For each Experiment in a stream, by name, whether its trials get our collector. */
+export function hydrationIn(text) {
+  const experiments = objectsIn(text).filter((object) => object?.kind === 'Experiment');
+  return Object.fromEntries(
+    experiments.map((object) => [object.metadata.name, 'initContainers' in podOf(object).spec]),
+  );
+}
+
+export function edit(file, from, to) {
+  const text = readFileSync(file, 'utf8');
+  assert.match(text, from);
+  writeFileSync(file, text.replace(from, to));
 }
 
 export function assertPrintsExpected(name) {

@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { render } from '../../index';
@@ -9,6 +9,7 @@ import {
   assertMatchesExpectedFolder,
   assertPrintsExpected,
   copyOfExample,
+  edit,
   EXAMPLES,
   installedEnvironment,
   runExample,
@@ -18,13 +19,11 @@ import { EXECUTABLE, ROOT } from '../paths';
 import { commentsIn, objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 
-const test = suite('under kpt, kustomize and Argo CD');
+const test = suite('under kpt and kustomize');
 
 const env = installedEnvironment();
 const KPT_RENDER = ['fn', 'render', '--allow-exec'];
 const KUSTOMIZE_BUILD = ['build', '--enable-alpha-plugins', '--enable-exec', '.'];
-const change = (file, from, to) =>
-  writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
 
 function kptPackage(files, configMapData = undefined) {
   const kptfile = {
@@ -48,7 +47,7 @@ test('kpt renders in place, twice alike, with comments kept, and reverts', () =>
   rmSync(join(copy, 'Kptfile'));
   assertMatchesExpectedFolder(copy, 'kpt');
 
-  change(join(cwd, 'experiment.yaml'), '- accuracy=', '- edited=');
+  edit(join(cwd, 'experiment.yaml'), '- accuracy=', '- edited=');
   appendFileSync(join(cwd, 'hydrate.yaml'), '  revert: true\n');
   outputOf('kpt', KPT_RENDER, { cwd, env });
   assert.fixture(
@@ -154,38 +153,38 @@ test('a template is found under a name prefix and a hash suffix, and the warning
   assert.match(stderr, 'template-reference-stale');
 });
 
-test('kubectl kustomize runs it as a legacy plugin', () => {
+test('one setting moves the collector to a mirror, which `images` comes too early to do', () => {
   const cwd = copyOfExample('kustomize');
-  writeFileSync(
-    join(cwd, 'hydrate.yaml'),
-    configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] }),
+  appendFileSync(join(cwd, 'hydrate.yaml'), '  collector:\n    registry: mirror.example/ghcr\n');
+  appendFileSync(
+    join(cwd, 'kustomization.yaml'),
+    'images:\n  - {name: docker.io/library/busybox, newName: mirror.example/busybox}\n',
   );
-  const plugins = folderWith();
-  cpSync(
-    EXECUTABLE,
-    join(plugins, 'katib-hydrate.dev', 'v1alpha1', 'katibhydrate', 'KatibHydrate'),
-  );
-  const stdout = outputOf('kubectl', ['kustomize', '--enable-alpha-plugins', '.'], {
-    cwd,
-    env: { ...env, KUSTOMIZE_PLUGIN_HOME: plugins },
-  });
-  assert.equal(readAll(stdout), readAll(readFileSync(join(cwd, 'expected.yaml'), 'utf8')));
+  assert.equal(outputOf('kustomize', KUSTOMIZE_BUILD, { cwd, env }).match(/(?<=image: ).*/g), [
+    'mirror.example/busybox:1.37',
+    'mirror.example/ghcr/kubeflow/katib/file-metrics-collector:v0.19.0',
+  ]);
 });
 
-test("the Argo CD plugin's command runs as its sidecar would run it", () => {
-  const example = copyOfExample('argocd');
-  cpSync(EXECUTABLE, join(example, 'bin', 'katib-hydrate'));
-  cpSync(process.execPath, join(example, 'bin', 'node'));
-  chmodSync(example, 0o755);
-  const [program, ...args] = readAll(filesIn(join(EXAMPLES, 'argocd'))['plugin.yaml'])[0].spec
-    .generate.command;
-  const stdout = outputOf(program, args, {
-    cwd: join(example, 'app'),
-    uid: 999,
-    gid: 999,
-    env: { PATH: join(example, 'bin'), ARGOCD_APP_NAME: 'vision' },
+for (const version of ['v1alpha1', 'v1beta1']) {
+  test(`kubectl kustomize runs it as a legacy plugin for ${version}, installed as the manual says`, () => {
+    const cwd = copyOfExample('kustomize');
+    const config = configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] }, version);
+    writeFileSync(join(cwd, 'hydrate.yaml'), config);
+    const page = readFileSync(join(ROOT, 'docs', 'kustomize.md'), 'utf8');
+    const [, commands] = /## kubectl kustomize.*?```sh\n(.*?)```/s.exec(page);
+    const home = {
+      HOME: folderWith(),
+      XDG_CONFIG_HOME: undefined,
+      KUSTOMIZE_PLUGIN_HOME: undefined,
+    };
+    const stdout = outputOf('sh', ['-ec', commands], { cwd, env: { ...env, ...home } });
+
+    edit(join(cwd, 'kustomization.yaml'), /transformers:.*/s, '');
+    const built = outputOf('kubectl', ['kustomize', '.'], { cwd, env });
+    const specsIn = (text) => objectsIn(text).map(({ spec, metadata }) => [spec, metadata.labels]);
+    assert.equal(specsIn(stdout), specsIn(render(built, { config }).output));
   });
-  assert.fixture(stdout, readFileSync(join(example, 'expected.yaml'), 'utf8'));
-});
+}
 
 test.run();

@@ -1,0 +1,3 @@
+resources:
+  - experiment.yaml
+  - namespace.yaml

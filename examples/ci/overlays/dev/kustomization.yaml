@@ -1,0 +1,5 @@
+namespace: ranking-dev
+# Katib mixes up Experiments of one name, even across namespaces.
+nameSuffix: -dev
+resources:
+  - ../../base

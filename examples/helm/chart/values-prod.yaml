@@ -1,0 +1,3 @@
+sweeps:
+  warmup: {trials: 4}
+  smoke: null
