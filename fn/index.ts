@@ -14,6 +14,16 @@ export interface Options {
   config?: string;
   /** Dotted settings on top of it, as `--set` takes them: `{ 'istio.mode': 'wrap' }`. */
   set?: Readonly<Record<string, string | number | boolean>>;
+  /** Objects to read and not print, as `--context` takes them. */
+  context?: string;
+  /** An earlier render, or what `kubectl get` printed, whose Experiments keep their specs. */
+  keep?: string;
+  /** The same, to fail each update that Katib would refuse, as `check --against` does. */
+  against?: string;
+  /** Where the objects that name no namespace will be. It is not written. */
+  namespace?: string;
+  /** Take generated text out even if it was edited. A finding says what was dropped. */
+  force?: boolean;
 }
 
 export interface Hydration {
@@ -24,8 +34,10 @@ export interface Hydration {
 }
 
 /** Hydrates a YAML stream, as `katib-hydrate render` does. On an error, `output` is empty. */
-export function render(manifests: string, { config, set = {} }: Options = {}): Hydration {
+export function render(manifests: string, options: Options = {}): Hydration {
   try {
+    const { config, set = {}, namespace, force = false } = options;
+    const given = (name: 'context' | 'keep' | 'against') => [{ name, text: options[name] ?? '' }];
     const inputs = [{ name: 'input', text: manifests }];
     const { written, findings } = runOnStream(inputs, {
       config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
@@ -34,6 +46,11 @@ export function render(manifests: string, { config, set = {} }: Options = {}): H
         value: String(value),
         place: { file: 'set' },
       })),
+      context: given('context'),
+      keep: given('keep'),
+      against: given('against'),
+      namespace,
+      force,
     });
     return { ok: !hasErrors(findings), output: outputParts(written, inputs).join(''), findings };
   } catch (error) {
@@ -42,8 +59,8 @@ export function render(manifests: string, { config, set = {} }: Options = {}): H
 }
 
 /** Takes out of a YAML stream all that hydration added, as `katib-hydrate revert` does. */
-export function revert(manifests: string): Hydration {
-  return render(manifests, { set: { revert: true } });
+export function revert(manifests: string, options: Pick<Options, 'force'> = {}): Hydration {
+  return render(manifests, { force: options.force ?? false, set: { revert: true } });
 }
 
 /** The KRM function, from the text of one ResourceList to that of the next. */
@@ -59,6 +76,8 @@ function hydrateConfigs(configs: Configs): Promise<void> {
   const { ok, output, findings } = hydrateResourceList(
     `kind: ResourceList\nfunctionConfig: ${config}\nitems:\n${items.join('')}`,
   );
+  // Under names.hashSuffix an object comes back with another name.
+  if (ok) configs.deleteAll();
   for (const line of ok ? output.split('\n') : []) {
     if (line.startsWith('- {'))
       configs.insert(JSON.parse(line.slice('- '.length)) as KubernetesObject);

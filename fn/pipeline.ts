@@ -1,84 +1,78 @@
 /** The steps of a run, in order, and the two ways in: a stream of manifests and a ResourceList. */
 import { CHECKS } from './checks';
-import type { Check } from './checks/check';
-import { refuseLeftovers } from './checks/leftovers';
+import { updatesOf } from './checks/against';
+import { lostWithoutConfig } from './checks/surroundings';
 import type { Config } from './config/config';
 import { configAmong, loadConfig } from './config/load';
-import { configOf, editionOf } from './config/object-config';
 import { withPolicy } from './config/policy';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
-import { Inventory } from './inventory/inventory';
-import type { Manifest } from './krm/manifest';
+import { assumeNamespace, Inventory, isActive } from './inventory/inventory';
 import { withMargins, writeManifests, type Written } from './krm/output';
 import type { Resource } from './krm/resource';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
 import { readStream, type Input } from './krm/stream';
-import { planRun, type Run } from './plan';
+import { planRun } from './plan';
+import { LiveExperiments } from './plan/live/experiments';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
-import { addDependencies } from './transforms/depends-on';
-import { defaultExperiments } from './transforms/experiment-defaults';
-import { configureKatib } from './transforms/katib-config';
-import { labelNamespaces } from './transforms/namespaces';
-import { addSyncWaves } from './transforms/sync-waves';
-import type { Transform } from './transforms/transform';
-import { hydrateTrials } from './transforms/trials';
-import { optOutOfWebhooks } from './transforms/webhooks';
-import { Recorder } from './undo/recorder';
-import { restoreSource } from './undo/restore';
+import { transform } from './transforms';
+import { Restoration } from './undo/restoration';
 
-const TRANSFORMS: readonly Transform[] = [
-  labelNamespaces,
-  configureKatib,
-  hydrateTrials,
-  defaultExperiments,
-  optOutOfWebhooks,
-  addSyncWaves,
-  addDependencies,
-];
+/** What a run may be given besides its input and its config. */
+export interface Surroundings {
+  /** Objects to read, and never print or change. */
+  context?: readonly Input[];
+  /** Live Experiments, whose immutable specs are to stay. */
+  keep?: readonly Input[];
+  /** Live Experiments, for Katib's verdict on updating them. */
+  against?: readonly Input[];
+  /** That of the objects that name none. */
+  namespace?: string | undefined;
+  /** Take generated text out even if it was edited. */
+  force?: boolean;
+}
+
+function objectsIn(inputs: readonly Input[] = []): Resource[] {
+  return readStream(inputs).manifests.flatMap((manifest) => manifest.resources);
+}
 
 /** Undo, plan, transform, check. No text is written yet. */
 function hydrate(
-  manifests: readonly Manifest[],
+  resources: readonly Resource[],
   config: Config,
-  moreChecks: readonly Check[] = [],
+  { isConfigured, ...given }: Surroundings & { isConfigured: boolean },
 ): Finding[] {
-  const resources = manifests.flatMap((manifest) => manifest.resources);
-  const inventory = config.revert ? undefined : new Inventory(resources);
-  for (const resource of inventory ? inventory.active(inventory.resources) : resources) {
-    restoreSource(resource);
-    refuseLeftovers(resource);
-  }
-  if (!inventory) return [];
+  const restorations = (config.revert ? resources : resources.filter(isActive)).map(
+    (resource) => new Restoration(resource, given.force ?? false),
+  );
+  if (config.revert) return restorations.flatMap((restoration) => restoration.findings());
 
-  const run = planRun(inventory, config);
-  const findings = transform(run);
-  return [...findings, ...[...CHECKS, ...moreChecks].flatMap((check) => [...check(run)])];
+  const [context, keep, against] = [
+    objectsIn(given.context),
+    objectsIn(given.keep),
+    objectsIn(given.against),
+  ];
+  assumeNamespace([...resources, ...context, ...keep, ...against], given.namespace);
+  const live = new LiveExperiments(keep);
+  const run = planRun(new Inventory(resources, context), config, live);
+  const { findings, changesTo } = transform(run);
+
+  const ofUndoing = restorations.flatMap((restoration) => {
+    const changes = changesTo(restoration.resource);
+    return [
+      ...restoration.findings(changes),
+      ...(isConfigured ? [] : lostWithoutConfig(restoration, changes)),
+    ];
+  });
+  const refusals = ofUndoing.filter(({ severity }) => severity === 'error');
+  if (refusals.length > 0) return refusals;
+  const checks = [...CHECKS, updatesOf([new LiveExperiments(against), live])];
+  return [...ofUndoing, ...findings, ...checks.flatMap((check) => [...check(run)])];
 }
 
-/** Applies each transform's patches, and leaves on each object the record of how to undo them. */
-function transform(run: Run): Finding[] {
-  const findings: Finding[] = [];
-  const recorders = new Map<Resource, Recorder>();
-  for (const next of TRANSFORMS) {
-    for (const result of [...next(run)]) {
-      if ('code' in result) {
-        findings.push(result);
-        continue;
-      }
-      const recorder = recorders.get(result.resource) ?? new Recorder(result.resource);
-      recorders.set(result.resource, recorder);
-      recorder.edit(result.edit);
-    }
-  }
-  for (const [resource, recorder] of recorders)
-    recorder.finish(editionOf(resource, configOf(resource, run.config)));
-  return findings;
-}
-
-export interface StreamOptions {
+export interface StreamOptions extends Surroundings {
   /** Without one, the KatibHydrate object among the input is used, if there is one. */
   config?: Resource | undefined;
   settings?: readonly Setting[];
@@ -86,7 +80,6 @@ export interface StreamOptions {
   keepLocal?: boolean;
   /** Parse every document, needed or not. */
   parseAll?: boolean;
-  moreChecks?: readonly Check[];
   allowEmpty?: boolean;
   /** What the caller found while it gathered the inputs. */
   ofSearch?: readonly Finding[];
@@ -114,12 +107,14 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
           : 'The input has no Kubernetes objects';
       fail('empty-input', { file: inputs.length === 1 ? inputs[0]?.name : undefined }, { problem });
     }
-    const config = loadConfig(options.config ?? configAmong(resources), options.settings);
+    const object = options.config ?? configAmong(resources);
+    const config = loadConfig(object, options.settings);
+    const isConfigured = object !== undefined || Boolean(options.settings?.length);
     const findings = withPolicy(
       [
         ...(options.ofSearch ?? []),
         ...ofReading,
-        ...hydrate(manifests, config, options.moreChecks),
+        ...hydrate(resources, config, { ...options, isConfigured }),
       ],
       config,
       resources,
@@ -166,11 +161,9 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
 } {
   try {
     const config = loadConfig(functionConfig);
-    const findings = withPolicy(
-      hydrate(manifests, config),
-      config,
-      manifests.flatMap(({ resources }) => resources),
-    );
+    const resources = manifests.flatMap((manifest) => manifest.resources);
+    const isConfigured = functionConfig !== undefined;
+    const findings = withPolicy(hydrate(resources, config, { isConfigured }), config, resources);
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       dropLocal: false,

@@ -11,11 +11,12 @@ import type { Check } from './check';
 
 const DEFAULT_DATABASE = schemaAt(['spec', 'collector', 'dbManager'])?.default;
 
-export const unplannedTemplates: Check = function* ({ inventory, trials }) {
+export const unplannedTemplates: Check = function* ({ inventory, trials, kept }) {
   const { templates, findings } = findTemplates(inventory);
   yield* findings;
   const planned = new Set(trials.map(({ template }) => template));
   for (const { resource, reader, path } of templates.filter((found) => !planned.has(found))) {
+    if (kept.has(resource)) continue;
     const { kind, apiVersion } = reader.map(path);
     yield finding('unknown-job-kind', resource.place(path), {
       kind: `${asText(kind)} (${asText(apiVersion)})`,

@@ -16,10 +16,13 @@ import { blockedDatabase } from './cluster/network-policy';
 import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
+import { keptExperiments, unreadContext } from './surroundings';
 
 export const CHECKS: readonly Check[] = [
   unplannedTemplates,
   chosenModes,
+  keptExperiments,
+  unreadContext,
   misplacedAnnotations,
   unwrappedCommands,
   idleSidecarSettings,

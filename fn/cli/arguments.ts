@@ -17,13 +17,24 @@ const OPTIONS = {
   output: { type: 'string', short: 'o' },
   layout: { type: 'string' },
   format: { type: 'string' },
-  against: { type: 'string' },
+  against: { type: 'string', multiple: true },
+  context: { type: 'string', multiple: true },
+  keep: { type: 'string', multiple: true },
+  namespace: { type: 'string' },
+  force: { type: 'boolean' },
 } as const;
 
 export type Flag = keyof typeof OPTIONS;
 
 /** Those of every command that reads manifests. */
-export const INPUT_FLAGS: readonly Flag[] = ['config', 'set', 'exclude', 'allow-empty'];
+export const INPUT_FLAGS: readonly Flag[] = [
+  'config',
+  'set',
+  'exclude',
+  'allow-empty',
+  'context',
+  'namespace',
+];
 
 export interface Arguments {
   positionals: string[];
@@ -35,7 +46,11 @@ export interface Arguments {
   output: string | undefined;
   layout: Layout;
   format: Format;
-  against: string | undefined;
+  against: string[];
+  context: string[];
+  keep: string[];
+  namespace: string | undefined;
+  force: boolean;
 }
 
 export function parseArguments(
@@ -57,6 +72,19 @@ export function parseArguments(
     throw new UsageError('--diff writes no files, so it cannot go with -o');
   if (values.output === '') throw new UsageError('-o needs a folder');
   if (values.exclude?.includes('')) throw new UsageError('--exclude needs a glob');
+  if (values.namespace === '') throw new UsageError('--namespace needs a name');
+  const { against = [], context = [], keep = [] } = values;
+  const paths = [
+    ...(positionals.length > 0 ? positionals : ['-']),
+    ...against,
+    ...context,
+    ...keep,
+  ];
+  if (
+    paths.slice(positionals.length || 1).includes('-') &&
+    paths.indexOf('-') < paths.lastIndexOf('-')
+  )
+    throw new UsageError('only one path can be stdin; name the manifests by their files');
   return {
     positionals,
     config: values.config,
@@ -67,7 +95,11 @@ export function parseArguments(
     output: values.output,
     layout: oneOf('--layout', LAYOUTS, values.layout),
     format: oneOf('--format', FORMATS, values.format),
-    against: values.against,
+    against,
+    context,
+    keep,
+    namespace: values.namespace,
+    force: values.force ?? false,
   };
 }
 

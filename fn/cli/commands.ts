@@ -1,13 +1,13 @@
 /** Each command returns its exit code. */
-import { changedSince } from '../checks/against';
+import { existsSync } from 'node:fs';
 import { configIn } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
-import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
+import { fail, Failure, type Finding, findingOf, hasErrors } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { Resource } from '../krm/resource';
-import { readStream, type Input } from '../krm/stream';
+import type { Input } from '../krm/stream';
 import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
-import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
+import { type Arguments, type Flag, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { codeList, explanation } from './help';
@@ -39,26 +39,37 @@ export function conclude(findings: readonly Finding[]): number {
 
 /** `leftOut` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
 function inputsOf(args: Arguments, readsBuilt = false): { inputs: Input[]; leftOut: Finding[] } {
-  const { positionals, exclude, output, against } = args;
+  const { positionals, exclude, output, against, context, keep } = args;
   if (positionals.length === 0 && isTerminal(STDIN))
     throw new UsageError('give a file or a folder, or pipe manifests in');
   const built: Finding[] = [];
   const { inputs, findings } = withoutEarlierRenders(
     readPaths(positionals.length > 0 ? positionals : ['-'], {
       exclude,
-      reserved: [output, against],
+      reserved: [output, ...against, ...context, ...keep],
       onBuilt: readsBuilt ? undefined : (found) => built.push(found),
     }),
   );
   return { inputs, leftOut: [...built, ...findings] };
 }
 
-function optionsOf({ config, settings, allowEmpty }: Arguments): StreamOptions {
+function optionsOf(args: Arguments): StreamOptions {
+  const { config, settings, allowEmpty, namespace, force, output } = args;
   return {
     config: config === undefined ? undefined : configIn(readInput(config)),
     settings,
     allowEmpty,
+    namespace,
+    force,
+    context: readPaths(args.context, { onBuilt: refuse }),
+    against: readPaths(args.against),
+    // The first render into a folder has nothing to keep.
+    keep: readPaths(args.keep.filter((path) => path !== output || existsSync(path))),
   };
+}
+
+function refuse(found: Finding): never {
+  throw new Failure(found);
 }
 
 export function krmFunction(): number {
@@ -77,7 +88,8 @@ export function legacyPlugin(config: Resource): number {
 }
 
 export function render(words: string[], command: 'render' | 'revert'): number {
-  const args = parseArguments(command, words, [...INPUT_FLAGS, 'diff', 'output', 'layout']);
+  const own: Flag[] = command === 'render' ? ['force', 'keep'] : ['force'];
+  const args = parseArguments(command, words, [...INPUT_FLAGS, ...own, 'diff', 'output', 'layout']);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
   const { inputs, leftOut } = inputsOf(args, command === 'revert');
   if (hasErrors(leftOut)) return conclude(leftOut);
@@ -91,7 +103,7 @@ export function render(words: string[], command: 'render' | 'revert'): number {
 }
 
 export function check(words: string[]): number {
-  const args = parseArguments('check', words, [...INPUT_FLAGS, 'format', 'against']);
+  const args = parseArguments('check', words, [...INPUT_FLAGS, 'format', 'against', 'keep']);
   const findings = findingsOf(args);
   print(report(findings, args.format, usesColour(STDOUT)));
   return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
@@ -100,9 +112,6 @@ export function check(words: string[]): number {
 /** Even unreadable input is reported in the format that was asked for. */
 function findingsOf(args: Arguments): Finding[] {
   try {
-    const earlier =
-      args.against === undefined ? undefined : readStream(readPaths([args.against])).manifests;
-    const moreChecks = earlier ? [changedSince(earlier.flatMap(({ resources }) => resources))] : [];
     const { inputs, leftOut } = inputsOf(args);
     // A check loses nothing by passing over a folder, unless that was all there was to check.
     const ofSearch = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
@@ -110,7 +119,6 @@ function findingsOf(args: Arguments): Finding[] {
       ...optionsOf(args),
       ofSearch,
       parseAll: true,
-      moreChecks,
     });
     return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;
   } catch (error) {

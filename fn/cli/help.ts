@@ -17,15 +17,21 @@ Options of render, check and revert:
   --set KEY=VALUE    One setting on top of that, such as istio.mode=wrap. Can be repeated
   --exclude GLOB     Pass over the files and folders that match. Can be repeated
   --allow-empty      Accept input that has no objects
+  --context PATH     Objects to read and not print, such as Katib's install. Can be repeated
+  --namespace NAME   Where the objects that name no namespace will be. It is not written
+
+Options of render and check:
+  --keep PATH        An earlier render, or kubectl get's: its Experiments keep their specs
 
 Options of render and revert:
+  --force            Take generated text out even if it was edited, and say what was dropped
   --diff             Print what would change, in place of the manifests
   -o, --output DIR   Write one file per object. Only files of an earlier render are replaced
   --layout LAYOUT    With -o: flat (the default) or config-sync
 
 Options of check:
   --format FORMAT    text (the default), json or github
-  --against PATH     An earlier render: fail each Experiment whose immutable spec differs
+  --against PATH     An earlier render, or kubectl get's: fail each update that Katib refuses
 
 Other options:
   -h, --help         Print this
@@ -35,6 +41,7 @@ Examples:
   katib-hydrate render manifests/ | kubectl apply -f -
   kustomize build overlays/prod | katib-hydrate render --set istio.mode=wrap
   katib-hydrate render manifests/ -o hydrated --layout config-sync
+  kubectl get experiments -A -o yaml | katib-hydrate render manifests/ --keep -
   katib-hydrate check manifests/ --against hydrated --format github
 
 Exit codes: 0 done; 1 bad input or an error (for check, also a warning); 2 bad usage.

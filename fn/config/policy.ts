@@ -16,7 +16,8 @@ export function withPolicy(
       .map((resource) => [keyOf(resource.place()), configOf(resource, config)]),
   );
   return findings.flatMap((found): Finding[] => {
-    if (found.severity === 'error') return [found];
+    // What --force drops is always said, and never stands in its way.
+    if (found.severity === 'error' || found.code === 'generated-text-dropped') return [found];
     const { suppress, strict } = (own.get(keyOf(found)) ?? config).findings;
     if (suppress.includes(found.code)) return [];
     return [strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found];

@@ -137,11 +137,4 @@ export const CHECK_ENTRIES = {
     remedy: "Remove the field, and let Katib's certificate generator or cert-manager fill it in.",
     why: 'With a wrong bundle the API server cannot call the webhook, which fails closed.',
   },
-  'live-experiment-changed': {
-    severity: 'error',
-    message: 'This differs from the earlier render, and Katib refuses edits to a live Experiment',
-    remedy:
-      'Give the Experiment a new name, or keep it as it was with katib-hydrate.dev/skip: "true".',
-    why: 'After creation only parallelTrialCount, maxTrialCount and maxFailedTrialCount may change.',
-  },
 } as const satisfies Catalogue;

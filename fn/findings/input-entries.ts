@@ -63,27 +63,6 @@ export const INPUT_ENTRIES = {
     remedy: 'Correct the field.',
     why: 'The function has to read or edit this field, and cannot tell what was meant.',
   },
-  'generated-text-edited': {
-    severity: 'error',
-    message: 'This was written by katib-hydrate, and has been {what} since',
-    remedy:
-      'Restore it, for instance from Git. To change it, change the config, or revert, edit and render again.',
-    why: 'Each render first takes out what the last one added. It cannot do that to text it does not recognise without losing your edit.',
-  },
-  'generated-text-unrecorded': {
-    severity: 'error',
-    message: 'This command was generated, but the record of the last hydration does not cover it',
-    remedy:
-      'If you copied it, remove all that was generated from the copy; otherwise restore the katib-hydrate.dev/applied annotation.',
-    why: 'It could not be undone, and would be taken for your own command and wrapped twice. Copy templates from reverted text.',
-  },
-  'unreadable-record': {
-    severity: 'error',
-    message: 'The record of the last hydration {problem}',
-    remedy:
-      'Restore the katib-hydrate.dev/applied annotation, or upgrade if a later release wrote it.',
-    why: 'That annotation holds what undoing needs, and each render starts by undoing the last.',
-  },
   'edit-failed': {
     severity: 'error',
     message: 'Cannot edit this object safely: {problem}',

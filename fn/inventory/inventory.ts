@@ -1,50 +1,84 @@
 import { choicesOf } from '../config/annotations';
+import { isBuiltInClusterScoped } from '../krm/order';
 import type { Resource } from '../krm/resource';
+import { markOf } from '../undo/restore';
 
-/** The objects of one run that are bound for a cluster, indexed for look-ups. */
+/** Whether an object is bound for a cluster, and is ours to edit and check. */
+export function isActive(resource: Resource): boolean {
+  return !resource.isLocal && choicesOf(resource).skip !== 'true' && !markOf(resource);
+}
+
+/** For look-ups alone: the objects that name no namespace will be in this one. */
+export function assumeNamespace(resources: readonly Resource[], namespace: string | undefined) {
+  for (const resource of namespace === undefined ? [] : resources)
+    if (!isBuiltInClusterScoped(resource)) resource.namespace ??= namespace;
+}
+
+/** The objects of one run and their context, indexed for look-ups. */
 export class Inventory {
+  /** Those that are bound for a cluster, and then the context. */
   readonly resources: readonly Resource[];
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new Map<string, Resource[]>();
-  private readonly skipped: ReadonlySet<Resource>;
+  private readonly own: ReadonlySet<Resource>;
+  private readonly editable: ReadonlySet<Resource>;
   private readonly derived = new Map<unknown, unknown>();
 
-  constructor(resources: readonly Resource[]) {
-    this.resources = resources.filter((resource) => !resource.isLocal);
-    this.skipped = new Set(
-      this.resources.filter((resource) => choicesOf(resource).skip === 'true'),
+  /** Local-config objects in the input are context too. Of two with one name, the first counts. */
+  constructor(
+    private readonly input: readonly Resource[],
+    private readonly context: readonly Resource[] = [],
+  ) {
+    this.own = new Set(input.filter((resource) => !resource.isLocal));
+    this.editable = new Set(input.filter(isActive));
+    this.resources = [...new Set([...this.own, ...input, ...context])].filter((resource) => {
+      const { group, kind, name, namespace } = resource;
+      const isKnown = () =>
+        this.named(group, kind, name).some((other) => other.namespace === namespace);
+      if (this.isContext(resource) && isKnown()) return false;
+      addTo(this.byKind, `${group}/${kind}`, resource);
+      addTo(this.byName, `${group}/${kind}/${name}`, resource);
+      return true;
+    });
+  }
+
+  /** The inventory as release 1 saw it, which did not read local-config objects. */
+  get withoutLocal(): Inventory {
+    return this.once(Inventory, () =>
+      this.own.size === this.input.length ? this : new Inventory([...this.own], this.context),
     );
-    for (const resource of this.resources) {
-      const kind = `${resource.group}/${resource.kind}`;
-      addTo(this.byKind, kind, resource);
-      addTo(this.byName, `${kind}/${resource.name}`, resource);
-    }
   }
 
   ofKind(group: string, kind: string): readonly Resource[] {
     return this.byKind.get(`${group}/${kind}`) ?? [];
   }
 
-  /** The objects of that name, in any namespace. */
+  /** The objects whose sources have that name, in any namespace. */
   named(group: string, kind: string, name: string): readonly Resource[] {
     return this.byName.get(`${group}/${kind}/${name}`) ?? [];
   }
 
   get experiments(): readonly Resource[] {
-    return this.ofKind('kubeflow.org', 'Experiment');
+    return this.ofKind('kubeflow.org', 'Experiment').filter((found) => this.own.has(found));
   }
 
   get trials(): readonly Resource[] {
-    return this.ofKind('kubeflow.org', 'Trial');
+    return this.ofKind('kubeflow.org', 'Trial').filter((found) => this.own.has(found));
   }
 
-  /** The resources without the skip annotation, which alone may be edited or checked. */
+  /** The resources that alone may be edited or checked. */
   active(resources: readonly Resource[]): Resource[] {
-    return resources.filter((resource) => !this.isSkipped(resource));
+    return resources.filter((resource) => this.editable.has(resource));
   }
 
+  /** It has the skip annotation or a mark, or is context. Its `source` is what the cluster has. */
   isSkipped(resource: Resource): boolean {
-    return this.skipped.has(resource);
+    return !this.editable.has(resource);
+  }
+
+  /** It is read, but is not applied with the rest. */
+  isContext(resource: Resource): boolean {
+    return !this.own.has(resource);
   }
 
   /** Runs a look-up once. It must rest only on what no patch changes: headers and `source`. */

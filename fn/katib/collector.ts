@@ -62,7 +62,9 @@ export function collectorFlags(
     StdOut: 'TEXT',
     File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
   };
-  const earlyStopping = [suggestionName(owner), resource.namespace].filter(Boolean).join('.');
+  const earlyStopping = [suggestionName(owner), resource.reference.namespace]
+    .filter(Boolean)
+    .join('.');
   const flags: [string, string | undefined][] = [
     ['-t', trialName],
     ['-m', metricNames(objective).join(';')],

@@ -34,8 +34,12 @@ export class Resource implements Locator {
   readonly apiVersion: string;
   readonly group: string;
   readonly kind: string;
-  readonly name: string;
-  readonly namespace: string | undefined;
+  /** As it was read. What is written or reported rests on this. */
+  readonly reference: ObjectReference;
+  /** With the edits of this run so far. */
+  name: string;
+  /** For look-ups: where the object will be, even if only `--namespace` says so. */
+  namespace: string | undefined;
   private editor: Editor | undefined;
   private restored: JsonMap | undefined;
 
@@ -51,15 +55,8 @@ export class Resource implements Locator {
     this.kind = header.kind ?? '';
     this.name = header.name ?? '';
     this.namespace = header.namespace;
-  }
-
-  get reference(): ObjectReference {
-    return {
-      apiVersion: this.apiVersion,
-      kind: this.kind,
-      name: this.name,
-      namespace: this.namespace,
-    };
+    const { apiVersion, kind, name, namespace } = this;
+    this.reference = { apiVersion, kind, name, namespace };
   }
 
   /** The object as it was read. */
@@ -85,6 +82,7 @@ export class Resource implements Locator {
     this.located(() => {
       build(editor);
     });
+    this.name = stringAt(editor.view, 'metadata', 'name') ?? this.name;
   }
 
   /** Edits that lead back to the source. */
@@ -150,7 +148,7 @@ export class Resource implements Locator {
   }
 
   place(path: Path = []): Place {
-    const name = this.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
+    const name = this.reference.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
     const what = { object: { ...this.reference, name }, field: showPath(path) || undefined };
     const object = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
     const either = (key: string, legacy: string) =>

@@ -6,10 +6,13 @@ import type { Inventory } from '../inventory/inventory';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
 import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
+import type { Resource } from '../krm/resource';
 import { at, freeName, listAt, stringAt } from '../text/json';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector-mode';
+import type { LiveExperiments } from './live/experiments';
+import { type Kept, planKept } from './live/kept';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { stockPodOf } from './stock-pod';
@@ -26,23 +29,25 @@ export interface PlannedTrial {
 export interface Run {
   inventory: Inventory;
   config: Config;
-  /** A template of a kind that we do not know has no plan. */
+  /** A template of a kind that we do not know has no plan, nor has that of a kept Experiment. */
   trials: PlannedTrial[];
+  kept: ReadonlyMap<Resource, Kept>;
 }
 
-export function planRun(inventory: Inventory, common: Config): Run {
+export function planRun(inventory: Inventory, common: Config, live?: LiveExperiments): Run {
+  const kept = live ? planKept(inventory, live) : new Map<Resource, Kept>();
   const trials = findTemplates(inventory).templates.flatMap((template) => {
+    if (kept.has(template.resource)) return [];
     const { reader, path } = template;
     const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
     if (apiVersion === undefined || name === undefined)
       return reader.refuse(path, 'an object with apiVersion and kind');
     const config = configOf(template.resource, common);
     const kind = jobKindOf(apiVersion, name, config);
-    return kind
-      ? [{ template, kind, config, plan: planTrial(template, kind, inventory, config) }]
-      : [];
+    const seen = editionOf(template.resource, config) === 1 ? inventory.withoutLocal : inventory;
+    return kind ? [{ template, kind, config, plan: planTrial(template, kind, seen, config) }] : [];
   });
-  return { inventory, config: common, trials };
+  return { inventory, config: common, trials, kept };
 }
 
 function planTrial(

@@ -45,7 +45,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
     );
     const present = graph.get(self) ?? [];
     const targets = [...platform, ...ownTemplates.map(({ resource }) => resource)]
-      .filter(isNameable)
+      .filter((target) => isNameable(target) && !inventory.isContext(target))
       .map(referenceTo);
     const added = [...new Set(targets)]
       .filter((target) => !present.includes(target) && !reaches(graph, target, self))
@@ -79,7 +79,7 @@ function isNameable(resource: Resource): boolean {
   return (
     resource.name !== '' &&
     !awaitsHash(resource) &&
-    (resource.namespace !== undefined || isBuiltInClusterScoped(resource))
+    (resource.reference.namespace !== undefined || isBuiltInClusterScoped(resource))
   );
 }
 

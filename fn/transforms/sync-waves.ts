@@ -22,7 +22,7 @@ export const addSyncWaves: Transform = function* ({ inventory, config }) {
       0,
       ...new Set(
         inventory.resources.flatMap((resource) =>
-          apart.has(resource) ? [] : (waveOf(resource) ?? []),
+          apart.has(resource) || inventory.isContext(resource) ? [] : (waveOf(resource) ?? []),
         ),
       ),
     ];

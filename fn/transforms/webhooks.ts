@@ -19,7 +19,9 @@ const OTHER_POD_TEMPLATES = new Map([
 
 export const optOutOfWebhooks: Transform = function* ({ inventory, config }) {
   const { pods, experiments, failurePolicy } = config.webhooks;
-  const webhooks = katibWebhooks(inventory);
+  const webhooks = katibWebhooks(inventory).filter(
+    ({ resource }) => !inventory.isContext(resource),
+  );
 
   for (const webhook of webhooks.filter(({ resource }) => !inventory.isSkipped(resource))) {
     yield {
@@ -85,6 +87,7 @@ function* exemptWorkloads(inventory: Inventory, config: Config): Generator<Findi
   for (const [index, { kind, name, namespace }] of config.webhooks.exempt.entries()) {
     const found = inventory.resources.filter(
       (resource) =>
+        !inventory.isContext(resource) &&
         resource.kind === kind &&
         resource.name === name &&
         (namespace ?? resource.namespace) === resource.namespace &&

@@ -1,7 +1,7 @@
 import type { Step } from '../text/edit/editor';
 import { deepAt, entered } from '../text/embedded';
-import { at, child, isEmptyCollection, type Json, type Path } from '../text/json';
-import { type Change, hashOf, itemName, type Steps } from './record';
+import { at, child, isEmptyCollection, type Json, type Path, samePath } from '../text/json';
+import { type Change, hashOf, itemName, NAME_PATH, type Steps } from './record';
 
 /** What it takes to undo one step. */
 export function changeOf({ operation, was, before, after }: Step): Change {
@@ -14,8 +14,9 @@ export function changeOf({ operation, was, before, after }: Step): Change {
     return isEmptyCollection(value) ? ['new', steps] : ['add', steps, hashOf(value)];
 
   if (was === null && isEmptyCollection(value)) return ['fill', steps];
-  // The start of a comma list stays the user's to edit.
-  if (typeof was === 'string' && typeof value === 'string' && value.startsWith(`${was},`)) {
+  // The start of a comma list, or of the object's name, stays the user's to edit.
+  const joint = samePath(path, NAME_PATH) ? '-' : ',';
+  if (typeof was === 'string' && typeof value === 'string' && value.startsWith(was + joint)) {
     return ['append', steps, value.slice(was.length)];
   }
   return ['set', steps, hashOf(value), was];

@@ -9,7 +9,13 @@ import { memoize } from '../text/memoize';
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
 export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
+export const NAME_PATH = ['metadata', 'name'];
 export const VERSION = 2;
+
+/** The last word of every wrapper that any release has written. */
+export const WRAPPER_END = 'katib_hydrate';
+/** It is in that word, and in the names of our volume and variables. */
+export const OWN_NAME = /katib[-_]hydrate/i;
 
 /** Map keys, and list items as `INDEX` or `INDEX:NAME`. */
 export type Steps = readonly string[];
@@ -46,6 +52,16 @@ const ARGUMENTS = new Map([
 /** What tells a list item from its neighbours after people have added or removed some. */
 export function itemName(item: Json | undefined): string | undefined {
   return stringAt(item, 'name') ?? stringAt(item, 'groupName') ?? stringAt(item, 'manager');
+}
+
+export function listStep(step: string): { index: number; name: string | undefined } {
+  const [, index, name] = /^(\d+)(?::(.*))?$/s.exec(step) ?? [];
+  return { index: Number(index ?? 0), name };
+}
+
+/** The same for two paths that differ only in the positions of named items. */
+export function placeKey(steps: Steps): string {
+  return steps.map((step) => step.replace(/^\d+:/, ':')).join('\n');
 }
 
 /** FNV-1a over a form that no reformatting changes. It detects edits; it is no defence against anyone. */

@@ -1,13 +1,14 @@
 import type { Resource } from '../krm/resource';
 import type { Editor, Step } from '../text/edit/editor';
-import { at, isEmptyCollection, type Path, samePath } from '../text/json';
+import { at, isEmptyCollection, type Path, samePath, sameValue } from '../text/json';
 import { changeOf, spellingOf } from './change';
+import { type Mark, writeMark } from './mark';
 import { ANNOTATIONS, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
 /** Edits one object, and notes what it will take to undo that. */
 export class Recorder {
-  private readonly changes: Change[] = [];
+  readonly changes: Change[] = [];
   /** The strings that were edited as YAML. */
   private readonly documents: Path[] = [];
 
@@ -19,19 +20,35 @@ export class Recorder {
     });
   }
 
+  /** Edits that an earlier run made, which also noted how to undo them. */
+  repeat(build: (editor: Editor) => void, changes: readonly Change[]): void {
+    this.resource.edit(build);
+    this.changes.push(...changes);
+  }
+
   /** Adds the record to the object, if anything has changed. */
   finish(edition: UndoRecord['edition']): void {
     if (this.changes.length === 0) return;
     this.edit((editor) => {
       editor.ensure(ANNOTATIONS, {});
     });
-    const record = writeRecord({
-      edition,
-      changes: [...this.spellings(), ...this.changes],
-      emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
-    });
+    this.annotate(
+      writeRecord({
+        edition,
+        changes: [...this.spellings(), ...this.changes],
+        emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
+      }),
+    );
+  }
+
+  /** The same with a mark in place of the record. */
+  finishWithMark(mark: Mark): void {
+    if (!sameValue(this.resource.value, this.resource.source)) this.annotate(writeMark(mark));
+  }
+
+  private annotate(text: string): void {
     this.resource.edit((editor) => {
-      editor.set(RECORD_PATH, record);
+      editor.set(RECORD_PATH, text);
     });
   }
 
@@ -51,7 +68,7 @@ export class Recorder {
     const { resource, documents, changes } = this;
     if (documents.length === 0) return [];
     const undone = resource.tryOut(resource.value, (editor) => {
-      new Undo(editor, changes, resource).run();
+      new Undo(editor, changes).run();
     });
     return documents
       .map((path) => spellingOf(path, resource.source, undone))

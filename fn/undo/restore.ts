@@ -1,30 +1,32 @@
-import { fail } from '../findings/finding';
 import type { Resource } from '../krm/resource';
+import type { Editor } from '../text/edit/editor';
 import { isEmptyCollection } from '../text/json';
+import { type Mark, readMark } from './mark';
 import { ANNOTATIONS, readRecord, RECORD_ANNOTATION, RECORD_PATH, type UndoRecord } from './record';
 import { Undo } from './undo';
 
-function recordOf(resource: Resource): UndoRecord | undefined {
+export function markOf(resource: Resource): Mark | undefined {
   const text = resource.annotation(RECORD_ANNOTATION);
-  const record = text === undefined ? undefined : readRecord(text);
-  return typeof record === 'string'
-    ? fail('unreadable-record', resource.place(RECORD_PATH), { problem: record })
-    : record;
+  return text === undefined ? undefined : readMark(text);
+}
+
+/** An object's record, or the end of a sentence that says why it cannot be read. A mark is no record. */
+export function recordOf(resource: Resource): UndoRecord | string | undefined {
+  const text = resource.annotation(RECORD_ANNOTATION);
+  return text === undefined || readMark(text) ? undefined : readRecord(text);
 }
 
 /** The edition that hydrated an object, if one did. */
 export function recordedEdition(resource: Resource): UndoRecord['edition'] | undefined {
-  return recordOf(resource)?.edition;
+  const record = recordOf(resource) ?? markOf(resource);
+  return typeof record === 'string' ? undefined : record?.edition;
 }
 
-/** Takes the last hydration out of an object, if it has one, which gives the object its `source`. */
-export function restoreSource(resource: Resource): void {
-  const record = recordOf(resource);
-  if (!record) return;
-  resource.restore((editor) => {
-    editor.remove(RECORD_PATH);
-    new Undo(editor, record.changes, resource).run();
-    if (!record.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
-      editor.remove(ANNOTATIONS);
-  });
+/** Takes a hydration out of an object, with the annotation that tells of it. */
+export function undoIn(editor: Editor, record?: UndoRecord): Undo {
+  editor.remove(RECORD_PATH);
+  const undo = new Undo(editor, record?.changes ?? []).run();
+  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
+    editor.remove(ANNOTATIONS);
+  return undo;
 }

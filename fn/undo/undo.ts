@@ -1,90 +1,118 @@
-import { fail, type Locator } from '../findings/finding';
 import type { Editor } from '../text/edit/editor';
-import { isEmptyCollection, type Path, samePath } from '../text/json';
-import { type Change, hashOf, itemName, type Steps } from './record';
-import { listStep, RecordedPaths } from './recorded-paths';
+import { isEmptyCollection, type Json, type Path, samePath } from '../text/json';
+import { type Change, hashOf, itemName, listStep, NAME_PATH, type Steps } from './record';
+import { RecordedPaths } from './recorded-paths';
 import { type Substitution, substitutionsIn } from './substitutions';
+import { findRun, nearestFirst, runEndingAt } from './words';
 
-/** Where the change just undone took a string out of a list: as recorded, and as found. */
-interface Removal {
-  list: Path;
-  recorded: number;
-  actual: number;
+/** Generated text that is not as the record has it. */
+export interface Mismatch {
+  path: Path;
+  what: 'edited' | 'removed';
+  /** Where the record has it. */
+  steps: Steps;
+  /** What stood there, and was taken out all the same. */
+  dropped: Json[];
 }
 
 /**
- * Reverses recorded changes, last first, in an object that people may have edited since.
- * Their own values may have moved, been renamed or gone; generated ones must be as written.
+ * Reverses recorded changes, last first, in an object that people may have edited since. Their own
+ * values may have moved, been renamed or gone. Generated ones that they edited are taken out too,
+ * and noted: the caller decides whether that may stand.
  */
 export class Undo {
+  readonly mismatches: Mismatch[] = [];
+  /** The changes whose place is still there. */
+  readonly undone: Change[] = [];
   private readonly paths: RecordedPaths;
   private readonly substitutions: Map<Change, Substitution>;
+  /** Where each substitution's stand-in was, if it was found. */
+  private readonly vacancies = new Map<Change, number>();
   /** The moves of the substitutions that the user has deleted. */
   private readonly deleted = new Set<Change>();
-  private removal: Removal | undefined;
 
   constructor(
     private readonly editor: Editor,
     private readonly changes: readonly Change[],
-    private readonly locator: Locator,
   ) {
-    this.paths = new RecordedPaths(changes.map(([, steps]) => steps));
+    this.paths = new RecordedPaths(changes, editor.view);
     this.substitutions = substitutionsIn(changes);
   }
 
-  run(): void {
-    for (const change of this.changes.toReversed()) {
-      const previous = this.removal;
-      this.removal = undefined;
-      const parent = this.resolve(change[1], change[1].length - 1);
+  run(): this {
+    const { changes } = this;
+    for (let end = changes.length - 1, change; (change = changes[end]); end--) {
+      const parent = this.resolve(change[1].slice(0, -1));
       // Without the parent, the user has removed something of theirs, and ours went with it.
       if (!parent) continue;
       const substitution = this.substitutions.get(change);
       if (change === substitution?.standIn && this.isDeleted(substitution, parent))
         this.deleted.add(substitution.move);
-      if (!substitution || !this.deleted.has(substitution.move))
-        this.reverse(change, parent, previous);
+      if (substitution && this.deleted.has(substitution.move)) continue;
+      this.undone.push(change);
+      const run = !substitution && this.holdsWords(parent) ? runEndingAt(changes, end) : [];
+      if (run.length === 0) this.reverse(change, parent);
+      else this.removeWords(run, parent);
+      end -= Math.max(0, run.length - 1);
     }
+    return this;
   }
 
   /** With both its holder and its stand-in gone, the user has deleted the item. */
   private isDeleted({ move, standIn }: Substitution, list: Path): boolean {
-    const holders = this.resolve(move[1], move[1].length - 2);
+    const holders = this.resolve(move[1].slice(0, -2));
     const { name } = listStep(move[1].at(-2) ?? '');
     const hasHolder =
       holders !== undefined && this.editor.list(holders).some((item) => itemName(item) === name);
     return !hasHolder && !this.editor.list(list).some((item) => hashOf(item) === standIn[2]);
   }
 
-  private reverse(change: Change, parent: Path, previous: Removal | undefined): void {
+  private holdsWords(path: Path): boolean {
+    const items = this.editor.get(path);
+    return Array.isArray(items) && items.some((item) => typeof item === 'string');
+  }
+
+  private removeWords(run: Parameters<typeof findRun>[1], list: Path): void {
+    const words = this.editor.list(list);
+    const stretch = findRun(words, run);
+    const { start = 0, end = 0, editedAt } = stretch ?? {};
+    if (run[0] && (!stretch || editedAt !== undefined)) {
+      const path = editedAt === undefined ? list : [...list, editedAt];
+      this.note(run[0], path, 'edited', words.slice(start, end));
+    }
+    for (let index = end - 1; index >= start; index--) this.editor.remove([...list, index]);
+  }
+
+  private reverse(change: Change, parent: Path): void {
     const { editor } = this;
-    const last = change[1].at(-1) ?? '';
-    const path = [...parent, last];
+    const path = [...parent, change[1].at(-1) ?? ''];
     const value = editor.get(path);
     switch (change[0]) {
       case 'new':
-        if (value === undefined && this.deleted.size === 0) this.refuse(path, 'removed');
+        if (value === undefined && this.deleted.size === 0) this.note(change, path, 'removed');
         if (value === null || isEmptyCollection(value)) editor.remove(path);
         break;
       case 'fill':
         if (isEmptyCollection(value)) editor.set(path, null);
         break;
       case 'add': {
-        const found = this.generated(parent, last, change[2], previous);
-        const actual = found.at(-1);
-        if (typeof actual === 'number' && typeof editor.get(found) === 'string') {
-          this.removal = { list: parent, recorded: listStep(last).index, actual };
-        }
-        editor.remove(found);
+        const found = this.generated(change, parent);
+        const substitution = this.substitutions.get(change);
+        if (found && change === substitution?.standIn)
+          this.vacancies.set(substitution.move, Number(found.at(-1)));
+        if (found) editor.remove(found);
         break;
       }
-      case 'set':
-        editor.set(this.generated(parent, last, change[2]), change[3]);
+      case 'set': {
+        const found = this.generated(change, parent);
+        if (found) editor.set(found, change[3]);
         break;
+      }
       case 'append': {
         const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${change[2]},`) : -1;
-        if (typeof value !== 'string' || start < 0) this.refuse(path, 'edited');
-        editor.set(path, value.slice(0, start) + value.slice(start + change[2].length));
+        if (typeof value === 'string' && start >= 0)
+          editor.set(path, value.slice(0, start) + value.slice(start + change[2].length));
+        else this.note(change, path, 'edited');
         break;
       }
       case 'drop':
@@ -97,53 +125,54 @@ export class Undo {
         break;
       }
       case 'move':
-        this.moveBack(change[1], change[2], this.substitutions.has(change) ? previous : undefined);
+        this.moveBack(change);
     }
   }
 
-  /** `vacancy` is where the item's stand-in was, if it had one. */
-  private moveBack(steps: Steps, origin: Steps, vacancy: Removal | undefined): void {
-    const from = this.resolve(steps);
-    const list = this.resolve(origin.slice(0, -1));
-    if (!from || !list) {
+  private moveBack(move: Extract<Change, { 0: 'move' }>): void {
+    const [, steps, origin] = move;
+    const vacancy = this.vacancies.get(move);
+    // What the user wrote in place of a stand-in is the argument now.
+    if (this.substitutions.has(move) && vacancy === undefined) return;
+    const [from, list] = [this.resolve(steps), this.resolve(origin.slice(0, -1))];
+    if (from && list) {
+      const { index } = listStep(origin.at(-1) ?? '');
+      const position = vacancy ?? Math.min(index, this.editor.list(list).length);
+      this.editor.transfer('move', from, [...list, position]);
+    } else if (vacancy !== undefined && list) {
       // A list item that the user has deleted stays deleted; one that has a stand-in may not go.
-      if (vacancy) this.refuse(this.resolve(steps.slice(0, -1)) ?? vacancy.list, 'edited');
-      return;
+      this.note(move, this.resolve(steps.slice(0, -1)) ?? list, 'edited');
     }
-    const { index } = listStep(origin.at(-1) ?? '');
-    const position = vacancy?.actual ?? Math.min(index, this.editor.list(list).length);
-    this.editor.transfer('move', from, [...list, position]);
   }
 
-  /** The path of a generated value, which in a list may have shifted. */
-  private generated(parent: Path, last: string, hash: string, previous?: Removal): Path {
+  /** The path of a generated value, which in a list may have shifted, or of what it has become. */
+  private generated(change: Extract<Change, { 0: 'add' | 'set' }>, parent: Path): Path | undefined {
+    const [, steps, hash] = change;
+    const last = steps.at(-1) ?? '';
     const items = this.editor.get(parent);
-    if (!Array.isArray(items)) {
-      const value = this.editor.get([...parent, last]);
-      if (value === undefined || hashOf(value) !== hash)
-        this.refuse([...parent, last], value === undefined ? 'removed' : 'edited');
-      return [...parent, last];
-    }
     const { index, name } = listStep(last);
-    // Within a run of words, such as `sh -c`, an equal word further off would be the user's own.
-    const inRun = previous?.recorded === index + 1 && samePath(previous.list, parent);
-    const nearestFirst = [...items.keys()].sort(
-      (left, right) => Math.abs(left - index) - Math.abs(right - index),
-    );
-    const candidates = inRun ? [previous.actual - 1] : nearestFirst;
-    const found = candidates.find((position) => position >= 0 && hashOf(items[position]) === hash);
-    if (found !== undefined) return [...parent, found];
-    if (name === undefined)
-      return this.refuse(inRun ? [...parent, Math.max(0, previous.actual - 1)] : parent, 'edited');
-    const named = items.findIndex((item) => itemName(item) === name);
-    return named < 0 ? this.refuse(parent, 'removed') : this.refuse([...parent, named], 'edited');
+    const isList = Array.isArray(items);
+    const intact = (isList ? nearestFirst(items, index) : [last]).find((step) => {
+      const value = this.editor.get([...parent, step]);
+      return value !== undefined && hashOf(value) === hash;
+    });
+    if (intact !== undefined) return [...parent, intact];
+
+    const step = isList ? items.findIndex((item) => name && itemName(item) === name) : last;
+    const value = this.editor.get([...parent, step]);
+    if (value === undefined) {
+      const what = isList && name === undefined ? 'edited' : 'removed';
+      this.note(change, isList ? parent : [...parent, step], what);
+    } else this.note(change, [...parent, step], 'edited', [value]);
+    return value === undefined || samePath(steps, NAME_PATH) ? undefined : [...parent, step];
   }
 
-  private resolve(steps: Steps, depth = steps.length): Path | undefined {
-    return this.paths.find(this.editor.view, steps, depth);
+  private resolve(steps: Steps): Path | undefined {
+    return this.paths.find(this.editor.view, steps);
   }
 
-  private refuse(path: Path, what: 'edited' | 'removed'): never {
-    return fail('generated-text-edited', this.locator.place(path), { what });
+  private note([, steps]: Change, path: Path, what: Mismatch['what'], dropped: Json[] = []): void {
+    // An object that no longer has the name that we gave it was renamed, and that is the user's right.
+    if (!samePath(steps, NAME_PATH)) this.mismatches.push({ path, what, steps, dropped });
   }
 }

@@ -10,6 +10,7 @@ import { embeddedMap, embeddedValue } from '../text/embedded';
 import { TextError } from '../text/error';
 import { at, isAbsent, type Path, stringAt } from '../text/json';
 import { linesBefore } from '../text/lines';
+import { RECORD_ANNOTATION } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 
 export interface TrialTemplate {
@@ -92,9 +93,9 @@ class Search implements TemplateSearch {
     if (name === undefined || key === undefined) return;
     const configMap = findConfigMap(this.inventory, name, namespace, key);
     const text = stringAt(configMap?.source, 'data', key);
-    if (!configMap || text === undefined) {
+    if (!configMap || text === undefined || this.isLeftRaw(configMap)) {
       const what = configMap
-        ? `ConfigMap ${configMap.name} has no key ${key}`
+        ? `ConfigMap ${configMap.name} ${text === undefined ? `has no key ${key}` : 'is only context, and is not hydrated'}`
         : `ConfigMap ${namespace ?? ''}/${name}`;
       this.findings.push(finding('template-missing', resource.place(REFERENCE), { what }));
       return;
@@ -122,6 +123,10 @@ class Search implements TemplateSearch {
     if (this.inventory.isSkipped(configMap)) return;
     requireObject(configMap, key, text);
     this.sharedTemplate(configMap, key).owners.push(owner);
+  }
+
+  private isLeftRaw(configMap: Resource): boolean {
+    return this.inventory.isContext(configMap) && !configMap.annotation(RECORD_ANNOTATION);
   }
 
   private sharedTemplate(resource: Resource, key: string): TrialTemplate {

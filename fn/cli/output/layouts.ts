@@ -71,7 +71,11 @@ function fileName(resource: Resource): string {
 function flatPaths(resources: readonly Resource[]): (resource: Resource) => string {
   const tier = tiersOf(resources);
   return (resource) =>
-    [`${tier(resource)}0`, resource.namespace && part(resource.namespace), fileName(resource)]
+    [
+      `${tier(resource)}0`,
+      resource.reference.namespace && part(resource.reference.namespace),
+      fileName(resource),
+    ]
       .filter(Boolean)
       .join('_');
 }
@@ -97,7 +101,7 @@ function configSyncPaths(resources: readonly Resource[]): (resource: Resource) =
       return `namespaces/${fileName(resource)}`;
 
     const isNamespace = resource.is('', 'Namespace');
-    const namespace = isNamespace ? resource.name : resource.namespace;
+    const namespace = isNamespace ? resource.name : resource.reference.namespace;
     const isClusterScoped = !isNamespace && scopeOf(resource, resources) === 'Cluster';
     if (isClusterScoped && namespace !== undefined)
       refuse('it is cluster-scoped, and has a namespace');
@@ -124,6 +128,6 @@ function scopeOf(resource: Resource, resources: readonly Resource[]): 'Cluster' 
   );
   const isClusterScoped = crd
     ? at(crd.source, 'spec', 'scope') === 'Cluster'
-    : resource.namespace === undefined;
+    : resource.reference.namespace === undefined;
   return isClusterScoped ? 'Cluster' : 'Namespaced';
 }

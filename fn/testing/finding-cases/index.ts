@@ -7,6 +7,7 @@ import { CLUSTER_CASES } from './cluster';
 import { COMMAND_CASES } from './commands';
 import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
+import { LIVE_CASES } from './live';
 import { REMEDY_CASES } from './remedies';
 import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
@@ -18,6 +19,7 @@ export const CASE_FILES = [
   COMMAND_CASES,
   HYDRATION_CASES,
   INPUT_CASES,
+  LIVE_CASES,
   REMEDY_CASES,
   REPORT_CASES,
   ROUTE_CASES,

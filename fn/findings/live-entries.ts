@@ -1,0 +1,78 @@
+import type { Catalogue } from './entry';
+
+/** Text that an earlier run hydrated, and Experiments that are already in a cluster. */
+export const LIVE_ENTRIES = {
+  'generated-text-edited': {
+    severity: 'error',
+    message: 'This was written by katib-hydrate, and has been {what} since',
+    remedy:
+      'Run `katib-hydrate render --force` (or revert --force) to drop the edit and keep your own values, or change the config so that it generates this text.',
+    why: 'Each render first takes out what the last one added, which would lose your edit. Text that is just what this render would generate is no error.',
+  },
+  'generated-text-unrecorded': {
+    severity: 'error',
+    message: 'This command was generated, but the record of the last hydration does not cover it',
+    remedy:
+      'Run `katib-hydrate render --force` (or revert --force) to take it out, or restore the katib-hydrate.dev/applied annotation.',
+    why: 'It is a copy, or its record is gone. It would be taken for your own command and wrapped twice.',
+  },
+  'unreadable-record': {
+    severity: 'error',
+    message: 'The record of the last hydration {problem}',
+    remedy:
+      'Restore the katib-hydrate.dev/applied annotation (upgrade if a later release wrote it), or do without it: `katib-hydrate render --force` (or revert --force).',
+    why: 'That annotation holds what undoing needs, and each render starts by undoing the last.',
+  },
+  'no-undo-record': {
+    severity: 'error',
+    message: 'This was rendered with undoRecord: false, so nothing says how to revert it',
+    remedy:
+      'Use the source that it was rendered from, or run `katib-hydrate revert --force` to take out what can be recognised.',
+    why: 'That setting leaves a short mark in place of the record. A render passes such an object through unchanged.',
+  },
+  'generated-text-dropped': {
+    severity: 'warning',
+    message: '--force {what}',
+    remedy: 'If you need any of it, say so in the config or in your own values, and render again.',
+    why: 'Nothing is dropped unsaid, so findings.suppress does not hide this; nor does findings.strict make it an error, which would leave no way out.',
+  },
+  'config-missing': {
+    severity: 'warning',
+    message: 'This run has no config, and takes away what an earlier one added, such as {what}',
+    remedy: 'Give it the config that hydrated the object.',
+    why: 'Each render undoes the last and starts from the source. kustomize leaves the config out of its output, so a second run in a pipe would quietly go back to the defaults.',
+  },
+  'context-not-read': {
+    severity: 'info',
+    message:
+      'This template is in edition 1, which does not read a katib-config that is local-config',
+    remedy: 'Give that katib-config with --context, or move the template to edition 2.',
+    why: 'Release 1 passed over local-config objects, and what it wrote must not change.',
+  },
+  'live-experiment-changed': {
+    severity: 'error',
+    message: 'Katib refuses this edit to a live Experiment: {cause}',
+    remedy:
+      'If its source is the same, render with --keep, or else give it a new name, as names.hashSuffix does for each edit.',
+    why: 'After creation only parallelTrialCount, maxTrialCount and maxFailedTrialCount may change.',
+  },
+  'live-counts-refused': {
+    severity: 'error',
+    message: 'Katib refuses new trial counts for this live Experiment: {reason}',
+    remedy: 'Put the counts back, or give the Experiment a new name.',
+    why: 'New counts need a maxTrialCount above the number of trials so far. A finished Experiment goes on only if it reached maxTrialCount under the resumePolicy LongRunning or FromVolume.',
+  },
+  'live-experiment-ambiguous': {
+    severity: 'warning',
+    message:
+      'One side names no namespace, and the other has this name in several ({namespaces}), so it is neither compared nor kept',
+    remedy: 'Say where it goes with --namespace.',
+    why: 'Without a namespace, an Experiment matches only a name that is unique on the other side.',
+  },
+  'live-experiment-kept': {
+    severity: 'info',
+    message: 'This keeps the spec of the live Experiment, which {state}',
+    remedy: 'To have it hydrated anew, give it a new name.',
+    why: 'Under --keep, an Experiment whose source is as it was stays as it is in the cluster, whatever the config says now.',
+  },
+} as const satisfies Catalogue;

@@ -1,0 +1,46 @@
+/** `--keep`: which Experiments stay as they are in the cluster, and what that takes. */
+import type { Edition } from '../../config/config';
+import type { Inventory } from '../../inventory/inventory';
+import type { Resource } from '../../krm/resource';
+import { type JsonMap, mapAt } from '../../text/json';
+import { type Change, hashOf, RECORD_ANNOTATION } from '../../undo/record';
+import { immutableSpec, TRIAL_COUNTS, withoutCounts } from '../../workloads/stored-spec';
+import { type LiveExperiments, originOf } from './experiments';
+
+export interface Kept {
+  name: string;
+  /** Undefined if it was never hydrated. */
+  edition: Edition | undefined;
+  /** Its spec before and after that hydration, without the counts. */
+  before: JsonMap;
+  after: JsonMap;
+  /** How to undo the difference. Undefined if it has only a mark. */
+  changes: Change[] | undefined;
+}
+
+/** Those whose source is as it was. The others are hydrated anew, and Katib's verdict decides. */
+export function planKept(inventory: Inventory, live: LiveExperiments): Map<Resource, Kept> {
+  const kept = new Map<Resource, Kept>();
+  for (const experiment of inventory.experiments) {
+    // Hydrated text that is skipped or marked is not undone, so it has no source to compare.
+    if (inventory.isSkipped(experiment) && experiment.annotation(RECORD_ANNOTATION)) continue;
+    const candidates = live.madeFrom(experiment, inventory);
+    if (candidates.length === 0) continue;
+    const spec = immutableSpec(experiment.source);
+    const same = candidates.findLast((other) => originOf(other).specHash === hashOf(spec));
+    if (!same) continue;
+    const { record, mark, source } = originOf(same);
+    kept.set(experiment, {
+      name: same.name,
+      edition: (record ?? mark)?.edition,
+      before: source ? withoutCounts(mapAt(source, 'spec')) : spec,
+      after: source ? withoutCounts(mapAt(same.stored, 'spec')) : immutableSpec(same.stored),
+      changes: mark ? undefined : (record?.changes ?? []).filter(isToImmutableSpec),
+    });
+  }
+  return kept;
+}
+
+function isToImmutableSpec([, [first, second = '']]: Change): boolean {
+  return first === 'spec' && !TRIAL_COUNTS.includes(second);
+}

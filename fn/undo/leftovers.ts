@@ -1,0 +1,124 @@
+/** Generated text that no record covers, known by its looks alone. */
+import type { Resource } from '../krm/resource';
+import type { Editor } from '../text/edit/editor';
+import { embeddedMap } from '../text/embedded';
+import { asText, at, isEmptyCollection, type Json, type Path, showPath } from '../text/json';
+import { OWN_NAME, WRAPPER_END } from './record';
+
+/** `sh -c SCRIPT` comes before the word that ends a wrapper. */
+const WRAPPER_LENGTH = 4;
+const FILE_COLLECTOR = 'metrics-logger-and-collector';
+const COLLECTORS = [FILE_COLLECTOR, 'metrics-collector'];
+const METRICS_VOLUME = /^metrics-volume\d*$/;
+
+/** The paths of the generated commands in an object's source: copies, or ones whose record is gone. */
+export function leftoversIn(resource: Resource): Path[] {
+  const mayHoldTemplates = resource.is('', 'ConfigMap') || resource.group === 'kubeflow.org';
+  return mayHoldTemplates && resource.mentions(WRAPPER_END) ? commandsIn(resource.source, []) : [];
+}
+
+function commandsIn(value: Json, path: Path): Path[] {
+  if (typeof value === 'string') {
+    const document =
+      path[0] === 'data' && value.includes(WRAPPER_END) ? embeddedMap(value) : undefined;
+    // A template has no name. What has one is a whole manifest, stored here for some other purpose.
+    return document && at(document, 'metadata', 'name') === undefined
+      ? commandsIn(document, path)
+      : [];
+  }
+  if (typeof value !== 'object' || value === null) return [];
+  if (path.at(-1) === 'command' && at(value, WRAPPER_LENGTH - 1) === WRAPPER_END) return [path];
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  return entries.flatMap(([step, item]) => commandsIn(item, [...path, step]));
+}
+
+/** Takes out those commands and what serves them, and says what it took. */
+export class Salvage {
+  readonly taken: string[] = [];
+  private readonly collectorSpec: Path;
+
+  constructor(
+    private readonly editor: Editor,
+    commands: readonly Path[],
+  ) {
+    const isTrial = editor.get(['kind']) === 'Trial';
+    this.collectorSpec = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
+    // Last first, so that removing a container shifts no path that is still to come.
+    for (const command of commands.toReversed()) {
+      const container = command.slice(0, -1);
+      const name = asText(editor.get([...container, 'name']));
+      if (COLLECTORS.includes(name)) this.removeCollector(container, name);
+      else this.unwrap(container);
+    }
+    const pods = commands.map((command) => command.slice(0, -3));
+    for (const pod of new Map(pods.map((path) => [showPath(path), path])).values()) this.tidy(pod);
+    const template = JSON.stringify(editor.get(['spec', 'trialTemplate', 'trialSpec']) ?? null);
+    this.removeWhere(
+      ['spec', 'trialTemplate', 'trialParameters'],
+      (name) =>
+        /^trialName\d*$/.test(name) && template !== 'null' && !template.includes(`.${name}}`),
+    );
+  }
+
+  private removeCollector(container: Path, name: string): void {
+    this.removeWhere(container.slice(0, -1), (other) => other === name);
+    const hasFile = this.editor.get([...this.collectorSpec, 'source', 'fileSystemPath']);
+    this.collectBy(name !== FILE_COLLECTOR ? 'TensorFlowEvent' : hasFile ? 'File' : 'StdOut');
+  }
+
+  /** Under `Push` with no collector of ours, nothing would report. */
+  private collectBy(kind: string): void {
+    const path = [...this.collectorSpec, 'collector', 'kind'];
+    if (this.editor.get(path) !== 'Push') return;
+    this.editor.set(path, kind);
+    this.taken.push(`the collector kind Push (now ${kind})`);
+  }
+
+  private unwrap(container: Path): void {
+    const { editor } = this;
+    for (let count = 0; count < WRAPPER_LENGTH; count++)
+      editor.remove([...container, 'command', 0]);
+    this.taken.push(
+      `the wrapper of ${asText(editor.get([...container, 'name'])) || 'the trainer'}`,
+    );
+    const env = [...container, 'env'];
+    for (const list of ['command', 'args'].map((field) => [...container, field])) {
+      for (const [index, word] of editor.list(list).entries()) {
+        const holder = editor.list(env).find((item) => word === `"$${asText(at(item, 'name'))}"`);
+        if (OWN_NAME.test(asText(at(holder, 'name'))))
+          editor.set([...list, index], at(holder, 'value') ?? '');
+      }
+    }
+    this.removeWhere(env, (name) => name.startsWith('KATIB_HYDRATE_ARG_'));
+  }
+
+  private tidy(pod: Path): void {
+    const { editor } = this;
+    const containers = [...pod, 'containers'];
+    if (!Array.isArray(editor.get(containers))) return;
+    const custom = editor.get([...this.collectorSpec, 'collector', 'customCollector', 'name']);
+    if (this.removeWhere(containers, (name) => name === custom)) this.collectBy('Custom');
+
+    const volumes = [...pod, 'volumes'];
+    const isOurs = (name: string) => {
+      const volume = editor.list(volumes).find((item) => at(item, 'name') === name);
+      const isScratch = volume === undefined || isEmptyCollection(at(volume, 'emptyDir'));
+      return isScratch && (/^katib-hydrate\d*$/.test(name) || METRICS_VOLUME.test(name));
+    };
+    for (const index of editor.list(containers).keys())
+      this.removeWhere([...containers, index, 'volumeMounts'], isOurs);
+    this.removeWhere(volumes, isOurs);
+  }
+
+  /** Returns whether any item went. A list that is left empty goes too. */
+  private removeWhere(list: Path, isGenerated: (name: string) => boolean): boolean {
+    const names = this.editor.list(list).map((item) => asText(at(item, 'name')));
+    const going = [...names.entries()].filter(([, name]) => isGenerated(name));
+    for (const [index, name] of going.toReversed()) {
+      this.editor.remove([...list, index]);
+      this.taken.push(`${name} in ${String(list.at(-1))}`);
+    }
+    if (going.length > 0 && going.length === names.length) this.editor.remove(list);
+    return going.length > 0;
+  }
+}
