@@ -1,4 +1,4 @@
-import { admission } from './admission';
+import { admission, unservedVersions } from './admission';
 import { placeholderBundles } from './cluster/ca-bundle';
 import type { Check } from './check';
 import {
@@ -11,12 +11,15 @@ import {
 import { ambiguousCommands, unwrappedCommands } from './commands';
 import { waitingCollectors, workersBehindSidecars } from './hangs';
 import { helmHooks } from './helm-hooks';
+import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedDatabase } from './cluster/network-policy';
 import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
 import { keptExperiments, unreadContext } from './surroundings';
+import { doomedSweeps } from './sweep';
+import { sharedNames } from './sweep/names';
 
 export const CHECKS: readonly Check[] = [
   unplannedTemplates,
@@ -27,7 +30,12 @@ export const CHECKS: readonly Check[] = [
   unwrappedCommands,
   idleSidecarSettings,
   unheardOptOuts,
+  unservedVersions,
+  unreadableKatibConfig,
   admission,
+  doomedSweeps,
+  sharedNames,
+  unwatchedKinds,
   unusedSearchParameters,
   primaryPods,
   unstartablePods,

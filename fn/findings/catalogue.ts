@@ -1,3 +1,4 @@
+import { ADMISSION_ENTRIES } from './admission-entries';
 import { CHECK_ENTRIES } from './check-entries';
 import { HYDRATION_ENTRIES } from './hydration-entries';
 import { INPUT_ENTRIES } from './input-entries';
@@ -13,6 +14,7 @@ export const CATALOGUE = {
   ...HYDRATION_ENTRIES,
   ...REPORT_ENTRIES,
   ...CHECK_ENTRIES,
+  ...ADMISSION_ENTRIES,
 };
 
 export type Code = keyof typeof CATALOGUE;

@@ -66,7 +66,7 @@ export const CHECK_ENTRIES = {
     severity: 'warning',
     message: 'Katib refuses this trial template: {problem}',
     remedy: 'Correct or remove the field.',
-    why: `${REFUSED} A Job must also come through Katib's Go types unchanged, which unknown fields and most zero values do not.`,
+    why: `${REFUSED} A Job must also come through Katib's Go types unchanged, which unknown fields, nulls and most zero values do not.`,
   },
   'search-parameter-unused': {
     severity: 'warning',

@@ -5,7 +5,12 @@ import { markOf } from '../undo/restore';
 
 /** Whether an object is bound for a cluster, and is ours to edit and check. */
 export function isActive(resource: Resource): boolean {
-  return !resource.isLocal && choicesOf(resource).skip !== 'true' && !markOf(resource);
+  return (
+    !resource.isLocal &&
+    choicesOf(resource).skip !== 'true' &&
+    !markOf(resource) &&
+    !isUnserved(resource)
+  );
 }
 
 /** For look-ups alone: the objects that name no namespace will be in this one. */
@@ -86,6 +91,15 @@ export class Inventory {
     if (!this.derived.has(key)) this.derived.set(key, lookUp());
     return this.derived.get(key) as T;
   }
+}
+
+/** An Experiment or Trial of another version has other fields, and no cluster takes it. */
+export function isUnserved({ group, kind, apiVersion }: Resource): boolean {
+  return (
+    group === 'kubeflow.org' &&
+    (kind === 'Experiment' || kind === 'Trial') &&
+    apiVersion !== 'kubeflow.org/v1beta1'
+  );
 }
 
 function addTo(index: Map<string, Resource[]>, key: string, resource: Resource): void {

@@ -4,15 +4,22 @@ import { asText, at, type Json, listAt, stringAt } from '../text/json';
 export const PLACEHOLDER = /\$\{trialParameters\.(.+?)\}/g;
 export const TRIAL_NAME_REFERENCE = '${trialSpec.Name}';
 
-const METADATA =
-  /\$\{trialSpec\.(?:Name|Namespace|Kind|APIVersion|(Labels|Annotations)(?:\[(.+)\])?)\}/;
+const METADATA_FIELDS = ['Name', 'Namespace', 'Kind', 'APIVersion', 'Labels', 'Annotations'];
 
 export function placeholder(name: string): string {
   return `\${trialParameters.${name}}`;
 }
 
+/** The field and key of `${trialSpec.Field[key]}`. Katib finds that anywhere in a reference, and ignores the rest. */
+export function metadataReference(reference: string): { field: string; key: string } | undefined {
+  const inner = /\$\{trialSpec\.(.+?)\}/.exec(reference)?.[1];
+  if (inner === undefined) return undefined;
+  const [, field = inner, key = ''] = /(.+)\[(.+)\]/.exec(inner) ?? [];
+  return { field, key };
+}
+
 export function isMetadataReference(reference: string): boolean {
-  return METADATA.test(reference);
+  return METADATA_FIELDS.includes(metadataReference(reference)?.field ?? '');
 }
 
 /** Values that stand for all a parameter can take; undefined where they cannot be known. */
@@ -23,14 +30,14 @@ export function parameterValues(experimentSpec: Json | undefined): ValuesOf {
   return (name) => {
     const declared = named(listAt(experimentSpec, 'trialTemplate', 'trialParameters'), name);
     const reference = stringAt(declared, 'reference') ?? '';
-    const [isMetadata, field, key] = METADATA.exec(reference) ?? [];
-    if (field && key)
+    const { field, key } = metadataReference(reference) ?? {};
+    if (key && (field === 'Labels' || field === 'Annotations'))
       return [
         asText(
           at(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata', field.toLowerCase(), key),
         ),
       ];
-    if (isMetadata) return ['name'];
+    if (isMetadataReference(reference)) return ['name'];
     const parameter = named(listAt(experimentSpec, 'parameters'), reference);
     const type = at(parameter, 'parameterType');
     if (type === 'int' || type === 'double') return ['-1e-05'];

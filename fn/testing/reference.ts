@@ -1,6 +1,7 @@
 /** The manual's generated pages. */
 import { messagePattern } from '../cli/help';
 import { childSchema, knownKeys, schemaAt } from '../config/schema';
+import { ADMISSION_ENTRIES } from '../findings/admission-entries';
 import { CATALOGUE } from '../findings/catalogue';
 import { CHECK_ENTRIES } from '../findings/check-entries';
 import { HYDRATION_ENTRIES } from '../findings/hydration-entries';
@@ -31,6 +32,7 @@ export function findingsPage() {
     'An **error** means that the function cannot give a right result, so it writes nothing. A **warning** is something that Katib or the cluster would refuse, or that may hang. **Info** says what was chosen or assumed.',
     '`katib-hydrate explain CODE` prints an entry. `findings.suppress` drops warnings and infos by code, and `findings.strict` makes warnings errors.',
     ...section('Checks', CHECK_ENTRIES),
+    ...section('Experiments and their pods', ADMISSION_ENTRIES),
     ...section('Hydration', HYDRATION_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),

@@ -1,17 +1,28 @@
 import { finding } from '../../findings/finding';
+import { isStockCollector } from '../../katib/collector';
 import { collectorKindOf, collectorSourceField } from '../../katib/defaults';
+import { syntaxError } from '../../katib/go/regexp';
 import { asText, at, isAbsent, type Json, listAt, type Path } from '../../text/json';
-import type { Rule } from './rule';
+import { type Rule, whyUnlisted } from './rule';
 
 const SPEC = ['spec', 'metricsCollectorSpec'];
 
 /** Judges the collector as written: it still has to run, even once we have told Katib that it is Push. */
-export const collector: Rule = function* (experiment) {
-  const spec = at(experiment.source, ...SPEC);
+export const collector: Rule = function* ({
+  experiment,
+  spec: { metricsCollectorSpec: spec },
+  inventory,
+}) {
   const kind = collectorKindOf(spec);
   const refuse = (problem: string, ...path: Path) =>
     finding('invalid-collector', experiment.place([...SPEC, ...path]), { problem });
-  if (kind === 'Push') return;
+  // A collector that we add has an image, whatever katib-config says.
+  const isLookedUp =
+    (isStockCollector(kind) || kind === 'PrometheusMetric') &&
+    collectorKindOf(at(experiment.value, ...SPEC)) === kind;
+  const unlisted = isLookedUp && whyUnlisted(inventory, 'metricsCollectors', kind);
+  if (unlisted) yield refuse(unlisted, 'collector', 'kind');
+  if (kind === 'Push' || kind === 'StdOut') return;
   const problem = sourceProblem(kind, spec);
   if (problem !== undefined) yield refuse(problem);
   for (const [index, filter] of listAt(spec, 'source', 'filter', 'metricsFormat').entries()) {
@@ -29,8 +40,6 @@ function sourceProblem(kind: string, spec: Json | undefined): string | undefined
       : `fileSystemPath.kind is not ${kinds.join(' or ')}`;
   };
   switch (kind) {
-    case 'StdOut':
-      return undefined;
     case 'File':
       if (!['TEXT', 'JSON'].includes(file('format'))) return 'the format is neither TEXT nor JSON';
       return file('format') === 'JSON' && !isAbsent(at(spec, 'source', 'filter'))
@@ -39,7 +48,8 @@ function sourceProblem(kind: string, spec: Json | undefined): string | undefined
     case 'TensorFlowEvent':
       return file('format') === '' ? pathProblem('Directory') : 'TensorFlowEvent takes no format';
     case 'PrometheusMetric':
-      if (!/^\d+$/.test(asText(collectorSourceField(spec, 'httpGet', 'port'))))
+      // Katib puts its default in place of a plain 0.
+      if (!/^(?:0|\+?0*[1-9]\d*)$/.test(asText(at(spec, 'source', 'httpGet', 'port') ?? 0)))
         return 'httpGet.port is not a positive number';
       return asText(collectorSourceField(spec, 'httpGet', 'path')).startsWith('/')
         ? undefined
@@ -54,24 +64,11 @@ function sourceProblem(kind: string, spec: Json | undefined): string | undefined
   }
 }
 
-/** Filters are Go's regular expressions, judged by ours with the common differences allowed for. */
-function filterProblem(filter: string): string | undefined {
-  const syntax = filter.replace(/\\[^1-9]|\[(?:\\.|[^\]\\])*\]/g, 'x');
-  if (/\(\?<?[=!]|\\[1-9]/.test(syntax))
-    return "Go's regular expressions have no look-around or back-references";
-  try {
-    new RegExp(
-      filter
-        .replace(/\(\?P</g, '(?<')
-        .replace(/\(\?[imsU-]+\)/g, '')
-        .replace(/\(\?[imsU-]+:/g, '(?:'),
-    );
-  } catch {
-    return 'this is not a valid regular expression';
-  }
-  const secondGroup = ['(', ')', '(', ')'].reduce(
-    (from, mark) => (from < 0 ? from : filter.indexOf(mark, from) + 1 || -1),
-    0,
-  );
-  return secondGroup < 0 ? 'a filter needs two groups, for the name and the value' : undefined;
+/** Katib looks for two pairs of brackets on a line, whatever they mean. */
+export function filterProblem(filter: string): string | undefined {
+  const error = syntaxError(filter);
+  if (error !== undefined) return `Go cannot compile this filter (${error})`;
+  return /^[^(\n]*\([^)\n]*\)[^(\n]*\([^)\n]*\)/m.test(filter)
+    ? undefined
+    : 'a filter needs two groups, for the name and the value';
 }

@@ -1,57 +1,48 @@
 import { finding } from '../../findings/finding';
-import { didYouMean } from '../../findings/suggestion';
-import { katibConfigIn } from '../../inventory/config-maps';
-import { DEFAULT_PARALLEL_TRIALS, isUnset } from '../../katib/defaults';
+import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
 import {
   asText,
   at,
   isAbsent,
   type Json,
   listAt,
-  mapAt,
   numberAt,
   type Path,
   stringAt,
 } from '../../text/json';
-import type { Rule } from './rule';
+import { type Rule, whyUnlisted } from './rule';
 
 const LONGEST_NAME = 40;
 const GENERATED_SUFFIX = 'xxxxx';
 
-export const name: Rule = function* (experiment) {
+export const name: Rule = function* ({ experiment }) {
+  const prefix = stringAt(experiment.source, 'metadata', 'generateName');
   const text =
-    experiment.name ||
-    `${stringAt(experiment.source, 'metadata', 'generateName') ?? '-'}${GENERATED_SUFFIX}`;
+    stringAt(experiment.value, 'metadata', 'name') ?? (prefix && prefix + GENERATED_SUFFIX);
   const refuse = (problem: string) =>
     finding('experiment-name', experiment.place(['metadata', 'name']), { problem });
+  if (text === undefined) return;
   if (text.length > LONGEST_NAME) yield refuse(`it has ${text.length} characters`);
   else if (!/^[a-z]/.test(text)) yield refuse('it does not start with a lower-case letter');
 };
 
-export const counts: Rule = function* (experiment) {
-  const spec = mapAt(experiment.source, 'spec');
+const LEAST = Object.entries({ maxTrialCount: 1, parallelTrialCount: 1, maxFailedTrialCount: 0 });
+
+export const counts: Rule = function* ({ experiment, spec }) {
   const most = numberAt(spec, 'maxTrialCount') ?? Infinity;
-  for (const [field, least] of Object.entries({
-    maxTrialCount: 1,
-    parallelTrialCount: 1,
-    maxFailedTrialCount: 0,
-  })) {
+  for (const [field, least] of LEAST) {
     const count =
-      spec[field] ?? (field === 'parallelTrialCount' ? DEFAULT_PARALLEL_TRIALS : undefined);
+      numberAt(spec, field) ?? (field === 'parallelTrialCount' ? DEFAULT_PARALLEL_TRIALS : least);
     const refuse = (problem: string) =>
       finding('trial-counts', experiment.place(['spec', field]), {
         problem: `${field} ${problem}`,
       });
-    if (count === undefined) continue;
-    if (typeof count !== 'number' || !Number.isInteger(count))
-      yield refuse('is not a whole number');
-    else if (count < least) yield refuse(`is less than ${least}`);
+    if (count < least) yield refuse(`is less than ${least}`);
     else if (count > most && most > 0) yield refuse(`is ${count}, and maxTrialCount only ${most}`);
   }
 };
 
-export const objective: Rule = function* (experiment) {
-  const goal = at(experiment.source, 'spec', 'objective');
+export const objective: Rule = function* ({ experiment, spec: { objective: goal } }) {
   const refuse = (problem: string, ...path: Path) =>
     finding('invalid-objective', experiment.place(['spec', 'objective', ...path]), { problem });
   if (isAbsent(goal)) {
@@ -61,43 +52,25 @@ export const objective: Rule = function* (experiment) {
   const metric = stringAt(goal, 'objectiveMetricName');
   if (!['minimize', 'maximize'].includes(asText(at(goal, 'type'))))
     yield refuse('its type is neither minimize nor maximize', 'type');
-  if (typeof (at(goal, 'goal') ?? 0) !== 'number') yield refuse('its goal is not a number', 'goal');
   if (metric === undefined) yield refuse('it has no objectiveMetricName');
   else if (listAt(goal, 'additionalMetricNames').includes(metric))
     yield refuse(`${metric} is also an additional metric`, 'additionalMetricNames');
 };
 
-export const algorithms: Rule = function* (experiment, inventory) {
-  const spec = mapAt(experiment.source, 'spec');
+const LISTS = [
+  ['algorithm', 'suggestions'],
+  ['earlyStopping', 'earlyStoppings'],
+] as const;
+
+export const algorithms: Rule = function* ({ experiment, spec, inventory }) {
   const refuse = (problem: string, ...path: Path) =>
     finding('invalid-algorithm', experiment.place(['spec', ...path]), { problem });
-  for (const [field, list] of Object.entries({
-    algorithm: 'suggestions',
-    earlyStopping: 'earlyStoppings',
-  })) {
+  for (const [field, list] of LISTS) {
     if (field === 'earlyStopping' && isAbsent(spec[field])) continue;
     const algorithm = stringAt(spec, field, 'algorithmName');
-    const known = listAt(katibConfigIn(inventory)?.content, 'runtime', list).map((entry) =>
-      asText(at(entry, 'algorithmName')),
-    );
+    const unlisted = algorithm && whyUnlisted(inventory, list, algorithm);
     if (algorithm === undefined) yield refuse(`${field} has no algorithmName`, field);
-    else if (known.length > 0 && !known.includes(algorithm)) {
-      yield refuse(
-        `katib-config does not list ${algorithm}${didYouMean(algorithm, known)}`,
-        field,
-        'algorithmName',
-      );
-    }
-    for (const [index, setting] of listAt(spec, field, 'algorithmSettings').entries()) {
-      if (!isText(at(setting, 'value')))
-        yield refuse(
-          'its value is not a quoted string',
-          field,
-          'algorithmSettings',
-          index,
-          'value',
-        );
-    }
+    else if (unlisted) yield refuse(unlisted, field, 'algorithmName');
   }
   if (!['', 'Never', 'LongRunning', 'FromVolume'].includes(asText(spec.resumePolicy)))
     yield refuse('there is no such resumePolicy', 'resumePolicy');
@@ -107,9 +80,9 @@ const RANGES = ['int', 'double'];
 const CHOICES = ['categorical', 'discrete'];
 const DISTRIBUTIONS = ['', 'uniform', 'logUniform', 'normal', 'logNormal', 'unknown'];
 
-export const searchSpace: Rule = function* (experiment) {
-  const parameters = listAt(experiment.source, 'spec', 'parameters');
-  const isNas = !isAbsent(at(experiment.source, 'spec', 'nasConfig'));
+export const searchSpace: Rule = function* ({ experiment, spec }) {
+  const parameters = listAt(spec, 'parameters');
+  const isNas = !isAbsent(spec.nasConfig);
   const refuse = (problem: string, ...path: Path) =>
     finding('invalid-parameter', experiment.place(['spec', 'parameters', ...path]), { problem });
   if (isNas === parameters.length > 0)
@@ -124,21 +97,12 @@ export const searchSpace: Rule = function* (experiment) {
 };
 
 function spaceProblem(type: string, space: Json | undefined): string | undefined {
-  const has = (field: string) => !isUnset(at(space, field));
-  const bounds = ['min', 'max', 'step'];
-  const unquoted = [...bounds.map((field) => at(space, field)), ...listAt(space, 'list')].find(
-    (value) => !isText(value),
-  );
-  if (unquoted !== undefined) return `${JSON.stringify(unquoted)} is not a quoted string`;
+  const has = (field: string) => !isAbsent(at(space, field));
   if (!DISTRIBUTIONS.includes(asText(at(space, 'distribution'))))
     return 'there is no such distribution';
   if (RANGES.includes(type) && has('list')) return `a parameter of type ${type} takes no list`;
   if (RANGES.includes(type) && !(has('min') && has('max'))) return 'min or max is missing';
-  if (CHOICES.includes(type) && bounds.some(has))
+  if (CHOICES.includes(type) && ['min', 'max', 'step'].some(has))
     return `a ${type} parameter takes no min, max or step`;
   return undefined;
-}
-
-function isText(value: Json | undefined): boolean {
-  return isAbsent(value) || typeof value === 'string';
 }

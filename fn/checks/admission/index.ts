@@ -1,26 +1,45 @@
+import { choicesOf } from '../../config/annotations';
+import { finding } from '../../findings/finding';
+import { type Inventory, isUnserved } from '../../inventory/inventory';
 import { bypassesAdmission } from '../../katib/admission';
+import { decodeExperiment } from '../../katib/job-types';
+import type { Resource } from '../../krm/resource';
+import { mapAt } from '../../text/json';
 import type { Check } from '../check';
 import { collector } from './collector';
 import { algorithms, counts, name, objective, searchSpace } from './experiment';
-import { templateFields, templateText, trialParameters } from './template';
+import { droppedFields, wrongTypes } from './fields';
+import { metadata } from './metadata';
+import type { Refusal } from './rule';
+import { template } from './template';
 
-const RULES = [
-  name,
-  counts,
-  objective,
-  algorithms,
-  searchSpace,
-  templateFields,
-  trialParameters,
-  templateText,
-  collector,
-];
+const RULES = [name, counts, objective, algorithms, searchSpace, template, collector];
 
-/** What Katib's validating webhook would refuse. Where an Experiment bypasses it, we are all that is left. */
+/** What the cluster would refuse. Where an Experiment bypasses Katib's webhooks, we are all that is left. */
 export const admission: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
-    const severity = bypassesAdmission(experiment, config) ? 'error' : 'warning';
-    for (const rule of RULES)
-      for (const found of rule(experiment, inventory)) yield { ...found, severity };
+    yield* metadata(experiment);
+    yield* droppedFields(experiment);
+    const isBypassing = bypassesAdmission(experiment, config);
+    for (const { isHarmless, ...found } of refusals(experiment, inventory))
+      yield isBypassing && !isHarmless ? { ...found, severity: 'error' } : found;
+  }
+};
+
+/** Like Katib, it gets no further than a value that it cannot read. */
+function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
+  const unreadable = wrongTypes(experiment);
+  if (unreadable.length > 0) return unreadable;
+  const spec = mapAt(decodeExperiment(experiment.source).value, 'spec');
+  return RULES.flatMap((rule) => [...rule({ experiment, spec, inventory })]);
+}
+
+/** The inventory passes over these, so nothing else is said of them. */
+export const unservedVersions: Check = function* ({ inventory }) {
+  for (const resource of [...inventory.experiments, ...inventory.trials]) {
+    if (!isUnserved(resource) || choicesOf(resource).skip === 'true') continue;
+    yield finding('api-version-unserved', resource.place(['apiVersion']), {
+      version: resource.apiVersion,
+    });
   }
 };

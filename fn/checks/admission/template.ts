@@ -1,120 +1,119 @@
 import { finding } from '../../findings/finding';
 import { findConfigMap } from '../../inventory/config-maps';
-import type { Inventory } from '../../inventory/inventory';
 import { isUnset } from '../../katib/defaults';
-import { isMetadataReference, PLACEHOLDER } from '../../katib/parameters';
+import { decode } from '../../katib/go/decode';
+import { lostInGoTypes } from '../../katib/job-types';
+import { isMetadataReference, PLACEHOLDER, placeholder } from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
-import {
-  asText,
-  at,
-  isAbsent,
-  isMap,
-  type JsonMap,
-  listAt,
-  type Path,
-  stringAt,
-} from '../../text/json';
+import { at, isAbsent, isMap, type JsonMap, listAt, type Path, stringAt } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS } from '../../workloads/templates';
-import { lostInGoTypes } from '../../katib/job-types';
-import type { Rule } from './rule';
+import type { Refusal, Rule, Subject } from './rule';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
 const PARAMETERS = [...TEMPLATE, 'trialParameters'];
 
-export const templateFields: Rule = function* (experiment) {
-  const template = at(experiment.value, ...TEMPLATE);
+type Stage = 'source' | 'value';
+
+/** Katib sees the hydrated template. A fault that hydration hides would come back with another mode. */
+export const template: Rule = (subject) => {
+  const ofHydrated = [...judge(subject, 'value')];
+  if (ofHydrated.length > 0) return ofHydrated;
+  return Array.from(judge(subject, 'source'), (found) => ({
+    ...found,
+    message: `${found.message} (as written: hydration happens to hide it)`,
+    isHarmless: true,
+  }));
+};
+
+function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
+  const { experiment } = subject;
   const refuse = (problem: string) =>
     finding('invalid-template', experiment.place(TEMPLATE), { problem });
-  if (isAbsent(template)) {
+  const written = at(experiment[stage], ...TEMPLATE);
+  if (isAbsent(written)) {
     yield refuse('there is none');
     return;
   }
+  const fields = decode(written, 'TrialTemplate').value;
   for (const field of ['primaryContainerName', 'successCondition', 'failureCondition']) {
-    if (isUnset(templateField(template, field)))
+    if (isUnset(templateField(fields, field)))
       yield refuse(`${field} is missing, and has no default here`);
   }
-  if (isAbsent(at(template, 'trialParameters'))) yield refuse('trialParameters is missing');
-  const reference = at(template, 'configMap');
-  if (isAbsent(reference) === isAbsent(at(template, 'trialSpec')))
-    yield refuse('it needs exactly one of trialSpec and configMap');
-  else if (reference && !REFERENCE_FIELDS.every((field) => stringAt(reference, field)))
-    yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
-};
+  if (!fields.trialParameters) yield refuse('trialParameters is missing or empty');
+  yield* trialParameters(subject, fields);
 
-export const trialParameters: Rule = function* (experiment) {
-  const searched = listAt(experiment.value, 'spec', 'parameters').map((parameter) =>
-    at(parameter, 'name'),
-  );
+  const { trialSpec: job, configMap } = fields;
+  const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(configMap, field));
+  if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
+  else if (isMap(job)) {
+    yield* placeholders(experiment, fields, JSON.stringify(job));
+    yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
+  } else if (!name || !namespace || !key) {
+    yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
+  } else {
+    const holder = findConfigMap(subject.inventory, name, namespace, key);
+    if (!holder) return;
+    const text = stringAt(holder[stage], 'data', key);
+    const stored = embeddedMap(text ?? '');
+    if (text === undefined)
+      yield { ...refuse(`the ConfigMap has no key ${key}`), isHarmless: true };
+    else yield* placeholders(experiment, fields, text);
+    if (stored) yield* jobFields(stored, holder, ['data', key]);
+  }
+}
+
+function* trialParameters({ experiment, spec }: Subject, fields: JsonMap): Iterable<Refusal> {
+  const searched = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
   const [names, references] = [new Set<string>(), new Set<string>()];
-  for (const [index, parameter] of listAt(experiment.value, ...PARAMETERS).entries()) {
+  for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
     const [name, reference] = [stringAt(parameter, 'name'), stringAt(parameter, 'reference')];
     const refuse = (problem: string) =>
       finding('invalid-trial-parameter', experiment.place([...PARAMETERS, index]), { problem });
     if (name === undefined || reference === undefined)
       yield refuse('it lacks a name or a reference');
     else if (/[{}]/.test(name)) yield refuse('its name has a brace');
+    else if (fields.trialSpec && /[&<>"\\\p{Cc}\u2028\u2029]/u.test(name))
+      yield refuse('its name has a character that Go escapes in JSON, so Katib cannot find it');
     else if (names.has(name)) yield refuse(`the name ${name} is repeated`);
     else if (references.has(reference)) yield refuse(`the reference ${reference} is repeated`);
     else if (
       searched.length > 0 &&
       !searched.includes(reference) &&
       !isMetadataReference(reference)
-    ) {
+    )
       yield refuse(`${reference} is not in spec.parameters`);
-    }
     names.add(name ?? '');
     references.add(reference ?? '');
   }
-};
+}
 
-export const templateText: Rule = function* (experiment, inventory) {
-  const template = hydratedTemplate(experiment, inventory);
-  if (!template) return;
-  const { text, job, resource, path } = template;
-  const used = new Set(Array.from(text.matchAll(PLACEHOLDER), ([, name = '']) => name));
-  const declared = listAt(experiment.value, ...PARAMETERS).map((parameter) =>
-    asText(at(parameter, 'name')),
-  );
-  for (const [index, name] of declared.entries()) {
-    if (/^[^{}]+$/.test(name) && !used.has(name))
+function* placeholders(experiment: Resource, fields: JsonMap, text: string): Iterable<Refusal> {
+  let rest = text;
+  for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
+    const name = stringAt(parameter, 'name');
+    if (name === undefined || /[{}]/.test(name)) continue;
+    if (!text.includes(placeholder(name)))
       yield finding('trial-parameter-unused', experiment.place([...PARAMETERS, index]), { name });
+    rest = rest.replaceAll(placeholder(name), 'value');
   }
-  for (const name of used) {
-    if (!declared.includes(name))
-      yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), { name });
-  }
+  for (const name of new Set(Array.from(rest.matchAll(PLACEHOLDER), ([, found = '']) => found)))
+    yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), {
+      name: name.slice(0, 60),
+    });
+}
 
+function* jobFields(job: JsonMap, holder: Resource, path: Path): Iterable<Refusal> {
   const refuse = (problem: string, within: Path) =>
-    finding('invalid-template', resource.place([...path, ...within]), { problem });
+    finding('invalid-template', holder.place([...path, ...within]), { problem });
   for (const field of ['name', 'namespace']) {
     if (stringAt(job, 'metadata', field))
       yield refuse(`it may not set a ${field}`, ['metadata', field]);
   }
-  if (job.apiVersion === 'batch/v1' && job.kind === 'Job')
-    for (const lost of lostInGoTypes(job)) yield refuse(lost.problem, lost.path);
-};
-
-interface Template {
-  resource: Resource;
-  path: Path;
-  job: JsonMap;
-  /** What Katib searches for placeholders. */
-  text: string;
-}
-
-function hydratedTemplate(experiment: Resource, inventory: Inventory): Template | undefined {
-  const path = [...TEMPLATE, 'trialSpec'];
-  const inline = at(experiment.value, ...path);
-  if (isMap(inline))
-    return { resource: experiment, path, job: inline, text: JSON.stringify(inline) };
-  const [name, namespace, key] = REFERENCE_FIELDS.map((field) =>
-    stringAt(experiment.value, ...TEMPLATE, 'configMap', field),
-  );
-  if (name === undefined || key === undefined) return undefined;
-  const resource = findConfigMap(inventory, name, namespace, key);
-  const text = stringAt(resource?.value, 'data', key) ?? '';
-  const job = embeddedMap(text);
-  return resource && job && { resource, path: ['data', key], job, text };
+  if (/\/.*\//.test(stringAt(job, 'apiVersion') ?? ''))
+    yield refuse('an apiVersion has at most one slash', ['apiVersion']);
+  if (job.apiVersion !== 'batch/v1' || job.kind !== 'Job') return;
+  for (const lost of lostInGoTypes(job))
+    yield { ...refuse(lost.problem, lost.path), isHarmless: lost.kind === 'rewritten' };
 }

@@ -31,7 +31,7 @@ export const ADMISSION_CASES = {
   'invalid-algorithm': [
     ['tpe', 'random'].map((algorithmName) => [
       experiment(),
-      katibConfig({ suggestions: [{ algorithmName }] }),
+      katibConfig({ suggestions: [{ algorithmName, image: 'service:1' }] }),
     ]),
     [spec({ resumePolicy: 'Always' }), spec({ resumePolicy: 'LongRunning' })],
   ],
@@ -85,7 +85,10 @@ export const ADMISSION_CASES = {
     ],
     [
       [...template(REFERENCE), templates()],
-      [...template({ ...REFERENCE, successCondition: 'a', failureCondition: 'b' }), templates()],
+      [
+        ...template({ ...REFERENCE, successCondition: 'status.a', failureCondition: 'status.b' }),
+        templates(),
+      ],
     ],
   ],
 };

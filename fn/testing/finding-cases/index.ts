@@ -11,6 +11,7 @@ import { LIVE_CASES } from './live';
 import { REMEDY_CASES } from './remedies';
 import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
+import { SWEEP_CASES } from './sweeps';
 import { WORKERS_CASES } from './workers';
 
 export const CASE_FILES = [
@@ -23,6 +24,7 @@ export const CASE_FILES = [
   REMEDY_CASES,
   REPORT_CASES,
   ROUTE_CASES,
+  SWEEP_CASES,
   WORKERS_CASES,
 ];
 

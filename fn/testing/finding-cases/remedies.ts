@@ -67,7 +67,7 @@ export const REMEDY_CASES = {
   }),
   'template-missing': remedies(template(REFERENCE), {
     'Add the ConfigMap': [
-      ...template({ ...REFERENCE, successCondition: 'a', failureCondition: 'b' }),
+      ...template({ ...REFERENCE, successCondition: 'status.a', failureCondition: 'status.b' }),
       templates(),
     ],
     'suppress this finding': withConfig(template(REFERENCE), {

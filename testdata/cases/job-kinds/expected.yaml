@@ -16,7 +16,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: TFJob
@@ -51,7 +51,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: XGBoostJob
@@ -86,7 +86,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v2beta1
       kind: MPIJob
@@ -131,7 +131,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: PaddleJob
@@ -166,7 +166,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: JAXJob
@@ -201,7 +201,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobset.x-k8s.io/v1alpha2
       kind: JobSet
@@ -238,7 +238,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: ray.io/v1
       kind: RayJob
@@ -283,7 +283,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: trainer.kubeflow.org/v1alpha1
       kind: TrainJob
@@ -323,7 +323,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: trainer.kubeflow.org/v1alpha1
       kind: TrainJob
@@ -358,7 +358,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: argoproj.io/v1alpha1
       kind: Workflow
@@ -389,7 +389,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: tekton.dev/v1
       kind: PipelineRun
@@ -419,7 +419,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobs.example/v1
       kind: Batch
@@ -452,7 +452,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobs.example/v1
       kind: Other

@@ -14,7 +14,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: TFJob
@@ -44,7 +44,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: XGBoostJob
@@ -74,7 +74,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v2beta1
       kind: MPIJob
@@ -111,7 +111,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: PaddleJob
@@ -141,7 +141,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: kubeflow.org/v1
       kind: JAXJob
@@ -171,7 +171,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobset.x-k8s.io/v1alpha2
       kind: JobSet
@@ -203,7 +203,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: ray.io/v1
       kind: RayJob
@@ -240,7 +240,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: trainer.kubeflow.org/v1alpha1
       kind: TrainJob
@@ -265,7 +265,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: trainer.kubeflow.org/v1alpha1
       kind: TrainJob
@@ -293,7 +293,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: argoproj.io/v1alpha1
       kind: Workflow
@@ -319,7 +319,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: tekton.dev/v1
       kind: PipelineRun
@@ -344,7 +344,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobs.example/v1
       kind: Batch
@@ -374,7 +374,7 @@ spec:
     trialParameters:
       - {name: lr, reference: lr}
     successCondition: status.done
-    failureCondition: status.failed
+    failureCondition: status.failure
     trialSpec:
       apiVersion: jobs.example/v1
       kind: Other

@@ -1,0 +1,50 @@
+/** Metrics that the file collector can never find in text. */
+import { finding } from '../../findings/finding';
+import { isFileCollector } from '../../katib/collector';
+import { collectorKindOf, metricNames } from '../../katib/defaults';
+import { groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
+import { asText, at, listAt, type Path } from '../../text/json';
+import { filterProblem } from '../admission/collector';
+import type { Rule } from '../admission/rule';
+
+const FILTERS = ['metricsCollectorSpec', 'source', 'filter', 'metricsFormat'];
+/** What the first group of the default filter takes. */
+const PLAIN_NAME = /^[\w|-]+$/;
+
+export const filters: Rule = function* ({ experiment, spec }) {
+  const kind = collectorKindOf(spec.metricsCollectorSpec);
+  if (!isFileCollector(kind)) return;
+  const warn = (problem: string, path: Path) =>
+    finding('metric-never-matches', experiment.place(['spec', ...path]), { problem });
+  const written = listAt(spec, ...FILTERS).map(asText);
+  // Admission has said so already.
+  if (kind === 'File' && written.some(filterProblem)) return;
+
+  // Names and filters each reach the collector as one flag, which it splits at semicolons.
+  const flag = written.join(';');
+  const patterns = flag === '' ? [] : flag.split(';');
+  const isSplit = patterns.length > written.length;
+  const cause = isSplit ? 'the collector splits filters at semicolons, and then ' : '';
+  const error = patterns.map(syntaxError).find(Boolean);
+  const usable = patterns.filter((pattern) => groupCount(pattern) >= 2);
+  if (error !== undefined) yield warn(`${cause}Go cannot compile a filter (${error})`, FILTERS);
+  else if (patterns.length > 0 && usable.length === 0)
+    yield warn(`${cause}no filter has two groups, for the name and the value`, FILTERS);
+  else {
+    const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
+    const isFound = (name: string) =>
+      (kind === 'File' && format === 'JSON') ||
+      (usable.length === 0
+        ? PLAIN_NAME.test(name)
+        : usable.some((pattern) => mayCapture(pattern, name)));
+    const lost = metricNames(spec.objective).filter(
+      (name) => name && (name.includes(';') || !isFound(name)),
+    );
+    if (lost.length === 0) return;
+    const why =
+      usable.length === 0
+        ? 'the default filter takes only letters, digits, _ - and | for a name, and not'
+        : "no filter's first group takes";
+    yield warn(`${why} ${lost.map((name) => `"${name}"`).join(', ')}`, ['objective']);
+  }
+};

@@ -1,0 +1,16 @@
+/** What Katib admits, and what then keeps the search from getting anywhere. */
+import { decodeExperiment } from '../../katib/job-types';
+import { mapAt } from '../../text/json';
+import type { Check } from '../check';
+import { conditions } from './conditions';
+import { filters } from './filters';
+import { suggestions } from './suggestions';
+
+export const doomedSweeps: Check = function* ({ inventory }) {
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const { value, losses } = decodeExperiment(experiment.source);
+    if (losses.some(({ kind }) => kind === 'unreadable')) continue;
+    for (const rule of [suggestions, conditions, filters])
+      yield* rule({ experiment, spec: mapAt(value, 'spec'), inventory });
+  }
+};

@@ -1,0 +1,87 @@
+/** What Katib admits, and its suggestion service then refuses. */
+import { finding } from '../../findings/finding';
+import { didYouMean } from '../../findings/suggestion';
+import type { Inventory } from '../../inventory/inventory';
+import { listedEntry, type RuntimeList } from '../../katib/katib-config';
+import { metadataReference } from '../../katib/parameters';
+import { asText, at, type JsonMap, listAt, stringAt } from '../../text/json';
+import type { Rule } from '../admission/rule';
+import { spaceFlaw } from './search-space';
+import { type Algorithm, SERVICES } from './services';
+import type { Flaw } from './space-rules';
+
+const LISTS = [
+  ['algorithm', 'suggestions'],
+  ['earlyStopping', 'earlyStoppings'],
+] as const;
+
+export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
+  for (const [field, list] of LISTS) {
+    const algorithm = stringAt(spec, field, 'algorithmName') ?? '';
+    const rules = rulesOf(algorithm, list, inventory);
+    for (const [path, problem] of rules ? flaws(spec, field, rules) : [])
+      yield finding('suggestion-refused', experiment.place(['spec', ...path]), {
+        algorithm,
+        problem,
+      });
+  }
+};
+
+/** katib-config says which service runs an algorithm. Nothing is known of one that is not Katib's. */
+function rulesOf(
+  algorithm: string,
+  list: RuntimeList,
+  inventory: Inventory,
+): Algorithm | undefined {
+  const image = stringAt(listedEntry(inventory, list, algorithm), 'image');
+  const name = image && /(?:suggestion|earlystopping)-(\w+)(?:[:@][^/]*)?$/.exec(image)?.[1];
+  const service = Object.entries(SERVICES).find(
+    ([key, algorithms]) =>
+      (image === undefined || key === name) && Object.hasOwn(algorithms, algorithm),
+  );
+  return service?.[1][algorithm];
+}
+
+/** The rules that rest on settings and parameters are asked only once those are sound. */
+function flaws(spec: JsonMap, field: string, rules: Algorithm): Flaw[] {
+  const given = listAt(spec, field, 'algorithmSettings').map(
+    (setting) => [asText(at(setting, 'name')), asText(at(setting, 'value'))] as const,
+  );
+  const settings = new Map(given);
+  const path = [field, 'algorithmSettings'];
+  const found = given.flatMap(([name, value], index): Flaw[] => {
+    if (!Object.hasOwn(rules.settings, name)) {
+      const hint = didYouMean(name, Object.keys(rules.settings));
+      return rules.isLenient ? [] : [[[...path, index], `it has no setting ${name}${hint}`]];
+    }
+    const [words, test] = rules.settings[name] ?? [];
+    return test?.(value) ? [] : [[[...path, index, 'value'], `${name} has to be ${words ?? ''}`]];
+  });
+  const missing = rules.required?.filter((name) => !settings.has(name)) ?? [];
+  if (missing.length > 0) found.push([path, `it needs the setting ${missing.join(' and ')}`]);
+  if (field === 'algorithm')
+    found.push(...(rules.assigns ? nasFlaws(spec, rules.assigns) : spaceFlaws(spec, rules)));
+  return found.length > 0 ? found : (rules.more ?? []).flatMap((rule) => [...rule(spec, settings)]);
+}
+
+function* spaceFlaws(spec: JsonMap, { takesFractions }: Algorithm): Iterable<Flaw> {
+  if (spec.nasConfig && !spec.parameters)
+    yield [['nasConfig'], 'it searches parameters, not architectures'];
+  for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
+    const problem = spaceFlaw(parameter, takesFractions);
+    if (problem !== undefined) yield [['parameters', index], problem];
+  }
+}
+
+function* nasFlaws(spec: JsonMap, assigns: readonly string[]): Iterable<Flaw> {
+  const references = listAt(spec, 'trialTemplate', 'trialParameters')
+    .map((parameter) => asText(at(parameter, 'reference')))
+    .filter((reference) => !metadataReference(reference));
+  if (spec.parameters && !spec.nasConfig)
+    yield [['parameters'], 'it searches architectures, not parameters'];
+  else if (references.sort().join() !== assigns.toSorted().join())
+    yield [
+      ['trialTemplate', 'trialParameters'],
+      `trial parameters have to refer to ${assigns.join(', ')}`,
+    ];
+}

@@ -1,0 +1,55 @@
+/** Go's regular expressions. The engine is large, so it is loaded only when there is a pattern to judge. */
+import type * as Engine from 're2js';
+import { messageOf } from '../../findings/finding';
+import { memoize } from '../../text/memoize';
+
+/** An escape, a quotation, a class, the start of a group, or its end. */
+const TOKEN =
+  /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\((?:\?P?<\w+>|\?)?|\)/gs;
+
+/** The compiled pattern, or why Go refuses it. */
+const compiled = memoize((pattern): Engine.RE2JS | string => {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { RE2JS } = require('re2js') as typeof Engine;
+  try {
+    // Go lets groups share a name, and the engine does not.
+    return RE2JS.compile(pattern.replace(TOKEN, (token) => (/^\(.+>$/.test(token) ? '(' : token)));
+  } catch (error) {
+    return messageOf(error).replace('error parsing regexp: ', '');
+  }
+});
+
+export function syntaxError(pattern: string): string | undefined {
+  const result = compiled(pattern);
+  return typeof result === 'string' ? result : undefined;
+}
+
+export function groupCount(pattern: string): number {
+  const result = compiled(pattern);
+  return typeof result === 'string' ? 0 : result.groupCount();
+}
+
+/** False only if the first group of a valid pattern can never capture the text, give or take white space. */
+export function mayCapture(pattern: string, text: string): boolean {
+  const group = firstGroup(pattern);
+  // What these mean depends on the text around the group.
+  if (group === undefined || group.includes('\\B')) return true;
+  const flags = /\(\?[msU]*i/.test(pattern) ? '(?i)' : '';
+  const result = compiled(flags + group);
+  const margins = ['', ' ', '\t'];
+  return (
+    typeof result === 'string' ||
+    margins.some((before) => margins.some((after) => result.matches(before + text + after)))
+  );
+}
+
+function firstGroup(pattern: string): string | undefined {
+  let [start, depth] = [0, 0];
+  for (const { 0: token, index } of pattern.matchAll(TOKEN)) {
+    if (depth === 0) {
+      if (token.startsWith('(') && token !== '(?') [start, depth] = [index, 1];
+    } else if (token.startsWith('(')) depth++;
+    else if (token === ')' && --depth === 0) return pattern.slice(start, index + 1);
+  }
+  return undefined;
+}

@@ -1,0 +1,35 @@
+/** Kubernetes' rules for names, labels and annotations. */
+import { asText, type JsonMap, mapAt, type Path } from '../text/json';
+
+const DNS_LABEL = /^[a-z\d](?:[-a-z\d]*[a-z\d])?$/;
+const WORD = /^[a-z\d](?:[-\w.]{0,61}[a-z\d])?$/i;
+const WORD_RULE = 'at most 63 letters and digits, with - _ . only between them';
+
+export function isDnsLabel(text: string): boolean {
+  return text.length <= 63 && DNS_LABEL.test(text);
+}
+
+export function isDnsName(text: string): boolean {
+  return text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
+}
+
+function isKey(key: string): boolean {
+  const slash = key.indexOf('/');
+  return WORD.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
+}
+
+/** Of labels and annotations. Paths start at the metadata. */
+export function* labelProblems(metadata: JsonMap): Iterable<{ path: Path; problem: string }> {
+  for (const field of ['labels', 'annotations']) {
+    for (const [key, value] of Object.entries(mapAt(metadata, field))) {
+      const isLabel = field === 'labels';
+      if (!isKey(isLabel ? key : key.toLowerCase()))
+        yield {
+          path: [field, key],
+          problem: `a key is an optional DNS name and slash, then ${WORD_RULE}`,
+        };
+      else if (isLabel && !WORD.test(asText(value) || 'empty'))
+        yield { path: [field, key], problem: `a label's value is ${WORD_RULE}` };
+    }
+  }
+}

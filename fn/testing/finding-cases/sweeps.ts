@@ -1,0 +1,52 @@
+import { configMap, experiment, katibConfig } from '../builders';
+import { toYaml } from '../second-reader';
+import { collector, pytorch, remedies, spec, template } from './parts';
+
+const metric = (objectiveMetricName, more = {}) =>
+  spec({ objective: { type: 'minimize', objectiveMetricName }, ...more });
+const setting = (name) =>
+  spec({ algorithm: { algorithmName: 'random', algorithmSettings: [{ name, value: '1' }] } });
+const config = (text) => configMap('katib-config', { 'katib-config.yaml': text });
+const watching = (...trialResources) =>
+  config(toYaml({ init: { controller: { trialResources } } }));
+const twins = (first, second) => [
+  experiment({ metadata: first }),
+  experiment({ metadata: { namespace: 'other', ...second } }),
+];
+
+export const SWEEP_CASES = {
+  'api-version-unserved': [
+    [[{ ...experiment(), apiVersion: 'kubeflow.org/v1alpha3' }], [experiment()]],
+  ],
+  'invalid-metadata': [[1, '1'].map((run) => [experiment({ metadata: { labels: { run } } })])],
+  'unknown-field': [[spec({ maxTrials: 5 }), spec({ maxTrialCount: 5 })]],
+  'katib-config-unreadable': [
+    [[config('runtime: [\n- a')], [config('runtime: {}')]],
+    ['false', false].map((waitAllProcesses) => [
+      katibConfig({ metricsCollectors: [{ kind: 'File', image: 'a', waitAllProcesses }] }),
+    ]),
+  ],
+  'suggestion-refused': [[setting('seed'), setting('random_state')]],
+  'condition-never-holds': [
+    ['status.failed>0', 'status.[@this].#(failed>0)#'].map((failureCondition) =>
+      template({ failureCondition }),
+    ),
+  ],
+  'metric-never-matches': remedies(metric('val/loss'), {
+    'Rename the metric': metric('val_loss'),
+    'whose first group': metric(
+      'val/loss',
+      collector('StdOut', { filter: { metricsFormat: ['([\\w/]+)=(\\S+)'] } }),
+    ),
+  }),
+  'kind-not-watched': [
+    [watching('Job.v1.batch'), watching('PyTorchJob.v1.kubeflow.org')].map((map) => [
+      ...pytorch({ Master: 1 }),
+      map,
+    ]),
+  ],
+  'experiment-name-shared': remedies(twins({}, { labels: { team: 'b' } }), {
+    'Rename one': twins({}, { name: 'other' }),
+    'different values': twins({ labels: { team: 'a' } }, { labels: { team: 'b' } }),
+  }),
+};
