@@ -9,7 +9,8 @@ import {
   unplannedTemplates,
 } from './choices';
 import { ambiguousCommands, unwrappedCommands } from './commands';
-import { waitingCollectors, workersBehindSidecars } from './hangs';
+import { waitingCollectors } from './hangs';
+import { KIND_CHECKS } from './kinds';
 import { helmHooks } from './helm-hooks';
 import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
@@ -43,7 +44,7 @@ export const CHECKS: readonly Check[] = [
   ambiguousCommands,
   ...REPORT_CHECKS,
   waitingCollectors,
-  workersBehindSidecars,
+  ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,
   blockedDatabase,

@@ -4,7 +4,9 @@ import { isFileCollector, metricsLocation } from '../katib/collector';
 import { ownerOf } from '../katib/trial-owner';
 import { asText, at, listAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { containerNamed, replicasMatching } from '../workloads/pod';
+import { podsOf } from '../workloads/job-kinds';
+import { missingContainers, replicasMatching } from '../workloads/pod';
+import { primaryBearing } from '../workloads/success';
 import { type Check, inUse } from './check';
 
 export const unusedSearchParameters: Check = function* ({ inventory }) {
@@ -22,29 +24,31 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
   }
 };
 
-export const primaryPods: Check = function* ({ trials }) {
-  for (const {
-    template,
-    plan: { pods },
-  } of inUse(trials)) {
-    for (const name of new Set(template.owners.flatMap((owner) => owner.primaryContainer ?? []))) {
-      for (const { pod, webhookLabels } of pods) {
-        const isMissing = pod.containers.length > 0 && !containerNamed(pod, name) && !webhookLabels;
-        if (isMissing)
-          yield finding('primary-container-missing', template.resource.place(pod.path), { name });
-      }
+export const primaryPods: Check = function* ({ inventory, trials }) {
+  for (const { template, kind, plan } of inUse(trials)) {
+    for (const { pod, webhookLabels } of plan.pods) {
+      for (const name of pod.isPeer && !webhookLabels
+        ? missingContainers(pod, template.owners)
+        : [])
+        yield finding('primary-container-missing', template.resource.place(pod.path), { name });
     }
+    // Katib's webhook goes by the pods as they will be, however an edition reads them.
+    const pods = podsOf(template, kind, inventory);
+    if (pods.length === 0 || plan.pods.some(({ collector }) => collector)) continue;
     for (const owner of template.owners) {
-      const { resource, optionsPath, collectorKind } = owner;
-      const primaryPodLabels = primaryPodLabelsOf(owner);
-      if (collectorKind === 'Push' || pods.length === 0) continue;
-      if (pods.some(({ pod }) => replicasMatching(pod, primaryPodLabels) !== 'none')) continue;
-      const labels = Object.entries(primaryPodLabels)
+      if (owner.collectorKind === 'Push') continue;
+      const wanted = primaryPodLabelsOf(owner);
+      const place = owner.resource.place([...owner.optionsPath, 'primaryPodLabels']);
+      const primaries = pods.filter((pod) => replicasMatching(pod, wanted) !== 'none');
+      const labels = Object.entries(wanted)
         .map(([key, value]) => `${key}=${asText(value)}`)
         .join(', ');
-      yield finding('no-primary-pod', resource.place([...optionsPath, 'primaryPodLabels']), {
-        labels,
-      });
+      if (primaries.length === 0) yield finding('no-primary-pod', place, { labels });
+      else if (
+        primaries.every(({ isServer }) => isServer) &&
+        primaryBearing(owner, pods) === 'outlived'
+      )
+        yield finding('primary-pod-serves', place, {});
     }
   }
 };

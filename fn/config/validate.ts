@@ -3,6 +3,7 @@ import { unescapePathComponent } from 'fast-json-patch';
 import { CATALOGUE, CODES, isCode } from '../findings/catalogue';
 import { didYouMean } from '../findings/suggestion';
 import { at, type Json, type JsonMap, type Path, showPath } from '../text/json';
+import { rangeProblem } from './address-range';
 import type { Config } from './config';
 import matchesSchema from './generated/validator';
 import { knownKeys, schemaAt } from './schema';
@@ -64,7 +65,7 @@ function describe(
 }
 
 /** The rules that a schema cannot state readably. */
-function crossCheck({ findings, namespaces, sidecars }: Config): Problem | undefined {
+function crossCheck({ findings, istio, namespaces, sidecars }: Config): Problem | undefined {
   for (const [index, code] of findings.suppress.entries()) {
     const path = ['spec', 'findings', 'suppress', index];
     if (!isCode(code))
@@ -72,8 +73,13 @@ function crossCheck({ findings, namespaces, sidecars }: Config): Problem | undef
     if (CATALOGUE[code].severity === 'error')
       return { path, text: `${code} is an error, and errors cannot be suppressed` };
   }
+  for (const [index, range] of istio.workerBypass.entries()) {
+    const path = ['spec', 'istio', 'workerBypass', index];
+    const problem = rangeProblem(range);
+    if (problem) return { path, text: `istio.workerBypass: ${JSON.stringify(range)} ${problem}` };
+  }
   const contradictory = namespaces.findIndex(
-    ({ istio, revision }) => istio === 'disabled' && revision !== undefined,
+    (rule) => rule.istio === 'disabled' && rule.revision !== undefined,
   );
   if (contradictory >= 0) {
     return {

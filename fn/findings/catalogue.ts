@@ -4,6 +4,7 @@ import { HYDRATION_ENTRIES } from './hydration-entries';
 import { INPUT_ENTRIES } from './input-entries';
 import { REPORT_ENTRIES } from './report-entries';
 import { LIVE_ENTRIES } from './live-entries';
+import { KIND_ENTRIES } from './kind-entries';
 import { ROUTE_ENTRIES } from './route-entries';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
@@ -15,6 +16,7 @@ export const CATALOGUE = {
   ...REPORT_ENTRIES,
   ...CHECK_ENTRIES,
   ...ADMISSION_ENTRIES,
+  ...KIND_ENTRIES,
 };
 
 export type Code = keyof typeof CATALOGUE;

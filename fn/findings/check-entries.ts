@@ -125,12 +125,6 @@ export const CHECK_ENTRIES = {
     remedy: 'Upgrade it, or choose modes that it supports; docs/modes.md has the table.',
     why: 'An older version drops or ignores what the mode depends on, and trials then hang or lose their metrics.',
   },
-  'workers-behind-sidecars': {
-    severity: 'warning',
-    message: 'The pods of this {kind} talk to each other, which is known to hang behind sidecars',
-    remedy: 'Annotate the object with katib-hydrate.dev/istio: ambient or disabled.',
-    why: 'NCCL, Gloo, MPI and Ray open random ports between workers, for which a sidecar has no routes.',
-  },
   'placeholder-ca-bundle': {
     severity: 'warning',
     message: 'This caBundle is a placeholder, and each sync writes it over the real one',

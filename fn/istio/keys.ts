@@ -6,6 +6,10 @@ export const ISTIO_INJECT = 'sidecar.istio.io/inject';
 export const ISTIO_NATIVE_SIDECAR = 'sidecar.istio.io/nativeSidecar';
 export const ISTIO_STATUS_PORT = 'status.sidecar.istio.io/port';
 export const ISTIO_EXCLUDED_PORTS = 'traffic.sidecar.istio.io/excludeOutboundPorts';
+export const ISTIO_EXCLUDED_RANGES = 'traffic.sidecar.istio.io/excludeOutboundIPRanges';
+export const ISTIO_INCLUDED_RANGES = 'traffic.sidecar.istio.io/includeOutboundIPRanges';
+export const ISTIO_INBOUND_PORTS = 'traffic.sidecar.istio.io/includeInboundPorts';
+export const ISTIO_EXCLUDED_INBOUND_PORTS = 'traffic.sidecar.istio.io/excludeInboundPorts';
 
 /** An annotation that holds YAML or JSON, and a field within it. */
 export const ISTIO_PROXY_CONFIG = 'proxy.istio.io/config';

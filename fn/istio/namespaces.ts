@@ -15,6 +15,11 @@ export function injectsSidecars(labels: JsonMap): boolean {
   return isAbsent(injection) ? !isAbsent(labels[ISTIO_REVISION]) : injection === 'enabled';
 }
 
+/** Whether a pod without a sidecar joins the ambient mesh. Its own label beats its namespace's. */
+export function isAmbient(ofNamespace: JsonMap, ofPod: JsonMap): boolean {
+  return (ofPod[ISTIO_DATAPLANE] ?? ofNamespace[ISTIO_DATAPLANE]) === 'ambient';
+}
+
 /** This beats a pod's opt-in. */
 export function forbidsSidecars(labels: JsonMap): boolean {
   return labels[ISTIO_INJECTION] === 'disabled';

@@ -1,4 +1,6 @@
 /** The labels that Katib reads. */
+import type { JsonMap } from '../text/json';
+
 export const KATIB_NAMESPACE_LABEL = 'katib.kubeflow.org/metrics-collector-injection';
 export const OLD_KATIB_NAMESPACE_LABEL = 'katib-metricscollector-injection';
 export const KATIB_COMPONENT = 'katib.kubeflow.org/component';
@@ -7,3 +9,12 @@ export const KATIB_TRIAL = 'katib.kubeflow.org/trial';
 export const KATIB_WEBHOOKS = 'katib.kubeflow.org/webhooks';
 /** Katib v0.17 honours only the second of these, so a pod that opts out gets both. */
 export const POD_OPT_OUT = { [KATIB_WEBHOOKS]: 'disabled', [KATIB_NAMESPACE_LABEL]: 'disabled' };
+
+export function optsOutOfWebhook(labels: JsonMap): boolean {
+  return Object.keys(POD_OPT_OUT).some((key) => labels[key] === 'disabled');
+}
+
+/** Those of an Experiment's suggestion pod, as far as a policy is likely to select on them. */
+export function suggestionLabels(name: string, ofExperiment: JsonMap): JsonMap {
+  return { ...ofExperiment, [KATIB_EXPERIMENT]: name, 'katib.kubeflow.org/suggestion': name };
+}

@@ -8,11 +8,13 @@ import { collectorSetup } from '../katib/collector-setup';
 import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import { at, freeName, listAt, stringAt } from '../text/json';
+import { podsInEdition1 } from '../workloads/edition-1';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector-mode';
 import type { LiveExperiments } from './live/experiments';
 import { type Kept, planKept } from './live/kept';
+import { experimentLabels } from './peers';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { stockPodOf } from './stock-pod';
@@ -57,9 +59,8 @@ function planTrial(
   config: Config,
 ): TrialPlan {
   const edition = editionOf(template.resource, config);
-  const pods = podsOf(template.reader, template.path, kind, inventory).map((pod) =>
-    stockPodOf(pod, template, kind, config),
-  );
+  const found = (edition === 1 ? podsInEdition1 : podsOf)(template, kind, inventory, config);
+  const pods = found.map((pod) => stockPodOf(pod, template, kind, config));
   const kinds = template.isShared
     ? STOCK_COLLECTORS
     : template.owners.map((owner) => owner.collectorKind);
@@ -71,7 +72,9 @@ function planTrial(
   const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
   const decided = { template, inventory, edition, modes, setup, trialName, config };
-  return { edition, modes, obstacles, trialName, pods: pods.map((pod) => planPod(pod, decided)) };
+  const planned = pods.map((pod) => planPod(pod, found, decided));
+  const labels = experimentLabels(planned, decided);
+  return { edition, modes, obstacles, trialName, labels, pods: planned };
 }
 
 function trialNameIn({ resource }: TrialTemplate): TrialName {

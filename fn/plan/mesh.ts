@@ -65,8 +65,8 @@ export function planMesh(
   return withSidecar(pod, mode === 'wrap', decided, needs);
 }
 
-function staysOut(pod: Pod, mode: IstioMode, { template, config }: Decided): boolean {
-  if (pod.spec && template.reader.get([...pod.spec, 'hostNetwork']) === true) return true;
+function staysOut(pod: Pod, mode: IstioMode, { config }: Decided): boolean {
+  if (pod.specFields.hostNetwork === true) return true;
   const optsOut = mode === 'ambient' ? refusesAmbient(pod) : refusesSidecar(pod);
   return optsOut && (mode === 'ignore' || !config.istio.overrideOptOut);
 }

@@ -1,6 +1,7 @@
 /** A plan: every decision about one trial template, as a plain value. Reasons are codes from findings/reasons.ts. */
 import type { CollectorMode, Edition, IstioMode } from '../config/config';
 import type { Obstacle, Unwrappable } from '../findings/reasons';
+import type { PodMetadata } from '../istio/pods';
 import type { MetricsLocation } from '../katib/collector';
 import type { Doubt, Invocation } from '../katib/invocation';
 import type { JsonMap } from '../text/json';
@@ -14,6 +15,8 @@ export interface TrialPlan {
   /** Why the collector mode is not the configured one. */
   obstacles: Obstacle[];
   trialName: TrialName;
+  /** For the Experiment itself. */
+  labels: JsonMap;
   pods: PodPlan[];
 }
 
@@ -42,6 +45,8 @@ export interface PodPlan {
   /** The labels that it would have got from Katib's pod webhook, if it opts out of that. */
   webhookLabels: JsonMap | undefined;
   mesh: MeshPlan;
+  /** The labels and annotations that it needs as one of several pods. */
+  amongPeers: PodMetadata;
   sidecars: SidecarPlan;
   reporter: Reporter | undefined;
   /** The collector that we add, in place of the webhook's. */

@@ -1,15 +1,16 @@
 import { KATIB_EXPERIMENT, KATIB_TRIAL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
-import { asText, at, type JsonMap, mapAt } from '../text/json';
-import { containerNamed } from '../workloads/pod';
+import { asText, at, type JsonMap, listAt, mapAt } from '../text/json';
+import { containerNamed, type Pod } from '../workloads/pod';
 import { soleOwner } from '../workloads/templates';
 import { planCollector } from './collector';
 import type { Decided } from './decided';
 import { planMesh } from './mesh';
 import type { CollectorPlan, PodPlan, Reporter, SidecarPlan } from './plan';
+import { metadataAmongPeers } from './peers';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
-export function planPod(stock: StockPod, decided: Decided): PodPlan {
+export function planPod(stock: StockPod, pods: readonly Pod[], decided: Decided): PodPlan {
   const { pod, primary, trainer } = stock;
   const mode = primary === 'none' ? 'none' : decided.modes.collector;
   const isCustom = soleOwner(decided.template)?.collectorKind === 'Custom';
@@ -46,6 +47,7 @@ export function planPod(stock: StockPod, decided: Decided): PodPlan {
     trainer,
     webhookLabels,
     mesh,
+    amongPeers: metadataAmongPeers(pod, pods, mesh, decided),
     sidecars,
     reporter,
     collector,
@@ -66,10 +68,12 @@ function reporterOf(
 }
 
 function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided): SidecarPlan {
-  if (!pod.spec) return { promoted: [], added: [], names: [] };
-  const { promote, add: added } = config.sidecars;
-  const own = template.reader
-    .list([...pod.spec, 'initContainers'])
+  const { promote, add: added } = pod.spec ? config.sidecars : { promote: [], add: [] };
+  const own = (
+    pod.spec
+      ? template.reader.list([...pod.spec, 'initContainers'])
+      : listAt(pod.specFields, 'initContainers')
+  )
     .filter((container) => at(container, 'restartPolicy') === 'Always')
     .map((container) => asText(at(container, 'name')));
   const promoted = promote.filter(

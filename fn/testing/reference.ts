@@ -7,6 +7,7 @@ import { CHECK_ENTRIES } from '../findings/check-entries';
 import { HYDRATION_ENTRIES } from '../findings/hydration-entries';
 import { INPUT_ENTRIES } from '../findings/input-entries';
 import { REPORT_ENTRIES } from '../findings/report-entries';
+import { KIND_ENTRIES } from '../findings/kind-entries';
 
 const generatedFrom = (source) =>
   `<!-- Generated from ${source}. To refresh: UPDATE_GOLDENS=1 npm test -->`;
@@ -33,6 +34,7 @@ export function findingsPage() {
     '`katib-hydrate explain CODE` prints an entry. `findings.suppress` drops warnings and infos by code, and `findings.strict` makes warnings errors.',
     ...section('Checks', CHECK_ENTRIES),
     ...section('Experiments and their pods', ADMISSION_ENTRIES),
+    ...section('Job kinds and the mesh', KIND_ENTRIES),
     ...section('Hydration', HYDRATION_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),

@@ -1,7 +1,7 @@
 /** What a container really runs. */
 import type { Config, Entrypoint } from '../config/config';
 import type { StrictReader } from '../krm/strict-reader';
-import { type Json, type JsonMap, stringAt } from '../text/json';
+import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
 import type { ContainerPlace, Pod } from './pod';
 
 export interface Command {
@@ -9,10 +9,12 @@ export interface Command {
   items: string[];
   /** The first of the items, which the template does not spell out. A wrapper has to write them. */
   inherited: string[];
+  /** Likewise the last of them, where a runtime gives the `args`. */
+  inheritedArgs: string[];
   isKnown: boolean;
 }
 
-/** A container as it will run, from the template and `entrypoints`. */
+/** A container as it will run, from the template, the runtime and `entrypoints`. */
 export interface EffectiveContainer extends ContainerPlace {
   fields: JsonMap;
   env: Json[];
@@ -22,20 +24,28 @@ export interface EffectiveContainer extends ContainerPlace {
 export function effectiveContainer(
   reader: StrictReader,
   pod: Pod,
-  { name, path }: ContainerPlace,
+  { name, path, base = {} }: ContainerPlace,
   config: Config,
 ): EffectiveContainer {
-  const fields = reader.map(path);
+  const own = reader.map(path);
+  const fields = { ...base, ...own };
+  const part = (field: string): Part =>
+    isAbsent(own[field])
+      ? { items: listAt(base, field).map(asText), isInherited: true }
+      : { items: reader.strings([...path, field]), isInherited: false };
   const command = commandOf(
-    reader.strings([...path, 'command']),
-    reader.strings([...path, 'args']),
+    part('command'),
+    part('args'),
     entrypointOf(stringAt(fields, 'image') ?? '', config),
   );
+  const env = reader.list([...path, 'env']);
+  const isKept = (variable: Json) =>
+    !env.some((other) => at(other, 'name') === at(variable, 'name'));
   return {
     name,
     path,
     fields,
-    env: reader.list([...path, 'env']),
+    env: [...listAt(base, 'env').filter(isKept), ...env],
     command: { ...command, isKnown: command.isKnown && !pod.hasOperatorCommand },
   };
 }
@@ -48,12 +58,27 @@ export function entrypointOf(image: string, config: Config): Entrypoint | undefi
   return key === undefined ? undefined : config.entrypoints[key];
 }
 
+/** A container's `command` or `args`. */
+interface Part {
+  items: string[];
+  isInherited: boolean;
+}
+
 /** Kubernetes' rules for `command` and `args` against ENTRYPOINT and CMD. */
-function commandOf(command: string[], args: string[], image: Entrypoint | undefined): Command {
-  if (command.length > 0) return { items: [...command, ...args], inherited: [], isKnown: true };
-  const inherited = [...(image?.entrypoint ?? []), ...(args.length > 0 ? [] : (image?.cmd ?? []))];
-  const items = [...inherited, ...args];
-  return { items, inherited, isKnown: image !== undefined && items.length > 0 };
+function commandOf(command: Part, args: Part, image: Entrypoint | undefined): Command {
+  const hasCommand = command.items.length > 0;
+  const ofImage = [
+    ...(image?.entrypoint ?? []),
+    ...(args.items.length > 0 ? [] : (image?.cmd ?? [])),
+  ];
+  const start = hasCommand ? command.items : ofImage;
+  const items = [...start, ...args.items];
+  return {
+    items,
+    inherited: hasCommand && !command.isInherited ? [] : start,
+    inheritedArgs: args.isInherited ? args.items : [],
+    isKnown: hasCommand || (image !== undefined && items.length > 0),
+  };
 }
 
 /** Where a container has an item of its command line, given its `command`. */

@@ -2,16 +2,12 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { groupOf } from '../krm/resource';
-import type { StrictReader } from '../krm/strict-reader';
-import type { JsonMap, Path } from '../text/json';
+import type { JsonMap } from '../text/json';
 import {
   JOB_INDEX,
-  JOB_ROLE,
   jobController,
   JOBSET_JOB,
   jobSetController,
-  trainingOperator,
-  type TrainingRules,
   unknownController,
 } from './controllers';
 import type { Pod } from './pod';
@@ -22,7 +18,15 @@ import {
   templatedPods,
   workflowPods,
 } from './pod-finders';
+import type { TrialTemplate } from './templates';
 import { trainJobPods } from './train-job';
+import {
+  JOB_ROLE,
+  mpiV1Labels,
+  mpiV2Labels,
+  trainingOperator,
+  type TrainingRules,
+} from './training-operator';
 
 export interface JobKind {
   group: string;
@@ -105,7 +109,12 @@ export const JOB_KINDS: readonly JobKind[] = [
     kind: 'MPIJob',
     version: 'v2beta1',
     pods: {
-      ...replicaSpecs('mpi', { restartPolicy: 'Never', typeLabel: JOB_ROLE, servers: ['worker'] }),
+      ...replicaSpecs('mpi', {
+        restartPolicy: 'Never',
+        launcherIsJob: true,
+        labels: mpiV2Labels,
+        servers: ['worker'],
+      }),
       servers: /\.Worker\./,
     },
     katibDefaults: MASTER_SUCCEEDS,
@@ -117,7 +126,7 @@ export const JOB_KINDS: readonly JobKind[] = [
     pods: {
       ...replicaSpecs('mpi', {
         restartPolicy: 'Never',
-        typeLabel: 'mpi-job-role',
+        labels: mpiV1Labels,
         servers: ['worker'],
       }),
       servers: /\.Worker\./,
@@ -128,7 +137,7 @@ export const JOB_KINDS: readonly JobKind[] = [
   {
     group: 'kubeflow.org',
     kind: 'PaddleJob',
-    pods: replicaSpecs('paddle', { restartPolicy: 'OnFailure', firstWorkerLeads: true }),
+    pods: replicaSpecs('paddle', { restartPolicy: 'OnFailure' }),
     container: 'paddle',
     usesRandomPorts: true,
   },
@@ -196,11 +205,6 @@ export function jobKindOf(apiVersion: string, kind: string, config: Config): Job
   return { group, kind, pods: { patterns, controller: unknownController } };
 }
 
-export function podsOf(
-  reader: StrictReader,
-  job: Path,
-  { pods }: JobKind,
-  inventory: Inventory,
-): Pod[] {
-  return 'patterns' in pods ? templatedPods(reader, job, pods) : pods(reader, job, inventory);
+export function podsOf(template: TrialTemplate, { pods }: JobKind, inventory: Inventory): Pod[] {
+  return 'patterns' in pods ? templatedPods(template, pods) : pods(template, inventory);
 }

@@ -3,12 +3,21 @@ import type { Inventory } from '../inventory/inventory';
 import { isIstioKey } from '../istio/keys';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
-import { type Json, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
+import {
+  at,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  showPath,
+  stringAt,
+} from '../text/json';
 import { type Controller, UNKNOWN_REPLICAS } from './controllers';
 import type { Pod } from './pod';
+import type { TrialTemplate } from './templates';
 
-/** The pods of the job at a path. */
-export type PodFinder = (reader: StrictReader, job: Path, inventory: Inventory) => Pod[];
+export type PodFinder = (template: TrialTemplate, inventory: Inventory) => Pod[];
 
 export interface PodTemplates {
   /** `*` stands for every key of a map, and `[]` for every item of a list. */
@@ -20,7 +29,10 @@ export interface PodTemplates {
   hasOperatorCommands?: true;
 }
 
-export function templatedPods(reader: StrictReader, job: Path, templates: PodTemplates): Pod[] {
+export function templatedPods(
+  { reader, path: job }: TrialTemplate,
+  templates: PodTemplates,
+): Pod[] {
   const { patterns, hasOperatorCommands } = templates;
   const paths = patterns.flatMap((pattern) => reader.matching(job, pattern));
   if (paths.length === 0 && !hasOperatorCommands) {
@@ -49,9 +61,11 @@ function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTempla
     labels: reader.map([...metadata, 'labels']),
     annotations: reader.map([...metadata, 'annotations']),
     spec,
+    specFields: reader.map(spec),
     containers,
     hasOperatorCommand: isServer || templates.hasOperatorCommands === true,
     isServer,
+    isPeer: true,
     ...templates.controller(reader.map(job), withinJob),
   };
 }
@@ -68,9 +82,12 @@ function metadataOnlyPod(reader: StrictReader, metadata: Path, inherited?: JsonM
     path: metadata,
     metadata,
     ...layered([inherited, reader.map(metadata)]),
+    specFields: {},
     containers: [],
     hasOperatorCommand: true,
     isServer: false,
+    isPeer: false,
+    count: 1,
     restartPolicy: 'Never',
     mayRetry: true,
     replicas: UNKNOWN_REPLICAS,
@@ -79,19 +96,34 @@ function metadataOnlyPod(reader: StrictReader, metadata: Path, inherited?: JsonM
 }
 
 /** For a job whose own labels and annotations reach every pod. */
-export const inheritingPods: PodFinder = (reader, job) => [
+export const inheritingPods: PodFinder = ({ reader, path: job }) => [
   metadataOnlyPod(reader, [...job, 'metadata']),
 ];
 
 /** A step's own metadata beats `podMetadata`, so a step with Istio settings of its own is a pod apart. */
-export const workflowPods: PodFinder = (reader, job) => {
+export const workflowPods: PodFinder = ({ reader, path: job }) => {
   const common = [...job, 'spec', 'podMetadata'];
   const apart = reader.matching(job, 'spec.templates[].metadata').filter((path) => {
     const { labels, annotations } = layered([reader.map(path)]);
     return Object.keys({ ...labels, ...annotations }).some(isIstioKey);
   });
+  const steps = reader.list([...job, 'spec', 'templates']);
+  const others = steps.filter(
+    (step, index) => mayMakePods(step) && !apart.some((path) => path.at(-2) === index),
+  );
+  // Steps run one after another, or side by side in silence, unless one stays up to serve the rest.
+  const isPeer = steps.some((step) => at(step, 'daemon') === true);
   return [
-    metadataOnlyPod(reader, common),
+    {
+      ...metadataOnlyPod(reader, common),
+      count: apart.length > 0 ? others.length : Math.max(others.length, 1),
+    },
     ...apart.map((path) => metadataOnlyPod(reader, path, reader.map(common))),
-  ];
+  ].map((pod) => ({ ...pod, isPeer }));
 };
+
+/** A template that only arranges others makes pods where it calls one from elsewhere. */
+function mayMakePods(template: Json): boolean {
+  const calls = [...listAt(template, 'steps').flat(), ...listAt(template, 'dag', 'tasks')];
+  return calls.length === 0 || calls.some((call) => at(call, 'template') === undefined);
+}

@@ -1,5 +1,7 @@
 import type { PodMetadata } from '../istio/pods';
-import type { JsonMap, Path } from '../text/json';
+import { optsOutOfWebhook } from '../katib/labels';
+import type { TrialOwner } from '../katib/trial-owner';
+import { at, type JsonMap, listAt, type Path } from '../text/json';
 
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
@@ -28,6 +30,8 @@ export interface AppendedMetadata {
 export interface ContainerPlace {
   name: string;
   path: Path;
+  /** The runtime's container, whose fields hold where the template gives none. */
+  base?: JsonMap;
 }
 
 /**
@@ -39,12 +43,18 @@ export interface Pod extends PodMetadata {
   metadata: Path | AppendedMetadata;
   /** Absent for kinds that have no pod template. */
   spec?: Path;
+  /** What the input shows of its spec, in the template or in a runtime. */
+  specFields: JsonMap;
   /** The containers that the template spells out. */
   containers: ContainerPlace[];
   /** Its command is the operator's business, whatever the template says. */
   hasOperatorCommand: boolean;
   /** It serves other pods, and is deleted when they are done. */
   isServer: boolean;
+  /** It runs beside the trial's other pods, and may talk to them. */
+  isPeer: boolean;
+  /** How many of it run at once. */
+  count: number;
   restartPolicy: RestartPolicy;
   /** A failed attempt may be followed by another, in this pod or a new one. */
   mayRetry: boolean;
@@ -74,4 +84,28 @@ export function replicasMatching(pod: Pod, wanted: JsonMap): Match {
   return pod.replicas
     .map((replica) => replicaMatches(pod, replica, wanted))
     .reduce((all, verdict) => (all === verdict ? all : 'some'));
+}
+
+/** Whether other pods of the trial run beside this one, be they its own replicas. */
+export function hasPeers(pod: Pod, pods: readonly Pod[]): boolean {
+  const peers = pods.filter(({ isPeer }) => isPeer);
+  return pod.isPeer && peers.reduce((sum, { count }) => sum + count, 0) > 1;
+}
+
+/** The primary containers that the pod is known to lack, wherever its containers are written. */
+export function missingContainers(
+  { specFields, containers }: Pod,
+  owners: readonly TrialOwner[],
+): string[] {
+  const names = [
+    ...containers.map(({ name }) => name),
+    ...listAt(specFields, 'containers').map((container) => at(container, 'name')),
+  ];
+  const wanted = new Set(owners.flatMap(({ primaryContainer }) => primaryContainer ?? []));
+  return names.length === 0 ? [] : [...wanted].filter((name) => !names.includes(name));
+}
+
+/** Katib's pod webhook wants the primary container in every pod of a trial that does not opt out. */
+export function isRefusedByKatib(pod: Pod, owners: readonly TrialOwner[]): boolean {
+  return !optsOutOfWebhook(pod.labels) && missingContainers(pod, owners).length > 0;
 }

@@ -1,60 +1,130 @@
 /** The pods of a TrainJob, which come from its runtime. */
 import type { Inventory } from '../inventory/inventory';
-import type { StrictReader } from '../krm/strict-reader';
-import { at, type Json, type JsonMap, listAt, type Path, stringAt } from '../text/json';
-import { JOB_INDEX, JOBSET_JOB, JOBSET_LABELS, replicaIndexes } from './controllers';
+import {
+  at,
+  isAbsent,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  sameValue,
+} from '../text/json';
+import {
+  bearingInJobSet,
+  countInJob,
+  countOf,
+  JOB_INDEX,
+  JOBSET_JOB,
+  JOBSET_LABELS,
+  replicaIndexes,
+} from './controllers';
 import type { AppendedMetadata, Pod } from './pod';
-import { layered } from './pod-finders';
+import { layered, type PodFinder } from './pod-finders';
+import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
+import type { TrialTemplate } from './templates';
 
-export function trainJobPods(reader: StrictReader, job: Path, inventory: Inventory): Pod[] {
-  const path = [...job, 'spec'];
+/** Trainer knows torchtune by this very command, and appends a recipe to it. */
+const TORCHTUNE = ['tune', 'run'];
+
+export const trainJobPods: PodFinder = (template, inventory) =>
+  podsInRuntime(template, runtimeOfTemplate(template, inventory));
+
+export function runtimeOfTemplate(
+  { reader, path, owners }: TrialTemplate,
+  inventory: Inventory,
+): Runtime {
+  const namespaces = owners.map(({ resource }) => resource.namespace);
+  return runtimeOf(reader.map([...path, 'spec']), namespaces, inventory);
+}
+
+export function podsInRuntime({ reader, path: root }: TrialTemplate, runtime: Runtime): Pod[] {
+  const path = [...root, 'spec'];
   const spec = reader.map(path);
-  const runtimeKind = stringAt(spec, 'runtimeRef', 'kind') ?? 'ClusterTrainingRuntime';
-  const [runtime] = inventory.named(
-    'trainer.kubeflow.org',
-    runtimeKind,
-    stringAt(spec, 'runtimeRef', 'name') ?? '',
-  );
-  const initializers = ['dataset', 'model'].filter(
-    (step) => at(spec, 'initializer', step) !== undefined,
-  );
+  const trainer = reader.map([...path, 'trainer']);
+  // Flux joins the command and splits it again at every space, which no script survives.
+  const isRewritten =
+    !isAbsent(at(runtime.spec, 'mlPolicy', 'flux')) || sameValue(trainer.command, TORCHTUNE);
+  const hasTrainerFirst = (job: RuntimeJob) => Number(job.role !== 'trainer');
 
-  return ['node', ...initializers.map((step) => `${step}-initializer`)].map((name): Pod => {
-    const podIn = (jobSet: Json | undefined) =>
-      at(
-        listAt(jobSet, 'spec', 'replicatedJobs').find((item) => at(item, 'name') === name),
-        'template',
-        'spec',
-        'template',
-      );
-    const base = podIn(at(runtime?.source, 'spec', 'template'));
-    const patches = listAt(spec, 'runtimePatches').map((patch) =>
-      podIn(at(patch, 'trainingRuntimeSpec', 'template')),
+  return runtime.jobs
+    .toSorted((left, right) => hasTrainerFirst(left) - hasTrainerFirst(right))
+    .map((job): Pod => {
+      const { name, role, value } = job;
+      const base = podTemplateOf(value);
+      const baseSpec = mapAt(base, 'spec');
+      const container = listAt(baseSpec, 'containers').find((item) => at(item, 'name') === NODE);
+      const field = {
+        trainer: 'trainer',
+        initializer: 'initializer',
+        server: 'runtimeRef',
+        other: 'runtimeRef',
+      }[role];
+      const count = podCount(job, runtime.spec, trainer.numNodes);
+      const bearing =
+        role === 'server'
+          ? 'outlived'
+          : bearingInJobSet(at(runtime.spec, 'template', 'spec'), value);
+      return {
+        path: [...path, field],
+        metadata: trainJobMetadata(path, spec, name),
+        ...layered([base, ...patchesOf(spec, name)].map((pod) => at(pod, 'metadata'))),
+        specFields: baseSpec,
+        containers:
+          role === 'trainer'
+            ? [{ name: NODE, path: [...path, field], base: mapAt(container) }]
+            : [],
+        hasOperatorCommand: role !== 'trainer' || isRewritten,
+        isServer: role === 'server',
+        isPeer: role !== 'initializer',
+        restartPolicy: baseSpec.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
+        mayRetry: true,
+        replicas: replicaIndexes(count).map((index) => ({
+          labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
+          bearing,
+        })),
+        count,
+        lateLabels: JOBSET_LABELS,
+      };
+    });
+}
+
+export function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
+  return at(replicatedJob, 'template', 'spec', 'template');
+}
+
+/** What the TrainJob lays over one job's pod template, in order. */
+function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
+  const isNamed = (item: Json) => at(item, 'name') === name;
+  return [
+    ...listAt(spec, 'podTemplateOverrides').filter((item) =>
+      listAt(item, 'targetJobs').some(isNamed),
+    ),
+    ...listAt(spec, 'runtimePatches').map((patch) =>
+      podTemplateOf(
+        listAt(patch, 'trainingRuntimeSpec', 'template', 'spec', 'replicatedJobs').find(isNamed),
+      ),
+    ),
+  ];
+}
+
+/** Under MPI `numNodes` counts the servers, less a launcher that is a node too. */
+function podCount(
+  { role, value }: RuntimeJob,
+  runtime: JsonMap,
+  numNodes: Json | undefined,
+): number {
+  const mpi = at(runtime, 'mlPolicy', 'mpi');
+  if (role === 'trainer') {
+    const ofRuntime = countOf(
+      at(runtime, 'mlPolicy', 'numNodes'),
+      countInJob(at(value, 'template', 'spec')),
     );
-    const overrides = listAt(spec, 'podTemplateOverrides').filter((item) =>
-      listAt(item, 'targetJobs').some((target) => at(target, 'name') === name),
-    );
-    const isTrainer = name === 'node';
-    const trainer = reader.map([...path, 'trainer']);
-    return {
-      path: isTrainer ? [...path, 'trainer'] : [...path, 'initializer'],
-      metadata: trainJobMetadata(path, spec, name),
-      ...layered([base, ...overrides, ...patches].map((pod) => at(pod, 'metadata'))),
-      containers: isTrainer ? [{ name, path: [...path, 'trainer'] }] : [],
-      // Trainer recognises a torchtune command by its words, and rewrites it.
-      hasOperatorCommand: !isTrainer || at(trainer, 'command', 0) === 'tune',
-      isServer: false,
-      restartPolicy: at(base, 'spec', 'restartPolicy') === 'Never' ? 'Never' : 'OnFailure',
-      mayRetry: true,
-      replicas: replicaIndexes(
-        isTrainer ? (trainer.numNodes ?? at(runtime?.source, 'spec', 'mlPolicy', 'numNodes')) : 1,
-      ).map((index) => ({
-        labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
-        bearing: 'unsure',
-      })),
-      lateLabels: JOBSET_LABELS,
-    };
-  });
+    return isAbsent(mpi) ? countOf(numNodes, ofRuntime) : ofRuntime;
+  }
+  if (role !== 'server' || isAbsent(numNodes))
+    return countOf(at(value, 'replicas')) * countInJob(at(value, 'template', 'spec'));
+  return Math.max(countOf(numNodes) - Number(at(mpi, 'runLauncherAsNode') === true), 1);
 }
 
 /** Trainer 2.2 replaced `podTemplateOverrides` with `runtimePatches`. */

@@ -1,8 +1,130 @@
-import { withConfig, pytorch } from './parts';
+import { experiment, katibWebhooks, namespace, operatorJob, podTemplate } from '../builders';
+import {
+  INITIALIZER,
+  MPI_RUNTIME,
+  peerAuthentication,
+  rayJob,
+  runtime,
+  runtimeJob,
+  trainJob,
+} from '../kinds';
+import { annotated, collector, pytorch, remedies, template, withConfig, WRAP } from './parts';
+
+const WORKERS = { trialSpec: operatorJob('PyTorchJob', 'pytorchReplicaSpecs', { Worker: 2 }) };
+const STRICT = peerAuthentication('STRICT');
+const inMode = (mode) => [
+  annotated({ 'katib-hydrate.dev/istio': mode }, { template: WORKERS }),
+  STRICT,
+];
+const OPTED_OUT = [
+  experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': 'false' } } }),
+];
+const DISTROLESS = { container: { image: 'distroless/cc:1' }, spec: collector('File') };
+const PUSHES = { spec: collector('Push') };
+const INITIALIZED = trainJob({ initializer: { dataset: {} } });
+const TRAINER = runtimeJob('node', 'trainer');
+const LAUNCHER = { primaryPodLabels: { 'jobset.sigs.k8s.io/replicatedjob-name': 'launcher' } };
+const NO_MESH = { istio: { mode: 'disabled' } };
+const INJECTED = namespace('team', { 'istio-injection': 'enabled' });
+const ambient = (name) => namespace(name, { 'istio.io/dataplane-mode': 'ambient' });
+const IN_AMBIENT = [experiment(), ambient('team'), STRICT];
 
 export const WORKERS_CASES = {
   'workers-behind-sidecars': [
-    [pytorch({ Master: 1, Worker: 1 }), pytorch({ Master: 1 })],
-    [pytorch({ Worker: 2 }), withConfig(pytorch({ Worker: 2 }), { istio: { mode: 'ambient' } })],
+    [pytorch({ Master: 1, Worker: 1 }), pytorch({ Master: 1, Worker: 0 })],
+    ...remedies([...template(WORKERS), STRICT], {
+      'istio.workerBypass': withConfig([...template(WORKERS), STRICT], {
+        istio: { workerBypass: ['10.0.0.0/8'] },
+      }),
+      ambient: inMode('ambient'),
+      disabled: inMode('disabled'),
+    }),
+  ],
+  'template-opts-out': [
+    ...remedies(OPTED_OUT, {
+      'istio.overrideOptOut': withConfig(OPTED_OUT, { istio: { overrideOptOut: true } }),
+      'take the opt-out': [experiment()],
+    }),
+    [OPTED_OUT, [experiment({ pod: { hostNetwork: true } })]],
+  ],
+  'image-needs-shell': [
+    ...remedies([experiment({ ...DISTROLESS, jobSpec: { backoffLimit: 0 } })], {
+      'collector.wrapCommand=false': [
+        annotated(
+          { 'katib-hydrate.dev/set': 'collector.wrapCommand=false' },
+          { ...DISTROLESS, jobSpec: { backoffLimit: 0 } },
+        ),
+      ],
+    }),
+    ...remedies(withConfig([experiment(PUSHES)], WRAP), {
+      suppress: withConfig([experiment(PUSHES)], {
+        ...WRAP,
+        findings: { suppress: ['image-needs-shell'] },
+      }),
+      'istio: native': withConfig(
+        [annotated({ 'katib-hydrate.dev/istio': 'native' }, PUSHES)],
+        WRAP,
+      ),
+    }),
+    [withConfig([experiment(PUSHES)], WRAP), withConfig([experiment()], WRAP)],
+  ],
+  'runtime-assumed': [
+    [[trainJob()], [trainJob(), runtime([TRAINER])], 'Add the runtime'],
+    [
+      [trainJob(), runtime([runtimeJob('node')])],
+      [trainJob(), runtime([TRAINER])],
+      "Trainer's label",
+    ],
+  ],
+  'initializer-refused': remedies([INITIALIZED, runtime([INITIALIZER, TRAINER])], {
+    "Hydrate Katib's webhook": [INITIALIZED, runtime([INITIALIZER, TRAINER]), katibWebhooks()],
+    'a container of this name': [
+      INITIALIZED,
+      runtime([
+        runtimeJob('dataset-initializer', 'dataset-initializer', {
+          containers: [{ name: 'dataset-initializer' }, { name: 'node' }],
+        }),
+        TRAINER,
+      ]),
+    ],
+  }),
+  'no-primary-pod': [
+    [
+      [trainJob({}, LAUNCHER), runtime([TRAINER])],
+      [trainJob({}, LAUNCHER), MPI_RUNTIME],
+    ],
+    [{ Worker: 2 }, { Master: 1, Worker: 1 }].map((roles) =>
+      template({
+        trialSpec: operatorJob('PaddleJob', 'paddleReplicaSpecs', roles),
+        primaryPodLabels: { 'training.kubeflow.org/job-role': 'master' },
+      }),
+    ),
+  ],
+  'primary-pod-serves': [
+    [[trainJob(), MPI_RUNTIME], [trainJob({}, LAUNCHER), MPI_RUNTIME], 'labels of the launcher'],
+  ],
+  'submitter-out-of-reach': [
+    [[rayJob()], [rayJob({ submissionMode: 'HTTPMode' })]],
+    [
+      withConfig([rayJob({}, 'ray-job-submitter'), INJECTED], NO_MESH),
+      [rayJob({}, 'ray-job-submitter'), INJECTED],
+    ],
+    ...remedies(withConfig([rayJob(), INJECTED], NO_MESH), {
+      'a submitterPodTemplate': withConfig(
+        [rayJob({ submitterPodTemplate: podTemplate() }), INJECTED],
+        NO_MESH,
+      ),
+    }),
+  ],
+  'suggestion-unreachable': [
+    ...remedies([...IN_AMBIENT, namespace('kubeflow')], {
+      'PERMISSIVE PeerAuthentication': [
+        ...IN_AMBIENT,
+        namespace('kubeflow'),
+        peerAuthentication('PERMISSIVE', { 'katib.kubeflow.org/suggestion': 'tune' }),
+      ],
+      "Katib's own Namespace": [...IN_AMBIENT, ambient('kubeflow')],
+    }),
+    [IN_AMBIENT, [experiment(), INJECTED, STRICT]],
   ],
 };

@@ -9,6 +9,7 @@ export function wrapCommand(pod: PodEditor): void {
   if (!trainer || !wrapper) return;
   const path = pod.trainer('command');
   pod.editor.insert(path, 0, trainer.command.inherited);
+  pod.editor.insert(pod.trainer('args'), 0, trainer.command.inheritedArgs);
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
   pod.editor.insert(path, 0, SCRIPTS[pod.trial.plan.edition].wrapperCommand(wrapper));

@@ -10,10 +10,13 @@ export const hydrateTrials: Transform = function* ({ trials }) {
     yield {
       resource: trial.template.resource,
       edit: (editor) => {
+        editor.setAll(['metadata', 'labels'], trial.plan.labels);
         for (const plan of trial.plan.pods) {
           const pod = new PodEditor(editor, trial, plan);
           skipWebhook(pod);
           joinMesh(pod);
+          pod.setMetadata('labels', plan.amongPeers.labels);
+          pod.setMetadata('annotations', plan.amongPeers.annotations);
           // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
           addSidecars(pod);
           addCollector(pod);

@@ -1,0 +1,97 @@
+/** What the mesh does to the pods of a sweep. */
+import { finding, showObject } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
+import { bypassOf } from '../../istio/bypass';
+import { isAmbient } from '../../istio/namespaces';
+import { egressOf, mtlsOf } from '../../istio/policies';
+import { katibNamespaces } from '../../katib/install';
+import { suggestionLabels } from '../../katib/labels';
+import type { Resource } from '../../krm/resource';
+import type { PodPlan } from '../../plan/plan';
+import { namespaceLabels } from '../../workloads/namespaces';
+import { hasPeers } from '../../workloads/pod';
+import { type Check, inUse } from '../check';
+import { mayHaveProxy } from './proxies';
+
+interface Risk {
+  /** The policy in the input that stands in the way. */
+  cause: string | undefined;
+  /** Only if the workers use a port that was not excluded by hand. */
+  isPinned: boolean;
+}
+
+const nameOf = ({ apiVersion, kind, name, namespace }: Resource) =>
+  showObject({ apiVersion, kind, name, namespace });
+
+function riskTo(
+  { pod, amongPeers }: PodPlan,
+  namespace: string | undefined,
+  inventory: Inventory,
+): Risk | undefined {
+  const { inbound, outbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
+  const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
+  const mtls = mtlsOf(inventory, workload);
+  const cause = [
+    inbound !== 'all' && mtls?.mode === 'STRICT' && `${nameOf(mtls.policy)} is STRICT`,
+    outbound !== 'all' &&
+      egressOf(inventory, workload).isRegistryOnly &&
+      'outbound traffic is REGISTRY_ONLY',
+  ].find((text) => text !== false);
+  const isHandled = inbound !== 'none' && outbound !== 'none';
+  return isHandled && cause === undefined
+    ? undefined
+    : { cause, isPinned: isHandled && inbound === 'some' };
+}
+
+export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
+  for (const { template, kind, plan } of inUse(trials)) {
+    const pods = plan.pods.map(({ pod }) => pod);
+    const risks = template.owners.flatMap(({ resource: { namespace } }) =>
+      plan.pods
+        .filter(({ pod, mesh }) => hasPeers(pod, pods) && mayHaveProxy(mesh, namespace, inventory))
+        .flatMap((worker) => riskTo(worker, namespace, inventory) ?? []),
+    );
+    const risk = risks.find(({ cause }) => cause) ?? risks[0];
+    if (!risk || (!kind.usesRandomPorts && risk.cause === undefined)) continue;
+    const isSure = kind.usesRandomPorts === true && !risk.isPinned;
+    const outlook =
+      risk.cause === undefined
+        ? 'may fail: they do under strict mTLS or REGISTRY_ONLY, though the input shows neither'
+        : isSure
+          ? `will fail, because ${risk.cause}`
+          : `may fail: ${risk.cause}, which stops any port that is neither declared nor excluded`;
+    const found = finding('workers-behind-sidecars', template.resource.place(template.path), {
+      kind: kind.kind,
+      outlook,
+    });
+    yield kind.usesRandomPorts ? found : { ...found, severity: 'info' };
+  }
+};
+
+export const optedOutTemplates: Check = function* ({ trials }) {
+  for (const { template, plan } of trials) {
+    const exempt = plan.pods.find(
+      ({ pod, mesh }) => mesh.isExempt && pod.specFields.hostNetwork !== true,
+    );
+    if (exempt) yield finding('template-opts-out', template.resource.place(exempt.pod.path), {});
+  }
+};
+
+export const ambientSuggestions: Check = function* ({ inventory, config }) {
+  const homes = [...katibNamespaces(inventory, config)]
+    .map((name) => namespaceLabels(inventory, name))
+    .filter((labels) => labels !== undefined);
+  if (homes.some((labels) => isAmbient(labels, {}))) return;
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const { namespace } = experiment;
+    const labels = suggestionLabels(experiment.name, experiment.labels);
+    if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
+    const mtls = mtlsOf(inventory, { namespace, labels });
+    if (mtls?.mode !== 'STRICT') continue;
+    const found = finding('suggestion-unreachable', experiment.place(['metadata', 'namespace']), {
+      policy: nameOf(mtls.policy),
+      controller: homes.length > 0 ? 'as an outsider' : 'if that is outside the mesh',
+    });
+    yield homes.length > 0 ? found : { ...found, severity: 'info' };
+  }
+};

@@ -1,0 +1,63 @@
+import type { Catalogue } from './entry';
+
+/** Trials of several pods, and pods that a template does not spell out. */
+export const KIND_ENTRIES = {
+  'workers-behind-sidecars': {
+    severity: 'warning',
+    message:
+      'The pods of this {kind} reach each other through their proxies, so its trials {outlook}',
+    remedy:
+      "Set istio.workerBypass to the cluster's pod ranges, under istio.mode native or wrap, or annotate the object with katib-hydrate.dev/istio: ambient or disabled.",
+    why: 'NCCL, Gloo, MPI and Ray open random ports between workers. A sidecar has no routes for those, so it passes them on as plain text, which strict mTLS refuses, or under REGISTRY_ONLY not at all. For a kind whose pods need not talk in that way this is info, and only where the input shows such a policy.',
+  },
+  'template-opts-out': {
+    severity: 'info',
+    message:
+      'This template opts out of the mesh, which a hydrated trial need not do: istio.overrideOptOut would bring it in',
+    remedy: 'Set istio.overrideOptOut, or take the opt-out from the template.',
+    why: "Katib's examples opt out because a stock trial hangs beside a proxy. Outside the mesh, a trial cannot reach services under strict mTLS.",
+  },
+  'image-needs-shell': {
+    severity: 'info',
+    message: 'The command is wrapped, so the image {image} needs sh, which a distroless one lacks',
+    remedy:
+      'If it has sh, suppress this finding; otherwise annotate the object with katib-hydrate.dev/set: collector.wrapCommand=false for a File or TensorFlowEvent collector, or with katib-hydrate.dev/istio: native or ambient where the wrapper only serves the proxy.',
+    why: 'Stock Katib runs the commands that it collects from under sh too. So this is said only of other images, and of those whose name says distroless. A StdOut collector always needs a shell.',
+  },
+  'runtime-assumed': {
+    severity: 'info',
+    message: 'Assumed {assumption}',
+    remedy: "Add the runtime to the input, with Trainer's label on the job that trains.",
+    why: "A TrainJob's jobs, containers, commands and restart policies come from its runtime. A TrainingRuntime counts only in the Experiment's own namespace.",
+  },
+  'initializer-refused': {
+    severity: 'warning',
+    message:
+      "Katib's pod webhook will refuse the pod of {job}, which has no container named {name}, unless it lets that pod opt out",
+    remedy:
+      "Hydrate Katib's webhook configuration too, with webhooks.pods optOut, or give that job a container of this name in the runtime.",
+    why: 'The webhook looks for the primary container in every pod of a trial. Initializers get the opt-out labels, which only a hydrated webhook configuration honours.',
+  },
+  'primary-pod-serves': {
+    severity: 'warning',
+    message:
+      'The primary pod only serves the launcher and never ends, so no metrics will be collected',
+    remedy: 'Set primaryPodLabels to labels of the launcher.',
+    why: "Under MPI the launcher prints the output of every rank. Katib's default for a TrainJob is the job node, which in an MPI runtime runs sshd.",
+  },
+  'submitter-out-of-reach': {
+    severity: 'warning',
+    message: "KubeRay's default submitter pod {problem}",
+    remedy:
+      'Give the RayJob a submitterPodTemplate, whose container has the name in primaryContainerName.',
+    why: "KubeRay makes that pod from nothing in the template, so it can be given no label or annotation. It is info where the input does not show the pod's Namespace.",
+  },
+  'suggestion-unreachable': {
+    severity: 'warning',
+    message:
+      "The suggestion's pod joins the ambient mesh, where {policy} refuses Katib's controller {controller}, so no trial starts",
+    remedy:
+      "Add a PERMISSIVE PeerAuthentication that selects the label katib.kubeflow.org/suggestion of this Experiment's name, or bring Katib's own Namespace into the ambient mesh.",
+    why: "Katib opts that pod out of sidecars, but not of ambient. Its controller calls it in plain text, unless it is in the mesh itself. An AuthorizationPolicy that admits only named peers has the same effect, and is not looked for. It is info where the input does not show Katib's Namespace.",
+  },
+} as const satisfies Catalogue;

@@ -1,0 +1,50 @@
+/** Traffic that goes past a pod's proxy. */
+import { asText, type JsonMap } from '../text/json';
+import {
+  ISTIO_EXCLUDED_INBOUND_PORTS,
+  ISTIO_EXCLUDED_PORTS,
+  ISTIO_EXCLUDED_RANGES,
+  ISTIO_INBOUND_PORTS,
+  ISTIO_INCLUDED_RANGES,
+} from './keys';
+
+function itemsOf(annotations: JsonMap, key: string): string[] {
+  return asText(annotations[key])
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+/** Absent or `*`, such an annotation captures everything. */
+function isNarrowed(annotations: JsonMap, key: string): boolean {
+  return key in annotations && !itemsOf(annotations, key).includes('*');
+}
+
+/** The annotations to set, so that nothing unlisted comes in through the proxy and nothing goes to those ranges through it. */
+export function bypassAnnotations(annotations: JsonMap, ranges: readonly string[]): JsonMap {
+  const own = itemsOf(annotations, ISTIO_EXCLUDED_RANGES);
+  const missing = [...new Set(ranges)].filter((range) => !own.includes(range));
+  return {
+    ...(!isNarrowed(annotations, ISTIO_INBOUND_PORTS) && { [ISTIO_INBOUND_PORTS]: '' }),
+    ...(missing.length > 0 && { [ISTIO_EXCLUDED_RANGES]: [...own, ...missing].join(',') }),
+  };
+}
+
+/** How much of its traffic with other pods goes past the proxy: that on all ports, on some, or none. */
+export interface Bypass {
+  inbound: 'all' | 'some' | 'none';
+  outbound: 'all' | 'some' | 'none';
+}
+
+export function bypassOf(annotations: JsonMap): Bypass {
+  const has = (key: string) => itemsOf(annotations, key).length > 0;
+  const extent = (isWhole: boolean, ports: string) =>
+    isWhole ? 'all' : has(ports) ? 'some' : 'none';
+  return {
+    inbound: extent(isNarrowed(annotations, ISTIO_INBOUND_PORTS), ISTIO_EXCLUDED_INBOUND_PORTS),
+    outbound: extent(
+      has(ISTIO_EXCLUDED_RANGES) || isNarrowed(annotations, ISTIO_INCLUDED_RANGES),
+      ISTIO_EXCLUDED_PORTS,
+    ),
+  };
+}
