@@ -49,8 +49,8 @@ function lookUp(kind: string, inventory: Inventory, wanted: Config['collector'])
 }
 
 /** An image's first part is a host only if it has a dot or a port, or is `localhost`. */
-function onRegistry(image: string, registry: string | null): string {
-  if (registry === null) return image;
+export function onRegistry(image: string, registry: string | null): string {
+  if (registry === null || image.startsWith(`${registry}/`)) return image;
   return `${registry}/${image.replace(/^(?:[^/]*[.:][^/]*|localhost)\//, '')}`;
 }
 

@@ -8,7 +8,7 @@ import type { Change } from '../undo/record';
 import { Recorder } from '../undo/recorder';
 import { addDependencies } from './depends-on';
 import { defaultExperiments } from './experiment-defaults';
-import { configureKatib } from './katib-config';
+import { configureKatib, mirrorCollectors } from './katib-config';
 import { renameExperiments } from './names';
 import { labelNamespaces } from './namespaces';
 import { addSyncWaves } from './sync-waves';
@@ -19,6 +19,7 @@ import { optOutOfWebhooks } from './webhooks';
 const TRANSFORMS: readonly Transform[] = [
   labelNamespaces,
   configureKatib,
+  mirrorCollectors,
   hydrateTrials,
   defaultExperiments,
   optOutOfWebhooks,
