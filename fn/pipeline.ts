@@ -8,6 +8,7 @@ import { withPolicy } from './config/policy';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
 import { assumeNamespace, Inventory, isActive } from './inventory/inventory';
+import { type Tiers, tiersOf } from './krm/order';
 import { withMargins, writeManifests, type Written } from './krm/output';
 import type { Resource } from './krm/resource';
 import { ResourceList } from './krm/resource-list';
@@ -15,6 +16,7 @@ import { resultOf } from './krm/results';
 import { readStream, type Input } from './krm/stream';
 import { planRun } from './plan';
 import { LiveExperiments } from './plan/live/experiments';
+import { profilesLead } from './plan/profiles';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
 import { transform } from './transforms';
@@ -88,6 +90,7 @@ export interface StreamOptions extends Surroundings {
 export interface StreamRun {
   /** In the order of application; empty if there is an error. */
   written: Written[];
+  tier?: Tiers;
   findings: Finding[];
 }
 
@@ -120,8 +123,14 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
       resources,
     );
     if (hasErrors(findings)) return { written: [], findings };
+    const tier = tiersOf(resources, profilesLead(resources, config));
     return {
-      written: writeManifests(manifests, { dropLocal: !options.keepLocal, sortsList: () => true }),
+      written: writeManifests(manifests, {
+        tier,
+        dropLocal: !options.keepLocal,
+        sortsList: () => true,
+      }),
+      tier,
       findings,
     };
   } catch (error) {
@@ -166,6 +175,7 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
     const findings = withPolicy(hydrate(resources, config, { isConfigured }), config, resources);
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
+      tier: tiersOf(resources, profilesLead(resources, config)),
       dropLocal: false,
       sortsList: ({ root }) => root.length === 0,
     });

@@ -93,10 +93,13 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
   const { inputs, leftOut } = inputsOf(args, command === 'revert');
   if (hasErrors(leftOut)) return conclude(leftOut);
-  const { written, findings } = runOnStream(inputs, { ...optionsOf(args), ofSearch: leftOut });
+  const { written, tier, findings } = runOnStream(inputs, {
+    ...optionsOf(args),
+    ofSearch: leftOut,
+  });
   const status = conclude(findings);
-  if (status !== 0) return status;
-  if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout));
+  if (status !== 0 || !tier) return status;
+  if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout, tier));
   else if (args.diff) print(unifiedDiff(written, inputs));
   else outputParts(written, inputs).forEach(print);
   return 0;

@@ -13,6 +13,8 @@ export const TIERS = [
   'experiments',
 ] as const;
 export type Tier = (typeof TIERS)[number];
+/** Gives an object's position in TIERS. */
+export type Tiers = (resource: Resource) => number;
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
@@ -48,6 +50,10 @@ export function isWebhookConfiguration({ group, kind }: Resource): boolean {
   return group === 'admissionregistration.k8s.io' && kind.endsWith('WebhookConfiguration');
 }
 
+export function isProfile(resource: Resource): boolean {
+  return resource.is('kubeflow.org', 'Profile');
+}
+
 export function isIstiod(resource: Resource): boolean {
   return resource.is('apps', 'Deployment') && /(^|-)istiod(-|$)/.test(resource.name);
 }
@@ -66,9 +72,10 @@ export function istioNamespaces(resources: readonly Resource[]): Set<string> {
 }
 
 /** Ranks each of the resources by its header alone, so that ordering costs no parse. */
-export function tiersOf(resources: readonly Resource[]): (resource: Resource) => number {
+export function tiersOf(resources: readonly Resource[], profilesLead: boolean): Tiers {
   const istio = istioNamespaces(resources);
-  return (resource) => TIERS.indexOf(tierOf(resource, istio));
+  return (resource) =>
+    TIERS.indexOf(profilesLead && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
 }
 
 function tierOf(resource: Resource, istio: ReadonlySet<string>): Tier {

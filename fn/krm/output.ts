@@ -3,7 +3,7 @@ import { listAt, type Path } from '../text/json';
 import { withFinalNewline } from '../text/lines';
 import { type Operation, reordering } from '../text/edit/operation';
 import { Manifest } from './manifest';
-import { TIERS, tiersOf } from './order';
+import { TIERS, type Tiers } from './order';
 import type { Resource } from './resource';
 
 export interface Written {
@@ -12,6 +12,7 @@ export interface Written {
 }
 
 export interface OutputOptions {
+  tier: Tiers;
   /** Leave out the objects that never reach a cluster. */
   dropLocal: boolean;
   /** Whether to sort within a manifest's outermost List. One that kpt writes back to its file stays as it is. */
@@ -22,9 +23,8 @@ type Rank = (resources: readonly Resource[]) => number;
 
 export function writeManifests(
   manifests: readonly Manifest[],
-  { dropLocal, sortsList }: OutputOptions,
+  { tier, dropLocal, sortsList }: OutputOptions,
 ): Written[] {
-  const tier = tiersOf(manifests.flatMap((manifest) => manifest.resources));
   const rank: Rank = (resources) =>
     resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
   const isKept = (resource: Resource) => !dropLocal || !resource.isLocal;

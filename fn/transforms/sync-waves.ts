@@ -1,4 +1,6 @@
+import { isProfile } from '../krm/order';
 import type { Resource } from '../krm/resource';
+import { profilesLead } from '../plan/profiles';
 import { asText, at } from '../text/json';
 import type { Patch, Transform } from './transform';
 
@@ -14,16 +16,16 @@ function waveOf(resource: Resource): number | undefined {
 /** Argo CD orders by wave and never by file. */
 export const addSyncWaves: Transform = function* ({ inventory, config }) {
   if (!config.order.syncWaves) return;
-  const first = inventory.ofKind('', 'Namespace');
+  const applied = inventory.resources.filter((resource) => !inventory.isContext(resource));
+  const profiles = profilesLead(applied, config) ? applied.filter(isProfile) : [];
+  const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
   const last = [...inventory.experiments, ...inventory.trials];
   const wavesApartFrom = (resources: readonly Resource[]) => {
     const apart = new Set(resources);
     return [
       0,
       ...new Set(
-        inventory.resources.flatMap((resource) =>
-          apart.has(resource) || inventory.isContext(resource) ? [] : (waveOf(resource) ?? []),
-        ),
+        applied.flatMap((resource) => (apart.has(resource) ? [] : (waveOf(resource) ?? []))),
       ),
     ];
   };

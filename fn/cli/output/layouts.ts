@@ -2,7 +2,7 @@
 import { fail } from '../../findings/finding';
 import { hashOf } from '../../undo/record';
 import { Manifest } from '../../krm/manifest';
-import { isBuiltIn, isBuiltInClusterScoped, tiersOf } from '../../krm/order';
+import { isBuiltIn, isBuiltInClusterScoped, type Tiers } from '../../krm/order';
 import { withMargins, type Written } from '../../krm/output';
 import type { Resource } from '../../krm/resource';
 import { at, stringAt } from '../../text/json';
@@ -29,10 +29,14 @@ interface Item {
 }
 
 /** Texts by relative path. A name rests on its own object alone, so adding another moves nothing. */
-export function layOut(written: readonly Written[], layout: Layout): Map<string, string> {
+export function layOut(
+  written: readonly Written[],
+  layout: Layout,
+  tier: Tiers,
+): Map<string, string> {
   const items = written.flatMap(itemsOf);
   const resources = items.map(({ resource }) => resource);
-  const pathOf = layout === 'flat' ? flatPaths(resources) : configSyncPaths(resources);
+  const pathOf = layout === 'flat' ? flatPaths(tier) : configSyncPaths(resources);
   const files = new Map<string, string>();
   for (const { resource, text } of items) {
     const path = pathOf(resource);
@@ -68,8 +72,7 @@ function fileName(resource: Resource): string {
   return `${part(type)}_${part(name || `${stringAt(source, 'metadata', 'generateName') ?? ''}${hashOf(source)}`)}.yaml`;
 }
 
-function flatPaths(resources: readonly Resource[]): (resource: Resource) => string {
-  const tier = tiersOf(resources);
+function flatPaths(tier: Tiers): (resource: Resource) => string {
   return (resource) =>
     [
       `${tier(resource)}0`,
