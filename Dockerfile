@@ -21,7 +21,8 @@ COPY examples/argocd/plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 # Helm keeps a cache, and the sidecar can write only there.
 ENV HOME=/tmp
 USER 999
-RUN katib-hydrate --version && kustomize version && helm version
+# Fails the build if this Node cannot run on this base.
+RUN katib-hydrate --version
 
 # The function and the command. It comes last, to be the default target.
 FROM ${NODE_IMAGE}

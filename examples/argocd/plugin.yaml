@@ -10,6 +10,7 @@ spec:
     command: [sh, -euc]
     args:
       - |
+        set -- ${ARGOCD_APP_NAMESPACE:+"--namespace=$ARGOCD_APP_NAMESPACE"}
         if [ -f kustomization.yaml ] || [ -f kustomization.yml ] || [ -f Kustomization ]; then
           built=$(kustomize build .)
         elif [ -f Chart.yaml ]; then
@@ -25,7 +26,7 @@ spec:
             --kube-version="$KUBE_VERSION" --api-versions="$KUBE_API_VERSIONS" \
             --values="${ARGOCD_ENV_VALUES:-}" -- "${ARGOCD_ENV_RELEASE:-${ARGOCD_APP_NAME#*_}}" .)
         else
-          exec katib-hydrate render .
+          exec katib-hydrate render "$@" .
         fi
         # Only a build that succeeded gets here. In a pipe, one that failed could pass for an empty one.
-        printf '%s\n' "$built" | katib-hydrate render --allow-empty hydrate.yaml -
+        printf '%s\n' "$built" | katib-hydrate render "$@" --allow-empty hydrate.yaml -

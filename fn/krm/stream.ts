@@ -1,5 +1,6 @@
 import { fail, Failure, finding, type Finding } from '../findings/finding';
 import { withoutBom } from '../text/read/encoding';
+import { isMap, type Json } from '../text/json';
 import { LIMITS, MIB } from '../text/limits';
 import { splitStream } from '../text/read/split';
 import { originsIn } from './located-text';
@@ -56,8 +57,8 @@ export function readStream(inputs: readonly Input[]): {
         manifests.push(manifest.identify());
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        const isNull = error.finding.code === 'not-an-object' && manifest.value === null;
-        if (!isNull && (!input.found || looksLikeObject(manifest))) throw error;
+        const value = error.finding.code === 'not-an-object' ? manifest.value : undefined;
+        if (value !== null && (!input.found || looksLikeObject(manifest, value))) throw error;
         findings.push(finding('file-ignored', manifest.origin, {}));
       }
     }
@@ -66,6 +67,9 @@ export function readStream(inputs: readonly Input[]): {
 }
 
 /** A broken object is an error even in a folder. Chart.yaml has one of these fields; an object has more. */
-function looksLikeObject({ yaml }: Manifest): boolean {
-  return OBJECT_FIELDS.filter((field) => field.test(yaml.text)).length > 1;
+function looksLikeObject({ yaml }: Manifest, value: Json | undefined): boolean {
+  // The text of an OpenAPI document names them all, but not at its top.
+  const text =
+    isMap(value) && !('items' in value) ? `${Object.keys(value).join(':\n')}:` : yaml.text;
+  return OBJECT_FIELDS.filter((field) => field.test(text)).length > 1;
 }

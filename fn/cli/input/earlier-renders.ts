@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path';
 import { finding, type Finding } from '../../findings/finding';
 import { readStream, type Input } from '../../krm/stream';
+import { stemOf, withoutSuffix } from '../../plan/live/names';
 import { listedIn } from '../output/folder';
 
 /**
@@ -25,9 +26,10 @@ export function withoutEarlierRenders(inputs: readonly Input[]): {
     return inputs.filter((input) => !files.has(input));
   };
 
-  const sources = new Set(renders.length > 0 ? identitiesIn(without(renders)) : []);
+  const sources = new Set(renders.length > 0 ? identitiesIn(without(renders), stemOf) : []);
   const repeats = renders.filter(
-    ({ files }) => sources.size > 0 && identitiesIn(files).some((id) => sources.has(id)),
+    ({ files }) =>
+      sources.size > 0 && identitiesIn(files, withoutSuffix).some((id) => sources.has(id)),
   );
   return {
     inputs: without(repeats),
@@ -41,8 +43,13 @@ function possibleRoots(file: string): string[] {
   return [folder, dirname(folder), dirname(dirname(folder))];
 }
 
-function identitiesIn(inputs: readonly Input[]): string[] {
+/** An Experiment also goes by the stem that `names.hashSuffix` leaves of its name. */
+function identitiesIn(inputs: readonly Input[], stem: (name: string) => string): string[] {
   return readStream(inputs)
     .manifests.flatMap(({ resources }) => resources)
-    .map(({ group, kind, namespace, name }) => [group, kind, namespace, name].join('/'));
+    .flatMap(({ group, kind, namespace, name }) =>
+      (kind === 'Experiment' ? [name, stem(name)] : [name]).map((known) =>
+        [group, kind, namespace, known].join('/'),
+      ),
+    );
 }

@@ -92,7 +92,8 @@ test('--exclude takes a name, or a path from the searched folder', () => {
 });
 
 test('render refuses a built folder anywhere in its input; check says so and goes on', () => {
-  const cwd = folderWith({ ...CHART, 'plain/sweep.yaml': SWEEP });
+  const swagger = JSON.stringify({ definitions: { Pod: { apiVersion: {}, kind: {} } } });
+  const cwd = folderWith({ ...CHART, 'plain/sweep.yaml': SWEEP, 'swagger.json': swagger });
   const refused = cli(['render', '.'], { cwd });
   assert.equal([refused.status, refused.stdout], [1, '']);
   assert.match(refused.stderr, /^chart\/Chart.yaml: error: .*`helm template .\/chart`/);
@@ -128,6 +129,12 @@ test('an earlier render is left out beside its source, and read beside anything 
   assert.is(cli(['check', '.'], { cwd }).status, 0);
   const alone = cli(['render', 'deploy'], { cwd });
   assert.equal([kindsIn(alone.stdout).length, alone.stderr], [4, '']);
+});
+
+test('so is one whose Experiment has a hashed name', () => {
+  const cwd = folderWith({ 'sweep.yaml': toYaml(experiment()) });
+  cli(['render', '.', '-o', 'out', '--set', 'names.hashSuffix=true'], { cwd });
+  assert.equal(kindsIn(cli(['render', '.'], { cwd }).stdout), ['Experiment']);
 });
 
 test('--allow-empty accepts no objects, but no bad config, and empties a folder', () => {

@@ -112,7 +112,7 @@ test('it holds only the bundle, and hydrates as nobody with no network and a rea
 
 test('the argocd target holds the plugin, which builds an overlay as uid 999', () => {
   // Like Argo CD's image, this one has the libraries that Node needs, and no Node.
-  const programs = ['node', 'kustomize', 'helm'].map((name) => `/usr/local/bin/${name}`);
+  const programs = ['node', 'kustomize'].map((name) => `/usr/local/bin/${name}`);
   makeBase('localhost/argocd-base', programs, (root, copy) => {
     rmSync(join(root, programs[0]));
     copy(join(EXAMPLES, 'ci'), '/repo');
