@@ -2,7 +2,7 @@ import { suite as uvuSuite } from 'uvu';
 
 export const COUNT_PREFIX = 'suite-count';
 
-const count = { declared: 0, passed: 0 };
+export const count = { declared: 0, passed: 0 };
 
 // uvu exits 0 when a hook throws, a non-Error is thrown, run() is missing or .only is left in.
 // Each of those leaves a declared test that never reached its end, which is what this counts.

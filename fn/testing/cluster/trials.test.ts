@@ -1,14 +1,25 @@
-import { runScenarios } from './harness/scenarios';
-import { collectors } from './scenarios/collectors';
-import { commands } from './scenarios/commands';
-import { controls } from './scenarios/controls';
-import { copiedParts } from './scenarios/copied-parts';
-import { earlyStopping } from './scenarios/early-stopping';
-import { mesh } from './scenarios/mesh';
-import { sidecars } from './scenarios/sidecars';
+/** The scenarios, on a real kubelet with stand-ins for Katib, Istio and the operators. */
+import { chosenRuns, Player } from '../player/play';
+import { applyOrder } from './apply-order';
+import { startControlPlane } from './control-plane';
+import { TestNode } from './node';
 
-runScenarios(
-  'trials',
-  { controls, collectors, mesh, earlyStopping, commands, sidecars, copiedParts },
-  { width: 8 },
-);
+const node = new TestNode();
+const player = new Player(node);
+
+void player.session(async () => {
+  const runs = (await chosenRuns()).filter(({ scenario }) => scenario.only !== 'real');
+  await node.up();
+  await startControlPlane(node);
+  await player.services.start();
+  // An outage takes long and costs nothing, so all of them run beside the rest.
+  const outages = runs.filter(({ scenario }) => scenario.onRequest === 'database');
+  await Promise.all([
+    player.playAll(outages, outages.length),
+    player.playAll(
+      runs.filter((run) => !outages.includes(run)),
+      10,
+    ),
+    player.checkAll('order', applyOrder),
+  ]);
+});

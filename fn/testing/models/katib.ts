@@ -1,4 +1,4 @@
-/** A model of how Katib's controller makes a Trial from an Experiment. */
+/** A model of how Katib's controller makes a Trial from an Experiment, and how it ends one. */
 import { load } from 'js-yaml';
 
 export const EXPERIMENT_LABEL = 'katib.kubeflow.org/experiment';
@@ -114,4 +114,27 @@ export function trialOf(experiment, options) {
       runSpec: runSpecOf(spec.trialTemplate, identity, assignments, configMaps),
     },
   };
+}
+
+/** A Trial's observation, from the database's rows for it: `[name, value]` each. None without rows. */
+export function observationOf(rows) {
+  if (rows.length === 0) return undefined;
+  const metrics = [...new Set(rows.map(([name]) => name))].map((name) => {
+    const values = rows.filter((row) => row[0] === name && !isNaN(row[1])).map((row) => row[1]);
+    values.sort((a, b) => a - b);
+    return { name, min: values[0] ?? 'unavailable', max: values.at(-1) ?? 'unavailable' };
+  });
+  return { metrics };
+}
+
+/**
+ * The condition that a Trial ends in, if it ends now that its job has succeeded. Katib waits for a
+ * collector that it added, for ever if need be. Under `Push` it looks only once.
+ */
+export function conditionAfterSuccess({ spec }, observation) {
+  if (!observation && spec.metricsCollector.collector.kind !== 'Push') return undefined;
+  const objective = observation?.metrics.find(
+    ({ name }) => name === spec.objective.objectiveMetricName,
+  );
+  return objective && objective.max !== 'unavailable' ? 'Succeeded' : 'MetricsUnavailable';
 }

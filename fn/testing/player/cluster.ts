@@ -41,7 +41,7 @@ export class Cluster {
     const [program, ...args] = [...this.command, 'proxy', '--unix-socket', this.socketPath];
     // Detached, so that it outlives a Ctrl-C and can carry the clean-up.
     this.proxy = spawn(program, args, { stdio: 'ignore', detached: true });
-    process.on('exit', () => this.proxy.kill());
+    process.on('exit', () => this.disconnect());
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
       process.on(signal, () => void this.close().finally(() => process.exit(1)));
     await until('kubectl proxy', () => existsSync(this.socketPath));
@@ -57,7 +57,15 @@ export class Cluster {
 
   async close() {
     for (const cleanUp of [...this.cleanUps].reverse()) await cleanUp().catch(console.error);
+    this.disconnect();
+  }
+
+  protected disconnect() {
     this.proxy?.kill();
+  }
+
+  get isConnected() {
+    return !this.proxy.killed;
   }
 
   kubectl(args, input = '') {
@@ -121,7 +129,7 @@ export class Cluster {
 
   /** Hands over each line of a stream, and opens it again whenever it ends. */
   async follow(path, onLine) {
-    while (!this.proxy.killed) {
+    while (this.isConnected) {
       try {
         const response = await this.open('GET', path);
         const lines = createInterface({ input: response });

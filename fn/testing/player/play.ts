@@ -1,7 +1,7 @@
 /** Plays the scenarios on a cluster, and reports each as a test. */
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { suite } from '../suite';
+import { count } from '../suite';
 import { Run } from './run';
 import { Services } from './services';
 import { describe, judge } from './verdict';
@@ -25,14 +25,14 @@ export async function chosenRuns() {
 
 export class Player {
   readonly services;
-  private readonly test = suite('scenarios');
 
   constructor(readonly cluster) {
     this.services = new Services(cluster);
   }
 
-  /** Runs `body` now, says how it went, and declares a test with that result. */
+  /** A test. It is reported as soon as it ends, which uvu cannot do for several at once. */
   async check(title, body) {
+    count.declared++;
     const start = Date.now();
     const error = await body().then(
       () => undefined,
@@ -41,9 +41,14 @@ export class Player {
     const seconds = Math.round((Date.now() - start) / 1000);
     console.log(`${error ? 'FAIL' : 'ok  '} ${title} (${seconds} s)`);
     if (error) console.log(String(error.message).replace(/^/gm, '     '));
-    this.test(title, () => {
-      if (error) throw new Error('See above.');
-    });
+    else count.passed++;
+  }
+
+  /** Checks in turn those of a group of functions, by title, that SCENARIO chooses. */
+  async checkAll(heading, group) {
+    for (const [name, body] of Object.entries(group))
+      if (isChosen(`${heading}: ${name}`))
+        await this.check(`${heading}: ${name}`, () => body(this.cluster));
   }
 
   async play(scenario, variant) {
@@ -74,7 +79,7 @@ export class Player {
     return until('the namespaces to go', async () => !(await left()), 2000);
   }
 
-  /** Runs `body`, cleans up whatever happens, reports and ends the process. */
+  /** Runs `body`, cleans up whatever happens, and ends the process. */
   async session(body) {
     try {
       await body();
@@ -82,6 +87,6 @@ export class Player {
       await this.check('the set-up', () => Promise.reject(error));
     }
     await this.cluster.close();
-    this.test.run();
+    process.exit();
   }
 }

@@ -130,13 +130,19 @@ export class Run {
   }
 
   /** A stock collector has to find the trainer alive, so training lasts until it has looked. */
-  private async isInSight(podName) {
-    const pod = this.pods.find(({ metadata }) => metadata.name === podName);
+  private async isInSight(host) {
+    const pod = this.pods.findLast(
+      ({ metadata, spec }) => (spec.hostname ?? metadata.name) === host,
+    );
+    if (!pod) return false;
     const collector = collectorOf(pod);
     const scans = /^$|^\.\/file-metricscollector/.test(collector?.command?.join(' ') ?? '');
     if (!collector || !scans) return true;
     const [own, trainer] = [collector.name, this.primary].map((name) => statusOf(pod, name));
     if (!trainer || trainer.state.waiting) return false;
+    // The pod's status can still be that of the attempt before.
+    const attempts = this.events(/^started$/).filter((start) => start.host === host).length;
+    if (pod.spec.restartPolicy === 'OnFailure' && attempts > trainer.restartCount + 1) return false;
     if (!trainer.state.running || own.state.terminated?.exitCode === 0) return true;
     if (!own.state.running || own.restartCount < trainer.restartCount) return false;
     return (await this.cluster.log(pod, collector.name)).includes('Trial Name');
@@ -144,7 +150,7 @@ export class Run {
 
   private async attend(pause) {
     this.firstPause ??= pause;
-    await until('the collector to start', () => this.isInSight(pause.pod), 500);
+    await until('the collector to start', () => this.isInSight(pause.host), 500);
     if (pause !== this.firstPause || !this.scenario.disturb) return this.services.resume(pause);
     await (this.disturbance = this.scenario.disturb(this));
   }

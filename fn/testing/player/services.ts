@@ -88,8 +88,8 @@ export class Services {
     await until(`the two pods of ${name}`, () => ready().length === 2);
     this.witness = ready().find(({ metadata }) => metadata.labels.app === 'witness');
     void cluster.follow(`${await cluster.pathOf(this.witness)}/log?follow=true`, (line) => {
-      const [id, event, namespace, pod, detail] = line.split(' ');
-      this.events.set(id, { id, event, namespace, pod, detail });
+      const [id, event, namespace, host, detail] = line.split(' ');
+      this.events.set(id, { id, event, namespace, host, detail });
     });
   }
 

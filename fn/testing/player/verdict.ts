@@ -64,7 +64,9 @@ export async function judge(run) {
 export async function describe({ cluster, name, trials, pods }) {
   const path = `/api/v1/namespaces/${name}/events?fieldSelector=type=Warning`;
   const lines = [
-    ...trials.slice(-3).map(({ status }) => `Trial: ${status?.conditions?.at(-1).message}`),
+    ...trials
+      .slice(-3)
+      .map(({ status }) => `Trial: ${status?.conditions?.at(-1).message ?? 'running'}`),
     ...(await cluster.api('GET', path)).items.slice(-5).map(({ message }) => `Warning: ${message}`),
   ];
   for (const pod of pods.slice(-3))

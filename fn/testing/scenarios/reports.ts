@@ -50,7 +50,7 @@ const inMode = (mode): Scenarios => {
         edition2: {
           ...FAILS,
           trainings: 1,
-          message: /katib-hydrate.*report/,
+          message: /^katib-hydrate: the metrics were not stored: .*code = Unavailable/,
           log: /katib-hydrate.*\n$/,
         },
       },

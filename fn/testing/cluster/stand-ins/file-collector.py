@@ -4,53 +4,80 @@ import json
 import os
 import re
 import signal
-import socket
 import sys
 import threading
 import time
+from contextlib import contextmanager
 
 import pns
-from reporting import call, report
+from rpc import call, report
 
-KNOWN_FLAGS = "-t -m -o-type -s-db -s-earlystop -path -f -format -w -p -timeout -stop-rule".split()
 NAME_IS_VALUE = r"([\w|-]+)\s*=\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)"
 COMPARISONS = {"less": float.__lt__, "greater": float.__gt__, "equal": float.__eq__}
+UNAVAILABLE = "rpc error: code = Unavailable desc = connection error"
+PROC = os.environ.get("HOST_PROC") or "/proc"
 
-pairs = list(zip(sys.argv[1::2], sys.argv[2::2]))
-flags = dict(pairs)
-rules = [value.split(";") for flag, value in pairs if flag == "-stop-rule"]
-path = flags["-path"]
-folder = os.path.dirname(path)
+flags = dict.fromkeys("t m o-type s-db s-earlystop path f format stop-rule".split(), "")
+flags |= {"w": "true", "p": "1s", "timeout": "0"}
+rules = []
 stopped_early = threading.Event()
 
 
-def log(text):
-    os.write(2, f"I0101 00:00:00.000000 {os.getpid()} collector] {text}\n".encode())
+def log(text, level="I"):
+    os.write(2, f"{level}0101 00:00:00.000000 {os.getpid():7} main.go:1] {text}\n".encode())
 
 
-def or_die(action, *arguments):
+def refuse(text):
+    os.write(2, f"{text}\n".encode())
+    os._exit(2)
+
+
+@contextmanager
+def fatal(text, kinds=(OSError, RuntimeError, ValueError)):
     try:
-        action(*arguments)
-    except Exception as error:
-        os.write(2, f"F0101 00:00:00.000000 {os.getpid()} collector] {error!r}\n".encode())
-        if port := os.environ.get("LINGER_ON_PORT"):
-            with socket.create_server(("", int(port))):
-                signal.pause()
+        yield
+    except kinds as error:
+        log(f"{text}: {error}", "F")
         os._exit(255)
 
 
+def parse_flags(words):
+    """As Go does: -name or --name, then =value or the next word. The first other word ends them."""
+    while words and (flag := re.fullmatch(r"--?([^-=][^=]*)(?:=(.*))?", words.pop(0), re.DOTALL)):
+        name, value = flag.groups()
+        if name not in flags:
+            refuse(f"flag provided but not defined: -{name}")
+        if value is None and not words:
+            refuse(f"flag needs an argument: -{name}")
+        flags[name] = words.pop(0) if value is None else value
+        if name == "stop-rule":
+            rules.append(flags[name].split(";"))
+
+
+def seconds(duration):
+    if not (match := re.fullmatch(r"([\d.]+)(ms|s|m)", duration)):
+        refuse(f'invalid value "{duration}" for flag -p: parse error')
+    return float(match[1]) * {"ms": 0.001, "s": 1, "m": 60}[match[2]]
+
+
 def metrics_in(line):
-    if flags["-format"] == "JSON":
+    if flags["format"] == "JSON":
         return [item for item in json.loads(line).items() if isinstance(item[1], str)]
-    filters = flags.get("-f", NAME_IS_VALUE).split(";")
+    if flags["format"] != "TEXT":
+        raise ValueError("format must be set TEXT or JSON")
+    filters = (flags["f"] or NAME_IS_VALUE).split(";")
     return [match.group(1, 2) for pattern in filters for match in re.finditer(pattern, line)]
 
 
 def report_file():
-    with open(path) as file:
-        found = [metric for line in file if line.strip() for metric in metrics_in(line)]
-    report(flags["-s-db"], flags["-t"], flags["-m"].split(";"), found)
-    log("Metrics reported.")
+    with fatal("Failed to collect logs"):
+        if not os.path.exists(path):
+            raise OSError(f"failed to open the file: open {path}: no such file or directory")
+        with open(path) as file:
+            found = [metric for line in file if line.strip() for metric in metrics_in(line)]
+    with fatal(f"Failed to Report logs: {UNAVAILABLE}"):
+        report(flags["s-db"], flags["t"], flags["m"].split(";"), found)
+    log(f"Metrics reported. :\n{found}")
 
 
 def followed_lines():
@@ -67,21 +94,21 @@ def followed_lines():
                 time.sleep(0.1)
 
 
-def stop_early(main):
+def stop_early():
     stopped_early.set()
     with open(f"{folder}/{main}.pid", "w") as marker:
         marker.write("early-stopped")
-    children = [pid for pid, parent, _ in pns.processes() if parent == main]
-    if len(children) != 1:
-        raise RuntimeError(f"the main process has {len(children)} children")
-    os.kill(children[0], signal.SIGTERM)
+    with fatal("Multiple children processes are not supported"):
+        [child] = [pid for pid, parent, _ in pns.processes(PROC) if parent == main]
+    os.kill(child, signal.SIGTERM)
     report_file()
     while pns.is_running(main):
         time.sleep(0.01)
-    call(flags["-s-earlystop"], {"trial": flags["-t"]})
+    with fatal(f"Set Trial status error: {UNAVAILABLE}"):
+        call(flags["s-earlystop"], {"trial": flags["t"]})
 
 
-def watch(main):
+def watch():
     unmet, steps = list(rules), {}
     for line in followed_lines():
         log(line)
@@ -94,23 +121,23 @@ def watch(main):
                 if steps[name] >= int(start_step) and COMPARISONS[comparison](float(value), float(limit)):
                     unmet.remove(rule)
         if not unmet:
-            stop_early(main)
-
-
-def collect():
-    if unknown := set(flags) - set(KNOWN_FLAGS):
-        raise ValueError(f"unknown flags {unknown}")
-    log(f"Trial Name: {flags['-t']}")
-    pids, main = pns.GetMainProcesses(folder)
-    log(f"Waiting for process {main}.")
-    # After the scan, so that a test which sees training's output here knows that the scan is over.
-    threading.Thread(target=or_die, args=(watch, main), daemon=True).start()
-    pns.WaitPIDs(pids, main, 1, 0, flags.get("-w", "true") == "true", folder)
-    if not stopped_early.is_set():
-        report_file()
+            stop_early()
 
 
 # A Go program dies of SIGTERM even as pid 1, where Python would ignore it.
 signal.signal(signal.SIGTERM, lambda *_: os._exit(143))
-or_die(collect)
+parse_flags(sys.argv[1:])
+path, interval = flags["path"], seconds(flags["p"])
+folder = os.path.dirname(path)
+with fatal("Failed to wait for worker container"):
+    try:
+        pids, main = pns.GetMainProcesses(folder, PROC)
+    finally:
+        # Katib's logs this a millisecond before its scan, and this one could be far slower.
+        log(f"Trial Name: {flags['t']}")
+    threading.Thread(target=watch, daemon=True).start()
+    wait_all = flags["w"] in ("1", "t", "T", "true", "True", "TRUE")
+    pns.WaitPIDs(pids, main, interval, 0, wait_all, folder)
+if not stopped_early.is_set():
+    report_file()
 os._exit(0)

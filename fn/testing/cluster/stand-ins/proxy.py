@@ -1,5 +1,5 @@
 #!/opt/python/bin/python3
-"""Stands in for Istio's proxy. Outbound TCP goes through it, and so fails whenever it is down."""
+"""Stands in for Istio's proxy. The pod's traffic goes through it, and so fails whenever it is down."""
 import os
 import signal
 import socket
@@ -8,31 +8,51 @@ import sys
 import threading
 import time
 
+from rpc import call
+
+NODE = "10.88.0.1"
 PROXY_USER = 1337
 OUTBOUND_PORT = 15001
+INBOUND_PORT = 15006
 READY_PORT = 15021
+DNS_PORT = 15053
 SO_ORIGINAL_DST = 80
 DRAIN_SECONDS = 5
+# What one proxy says first to another, in place of mutual TLS.
+HANDSHAKE = b"\x16"
 
 ready = threading.Event()
 leaving = threading.Event()
 open_connections = set()
 
 
+def listed(variable):
+    return [item for item in os.environ[variable].split(",") if item.strip()]
+
+
 def redirect():
-    excluded = [port for port in os.environ["EXCLUDED_PORTS"].split(",") if port.strip()]
-    rules = [
+    captures_dns = os.environ.get("ISTIO_META_DNS_CAPTURE") == "true"
+    outbound = [
         f"meta skuid {PROXY_USER} return",
-        "ip daddr 127.0.0.0/8 return",
-        *(f"tcp dport {port} return" for port in excluded),
+        *([f"udp dport 53 redirect to :{DNS_PORT}"] if captures_dns else []),
+        "oif lo return",
+        *(f"ip daddr {addresses} return" for addresses in listed("EXCLUDED_RANGES")),
+        *(f"tcp dport {port} return" for port in listed("EXCLUDED_PORTS")),
         f"ip protocol tcp redirect to :{OUTBOUND_PORT}",
     ]
-    chain = "type nat hook output priority -100; " + "; ".join(rules)
-    os.execvp("nft", ["nft", f"table ip mesh {{ chain output {{ {chain}; }}; }}"])
+    inbound = [
+        *(f"tcp dport {port} return" for port in [READY_PORT, *listed("EXCLUDED_INBOUND_PORTS")]),
+        *(f"tcp dport {port.replace('*', '1-65535')} redirect to :{INBOUND_PORT}" for port in listed("INBOUND_PORTS")),
+    ]
+    chains = [
+        f"chain {hook} {{ type nat hook {hook} priority -100; {'; '.join(rules)}; }};"
+        for hook, rules in {"output": outbound, "prerouting": inbound}.items()
+    ]
+    os.execvp("nft", ["nft", f"table ip mesh {{ {' '.join(chains)} }}"])
 
 
 def wait():
-    deadline = time.monotonic() + float(os.environ.get("HOLD_SECONDS", 60))
+    deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
         try:
             socket.create_connection(("127.0.0.1", OUTBOUND_PORT)).close()
@@ -43,7 +63,9 @@ def wait():
 
 
 def in_background(action, *arguments):
-    threading.Thread(target=action, args=arguments, daemon=True).start()
+    thread = threading.Thread(target=action, args=arguments, daemon=True)
+    thread.start()
+    return thread
 
 
 def listen(port, handle):
@@ -86,30 +108,65 @@ def copy(source, target):
         pass
 
 
-def forward(client):
+def ask_istiod(**question):
+    return call(f"{NODE}:15012", {"namespace": os.environ["NAMESPACE"], **question})
+
+
+def destination_of(client):
+    port, address = struct.unpack("!2xH4s8x", client.getsockopt(socket.SOL_IP, SO_ORIGINAL_DST, 16))
+    return socket.inet_ntoa(address), port
+
+
+def forward(client, destination, greeting=b""):
+    with socket.create_connection(destination) as server:
+        open_connections.add(client)
+        server.sendall(greeting)
+        sending = in_background(copy, client, server)
+        copy(server, client)
+        sending.join(DRAIN_SECONDS)
+        open_connections.discard(client)
+
+
+def carry_outbound(client):
     with client:
-        port, address = struct.unpack("!2xH4s8x", client.getsockopt(socket.SOL_IP, SO_ORIGINAL_DST, 16))
-        if port == OUTBOUND_PORT:
+        address, port = destination_of(client)
+        route = "blocked" if port == OUTBOUND_PORT else ask_istiod(address=address, port=port)
+        if route != "blocked":
+            forward(client, (address, port), HANDSHAKE if route == "mutual" else b"")
+
+
+def carry_inbound(client):
+    with client:
+        if client.recv(1, socket.MSG_PEEK) == HANDSHAKE:
+            client.recv(1)
+        elif ask_istiod() == "strict":
             return
-        with socket.create_connection((socket.inet_ntoa(address), port)) as server:
-            open_connections.add(client)
-            in_background(copy, client, server)
-            copy(server, client)
-            open_connections.discard(client)
+        forward(client, destination_of(client))
+
+
+def answer_dns():
+    with socket.socket(type=socket.SOCK_DGRAM) as own, socket.socket(type=socket.SOCK_DGRAM) as upstream:
+        own.bind(("127.0.0.1", DNS_PORT))
+        while True:
+            question, asker = own.recvfrom(4096)
+            upstream.sendto(question, (NODE, 53))
+            own.sendto(upstream.recv(4096), asker)
 
 
 def serve():
     signal.signal(signal.SIGTERM, lambda *_: leaving.set())
-    start_seconds = float(os.environ.get("START_SECONDS", 2))
+    # As with Istio's, a refused connection is a line in the log.
+    threading.excepthook = lambda failure: print(failure.exc_value, flush=True)
     # First connections are refused, then they are answered with 503, and only then all is well.
-    leaving.wait(min(start_seconds / 2, 1))
+    leaving.wait(0.3)
     listen(READY_PORT, answer_readiness)
     listen(int(os.environ["STATUS_PORT"]), answer_quit)
-    if not leaving.wait(start_seconds / 2):
-        listen(OUTBOUND_PORT, forward)
+    if not leaving.wait(float(os.environ.get("START_SECONDS", 0.5))):
+        in_background(answer_dns)
+        listen(INBOUND_PORT, carry_inbound)
+        listen(OUTBOUND_PORT, carry_outbound)
         ready.set()
-    while not leaving.is_set():
-        time.sleep(0.1)
+    leaving.wait()
     deadline = time.monotonic() + DRAIN_SECONDS
     while open_connections and time.monotonic() < deadline:
         time.sleep(0.1)

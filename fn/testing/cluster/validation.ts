@@ -2,15 +2,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import * as assert from 'uvu/assert';
-import { trialOf } from '../../models/katib';
-import { mutatePod } from '../../models/webhook';
-import { corpusPath } from '../../paths';
-import { hydrate, objectsIn } from '../harness/hydrate';
-import { NAMESPACE } from '../harness/manifests';
-import { forEach } from './steps';
+import { trialOf } from '../models/katib';
+import { mutatePod } from '../models/webhook';
+import { corpusPath } from '../paths';
+import { hydrate } from '../player/run';
+import { forEach } from '../player/scenario';
+import { readAll } from '../second-reader';
 
+const NAMESPACE = 'default';
 const EXAMPLE_COUNT = 33;
 const CONFIGS = [
+  ['native', 'native', 1],
+  ['wrap', 'container', 1],
   ['native', 'native'],
   ['wrap', 'native'],
   ['native', 'container'],
@@ -18,14 +21,16 @@ const CONFIGS = [
   ['native', 'webhook'],
   ['ambient', 'native'],
   ['disabled', 'container'],
-].map(([istio, collector]) => ({
+].map(([istio, collector, edition = 2]) => ({
+  edition,
   istio: { mode: istio, overrideOptOut: true },
   collector: { mode: collector },
 }));
 const STRICT_DRY_RUN = '?dryRun=All&fieldValidation=Strict';
 
-const read = (...names) => objectsIn(readFileSync(corpusPath(...names), 'utf8'));
-const titleOf = ({ istio, collector }) => `istio ${istio.mode}, collector ${collector.mode}`;
+const read = (...names) => readAll(readFileSync(corpusPath(...names), 'utf8'));
+const titleOf = ({ edition, istio, collector }) =>
+  `edition ${edition}, istio ${istio.mode}, collector ${collector.mode}`;
 
 /** Each example's Experiment under a name of its own, and the ConfigMap that one of them points to. */
 function examples() {
@@ -110,13 +115,13 @@ function trainerCrd() {
   );
 }
 
+let stockVerdicts;
+
 export const validation = {
   ...forEach(CONFIGS, (config) => ({
-    async [`${titleOf(config)}: each pod passes strict validation, unless it failed before`]({
-      node,
-    }) {
-      const before = await verdicts(node, examples());
-      const after = await verdicts(node, await hydrate(examples(), config));
+    async [`${titleOf(config)}: each pod passes strict validation, unless it failed before`](node) {
+      const before = await (stockVerdicts ??= verdicts(node, examples()));
+      const after = await verdicts(node, hydrate(examples(), config));
       assert.equal([...after.keys()].sort(), [...before.keys()].sort());
       const validBefore = [...before.keys()].filter((key) => !before.get(key));
       assert.ok(
@@ -130,15 +135,15 @@ export const validation = {
     },
   })),
 
-  async "the hydrated TrainJob fits Trainer's CRD"({ node }) {
-    await node.kubectl(['create', '-f', '-'], trainerCrd());
+  async "the hydrated TrainJob fits Trainer's CRD"(node) {
+    await node.kubectl(['apply', '--server-side', '--force-conflicts', '-f', '-'], trainerCrd());
     await node.kubectl(['wait', '--for=condition=Established', 'crd', '--all', '--timeout=120s']);
     const path = `/apis/trainer.kubeflow.org/v1alpha1/namespaces/${NAMESPACE}/trainjobs${STRICT_DRY_RUN}`;
     const submit = (job) =>
       node.api('POST', path, { ...job, metadata: { ...job.metadata, namespace: NAMESPACE } });
     for (const config of CONFIGS) {
       const [{ trial }] = trialsOf(
-        await hydrate(read('katib-examples', 'kubeflow-trainer_trainjob-pytorch.yaml'), config),
+        hydrate(read('katib-examples', 'kubeflow-trainer_trainjob-pytorch.yaml'), config),
       );
       const { spec } = await submit(trial.spec.runSpec);
       assert.match(JSON.stringify(spec.runtimePatches), 'istio.io/', titleOf(config));

@@ -2,22 +2,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { folderWith } from '../../folders';
-import { STOCK_IMAGES } from '../../models/webhook';
-import { outputOf } from './processes';
+import { folderWith } from '../folders';
+import { STOCK_IMAGES } from '../models/webhook';
+import { outputOf } from '../player/processes';
+import { IMAGE } from '../player/scenario';
 
 export const PROXY_IMAGE = 'localhost/proxy:1';
-/** Training images, by the shell and the HTTP client that they have. */
-export const TRAINER_IMAGES = {
-  slim: 'localhost/dash-bash-python:1',
-  busybox: 'localhost/busybox:1',
-  curl: 'localhost/dash-curl:1',
-  python: 'localhost/dash-python:1',
-  bash: 'localhost/bash:1',
-  bare: 'localhost/dash:1',
-};
 
-const STAND_INS = join(__dirname, '..', 'stand-ins');
+const STAND_INS = join(__dirname, 'stand-ins');
 const PATH = 'PATH=/usr/local/bin:/usr/bin:/bin';
 const PYTHON = '/opt/python/bin/python3';
 const UNUSED_PYTHON =
@@ -27,7 +19,7 @@ const linesOf = (program, ...args) =>
   execFileSync(program, args, { encoding: 'utf8' }).trim().split('\n');
 
 /** A folder for one layer. `programs` bring their libraries; all three map a path in it to a source. */
-export function layer({ programs = {}, files = {}, links = {} }) {
+function layer({ programs = {}, files = {}, links = {} }) {
   const root = folderWith();
   chmodSync(root, 0o755);
   const needs = spawnSync('ldd', Object.values(programs), { encoding: 'utf8' }).stdout;
@@ -62,7 +54,7 @@ function baseLayer() {
   return root;
 }
 
-export function busyboxLayer(tools) {
+function busyboxLayer(tools) {
   const busybox = join(tools, 'debian', 'bin', 'busybox');
   const applets = linesOf(busybox, '--list').filter((name) => name !== 'busybox');
   return layer({
@@ -78,36 +70,30 @@ function debianLayer() {
     programs: Object.fromEntries([
       ...programs.map((path) => [path, path]),
       ['/bin/sh', '/bin/dash'],
+      ['/bin/bash', '/bin/bash'],
     ]),
+    links: { '/usr/local/bin/python': PYTHON, '/usr/local/bin/python3': PYTHON },
   });
 }
 
-export function loadImage(node, name, config, layers) {
+function loadImage(node, name, config, layers) {
   const full = { ...config, Env: [PATH, ...(config.Env ?? [])] };
-  return outputOf(node.command('load', name, JSON.stringify(full), ...layers));
+  return outputOf(node.script('load', name, JSON.stringify(full), ...layers));
 }
 
-/** Loads the collectors under the names of Katib's own, the proxy and the trainers. Gives the layers. */
+/** Loads the collectors under the names of Katib's own, the proxy and the trainers. */
 export async function loadStandIns(node) {
   const standIn = (name) => join(STAND_INS, name);
   const modulesIn = (folder) =>
-    Object.fromEntries(
-      ['pns.py', 'reporting.py'].map((name) => [join(folder, name), standIn(name)]),
-    );
+    Object.fromEntries(['pns.py', 'rpc.py'].map((name) => [join(folder, name), standIn(name)]));
 
   const base = baseLayer();
-  const busybox = busyboxLayer((await outputOf(node.command('tools'))).trim());
+  const busybox = busyboxLayer((await outputOf(node.script('tools'))).trim());
   const debian = debianLayer();
-  const bash = layer({ programs: { '/bin/bash': '/bin/bash' } });
-  const bashAsSh = layer({ links: { '/bin/sh': 'bash' } });
-  const curl = layer({ programs: { '/usr/bin/curl': '/usr/bin/curl' } });
-  const python = layer({
-    links: { '/usr/local/bin/python': PYTHON, '/usr/local/bin/python3': PYTHON },
-  });
-  const train = layer({ files: { '/usr/local/bin/train': standIn('train.py') } });
+  const netcat = layer({ files: { '/usr/bin/nc': join(busybox, 'bin', 'busybox') } });
   const proxy = layer({
     programs: { '/usr/bin/nft': '/usr/sbin/nft' },
-    files: { '/proxy': standIn('proxy.py') },
+    files: { '/app/proxy': standIn('proxy.py'), ...modulesIn('/app') },
   });
   const fileCollector = layer({
     files: { '/app/file-metricscollector': standIn('file-collector.py'), ...modulesIn('/app') },
@@ -119,15 +105,10 @@ export async function loadStandIns(node) {
     },
   });
 
-  const trainer = { Entrypoint: ['train'], Cmd: ['--from-image'], WorkingDir: '/tmp' };
   const images = [
-    [TRAINER_IMAGES.slim, trainer, [debian, bash, python, train]],
-    [TRAINER_IMAGES.busybox, trainer, [busybox, train]],
-    [TRAINER_IMAGES.curl, trainer, [debian, curl, train]],
-    [TRAINER_IMAGES.python, trainer, [debian, python, train]],
-    [TRAINER_IMAGES.bash, trainer, [debian, bash, bashAsSh, train]],
-    [TRAINER_IMAGES.bare, trainer, [debian, train]],
-    [PROXY_IMAGE, { Entrypoint: ['/proxy'], User: '1337' }, [proxy]],
+    [IMAGE, {}, [busybox]],
+    ['localhost/debian:1', {}, [debian, netcat]],
+    [PROXY_IMAGE, { Entrypoint: ['/app/proxy'], User: '1337' }, [proxy]],
     [
       STOCK_IMAGES.File,
       { Entrypoint: ['./file-metricscollector'], WorkingDir: '/app' },
@@ -140,10 +121,9 @@ export async function loadStandIns(node) {
         WorkingDir: '/opt/collector',
         Env: ['PYTHONPATH=/opt/common'],
       },
-      [debian, bash, python, tfeventCollector],
+      [debian, tfeventCollector],
     ],
   ] as const;
   for (const [name, config, layers] of images)
     await loadImage(node, name, config, [base, ...layers]);
-  return { base, busybox, debian, bash, python };
 }
