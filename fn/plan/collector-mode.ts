@@ -122,12 +122,6 @@ const RULES: Rule[] = [
     applies: ({ owner }) => owner.stopsEarly,
   },
   {
-    blocks: ['container'],
-    obstacle: 'stops-early',
-    applies: ({ owner, edition }) =>
-      edition > 1 && owner.stopsEarly && owner.collectorKind !== 'Custom',
-  },
-  {
     blocks: BOTH,
     obstacle: 'command-unknown',
     applies: (situation) =>

@@ -64,7 +64,7 @@ export function planCollector(
   const { image, isImageAssumed, imagePullPolicy, resources } = setup;
   // Nothing else writes to the volume that we add for StdOut, so the state can live there too.
   const state =
-    edition > 1 && format === 'output' && metrics.added
+    edition > 1 && format === 'output' && metrics.added && !owner.stopsEarly
       ? undefined
       : scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
   const handover: Handover = {

@@ -36,7 +36,7 @@ export interface Trainer extends EffectiveContainer {
   doubt: Doubt | undefined;
 }
 
-/** Who reports: a stock collector that we add; the webhook's or a Custom one; or, under Push, the trainer. */
+/** Who reports: our stock collector, when asked; one that watches the trainer itself; or, under Push, the trainer. */
 export type Reporter = 'ours' | 'other' | 'trainer';
 
 export interface PodPlan {

@@ -4,11 +4,11 @@ import type { Unwrappable } from '../findings/reasons';
 import { captureOf, scriptIn } from '../katib/capture';
 import { metricsLocation } from '../katib/collector';
 import { type Invocation, ownShellOf } from '../katib/invocation';
-import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE, type Word } from '../katib/words';
+import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/words';
 import { soleOwner } from '../workloads/templates';
 import { wrapsNatively } from './collector-mode';
 import type { Decided } from './decided';
-import type { CollectorPlan, ProxySteps, TrialPlan, WrapperPlan } from './plan';
+import type { CollectorPlan, Handover, ProxySteps, TrialPlan, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';
 
 interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'> {
@@ -57,7 +57,7 @@ export function planWrapper(
     viaEnvironment,
     needsTrialName,
     markerFolders: stock.primary === 'none' ? [] : customFolders(decided),
-    ...planCapture(handover?.format === 'output' ? stock.words : [], invocation, decided),
+    ...planCapture(stock, invocation, handover, decided),
   };
 }
 
@@ -68,17 +68,18 @@ function customFolders({ template: { owners } }: Decided): string[] {
 
 /** A script that redirects its last command relies on Katib's own redirect, which overrides that. */
 function planCapture(
-  words: readonly Word[],
+  { words }: StockPod,
   invocation: Invocation,
+  handover: Handover | undefined,
   { edition, config }: Decided,
 ): Pick<WrapperPlan, 'invocation' | 'collectsLastCommand' | 'collectsMore'> {
-  const script = scriptIn(words, invocation);
+  const script = handover?.format === 'output' ? scriptIn(words, invocation) : undefined;
   const capture = script ? captureOf(script.text) : 'all';
   const followsKatib =
     config.arguments === 'shell'
       ? capture !== 'all'
       : config.arguments === 'auto' && capture === 'redirected';
-  return script && followsKatib && edition > 1
+  return script && followsKatib && edition > 1 && !handover?.stopsEarly
     ? { invocation: script.invocation, collectsLastCommand: true, collectsMore: false }
     : { invocation, collectsLastCommand: false, collectsMore: capture === 'last' };
 }

@@ -182,6 +182,7 @@ export const manifests = fc
   });
 
 export const config = fc.record({
+  edition: fc.constantFrom(1, 2),
   istio: fc.record({
     mode: fc.constantFrom('native', 'wrap', 'wrap', 'ambient', 'disabled', 'ignore'),
     overrideOptOut: fc.boolean(),

@@ -10,6 +10,8 @@ import {
   preStopScript,
 } from '../../scripts/edition-1/collector';
 import { rewritableScript, trainerScript } from '../../scripts/edition-1/trainer';
+import { collectorScript } from '../../scripts/edition-2/collector';
+import { trainerScript as secondTrainerScript } from '../../scripts/edition-2/trainer';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
 import { suite } from '../suite';
@@ -52,22 +54,49 @@ test('every form is clean under shellcheck', () => {
       ),
     ]),
   ];
-  const folder = folderWith(Object.fromEntries(scripts.entries()));
-  assert.is(
-    outputOf('shellcheck', [
-      '--shell=sh',
-      '--format=gcc',
-      ...[...scripts.keys()].map((name) => join(folder, String(name))),
-    ]),
-    '',
-  );
+  assert.is(shellcheck(scripts), '');
 });
+
+test("so is every form of edition 2's", () => {
+  const place = { path: "/it's a/log", folder: "/it's a", stateFolder: '/state' };
+  const handovers = ['output', 'file', 'events'].flatMap((format) =>
+    [true, false].map((flag) => ({
+      ...place,
+      format,
+      isWatched: flag,
+      isScratch: flag,
+      isWrapped: flag || format === 'output',
+      restartsInPlace: format === 'file',
+      timeoutSeconds: 9,
+      messagePath: '/a b',
+    })),
+  );
+  const wrapper = {
+    invocation: EXACT,
+    proxy: stepsFor(1),
+    viaEnvironment: [],
+    markerFolders: ["/it's a"],
+  };
+  const scripts = [
+    ...handovers.map(collectorScript),
+    ...[undefined, ...handovers].map((handover) => secondTrainerScript({ ...wrapper, handover })),
+    secondTrainerScript({ ...wrapper, isRewritten: true }),
+  ];
+  // Both are meant: `A && B || continue`, and a trap whose words are expanded when it is set.
+  assert.is(shellcheck(scripts, '--exclude=SC2015,SC2064'), '');
+});
+
+function shellcheck(scripts, ...flags) {
+  const folder = folderWith(Object.fromEntries(scripts.entries()));
+  const files = [...scripts.keys()].map((name) => join(folder, String(name)));
+  return outputOf('shellcheck', ['--shell=sh', '--format=gcc', ...flags, ...files]);
+}
 
 /** Runs a wrapped command against a proxy that is ready from its nth probe on. */
 async function runAgainstProxy(
   path,
   command,
-  { readyAt = 2, onStart = () => {}, ...options } = {},
+  { edition = 2, readyAt = 2, onStart = () => {}, ...options } = {},
 ) {
   const requests = [];
   const server = createServer((request, response) => {
@@ -79,11 +108,12 @@ async function runAgainstProxy(
   // A client that honoured these would ask this same server for an absolute URL, which would show.
   const proxy = `http://127.0.0.1:${port}`;
   const env = { PATH: path, http_proxy: proxy, HTTP_PROXY: proxy, ALL_PROXY: proxy };
-  const child = spawn(
-    'sh',
-    ['-c', trainerScript(EXACT, stepsFor(port, options)), 'name', 'sh', '-c', command],
-    { env },
-  );
+  const steps = stepsFor(port, options);
+  const text =
+    edition === 1
+      ? trainerScript(EXACT, steps)
+      : secondTrainerScript({ invocation: EXACT, proxy: steps, markerFolders: [] });
+  const child = spawn('sh', ['-c', text, 'name', 'sh', '-c', command], { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));
   child.stdout.once('data', () => onStart(child));
@@ -138,9 +168,13 @@ test('an image with no client says so at once', async () => {
 });
 
 test("SIGTERM reaches the command, and the exit code is the command's", async () => {
-  for (const shell of SHELLS) {
+  for (const [shell, edition] of SHELLS.flatMap((name) => [
+    [name, 1],
+    [name, 2],
+  ])) {
     const command = 'trap "sleep 1; exit 9" TERM; sleep 0.3; echo up; while :; do sleep 0.1; done';
     const { status } = await runAgainstProxy(imagePath(shell, ['curl']), command, {
+      edition,
       readyAt: 1,
       onStart: (child) => child.kill(),
     });

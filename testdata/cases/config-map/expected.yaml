@@ -5,7 +5,7 @@ metadata:
   name: prod-templates-7g5h9k2mtb
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1imdmgr"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1eclmfa"],["add","1/3","1pbubo6"]]}'
 data:
   notes.txt: left alone
   job.yaml: |-
@@ -48,11 +48,11 @@ data:
                   trap 'kh_http 15020 /quitquitquit POST' EXIT
                   katib_hydrate() { "$@"; }
                   if [ $# != 0 ]; then # Katib has not rewritten this command.
-                    "$@" &
-                    kh_pid=$!
-                    trap 'kh_term=1 kh_again=1; kill "$kh_pid"' TERM INT
-                    until kh_again=; wait "$kh_pid"; kh_status=$?; [ -z "$kh_again" ]; do :; done
-                    exit "$kh_status"
+                    "$@" & trainer=$!
+                    trap 'again=1; kill $trainer' TERM INT
+                    for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
+                    until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
+                    exit $code
                   fi
                 - katib_hydrate
                 - python

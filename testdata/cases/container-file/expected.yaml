@@ -5,7 +5,7 @@ metadata:
   name: katib-config
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["add","0/data/katib-config.yaml/runtime/metricsCollectors/0/waitAllProcesses","324swo"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/data/katib-config.yaml/runtime/metricsCollectors/0/waitAllProcesses","324swo"]]}'
 data:
   katib-config.yaml: |
     runtime:
@@ -22,7 +22,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","File"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","1/volumes/1:katib-hydrate","c930k3"],["add","2/containers/0:trainer/volumeMounts/1:katib-hydrate","1ntd7or"],["add","8/trialParameters/1:trialName","6i67mw"],["add","2/trialSpec/spec/template/spec/containers/1:metrics-logger-and-collector","136t72h"],["new","1/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","i17ln7"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","File"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","1/volumes/1:katib-hydrate","c930k3"],["add","2/containers/0:trainer/volumeMounts/1:katib-hydrate","1ntd7or"],["add","8/trialParameters/1:trialName","6i67mw"],["add","2/trialSpec/spec/template/spec/containers/1:metrics-logger-and-collector","obtag6"],["new","1/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","104ny9f"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -47,6 +47,7 @@ spec:
           metadata:
             annotations:
               sidecar.istio.io/nativeSidecar: "true"
+              traffic.sidecar.istio.io/excludeOutboundPorts: "6789"
           spec:
             restartPolicy: Never
             securityContext: {runAsNonRoot: true}
@@ -61,29 +62,23 @@ spec:
                   - sh
                   - -c
                   - |
-                    trap 'exit 143' TERM INT
-                    rm -f /katib-hydrate/succeeded
+                    rm -f /katib-hydrate/kh.*
                     rm -f /out/metrics.json
-                    # The collector looks for this process only once.
-                    echo $$$$ >/katib-hydrate/main
-                    kh_left=600
-                    until [ -e /katib-hydrate/scanned.$$$$ ]; do
-                      if [ "$kh_left" = 0 ]; then
-                        echo 'katib-hydrate: the metrics collector has not started' >&2
-                        break
-                      fi
-                      kh_left=$$((kh_left - 1))
-                      sleep 1
-                    done
-                    "$@" &
-                    kh_pid=$!
-                    trap 'kh_term=1 kh_again=1; kill "$kh_pid"' TERM INT
-                    until kh_again=; wait "$kh_pid"; kh_status=$?; [ -z "$kh_again" ]; do :; done
-                    if [ "$kh_status" = 0 ] && [ -z "$kh_term" ]; then
-                      : >/katib-hydrate/succeeded
-                      echo completed > /out/$$$$.pid
-                    fi
-                    exit "$kh_status"
+                    echo $$$$ >/katib-hydrate/kh.pid
+                    "$@" & trainer=$! stopped=0
+                    trap 'again=1 stopped=143; kill $trainer' TERM INT
+                    for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
+                    until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
+                    [ $code = 0 ] && code=$stopped; [ $code = 0 ] || exit $code
+                    # Ask the collector to report, and succeed only once it has.
+                    trap 'exit 143' TERM INT; cd /katib-hydrate || exit
+                    : >kh.trained
+                    deadline=$(($(date +%s) + 600))
+                    while [ -e kh.trained ] && [ "$(date +%s)" -le $deadline ]; do sleep 0.1; done
+                    [ -e kh.reported ] && exit 0
+                    why=$(cat kh.error 2>/dev/null); why=${why:-no answer from the collector in 600 s}
+                    echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
+                    exit 1
                   - katib_hydrate
                   - python
                   - train.py
@@ -102,41 +97,27 @@ spec:
                   - sh
                   - -c
                   - |
-                    kh_left=600
-                    until read -r kh_main 2>/dev/null </katib-hydrate/main && [ -d "/proc/$kh_main" ]; do
-                      if [ -e /katib-hydrate/succeeded ] || [ "$kh_left" = 0 ]; then
-                        echo 'katib-hydrate: the metrics of this trial were not reported' | tee /dev/termination-log
-                        exit 1
-                      fi
-                      kh_left=$$((kh_left - 1))
-                      sleep 1
+                    kh=/katib-hydrate/kh; trap 'exit 0' TERM
+                    while sleep 0.2; do
+                      [ -e $kh.reported ] && exit 0
+                      [ -s $kh.pid ] || [ $((polls += 1)) -lt 3000 ] || exit 1 # The trainer has not started.
+                      [ -s $kh.pid ] && [ ! -d "/proc/$(cat $kh.pid)" ] && exit 0 # It has failed.
+                      [ -e $kh.trained ] || continue
+                      # The collector reports once a process has completed, so it is shown a made-up one.
+                      ln -sfn /proc/1 /dev/shm/4194305; echo completed >/out/4194305.pid
+                      HOST_PROC=/dev/shm "$@" -w=false 2>$kh.log && mv $kh.trained $kh.reported && continue
+                      grep -v -m 1 '^[IW][0-9]' $kh.log | tee $kh.error
+                      # Only an unreachable database is worth another try.
+                      if grep -qviE 'unavailable|deadline|connect|dial' $kh.error; then rm $kh.trained; else sleep 2; fi
                     done
-                    [ -p /katib-hydrate/output ] || mkfifo /katib-hydrate/output
-                    {
-                      while read -r kh_line && printf '%s\n' "$kh_line"; do
-                        case $kh_line in *'Trial Name'*) break ;; esac
-                      done
-                      { sleep 1; : >"/katib-hydrate/scanned.$kh_main"; } &
-                      cat
-                    } </katib-hydrate/output &
-                    exec "$@" >/katib-hydrate/output 2>&1
                   - katib_hydrate
                   - ./file-metricscollector
                 args:
-                  - -t
-                  - ${trialParameters.trialName}
-                  - -m
-                  - loss
-                  - -o-type
-                  - minimize
-                  - -s-db
-                  - katib-db-manager.kubeflow:6789
-                  - -path
-                  - /out/metrics.json
-                  - -format
-                  - JSON
-                  - -w
-                  - "false"
+                  - -t=${trialParameters.trialName}
+                  - -m=loss
+                  - -s-db=katib-db-manager.kubeflow:6789
+                  - -path=/out/metrics.json
+                  - -format=JSON
                 resources:
                   requests:
                     cpu: 50m

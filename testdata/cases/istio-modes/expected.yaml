@@ -5,7 +5,7 @@ metadata:
   namespace: team
   annotations:
     katib-hydrate.dev/istio: ambient
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -39,7 +39,7 @@ metadata:
   namespace: team
   annotations:
     katib-hydrate.dev/istio: disabled
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["set","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels/sidecar.istio.io~1inject","1by65wu","true"],["add","1/istio.io~1dataplane-mode","1wswn2z"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["set","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels/sidecar.istio.io~1inject","1by65wu","true"],["add","1/istio.io~1dataplane-mode","1wswn2z"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

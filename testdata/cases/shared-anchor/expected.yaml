@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/volumes/1:metrics-volume","18fnviu"],["new","2/containers/0:pytorch/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","4/volumes/2:katib-hydrate","c930k3"],["add","2/containers/0:pytorch/volumeMounts/1:katib-hydrate","1ntd7or"],["add","10/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1wx5kj2"],["add","2/terminationGracePeriodSeconds","62ulh7"],["add","1/containers/0:pytorch/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1hrn8xx"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/volumes/1:metrics-volume","18fnviu"],["new","2/containers/0:pytorch/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","10/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1vme12m"],["add","2/containers/0:pytorch/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","3vvl6d"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -31,64 +31,29 @@ spec:
                 initContainers:
                   - name: metrics-logger-and-collector
                     image: ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0
-                    imagePullPolicy: IfNotPresent
                     restartPolicy: Always
                     command:
                       - sh
                       - -c
                       - |
-                        trap 'kh_term=1' TERM
-                        until [ -e /katib-hydrate/ended ] || [ -n "$kh_term" ]; do sleep 1; done
-                        trap '' TERM
-                        [ -e /katib-hydrate/succeeded ] || exit 0
-                        echo 'katib-hydrate: the metrics of this trial were not reported' >/dev/termination-log
-                        # Every attempt has to see the preStop hook alive, so all start now and wait for their turn.
-                        for kh_delay in 0 5 10 20; do
-                          "$@" >"/katib-hydrate/$kh_delay.log" 2>&1 &
-                          kh_attempts="$kh_attempts $kh_delay:$!"
-                          until grep -qs 'Trial Name' "/katib-hydrate/$kh_delay.log" || ! kill -0 $!; do sleep 0.2; done
+                        kh=/var/log/katib/kh; trap 'exit 0' TERM
+                        while sleep 0.2; do
+                          [ -e $kh.trained ] && grep -qs '^katib-hydrate: ' /var/log/katib/metrics.log || continue
+                          # The collector reports once a process has completed, so it is shown a made-up one.
+                          ln -sfn /proc/1 /dev/shm/4194305; echo completed >/var/log/katib/4194305.pid
+                          HOST_PROC=/dev/shm "$@" -w=false 2>$kh.log && mv $kh.trained $kh.reported && continue
+                          grep -v -m 1 '^[IW][0-9]' $kh.log | tee $kh.error
+                          # Only an unreachable database is worth another try.
+                          if grep -qviE 'unavailable|deadline|connect|dial' $kh.error; then rm $kh.trained; else sleep 2; fi
                         done
-                        sleep 1
-                        for kh_attempt in $kh_attempts; do kill -STOP "${kh_attempt#*:}"; done
-                        : >/katib-hydrate/scanned
-                        for kh_attempt in $kh_attempts; do
-                          kh_delay=${kh_attempt%:*} kh_pid=${kh_attempt#*:}
-                          sleep "$kh_delay"
-                          kill -CONT "$kh_pid"
-                          wait "$kh_pid"
-                          kh_status=$?
-                          tail -n 20 "/katib-hydrate/$kh_delay.log"
-                          if [ "$kh_status" = 0 ]; then : >/dev/termination-log; exit 0; fi
-                        done
-                        exit 1
                       - katib_hydrate
                       - ./file-metricscollector
                     args:
-                      - -t
-                      - ${trialParameters.trialName}
-                      - -m
-                      - loss
-                      - -o-type
-                      - minimize
-                      - -s-db
-                      - katib-db-manager.kubeflow:6789
-                      - -path
-                      - /var/log/katib/metrics.log
-                      - -format
-                      - TEXT
-                      - -w
-                      - "false"
-                    lifecycle:
-                      preStop:
-                        exec:
-                          command:
-                            - sh
-                            - -c
-                            - |
-                              [ -e /katib-hydrate/succeeded ] || exit 0
-                              echo completed > /var/log/katib/$$.pid
-                              : >/katib-hydrate/ended
-                              until [ -e /katib-hydrate/scanned ]; do sleep 1; done
+                      - -t=${trialParameters.trialName}
+                      - -m=loss
+                      - -s-db=katib-db-manager.kubeflow:6789
+                      - -path=/var/log/katib/metrics.log
+                      - -format=TEXT
                     resources:
                       requests:
                         cpu: 50m
@@ -101,8 +66,6 @@ spec:
                     volumeMounts:
                       - name: metrics-volume
                         mountPath: /var/log/katib
-                      - name: katib-hydrate
-                        mountPath: /katib-hydrate
                 containers:
                   - name: pytorch
                     image: trainer:1
@@ -110,19 +73,22 @@ spec:
                       - sh
                       - -c
                       - |
-                        trap 'exit 143' TERM INT
-                        rm -f /katib-hydrate/succeeded
-                        : >/var/log/katib/metrics.log
-                        "$@" >>/var/log/katib/metrics.log 2>&1 &
-                        kh_pid=$!
-                        trap 'kh_term=1; kill "$kh_pid"' TERM INT
-                        { while kill -0 "$kh_pid" 2>/dev/null; do cat; sleep 1; done; cat; } </var/log/katib/metrics.log
-                        wait "$kh_pid"
-                        kh_status=$?
-                        if [ "$kh_status" = 0 ] && [ -z "$kh_term" ]; then
-                          : >/katib-hydrate/succeeded
-                        fi
-                        exit "$kh_status"
+                        rm -f /var/log/katib/metrics.log /var/log/katib/kh.*; mkfifo /var/log/katib/kh.pipe || exit
+                        tee -a /var/log/katib/metrics.log </var/log/katib/kh.pipe & exec 3>/var/log/katib/kh.pipe
+                        "$@" >&3 2>&3 3>&- & trainer=$! stopped=0
+                        trap 'again=1 stopped=143; kill $trainer' TERM INT
+                        for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
+                        until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
+                        [ $code = 0 ] && code=$stopped; [ $code = 0 ] || { sleep 1; exit $code; } # Lets tee catch up.
+                        # Ask the collector to report, and succeed only once it has.
+                        trap 'exit 143' TERM INT; cd /var/log/katib || exit
+                        printf '\nkatib-hydrate: training has ended\n' >&3; : >kh.trained
+                        deadline=$(($(date +%s) + 600))
+                        while [ -e kh.trained ] && [ "$(date +%s)" -le $deadline ]; do sleep 0.1; done
+                        [ -e kh.reported ] && exit 0
+                        why=$(cat kh.error 2>/dev/null); why=${why:-no answer from the collector in 600 s}
+                        echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
+                        exit 1
                       - katib_hydrate
                       - python
                       - train.py
@@ -130,15 +96,10 @@ spec:
                     volumeMounts:
                       - name: metrics-volume
                         mountPath: /var/log/katib
-                      - name: katib-hydrate
-                        mountPath: /katib-hydrate
                 volumes:
                   - {name: keys, secret: {secretName: keys, defaultMode: 0400}}
                   - name: metrics-volume
                     emptyDir: {}
-                  - name: katib-hydrate
-                    emptyDir: {}
-                terminationGracePeriodSeconds: 60
           Worker:
             restartPolicy: Never
             template:

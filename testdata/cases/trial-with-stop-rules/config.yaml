@@ -1,4 +1,4 @@
-apiVersion: katib-hydrate.dev/v1alpha1
+apiVersion: katib-hydrate.dev/v1beta1
 kind: KatibHydrate
 spec:
   istio: {mode: ambient}

@@ -34,7 +34,7 @@ metadata:
   labels:
     katib.kubeflow.org/experiment: tune
   annotations:
-    katib-hydrate.dev/applied: '{"version":1,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["new","6/metricsCollector"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/runSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["new","1/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","4/volumes/1:katib-hydrate","c930k3"],["add","2/containers/0:trainer/volumeMounts/1:katib-hydrate","1ntd7or"],["add","3/1:metrics-logger-and-collector","v3lucx"],["add","1/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1qjwhxb"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["new","6/metricsCollector"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/runSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["new","1/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","4/volumes/1:katib-hydrate","c930k3"],["add","2/containers/0:trainer/volumeMounts/1:katib-hydrate","1ntd7or"],["add","3/1:metrics-logger-and-collector","g94wm6"],["add","1/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1qjwhxb"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss, additionalMetricNames: [time]}
   earlyStoppingRules:
@@ -92,7 +92,6 @@ spec:
                   mountPath: /katib-hydrate
             - name: metrics-logger-and-collector
               image: ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0
-              imagePullPolicy: IfNotPresent
               command:
                 - sh
                 - -c

@@ -1,0 +1,276 @@
+import { diffLines } from 'diff';
+import * as assert from 'uvu/assert';
+import {
+  configMap,
+  deployment,
+  experiment,
+  hydrated,
+  job,
+  namespace,
+  operatorJob,
+  podOf,
+  run,
+} from '../testing/builders';
+import { collector, STOPS } from '../testing/finding-cases/parts';
+import { narrowSidecar, strictDatabase } from '../testing/finding-cases/reports';
+import { toYaml } from '../testing/second-reader';
+import { suite } from '../testing/suite';
+
+const test = suite('what each edition decides');
+
+const experimentIn = (objects) => objects.find(({ kind }) => kind === 'Experiment');
+const podIn = (edition, objects, config = {}) =>
+  podOf(experimentIn(hydrated(objects, { edition, ...config })));
+const inBoth = (work) => [1, 2].map(work);
+
+test('a plain Job gains at most 75 lines, 26 of them shell, none of that over 120 columns', () => {
+  const source = toYaml(experiment());
+  const { output } = run(source, { edition: 2 });
+  const added = diffLines(source, output).flatMap(({ added, value }) =>
+    added ? value.trimEnd().split('\n') : [],
+  );
+  const { initContainers, containers } = podIn(2, source).spec;
+  const shell = [...initContainers, ...containers].flatMap(({ command }) =>
+    command[2].trimEnd().split('\n'),
+  );
+  assert.ok(added.length <= 75, `${added.length} lines`);
+  assert.ok(shell.length <= 26, `${shell.length} lines of shell`);
+  assert.equal(
+    added.filter((line) => line.length > 120 && shell.some((own) => line.endsWith(own))),
+    [],
+  );
+});
+
+/** The ports that pass the proxy by, the kind of proxy, and the port on which it is quit. */
+function endingOf({ metadata: { annotations = {} }, spec }) {
+  const native = annotations['sidecar.istio.io/nativeSidecar'];
+  return [
+    annotations['traffic.sidecar.istio.io/excludeOutboundPorts'] ?? 'none',
+    { true: 'native', false: 'classic' }[native] ?? 'either',
+    /(\d+) \/quitquitquit/.exec(spec.containers[0].command.join(' '))?.[1] ?? 'no quit',
+  ].join(' ');
+}
+
+const proxyConfig = (text, parts = {}) =>
+  experiment({ podMetadata: { annotations: { 'proxy.istio.io/config': text } }, ...parts });
+const meshConfig = (defaultConfig) =>
+  configMap('istio', { mesh: toYaml({ defaultConfig }) }, { namespace: 'istio-system' });
+const database = (labels = {}) => [
+  namespace('kubeflow', { 'istio-injection': 'enabled' }),
+  deployment('db', 'kubeflow', { 'katib.kubeflow.org/component': 'db-manager', ...labels }),
+];
+const SHIPPED = database({ 'sidecar.istio.io/inject': 'false' });
+const DNS = 'proxyMetadata: {ISTIO_META_DNS_CAPTURE: "true"}';
+const WRAP = { istio: { mode: 'wrap' } };
+const RESTARTS = { pod: { restartPolicy: 'OnFailure' } };
+const [plain, stopping, pushing] = [{}, STOPS, collector('Push')].map((spec) =>
+  experiment({ spec }),
+);
+
+const ENDINGS = [
+  ['our sidecar', [plain], {}, 'none native no quit', '6789 native no quit'],
+  [
+    'our container',
+    [plain],
+    { collector: { mode: 'container' } },
+    '6789 native 15020',
+    '6789 native no quit',
+  ],
+  [
+    'route mesh',
+    [plain],
+    { collector: { route: 'mesh' } },
+    'none native no quit',
+    'none native no quit',
+  ],
+  [
+    'a database in the mesh',
+    [plain, ...database()],
+    WRAP,
+    '6789 either 15020',
+    'none either 15020',
+  ],
+  [
+    'the shipped database',
+    [plain, ...SHIPPED, strictDatabase()],
+    {},
+    'none native no quit',
+    '6789 native no quit',
+  ],
+  ["the webhook's collector", [stopping], {}, '6789,6788 native 15020', '6789,6788 native 15020'],
+  [
+    'that, to a strict database',
+    [stopping, strictDatabase()],
+    {},
+    '6789,6788 native 15020',
+    '6788 native no quit',
+  ],
+  [
+    'that, to a permissive one',
+    [stopping, ...database()],
+    {},
+    '6789,6788 native 15020',
+    '6789,6788 native 15020',
+  ],
+  [
+    'that, with restarts',
+    [experiment({ spec: STOPS, ...RESTARTS })],
+    {},
+    '6789,6788 native 15020',
+    '6789,6788 classic 15020',
+  ],
+  [
+    'that, with DNS capture',
+    [proxyConfig(DNS, { spec: STOPS })],
+    {},
+    '6789,6788 native 15020',
+    '6789,6788,53 native 15020',
+  ],
+  ['wrap with restarts', [experiment(RESTARTS)], WRAP, '6789 either 15020', '6789 classic 15020'],
+  ['wrap with DNS capture', [proxyConfig(DNS)], WRAP, '6789 either 15020', '6789 either 15020'],
+  [
+    "the pod's status port",
+    [proxyConfig('statusPort: 15025'), meshConfig({ statusPort: 1 })],
+    WRAP,
+    '6789 either 15025',
+    '6789 either 15025',
+  ],
+  [
+    "the mesh's status port",
+    [plain, meshConfig({ statusPort: 15026 })],
+    WRAP,
+    '6789 either 15026',
+    '6789 either 15026',
+  ],
+  ['Push', [pushing], {}, 'none native no quit', 'none native no quit'],
+  [
+    'Push behind a narrow Sidecar',
+    [pushing, narrowSidecar()],
+    {},
+    'none native no quit',
+    '6789 native no quit',
+  ],
+];
+for (const [name, objects, config, ...expected] of ENDINGS) {
+  test(`the proxy and ${name}`, () => {
+    assert.equal(
+      inBoth((edition) => endingOf(podIn(edition, objects, config))),
+      expected,
+    );
+  });
+}
+
+const custom = (fields) => ({
+  spec: {
+    metricsCollectorSpec: {
+      collector: { kind: 'Custom', customCollector: { name: 'c', image: 'c:1', ...fields } },
+    },
+  },
+});
+const evaluated = {
+  trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', { Worker: 1, Evaluator: 1 }),
+  primaryPodLabels: { 'training.kubeflow.org/replica-type': 'evaluator' },
+};
+const BATCH = { trialSpec: { ...job(), apiVersion: 'batch.example/v1' } };
+const KINDS = {
+  jobKinds: [{ group: 'batch.example', kind: 'Job', podTemplates: ['spec.template'] }],
+};
+
+const PUSHES = [
+  ['a Custom collector', custom({}), {}, true, true],
+  ['one with a zero value', custom({ env: [{ name: 'A', value: '' }] }), {}, false, false],
+  ['one with an unknown field', custom({ argv: ['a'] }), {}, false, false],
+  ['one with a stray placeholder', custom({ args: ['${trialParameters.b}'] }), {}, false, false],
+  [
+    'a filter with one',
+    { spec: collector('File', { filter: { metricsFormat: ['(a)(${trialParameters.b})'] } }) },
+    {},
+    false,
+    false,
+  ],
+  ["a TFJob's evaluator", { template: evaluated }, {}, false, false],
+  ['a kind from jobKinds', { template: BATCH }, KINDS, true, false],
+  [
+    'a success condition that may come early',
+    { template: { successCondition: 'status.active' } },
+    {},
+    true,
+    false,
+  ],
+];
+for (const [name, parts, config, ...expected] of PUSHES) {
+  test(`whether ${name} gets Push`, () => {
+    const kindIn = (edition) =>
+      hydrated([experiment(parts)], { edition, ...config })[0].spec.metricsCollectorSpec?.collector
+        .kind;
+    assert.equal(
+      inBoth((edition) => kindIn(edition) === 'Push'),
+      expected,
+    );
+  });
+}
+
+test('an opt-out that only an older Istio honours gets the label that all do, in edition 2', () => {
+  const objects = [
+    experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': 'no' } } }),
+  ];
+  assert.equal(
+    inBoth((edition) => podIn(edition, objects).metadata.labels),
+    [undefined, { 'sidecar.istio.io/inject': 'false' }],
+  );
+});
+
+test('a helper shares the processes of the pod, so that SIGTERM ends it, in edition 2', () => {
+  const config = { sidecars: { add: [{ name: 'helper', image: 'h:1' }] } };
+  assert.equal(
+    inBoth((edition) => podIn(edition, [plain], config).spec.shareProcessNamespace),
+    [undefined, true],
+  );
+  assert.is(podIn(2, [plain]).spec.shareProcessNamespace, undefined);
+});
+
+test('only a collector with no wrapper needs a grace period, in edition 2', () => {
+  const hasty = [
+    experiment({ spec: collector('File'), pod: { terminationGracePeriodSeconds: 1 } }),
+  ];
+  const graceWith = (wrapCommand) =>
+    podIn(2, hasty, { collector: { wrapCommand } }).spec.terminationGracePeriodSeconds;
+  assert.equal([graceWith(true), graceWith(false)], [1, 30]);
+});
+
+const VARIABLES = [
+  [
+    'TensorFlow with a read-only root',
+    'TensorFlowEvent',
+    { securityContext: { readOnlyRootFilesystem: true } },
+    'TMPDIR',
+  ],
+  [
+    "a mount under the trial's name",
+    'File',
+    {
+      volumeMounts: [
+        { name: 'v', mountPath: '/var/log/katib', subPathExpr: '$(KATIB_TRIAL_NAME)' },
+      ],
+    },
+    'KATIB_TRIAL_NAME',
+  ],
+];
+for (const [name, kind, container, variable] of VARIABLES) {
+  test(`${name} gives the collector ${variable}`, () => {
+    const objects = [experiment({ spec: collector(kind), container })];
+    assert.equal(
+      inBoth((edition) => podIn(edition, objects).spec.initContainers[0].env[0].name),
+      [variable, variable],
+    );
+  });
+}
+
+test("the wrapper writes to the container's own termination message", () => {
+  const { containers } = podIn(2, [
+    experiment({ container: { terminationMessagePath: '/tmp/why' } }),
+  ]).spec;
+  assert.match(containers[0].command[2], '| tee /tmp/why\n');
+});
+
+test.run();
