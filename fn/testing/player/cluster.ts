@@ -172,7 +172,7 @@ export class Cluster {
     return this.merge(ref('apps/v1', 'Deployment', namespace, name), { spec: { replicas } });
   }
 
-  private outage = { holders: 0, end: undefined };
+  private outage = { holders: 0, replicas: undefined, end: undefined };
 
   /** Stops Katib's database manager, until every caller has called the function that this gives. */
   async stopDatabase() {
@@ -180,8 +180,8 @@ export class Cluster {
     const deployment = ref('apps/v1', 'Deployment', namespace, name);
     const { outage } = this;
     if (outage.holders++ === 0) {
-      const { replicas } = (await this.get(deployment)).spec;
-      outage.end = this.eventually(() => this.scale(namespace, name, replicas));
+      outage.replicas ??= (await this.get(deployment)).spec.replicas;
+      outage.end = this.eventually(() => this.scale(namespace, name, outage.replicas));
       await this.scale(namespace, name, 0);
     }
     const pods = `/api/v1/namespaces/${namespace}/pods?labelSelector=katib.kubeflow.org/component=db-manager`;

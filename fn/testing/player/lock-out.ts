@@ -74,6 +74,9 @@ export async function lockOut(player, { isServing }) {
   const isServed = () =>
     !isServing || settles("Katib's webhook", async () => !(await refusalOfPod()));
 
+  const succeeds = (source, config) =>
+    player.play({ experiment: source, config, verdicts: { edition2: SUCCEEDS } }, 'edition2');
+
   const restore = cluster.eventually(async () => {
     const [key] = Object.keys(KATIB_LABEL);
     await cluster.merge(namespace(katib), { metadata: { labels: { [key]: labels[key] ?? null } } });
@@ -132,14 +135,18 @@ export async function lockOut(player, { isServing }) {
     await isServed();
   });
 
+  // Such an Experiment still calls the other two webhooks.
+  if (isServing)
+    await step('under trialPods: skip, a trial succeeds without the pod webhook', async () => {
+      await setWebhooks(hydrated, (each) => (each.name.includes('.pod.') ? unreachable(each) : each));
+      await settles('the webhook to fail', async () => (await refusalOfPod()).includes('nowhere'));
+      await succeeds(experiment(), { webhooks: { trialPods: 'skip' } });
+    });
+
   await step('a labelled Experiment succeeds with no webhook at all', async () => {
     await setWebhooks(hydrated, unreachable);
     await settles('the webhook to fail', async () => (await refusalOfPod()).includes('nowhere'));
-    const verdicts = { edition2: SUCCEEDS };
-    await player.play(
-      { experiment: experiment({ labels: OPT_OUT }), config: CONFIG, verdicts },
-      'edition2',
-    );
+    await succeeds(experiment({ labels: OPT_OUT }), CONFIG);
   });
   await restore();
 }

@@ -23,7 +23,7 @@ function collectorIn(pod, trial) {
   return collector.restartPolicy === 'Always' ? 'native' : 'container';
 }
 
-async function verdictOf(run) {
+async function verdictOf(run, wantsLog) {
   const { trials, pod, primary } = run;
   const status = statusOf(pod, primary);
   const { exitCode, message } = status?.state.terminated ?? status?.lastState.terminated ?? {};
@@ -40,7 +40,7 @@ async function verdictOf(run) {
     told: run.events(/^(?!started$|paused$)/).map(({ event }) => event),
     exitCode,
     message,
-    log: pod && (await run.cluster.log(pod, primary)),
+    log: pod && wantsLog && (await run.cluster.log(pod, primary)),
     proxy: pod && proxyIn(pod),
     collector: pod && collectorIn(pod, trials.at(-1)),
     gracePeriod: pod?.spec.terminationGracePeriodSeconds,
@@ -49,12 +49,13 @@ async function verdictOf(run) {
 
 /** Throws unless the run ended as its scenario says. */
 export async function judge(run) {
-  const actual = await verdictOf(run);
+  const expected = run.scenario.verdicts[run.variant];
+  const actual = await verdictOf(run, 'log' in expected);
   const matches = (key, wanted) =>
     wanted instanceof RegExp
       ? wanted.test(actual[key] ?? '')
       : isDeepStrictEqual(actual[key], wanted);
-  const faults = Object.entries(run.scenario.verdicts[run.variant])
+  const faults = Object.entries(expected)
     .filter(([key, wanted]) => !matches(key, wanted))
     .map(([key, wanted]) => `${key} is ${inspect(actual[key])}, and should be ${inspect(wanted)}`);
   if (faults.length > 0) throw new Error(faults.join('\n'));

@@ -135,10 +135,15 @@ export const scenarios: Scenarios = {
     verdicts: { unmeshed: LOST, edition2: LOST },
   },
 
+  'a log of 20 MB': {
+    ...reading({ training: `yes "$(printf %01000d 0)" | head -n 20000; ${TRAINING}` }),
+    verdicts: { edition2: SUCCEEDS },
+  },
+
   // TensorFlow needs a temporary folder.
   'TensorFlowEvent with a read-only root': {
     ...reading(SOURCES.TensorFlowEvent, LOCKED_DOWN),
-    verdicts: { edition2: SUCCEEDS, edition1: LOST },
+    verdicts: bothEditions(SUCCEEDS),
   },
 
   ...forEach(['native', 'container'], (mode) => ({

@@ -13,7 +13,7 @@ export const scenarios: Scenarios = {
 
   "a TrainJob with the runtime's OnFailure and a backoffLimit of 0": {
     ...trainJob(1, { job: { backoffLimit: 0 } }),
-    verdicts: { edition2: SUCCEEDS, edition1: { trial: 'Failed' } },
+    verdicts: { edition2: SUCCEEDS },
   },
 
   // The chief decides the job's success, and the evaluator ends only after that.

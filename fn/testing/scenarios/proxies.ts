@@ -6,6 +6,7 @@ import {
   experiment,
   FAILS,
   forEach,
+  idler,
   LOST,
   METRIC,
   NEVER_ENDS,
@@ -126,10 +127,16 @@ export const scenarios: Scenarios = {
     verdicts: bothEditions(SUCCEEDS),
   },
 
-  // The kubelet restarts a native proxy that was quit, and the Job counts that as a failure.
   'a proxy that is quit under OnFailure, at a backoffLimit of 0': {
     experiment: experiment({ pod: ON_FAILURE, spec: EARLY_STOPPING }),
-    verdicts: { edition2: { ...SUCCEEDS, proxy: 'classic' }, edition1: { trial: 'Failed' } },
+    verdicts: { edition2: { ...SUCCEEDS, proxy: 'classic' } },
+  },
+
+  // The kubelet restarts it, and the Job counts that as a failure. The other container keeps the pod
+  // from ending before a slow kubelet has got to that.
+  'a native proxy that is quit under OnFailure, at a backoffLimit of 0': {
+    experiment: experiment({ pod: ON_FAILURE, spec: EARLY_STOPPING, others: [idler('other')] }),
+    verdicts: { edition1: { ...FAILS, trainings: 1 } },
   },
 
   'training that ends at once': {

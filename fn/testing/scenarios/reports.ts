@@ -27,6 +27,8 @@ const SPOT = {
   },
 };
 
+const killAndResume = (run) => killCollector(run).then(() => run.resume());
+
 const inMode = (mode): Scenarios => {
   const config = { collector: { mode } };
   const isNative = mode === 'native';
@@ -50,7 +52,7 @@ const inMode = (mode): Scenarios => {
         edition2: {
           ...FAILS,
           trainings: 1,
-          message: /^katib-hydrate: the metrics were not stored: .*code = Unavailable/,
+          message: /^katib-hydrate: the metrics were not stored: (.*code = Unavailable|no answer)/,
           log: /katib-hydrate.*\n$/,
         },
       },
@@ -99,11 +101,17 @@ export const scenarios: Scenarios = {
   'the collector is killed during training': {
     experiment: experiment({ pod: SHARED_PROCESSES }),
     mesh: false,
-    async disturb(run) {
-      await killCollector(run);
-      await run.resume();
-    },
+    disturb: killAndResume,
     verdicts: { edition2: SUCCEEDS },
+  },
+
+  // Nothing restarts it, so the trainer must neither wait for ever nor succeed.
+  'the collector is killed during training, collector container': {
+    experiment: experiment(),
+    config: { collector: { mode: 'container', reportTimeoutSeconds: 5 } },
+    mesh: false,
+    disturb: killAndResume,
+    verdicts: { edition2: { ...FAILS, exitCode: 1, message: /no answer from the collector/ } },
   },
 
   'the collector is killed during its report': {

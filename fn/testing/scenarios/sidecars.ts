@@ -1,8 +1,12 @@
 /** The user's own sidecars, which never end by themselves. */
-import { experiment, IMAGE, type Scenarios, SUCCEEDS } from '../player/scenario';
+import { experiment, idler, type Scenarios, SUCCEEDS } from '../player/scenario';
 
-const helper = (name, script) => ({ name, image: IMAGE, command: ['sh', '-c', script] });
-const idler = (name) => helper(name, 'trap exit TERM; sleep 3600 & wait');
+const KATIB_CONFIG = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'katib-config', namespace: 'kubeflow' },
+  data: { 'katib-config.yaml': 'runtime:\n  metricsCollectors:\n    - kind: StdOut\n' },
+};
 
 export const scenarios: Scenarios = {
   'one added and one promoted, collector container': {
@@ -14,10 +18,19 @@ export const scenarios: Scenarios = {
     verdicts: { edition2: SUCCEEDS, edition1: SUCCEEDS },
   },
 
+  // A real katib-config is shared. The stand-in takes the setting from the Experiment's label.
+  'one promoted, collector webhook, with waitAllProcesses false': {
+    experiment: experiment({ others: [idler('promoted')], labels: { waitAllProcesses: 'false' } }),
+    companions: [KATIB_CONFIG],
+    config: { sidecars: { promote: ['promoted'] }, collector: { mode: 'webhook', waitAllProcesses: false } },
+    only: 'stand-ins',
+    verdicts: { edition2: { ...SUCCEEDS, proxy: 'native' } },
+  },
+
   // The pod lasts for all of its grace period.
   'a helper that ignores SIGTERM': {
     experiment: experiment({
-      others: [helper('slow', 'trap "" TERM; sleep 3600')],
+      others: [{ ...idler('slow'), command: ['sh', '-c', 'trap "" TERM; sleep 3600'] }],
       pod: { terminationGracePeriodSeconds: 2 },
     }),
     config: { sidecars: { promote: ['slow'] } },

@@ -50,7 +50,8 @@ export class Katib {
     const trials = this.node.watched(KATIB, 'Trial', namespace);
     const trial = trials.find(({ metadata }) => generateName.startsWith(`${metadata.name}-`));
     const [experiment] = this.node.watched(KATIB, 'Experiment', namespace);
-    return trial ? mutatePod(pod, trial, { experiment }) : pod;
+    const { waitAllProcesses } = experiment?.metadata.labels ?? {};
+    return trial ? mutatePod(pod, trial, { experiment, waitAllProcesses }) : pod;
   }
 
   reconcile() {

@@ -161,7 +161,7 @@ def serve():
     leaving.wait(0.3)
     listen(READY_PORT, answer_readiness)
     listen(int(os.environ["STATUS_PORT"]), answer_quit)
-    if not leaving.wait(float(os.environ.get("START_SECONDS", 0.5))):
+    if not leaving.wait(0.5):
         in_background(answer_dns)
         listen(INBOUND_PORT, carry_inbound)
         listen(OUTBOUND_PORT, carry_outbound)
