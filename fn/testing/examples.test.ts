@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { version } from '../../package.json';
 import { cli } from './cli';
 import {
   assertMatchesExpectedFolder,
@@ -9,6 +10,7 @@ import {
   runExample,
 } from './examples';
 import { filesIn } from './folders';
+import { ROOT } from './paths';
 import { readAll } from './second-reader';
 import { suite } from './suite';
 
@@ -58,6 +60,13 @@ test('config-sync writes what it says, by the rules of the hierarchical format',
       1,
     );
   }
+});
+
+test("the examples and the manual name the package's version", () => {
+  const texts = [EXAMPLES, join(ROOT, 'docs')].flatMap((folder) => Object.values(filesIn(folder)));
+  const ours =
+    /(?<=katib-hydrate(?:-argocd)?:|katib-hydrate\.git#v|rev: v|katib-hydrate\nversion: )\d[\d.]*/g;
+  assert.equal([...new Set(texts.join('').match(ours))], [version]);
 });
 
 test('no example goes untested', () => {

@@ -32,7 +32,7 @@ export function builtFolder(
   const isChart =
     names.includes(CHART) &&
     (['templates', 'charts'].some((name) => existsSync(join(folder, name))) ||
-      listAt(valuesIn(join(folder, CHART))?.[0], 'dependencies').length > 0);
+      /^dependencies:/m.test(readInput(join(folder, CHART)).text));
   return isChart ? chartFinding(folder, join(folder, CHART), 'This is a Helm chart') : undefined;
 }
 
@@ -54,7 +54,7 @@ function chartFinding(chart: string, file: string, reason: string): Finding {
 
 function whyKustomize(folder: string, name: string, roots: readonly string[]): string | undefined {
   const documents = valuesIn(join(folder, name));
-  if (!documents) return 'is not valid YAML';
+  if (documents instanceof Failure) return `may change objects (${documents.message})`;
   const fields = mapAt(documents[0]);
   // Flux has objects of the same kind, often in a file of the same name.
   if (stringAt(fields, 'apiVersion')?.startsWith('kustomize.config.k8s.io/') === false)
@@ -86,15 +86,15 @@ function searchFinds(root: string, path: string): boolean {
 
 /** We would apply that transformer ourselves, so it leaves a folder plain. */
 function isOurConfig(path: string): boolean {
-  return valuesIn(path)?.every((value) => at(value, 'kind') === KIND) ?? false;
+  const values = valuesIn(path);
+  return Array.isArray(values) && values.every((value) => at(value, 'kind') === KIND);
 }
 
-/** Undefined if the file cannot be read as YAML. */
-function valuesIn(path: string): Json[] | undefined {
+function valuesIn(path: string): Json[] | Failure {
   try {
     return documentsIn(readInput(path)).map(({ value }) => value);
   } catch (error) {
-    if (error instanceof Failure) return undefined;
+    if (error instanceof Failure) return error;
     throw error;
   }
 }

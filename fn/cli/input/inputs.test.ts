@@ -63,7 +63,7 @@ test('one that changes objects, or lists what the search does not find, needs a 
     ['resources: [https://example.invalid/base]', 'lists https:'],
     ['resources: [odd.txt]', 'lists odd.txt,'],
     ['resources: [.hidden]', 'lists .hidden,'],
-    ['resources: [', 'is not valid YAML'],
+    ['resources: [', 'may change objects (Invalid YAML: '],
   ]) {
     const { read, built } = search(app(text, name), ['app']);
     assert.equal(read, [], text);
