@@ -9,6 +9,8 @@ import { OWN_NAME, WRAPPER_END } from './record';
 const WRAPPER_LENGTH = 4;
 const FILE_COLLECTOR = 'metrics-logger-and-collector';
 const COLLECTORS = [FILE_COLLECTOR, 'metrics-collector'];
+/** Only for StdOut does a wrapper send the trainer's errors where its output goes. */
+const REDIRECTION = /\$[@*].* 2>&\d/;
 const METRICS_VOLUME = /^metrics-volume\d*$/;
 
 /** The paths of the generated commands in an object's source: copies, or ones whose record is gone. */
@@ -43,12 +45,21 @@ export class Salvage {
   ) {
     const isTrial = editor.get(['kind']) === 'Trial';
     this.collectorSpec = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
+    const containers = commands.map((command) => command.slice(0, -1));
+    const nameOf = (container: Path) => asText(editor.get([...container, 'name']));
+    const logsOutput = containers.some(
+      (container) =>
+        !COLLECTORS.includes(nameOf(container)) &&
+        REDIRECTION.test(asText(editor.get([...container, 'command', 2]))),
+    );
     // Last first, so that removing a container shifts no path that is still to come.
-    for (const command of commands.toReversed()) {
-      const container = command.slice(0, -1);
-      const name = asText(editor.get([...container, 'name']));
-      if (COLLECTORS.includes(name)) this.removeCollector(container, name);
-      else this.unwrap(container);
+    for (const container of containers.toReversed()) {
+      const name = nameOf(container);
+      if (!COLLECTORS.includes(name)) this.unwrap(container);
+      else if (this.removeWhere(container.slice(0, -1), (other) => other === name))
+        this.collectBy(
+          name !== FILE_COLLECTOR ? 'TensorFlowEvent' : logsOutput ? 'StdOut' : 'File',
+        );
     }
     const pods = commands.map((command) => command.slice(0, -3));
     for (const pod of new Map(pods.map((path) => [showPath(path), path])).values()) this.tidy(pod);
@@ -58,12 +69,6 @@ export class Salvage {
       (name) =>
         /^trialName\d*$/.test(name) && template !== 'null' && !template.includes(`.${name}}`),
     );
-  }
-
-  private removeCollector(container: Path, name: string): void {
-    this.removeWhere(container.slice(0, -1), (other) => other === name);
-    const hasFile = this.editor.get([...this.collectorSpec, 'source', 'fileSystemPath']);
-    this.collectBy(name !== FILE_COLLECTOR ? 'TensorFlowEvent' : hasFile ? 'File' : 'StdOut');
   }
 
   /** Under `Push` with no collector of ours, nothing would report. */

@@ -1,4 +1,5 @@
 /** The scenarios, on a cluster that has Katib and Istio. */
+import { liveExperiments } from '../live/on-cluster';
 import { Cluster, ref } from '../player/cluster';
 import { LOCK_OUT, lockOut } from '../player/lock-out';
 import { chosenRuns, isChosen, Player } from '../player/play';
@@ -43,6 +44,7 @@ void player.session(async () => {
     await player.playAll(runs, { database: runs.length, load: 1, timing: 1 }[group] ?? 4);
     await player.namespacesGone(player.services.name);
   }
+  await liveExperiments(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
   else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);
 });

@@ -1,0 +1,135 @@
+import * as assert from 'uvu/assert';
+import { render, revert } from '../../index';
+import { configText, experiment, namespace } from '../../testing/builders';
+import { cli } from '../../testing/cli';
+import { filesIn, folderWith } from '../../testing/folders';
+import { config, manifests } from '../../testing/properties/manifests';
+import { holds } from '../../testing/properties/seeded';
+import { objectsIn, toYaml } from '../../testing/second-reader';
+import { suite } from '../../testing/suite';
+
+const test = suite('--keep');
+
+const SOURCE = toYaml(experiment({ spec: { maxTrialCount: 4 } })).replace('train.py', '$& # mine');
+const WRAP = { istio: { mode: 'wrap' }, edition: 2 };
+const HASHED = { names: { hashSuffix: true } };
+
+const rendered = (text, spec = {}, options = {}) =>
+  render(text, { config: configText(spec), ...options });
+const experimentIn = (text) => objectsIn(text).find(({ kind }) => kind === 'Experiment');
+const problems = ({ findings }) =>
+  findings.flatMap(({ severity, code, field }) => (severity === 'info' ? [] : [[code, field]]));
+
+test('a kept Experiment comes out byte for byte as it did, from its source or in place', () => {
+  for (const spec of [{}, WRAP, HASHED, { undoRecord: false }]) {
+    const keep = rendered(SOURCE, spec).output;
+    for (const other of [spec, { edition: 2, collector: { mode: 'webhook' } }])
+      for (const input of [SOURCE, keep])
+        assert.fixture(rendered(input, other, { keep }).output, keep);
+  }
+});
+
+test('whatever the two configs, it has the earlier spec, and reverts to its source', () => {
+  holds(40, [manifests, config, config], (objects, first, second) => {
+    const source = toYaml(...objects);
+    const keep = rendered(source, first).output;
+    const { output } = rendered(source, { ...second, edition: 2 }, { keep });
+    assert.equal(experimentIn(output).spec, experimentIn(keep).spec);
+    assert.equal(experimentIn(revert(output).output), experimentIn(source));
+  });
+});
+
+test('one that was never hydrated stays so, and its Namespace is labelled all the same', () => {
+  const { output } = rendered(`${toYaml(namespace())}---\n${SOURCE}`, WRAP, { keep: SOURCE });
+  assert.ok(output.endsWith(`---\n${SOURCE}`));
+  assert.match(output, 'metrics-collector-injection: enabled');
+});
+
+test('its counts and metadata are those of the source and the config', () => {
+  const keep = rendered(SOURCE).output;
+  const source = SOURCE.replace('maxTrialCount: 4', 'maxTrialCount: 8');
+  const order = { syncWaves: true };
+  assert.fixture(
+    rendered(source, { ...WRAP, order }, { keep }).output,
+    rendered(source, { order }).output,
+  );
+});
+
+test('skip on the source does not lose the hydration that is live', () => {
+  const keep = rendered(SOURCE).output;
+  const skipped = experimentIn(SOURCE);
+  skipped.metadata.annotations = { 'katib-hydrate.dev/skip': 'true' };
+  const { output } = rendered(toYaml(skipped), {}, { keep });
+  assert.equal(experimentIn(output).spec, experimentIn(keep).spec);
+  assert.equal(experimentIn(revert(output).output), skipped);
+});
+
+test('an edited source is an error at the edit, and not at the text that follows from it', () => {
+  const edited = SOURCE.replace('train.py', 'other.py');
+  const FIELD = 'spec.trialTemplate.trialSpec.spec.template.spec.containers[0].command[1]';
+  for (const keep of [SOURCE, rendered(SOURCE).output]) {
+    const result = rendered(edited, WRAP, { keep });
+    assert.equal([result.output, problems(result)], ['', [['live-experiment-changed', FIELD]]]);
+  }
+  const keep = rendered(SOURCE, { undoRecord: false }).output;
+  assert.is(problems(rendered(edited, {}, { keep }))[0][0], 'live-experiment-changed');
+});
+
+test('under names.hashSuffix the live name stays, and an edited source is a new Experiment', () => {
+  const long = SOURCE.replace('name: tune', `name: ${'long-'.repeat(7)}name`);
+  for (const source of [SOURCE, long]) {
+    const edited = source.replace('trainer:1', 'trainer:2');
+    for (const spec of [{}, HASHED, { ...HASHED, undoRecord: false }]) {
+      const first = rendered(source, spec).output;
+      const second = rendered(edited, HASHED, { keep: first }).output;
+      assert.fixture(second, rendered(edited, HASHED).output);
+      const keep = `${first}---\n${second}`;
+      assert.fixture(rendered(source, { ...WRAP, ...HASHED }, { keep }).output, first);
+      assert.fixture(rendered(edited, { ...WRAP, ...HASHED }, { keep }).output, second);
+    }
+  }
+});
+
+test('of two live ones from one source, the newer is kept', () => {
+  const [newer, older] = [{}, WRAP].map((spec) =>
+    experimentIn(rendered(SOURCE, { ...spec, ...HASHED }).output),
+  );
+  newer.metadata.creationTimestamp = '2030-02-01T00:00:00Z';
+  older.metadata.creationTimestamp = '2030-01-01T00:00:00Z';
+  const { output } = rendered(SOURCE, { ...WRAP, ...HASHED }, { keep: toYaml(newer, older) });
+  assert.is(experimentIn(output).metadata.name, newer.metadata.name);
+});
+
+test('without a namespace a unique name matches, and --namespace chooses among several', () => {
+  const inNamespace = (name) =>
+    SOURCE.replace('  namespace: team\n', name ? `  namespace: ${name}\n` : '');
+  const isKept = (input, keep, options = {}) => {
+    const result = rendered(input, {}, { keep, ...options });
+    return [result.output === input, ...problems(result).map(([code]) => code)];
+  };
+  const [nowhere, both] = [inNamespace(''), `${SOURCE}---\n${inNamespace('other')}`];
+  const AMBIGUOUS = 'live-experiment-ambiguous';
+  assert.equal(isKept(nowhere, SOURCE), [true]);
+  assert.equal(isKept(SOURCE, nowhere), [true]);
+  assert.equal(isKept(SOURCE, inNamespace('other')), [false]);
+  assert.equal(isKept(nowhere, both), [false, AMBIGUOUS]);
+  assert.equal(isKept(both, nowhere).filter((code) => code === AMBIGUOUS).length, 2);
+  assert.equal(isKept(nowhere, both, { namespace: 'other' }), [true]);
+  assert.equal(isKept(nowhere, both, { namespace: 'third' }), [false]);
+});
+
+test('the command keeps the folder that it writes, from the first render on, and reads stdin', () => {
+  const cwd = folderWith({ 'sweep.yaml': SOURCE });
+  const into = (...flags) => {
+    assert.is(cli(['render', '.', '-o', 'out', '--keep', 'out', ...flags], { cwd }).stderr, '');
+    return filesIn(`${cwd}/out`);
+  };
+  assert.equal(into(), into('--set', 'istio.mode=wrap'));
+  assert.fixture(
+    cli(['render', 'sweep.yaml', '--keep', '-'], { cwd, input: SOURCE }).stdout,
+    SOURCE,
+  );
+  assert.is(cli(['render', '--keep', '-'], { input: SOURCE }).status, 2);
+});
+
+test.run();

@@ -1,0 +1,113 @@
+import * as assert from 'uvu/assert';
+import { render, revert } from '../index';
+import { configText, experiment, hydrated, podOf, run } from '../testing/builders';
+import { cli } from '../testing/cli';
+import { objectsIn, toYaml } from '../testing/second-reader';
+import { suite } from '../testing/suite';
+import { RECORD_ANNOTATION } from './record';
+
+const test = suite('ways out');
+
+const plain = (object) => objectsIn(toYaml(object))[0];
+const trainerOf = (object) => podOf(object).spec.containers[0];
+const collectorOf = (object) => podOf(object).spec.initContainers.at(-1);
+const forced = (object) => revert(toYaml(object), { force: true });
+const codes = ({ findings }) =>
+  findings.flatMap(({ severity, code }) => (severity === 'info' ? [] : code));
+
+test('text that is just what the config generates is no error, whatever the record says', () => {
+  for (const edition of [1, 2]) {
+    const spec = { edition, collector: { images: { StdOut: 'mirror/collector:2' } } };
+    const [stored] = hydrated([experiment()], { edition });
+    collectorOf(stored).image = 'mirror/collector:2';
+    assert.equal(hydrated([stored], spec), hydrated([experiment()], spec));
+    assert.equal(codes(run([stored], { edition })), ['generated-text-edited']);
+  }
+});
+
+test('--force says what it drops, even under findings.strict and findings.suppress', () => {
+  const [stored] = hydrated([experiment()]);
+  collectorOf(stored).env = [{ name: 'MINE', value: 'x' }];
+  const config = configText({ findings: { strict: true, suppress: ['generated-text-dropped'] } });
+  const { output, findings } = render(toYaml(stored), { config, force: true });
+  assert.equal(objectsIn(output), hydrated([experiment()]));
+  assert.match(findings[0].message, '"env":[{"name":"MINE","value":"x"}]');
+
+  const { status, stdout, stderr } = cli(['revert', '--force'], { input: toYaml(stored) });
+  assert.equal([status, objectsIn(stdout)], [0, [plain(experiment())]]);
+  assert.match(stderr, 'MINE');
+});
+
+const COMMANDS = {
+  'a word among ours': [(command) => command.splice(1, 0, '-e'), ['train']],
+  'our script deleted': [(command) => command.splice(2, 1), ['train']],
+  'our last word deleted': [(command) => command.splice(3, 1), ['train']],
+  "the user's own shell in place of all": [
+    (command) => command.splice(0, 9, 'sh', '-c', 'train'),
+    ['sh', '-c', 'train'],
+  ],
+};
+for (const [name, [edit, expected]] of Object.entries(COMMANDS)) {
+  test(`with ${name}, --force leaves the user's words`, () => {
+    const [stored] = hydrated([experiment({ container: { command: ['train'] } })]);
+    edit(trainerOf(stored).command);
+    assert.equal(codes(revert(toYaml(stored))), ['generated-text-edited']);
+    assert.equal(trainerOf(objectsIn(forced(stored).output)[0]).command, expected);
+  });
+}
+
+test('a container that is written anew under its old name is taken as it is', () => {
+  const [stored] = hydrated([experiment()]);
+  const source = experiment({ container: { command: ['sh', '-c', 'train'] } });
+  podOf(stored).spec.containers = [trainerOf(source)];
+  assert.equal(objectsIn(revert(toYaml(stored)).output), [plain(source)]);
+});
+
+test('a native sidecar that stands where a promoted container stood stays one', () => {
+  const containers = [trainerOf(experiment()), { name: 'helper', image: 'a' }];
+  const [stored] = hydrated([experiment({ pod: { containers } })], {
+    sidecars: { promote: ['helper'] },
+  });
+  const own = Object.assign(podOf(stored).spec.initContainers[0], { name: 'proxy' });
+  const { spec } = podOf(objectsIn(revert(toYaml(stored)).output)[0]);
+  assert.equal([spec.initContainers, spec.containers.length], [[own], 1]);
+});
+
+test('--force unwraps a copied container, and undoes the rest by the record', () => {
+  const [stored] = hydrated([experiment()], { edition: 2 });
+  const source = plain(experiment());
+  for (const object of [stored, source])
+    podOf(object).spec.containers.push({ ...trainerOf(object), name: 'copy' });
+  assert.equal(objectsIn(forced(stored).output), [source]);
+});
+
+test('without a record, each kind of collector is declared again', () => {
+  const customCollector = { name: 'own', image: 'own:1' };
+  const source = { fileSystemPath: { kind: 'File', path: '/m/log' } };
+  for (const metricsCollectorSpec of [
+    { collector: { kind: 'StdOut' } },
+    { collector: { kind: 'File' }, source },
+    { collector: { kind: 'File' } },
+    { collector: { kind: 'TensorFlowEvent' } },
+    { collector: { kind: 'Custom', customCollector }, source },
+  ]) {
+    for (const edition of [1, 2]) {
+      const [stored] = hydrated([experiment({ spec: { metricsCollectorSpec } })], { edition });
+      stored.metadata.annotations[RECORD_ANNOTATION] = '{';
+      const [result] = objectsIn(forced(stored).output);
+      assert.equal(result.spec.metricsCollectorSpec, metricsCollectorSpec);
+      assert.equal(podOf(result).spec.containers, podOf(plain(experiment())).spec.containers);
+    }
+  }
+});
+
+test("with no config, an edit of the user's draws no warning, and a lost setting does", () => {
+  const [stored] = hydrated([experiment()]);
+  stored.spec.objective.objectiveMetricName = 'error';
+  trainerOf(stored).name = stored.spec.trialTemplate.primaryContainerName = 'main';
+  assert.equal(codes(render(toYaml(stored))), []);
+  const mirrored = run([experiment()], { collector: { images: { StdOut: 'mirror' } } }).output;
+  assert.equal(codes(render(mirrored)), ['config-missing']);
+});
+
+test.run();
