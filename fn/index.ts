@@ -3,7 +3,15 @@ import type { Configs, KptFunc, KubernetesObject, Result } from 'kpt-functions';
 import { configIn } from './config/load';
 import { type Finding, findingOf, hasErrors } from './findings/finding';
 import { resultOf } from './krm/results';
-import { outputParts, runOnResourceList, runOnStream } from './pipeline';
+import type { Input } from './krm/stream';
+import {
+  type FunctionRun,
+  outputParts,
+  previewOnStream,
+  runOnResourceList,
+  runOnStream,
+  type StreamOptions,
+} from './pipeline';
 
 export type { Code } from './findings/catalogue';
 export type { Severity } from './findings/entry';
@@ -33,13 +41,37 @@ export interface Hydration {
   findings: Finding[];
 }
 
+export interface PreviewOptions extends Options {
+  /** Values of search parameters, as `--param` takes them. The rest take one from their space. */
+  params?: Readonly<Record<string, string | number>>;
+}
+
 /** Hydrates a YAML stream, as `katib-hydrate render` does. On an error, `output` is empty. */
 export function render(manifests: string, options: Options = {}): Hydration {
+  return onStream(manifests, options, (inputs, given) => {
+    const { written, findings } = runOnStream(inputs, given);
+    return { output: outputParts(written, inputs).join(''), findings };
+  });
+}
+
+/** The jobs that Katib would make of a stream's Experiments once they are hydrated, as `katib-hydrate preview` prints them. */
+export function preview(
+  manifests: string,
+  { params = {}, ...options }: PreviewOptions = {},
+): Hydration {
+  const values = new Map(Object.entries(params).map(([name, value]) => [name, String(value)]));
+  return onStream(manifests, options, (inputs, given) => previewOnStream(inputs, given, values));
+}
+
+function onStream(
+  manifests: string,
+  options: Options,
+  run: (inputs: Input[], given: StreamOptions) => FunctionRun,
+): Hydration {
   try {
     const { config, set = {}, namespace, force = false } = options;
     const given = (name: 'context' | 'keep' | 'against') => [{ name, text: options[name] ?? '' }];
-    const inputs = [{ name: 'input', text: manifests }];
-    const { written, findings } = runOnStream(inputs, {
+    const { output, findings } = run([{ name: 'input', text: manifests }], {
       config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
       settings: Object.entries(set).map(([key, value]) => ({
         key,
@@ -52,7 +84,7 @@ export function render(manifests: string, options: Options = {}): Hydration {
       namespace,
       force,
     });
-    return { ok: !hasErrors(findings), output: outputParts(written, inputs).join(''), findings };
+    return { ok: !hasErrors(findings), output, findings };
   } catch (error) {
     return { ok: false, output: '', findings: [findingOf(error)] };
   }

@@ -14,9 +14,10 @@ import type { Resource } from './krm/resource';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
 import { readStream, type Input } from './krm/stream';
-import { planRun } from './plan';
+import { planRun, type Run } from './plan';
 import { LiveExperiments } from './plan/live/experiments';
 import { profilesLead } from './plan/profiles';
+import { previewStream } from './preview/documents';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
 import { transform } from './transforms';
@@ -34,6 +35,8 @@ export interface Surroundings {
   namespace?: string | undefined;
   /** Take generated text out even if it was edited. */
   force?: boolean;
+  /** Called once the objects are hydrated. */
+  onHydrated?: (run: Run) => void;
 }
 
 function objectsIn(inputs: readonly Input[] = []): Resource[] {
@@ -70,6 +73,7 @@ function hydrate(
   });
   const refusals = ofUndoing.filter(({ severity }) => severity === 'error');
   if (refusals.length > 0) return refusals;
+  given.onHydrated?.(run);
   const checks = [...CHECKS, updatesOf([new LiveExperiments(against), live])];
   return [...ofUndoing, ...findings, ...checks.flatMap((check) => [...check(run)])];
 }
@@ -136,6 +140,19 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
   } catch (error) {
     return { written: [], findings: [findingOf(error)] };
   }
+}
+
+/** The jobs that Katib would make of the hydrated Experiments, given values for some search parameters. */
+export function previewOnStream(
+  inputs: readonly Input[],
+  options: StreamOptions,
+  values: ReadonlyMap<string, string>,
+): FunctionRun {
+  let output = '';
+  const onHydrated = ({ inventory, config }: Run) =>
+    (output = previewStream(inventory, config, values, options.allowEmpty));
+  const { findings } = runOnStream(inputs, { ...options, onHydrated });
+  return { output: hasErrors(findings) ? '' : output, findings };
 }
 
 /** A byte order mark is kept where there is a single input, whose form the stream can follow. */

@@ -27,10 +27,14 @@ export const unplannedTemplates: Check = function* ({ inventory, trials, kept })
 export const chosenModes: Check = function* ({ trials }) {
   for (const { template, plan, config } of trials) {
     const place = template.resource.place(template.path);
-    yield finding('modes-chosen', place, {
+    const modes = {
+      edition: String(plan.edition),
       istio: istioText(plan),
       collector: collectorText(plan),
-    });
+    };
+    yield finding('modes-chosen', place, modes);
+    for (const { resource, optionsPath } of template.isShared ? template.owners : [])
+      yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
     const stock = plan.pods.map(({ collector }) => collector?.stock).find(Boolean);
     const { dbManager } = config.collector;
     const assumptions = [

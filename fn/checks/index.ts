@@ -14,7 +14,8 @@ import { KIND_CHECKS } from './kinds';
 import { helmHooks } from './helm-hooks';
 import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
-import { blockedDatabase } from './cluster/network-policy';
+import { blockedTraffic } from './cluster/network-policy';
+import { refusedPods } from './pods';
 import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
@@ -47,7 +48,8 @@ export const CHECKS: readonly Check[] = [
   ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,
-  blockedDatabase,
+  blockedTraffic,
+  refusedPods,
   oldVersions,
   placeholderBundles,
   helmHooks,

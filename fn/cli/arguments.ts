@@ -22,6 +22,7 @@ const OPTIONS = {
   keep: { type: 'string', multiple: true },
   namespace: { type: 'string' },
   force: { type: 'boolean' },
+  param: { type: 'string', multiple: true },
 } as const;
 
 export type Flag = keyof typeof OPTIONS;
@@ -51,6 +52,7 @@ export interface Arguments {
   keep: string[];
   namespace: string | undefined;
   force: boolean;
+  params: Map<string, string>;
 }
 
 export function parseArguments(
@@ -100,6 +102,7 @@ export function parseArguments(
     keep,
     namespace: values.namespace,
     force: values.force ?? false,
+    params: new Map((values.param ?? []).map((text) => pairOf('--param takes NAME=VALUE', text))),
   };
 }
 
@@ -112,9 +115,14 @@ function strictly(args: string[]) {
 }
 
 function settingOf(text: string): Setting {
+  const [key, value] = pairOf('--set takes KEY=VALUE', text);
+  return { key, value, place: { file: '--set' } };
+}
+
+function pairOf(usage: string, text: string): [string, string] {
   const equals = text.indexOf('=');
-  if (equals < 1) throw new UsageError(`--set takes KEY=VALUE, not "${text}"`);
-  return { key: text.slice(0, equals), value: text.slice(equals + 1), place: { file: '--set' } };
+  if (equals < 1) throw new UsageError(`${usage}, not "${text}"`);
+  return [text.slice(0, equals), text.slice(equals + 1)];
 }
 
 /** The first choice is the default. */

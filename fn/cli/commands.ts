@@ -12,7 +12,7 @@ import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { codeList, explanation } from './help';
 import { layOut } from './output/layouts';
-import { findingText, report } from './report';
+import { findingsText, report } from './report';
 import { withoutEarlierRenders } from './input/earlier-renders';
 import { readInput, systemProblem } from './input/files';
 import { readPaths } from './input/inputs';
@@ -32,13 +32,15 @@ export function print(text: string): void {
 /** Warnings and errors go to stderr, which is all that kustomize shows. */
 export function conclude(findings: readonly Finding[]): number {
   const shown = findings.filter(({ severity }) => severity !== 'info');
-  if (shown.length > 0)
-    writeAll(STDERR, shown.map((found) => findingText(found, usesColour(STDERR))).join(''));
+  if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;
 }
 
 /** `leftOut` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
-function inputsOf(args: Arguments, readsBuilt = false): { inputs: Input[]; leftOut: Finding[] } {
+export function inputsOf(
+  args: Arguments,
+  readsBuilt = false,
+): { inputs: Input[]; leftOut: Finding[] } {
   const { positionals, exclude, output, against, context, keep } = args;
   if (positionals.length === 0 && isTerminal(STDIN))
     throw new UsageError('give a file or a folder, or pipe manifests in');
@@ -53,7 +55,7 @@ function inputsOf(args: Arguments, readsBuilt = false): { inputs: Input[]; leftO
   return { inputs, leftOut: [...built, ...findings] };
 }
 
-function optionsOf(args: Arguments): StreamOptions {
+export function optionsOf(args: Arguments): StreamOptions {
   const { config, settings, allowEmpty, namespace, force, output } = args;
   return {
     config: config === undefined ? undefined : configIn(readInput(config)),

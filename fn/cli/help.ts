@@ -6,13 +6,14 @@ Usage:
   katib-hydrate                    Run as a KRM function: a ResourceList in, a ResourceList out
   katib-hydrate render [PATH...]   Print hydrated manifests, Namespaces first
   katib-hydrate check [PATH...]    Print the findings of a render; fail on a warning
+  katib-hydrate preview [PATH...]  Print the job that Katib would create for each Experiment
   katib-hydrate revert [PATH...]   Print manifests without all that hydration added
   katib-hydrate explain [CODE]     Say what a finding means, or list them all
   katib-hydrate CONFIG_FILE        Run as a legacy kustomize exec plugin
 
 A PATH is a file, a folder, or - for stdin, which is the default.
 
-Options of render, check and revert:
+Options of render, check, preview and revert:
   --config FILE      A KatibHydrate object. By default, the one in the input, if any
   --set KEY=VALUE    One setting on top of that, such as istio.mode=wrap. Can be repeated
   --exclude GLOB     Pass over the files and folders that match. Can be repeated
@@ -20,7 +21,7 @@ Options of render, check and revert:
   --context PATH     Objects to read and not print, such as Katib's install. Can be repeated
   --namespace NAME   Where the objects that name no namespace will be. It is not written
 
-Options of render and check:
+Options of render, check and preview:
   --keep PATH        An earlier render, or kubectl get's: its Experiments keep their specs
 
 Options of render and revert:
@@ -33,6 +34,9 @@ Options of check:
   --format FORMAT    text (the default), json or github
   --against PATH     An earlier render, or kubectl get's: fail each update that Katib refuses
 
+Options of preview:
+  --param NAME=VALUE The value of a search parameter. Can be repeated
+
 Other options:
   -h, --help         Print this
   --version          Print the version
@@ -43,6 +47,7 @@ Examples:
   katib-hydrate render manifests/ -o hydrated --layout config-sync
   kubectl get experiments -A -o yaml | katib-hydrate render manifests/ --keep -
   katib-hydrate check manifests/ --against hydrated --format github
+  katib-hydrate preview manifests/ | kubectl apply --dry-run=server -f -
 
 Exit codes: 0 done; 1 bad input or an error (for check, also a warning); 2 bad usage.
 `;

@@ -7,6 +7,7 @@ import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
 import { check, conclude, explain, krmFunction, legacyPlugin, print, render } from './commands';
 import { HELP } from './help';
+import { preview } from './preview';
 import { printable } from './report';
 import { readInput } from './input/files';
 import { STDERR, writeAll } from './streams';
@@ -15,6 +16,7 @@ const COMMANDS = new Map<string, (words: string[]) => number>([
   ['render', (words) => render(words, 'render')],
   ['revert', (words) => render(words, 'revert')],
   ['check', check],
+  ['preview', preview],
   ['explain', explain],
 ]);
 

@@ -9,29 +9,74 @@ export type Format = (typeof FORMATS)[number];
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: '2' };
+const INFO_PLACES = 3;
+const WIDEST_NAME = 60;
 
 /** Control characters and direction overrides are shown as escapes. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, unicodeEscape);
 }
 
-export function findingText(
-  { code, severity, message, remedy, file, line, object, field }: Finding,
-  colour: boolean,
-): string {
-  const paint = (role: keyof typeof COLOURS, text: string) =>
+function painter(colour: boolean) {
+  return (role: keyof typeof COLOURS, text: string) =>
     colour ? `\x1b[${COLOURS[role]}m${text}\x1b[0m` : text;
-  // A line that opens with two colons is a command to GitHub Actions.
-  const place = printable([file, line].filter(Boolean).join(':') || 'katib-hydrate').replace(
-    /^\s*::/,
-    './$&',
-  );
-  const subject = printable([object && showObject(object), field].filter(Boolean).join(', '));
+}
+
+/** A line that opens with two colons is a command to GitHub Actions. */
+function lineStart(text: string): string {
+  return printable(text).replace(/^\s*::/, './$&');
+}
+
+const placeOf = ({ file, line }: Finding) => [file, line].filter(Boolean).join(':');
+const subjectOf = ({ object, field }: Finding) =>
+  [object && showObject(object), field].filter(Boolean).join(', ');
+
+/** Findings that differ only in their places are said once, where the first one comes. */
+export function findingsText(findings: readonly Finding[], colour: boolean): string {
+  const groups = new Map<string, [Finding, ...Finding[]]>();
+  for (const found of findings) {
+    const key = `${found.code} ${found.severity} ${found.message}`;
+    if (!groups.get(key)?.push(found)) groups.set(key, [found]);
+  }
+  return Array.from(groups.values(), (group) => groupText(group, colour)).join('');
+}
+
+function groupText([first, ...others]: [Finding, ...Finding[]], colour: boolean): string {
+  const { code, severity, message, remedy } = first;
+  const paint = painter(colour);
+  const place = lineStart(placeOf(first) || 'katib-hydrate');
+  // Each warning has to be put right, so each keeps its place.
+  const listed = severity === 'info' ? others.slice(0, INFO_PLACES - 1) : others;
   return [
-    `${paint('place', `${place}:`)} ${paint(severity, severity)}: ${printable(sentence(message))} ${paint('hint', `[${code}]`)}\n`,
-    subject && `  in:  ${subject}\n`,
-    severity === 'info' ? '' : `  fix: ${remedy}\n`,
-  ].join('');
+    `${paint('place', `${place}:`)} ${paint(severity, severity)}: ${printable(sentence(message))} ${paint('hint', `[${code}]`)}`,
+    subjectOf(first) && `  in:  ${printable(subjectOf(first))}`,
+    ...listed.map(
+      (found) =>
+        `  and: ${printable([subjectOf(found), placeOf(found)].filter(Boolean).join(' at '))}`,
+    ),
+    listed.length < others.length && `  and: ${others.length - listed.length} more`,
+    severity !== 'info' && `  fix: ${remedy}`,
+  ]
+    .map((line) => (line ? `${line}\n` : ''))
+    .join('');
+}
+
+/** One line for each Experiment, Trial and shared template. */
+function overview(chosen: readonly Finding[], colour: boolean): string {
+  const rows = chosen.map((found) => {
+    const name =
+      found.object?.kind === 'ConfigMap'
+        ? subjectOf(found)
+        : subjectOf({ ...found, field: undefined });
+    return { name: lineStart(name), message: printable(found.message) };
+  });
+  const width = rows.reduce(
+    (most, { name }) => Math.max(most, Math.min(name.length, WIDEST_NAME)),
+    0,
+  );
+  return rows
+    .map(({ name, message }) => `${painter(colour)('place', name.padEnd(width))}  ${message}\n`)
+    .join('');
 }
 
 export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
@@ -44,13 +89,16 @@ export function report(findings: readonly Finding[], format: Format, colour: boo
     const json = JSON.stringify({ findings: sorted, summary: Object.fromEntries(counts) }, null, 2);
     return `${json.split('\n').map(printable).join('\n')}\n`;
   }
-  const lines = sorted.map((found) =>
-    format === 'github' ? annotation(found) : findingText(found, colour),
-  );
   const summary = counts.map(
     ([severity, count]) => `${count} ${severity}${count === 1 || severity === 'info' ? '' : 's'}`,
   );
-  return `${lines.join('')}${lines.length > 0 && format === 'text' ? '\n' : ''}${summary.join(', ')}\n`;
+  const total = `${summary.join(', ')}\n`;
+  if (format === 'github') return sorted.map(annotation).join('') + total;
+  const isChosen = ({ code }: Finding) => code === 'modes-chosen';
+  const rest = sorted.filter((found) => !isChosen(found));
+  return [overview(sorted.filter(isChosen), colour), findingsText(rest, colour), total]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function byPlace(

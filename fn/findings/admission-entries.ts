@@ -60,4 +60,48 @@ export const ADMISSION_ENTRIES = {
     remedy: 'Rename one, or give both a label with different values.',
     why: "A suggestion service is given the Trials of every Experiment with its name and labels, in any namespace. It learns from the other's results, and some algorithms then suggest nothing.",
   },
+  'trial-cannot-be-made': {
+    severity: 'warning',
+    message: 'Katib will fail to make a trial: {problem}',
+    remedy:
+      'Refer only to labels and annotations that the template has, and keep quotes and backslashes out of values.',
+    why: "Katib puts each value into the template's text as it is, and parses the result. Its webhook tries that only with a plain word.",
+  },
+  'pod-security-refused': {
+    severity: 'warning',
+    message:
+      'The Namespace {namespace} enforces the {level} Pod Security level, so no trial will run. {problems}',
+    remedy:
+      "Set these fields: in the template, in collector.securityContext for a collector of ours, and in katib-config for the suggestion. A collector of Katib's webhook needs init.controller.injectSecurityContext.",
+    why: "The Experiment is admitted, and each pod is then refused. Katib's early-stopping container can be given no security context, so it never passes the restricted level.",
+  },
+  'quota-refused': {
+    severity: 'warning',
+    message:
+      'A ResourceQuota of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
+    remedy:
+      'Give each container resources that fit the quota, or give the Namespace a LimitRange with defaults.',
+    why: 'A quota on cpu or memory refuses any pod with a container that does not state its own.',
+  },
+  'webhook-unreachable': {
+    severity: 'warning',
+    message:
+      "NetworkPolicy {policies} keeps the API server from Katib's webhooks, on the controller's port {port}",
+    remedy:
+      'Allow ingress to that port with no `from`. The API server is no pod, so no selector matches it.',
+    why: "The webhooks fail closed, so no Experiment can be created, nor any pod in a Namespace with Katib's label. Only an API server on the controller's own node gets through.",
+  },
+  'suggestion-blocked': {
+    severity: 'warning',
+    message:
+      'NetworkPolicy {policies} keeps {caller} from port {port} of suggestion pods in {namespace}',
+    remedy: 'Allow the traffic.',
+    why: "Each Experiment has a suggestion pod in its own namespace. Katib's controller asks it for trials on port 6789, and early stopping uses port 6788.",
+  },
+  'preview-impossible': {
+    severity: 'error',
+    message: 'There is no preview: {problem}',
+    remedy: 'Give an Experiment with its template, and --param only for its search parameters.',
+    why: 'A validator or a policy engine would pass empty output.',
+  },
 } as const satisfies Catalogue;

@@ -1,7 +1,8 @@
 /** A collector's image and resources: from our config, else katib-config, else what Katib ships. */
 import type { Config } from '../config/config';
-import { katibConfigIn } from '../inventory/config-maps';
+import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
+import { embeddedMap } from '../text/embedded';
 import { asText, at, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
 
 const SHIPPED_FILE = { image: 'ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0' };
@@ -27,14 +28,24 @@ export interface CollectorSetup {
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
   const known = inventory.once(config.collector, () => new Map<string, CollectorSetup>());
-  const setup = known.get(kind) ?? lookUp(kind, inventory, config.collector);
+  const setup =
+    known.get(kind) ?? lookUp(kind, katibConfigIn(inventory)?.content, config.collector);
   known.set(kind, setup);
   return setup;
 }
 
-function lookUp(kind: string, inventory: Inventory, wanted: Config['collector']): CollectorSetup {
+type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry' | 'waitAllProcesses'>;
+
+/** A collector that Katib's webhook adds knows only katib-config, as hydration leaves it. */
+export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
+  const text = stringAt(katibConfigIn(inventory)?.resource.value, 'data', KATIB_CONFIG_KEY);
+  const nothing = { images: {}, resources: {}, registry: null, waitAllProcesses: null };
+  return lookUp(kind, text === undefined ? undefined : embeddedMap(text), nothing);
+}
+
+function lookUp(kind: string, katibConfig: JsonMap | undefined, wanted: Wanted): CollectorSetup {
   const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
-  const entries = listAt(katibConfigIn(inventory)?.content, 'runtime', 'metricsCollectors');
+  const entries = listAt(katibConfig, 'runtime', 'metricsCollectors');
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
   const [own, listed] = [wanted.images[kind], stringAt(entry, 'image')];
   const policy = stringAt(entry, 'imagePullPolicy');
@@ -55,7 +66,7 @@ export function onRegistry(image: string, registry: string | null): string {
 }
 
 /** Later layers win. As in Katib, zero takes the default and a negative quantity removes one. */
-function resourcesFrom(layers: readonly JsonMap[]): JsonMap {
+export function resourcesFrom(layers: readonly JsonMap[]): JsonMap {
   const sides = Object.entries(DEFAULT_RESOURCES).map(([side, defaults]) => {
     const given = layers.flatMap((layer) => Object.entries(mapAt(layer, side)));
     const set = given.filter(

@@ -94,7 +94,7 @@ export function podTemplateOf(replicatedJob: Json | undefined): Json | undefined
 }
 
 /** What the TrainJob lays over one job's pod template, in order. */
-function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
+export function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
   const isNamed = (item: Json) => at(item, 'name') === name;
   return [
     ...listAt(spec, 'podTemplateOverrides').filter((item) =>

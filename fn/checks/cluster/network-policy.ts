@@ -1,114 +1,97 @@
+/** Warns only where the input proves a block: whatever it does not show is taken to allow the traffic. */
 import type { Config } from '../../config/config';
 import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
+import { EARLY_STOPPING_PORT } from '../../katib/collector';
 import { databaseNamespace, databasePort, katibWorkloads } from '../../katib/install';
+import { controllerSetting } from '../../katib/katib-config';
 import { KATIB_COMPONENT } from '../../katib/labels';
-import { namespaceLabels } from '../../workloads/namespaces';
 import type { Resource } from '../../krm/resource';
-import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
+import { at, isAbsent, type JsonMap, mapAt, numberAt } from '../../text/json';
+import { namespaceLabels } from '../../workloads/namespaces';
 import { type Check, inUse } from '../check';
-import { selects } from '../../krm/selector';
+import { blockers, type Endpoint } from './traffic';
 
-interface Endpoint {
-  namespace: string;
-  /** Undefined if the input does not show the namespace. */
-  namespaceLabels: JsonMap | undefined;
-  /** Undefined where they are not all known before run time. */
-  podLabels: JsonMap | undefined;
-}
+const SUGGESTION_PORT = 6789;
+const WEBHOOK_PORT = 8443;
+const NAMESPACE = ['metadata', 'namespace'];
 
-/** Warns only where the input proves the block: whatever it does not show is taken to allow the traffic. */
-export const blockedDatabase: Check = function* ({ inventory, config, trials }) {
-  const namespace = databaseNamespace(config);
-  if (
-    namespace === undefined ||
-    inventory.ofKind('networking.k8s.io', 'NetworkPolicy').length === 0
-  )
-    return;
-  const [manager] = katibWorkloads(inventory, 'db-manager');
-  const podLabels = manager
-    ? mapAt(manager.value, 'spec', 'template', 'metadata', 'labels')
-    : { [KATIB_COMPONENT]: 'db-manager' };
-  const database = { namespace, namespaceLabels: namespaceLabels(inventory, namespace), podLabels };
+export const blockedTraffic: Check = function* (run) {
+  if (run.inventory.ofKind('networking.k8s.io', 'NetworkPolicy').length === 0) return;
+  for (const check of [blockedDatabase, blockedWebhook, blockedSuggestions]) yield* check(run);
+};
 
+const blockedDatabase: Check = function* ({ inventory, config, trials }) {
+  const database = componentOf('db-manager', inventory, config);
   const checked = new Set<string>();
   for (const { resource } of inUse(trials).flatMap(({ template }) => template.owners)) {
     const { namespace: name } = resource;
     if (name === undefined || checked.has(name)) continue;
     checked.add(name);
-    const trial = {
-      namespace: name,
-      namespaceLabels: namespaceLabels(inventory, name),
-      podLabels: undefined,
-    };
-    const blocking = [
-      ...blockers('Ingress', database, trial, inventory, config),
-      ...blockers('Egress', trial, database, inventory, config),
-    ];
-    if (blocking.length === 0) continue;
-    const policies = blocking
-      .map((policy) => `${policy.namespace ?? ''}/${policy.name}`)
-      .join(', ');
-    yield finding('database-unreachable', resource.place(['metadata', 'namespace']), {
-      policies,
-      name,
-    });
+    const policies = named(
+      blockers(endpoint(name, inventory), database, databasePort(config), inventory),
+    );
+    if (policies)
+      yield finding('database-unreachable', resource.place(NAMESPACE), { policies, name });
   }
 };
 
-/** The policies that isolate `own`, if none of them lets it talk to `other`. */
-function blockers(
-  direction: 'Ingress' | 'Egress',
-  own: Endpoint,
-  other: Endpoint,
-  inventory: Inventory,
-  config: Config,
-): Resource[] {
-  const [rules, peers] = direction === 'Ingress' ? ['ingress', 'from'] : ['egress', 'to'];
-  const policies = inventory.ofKind('networking.k8s.io', 'NetworkPolicy').filter((policy) => {
-    if (policy.namespace !== own.namespace) return false;
-    const types = listAt(policy.value, 'spec', 'policyTypes');
-    return types.length > 0
-      ? types.includes(direction)
-      : direction === 'Ingress' || listAt(policy.value, 'spec', rules).length > 0;
-  });
-  const selector = (policy: Resource) => at(policy.value, 'spec', 'podSelector');
-  const allows = (rule: Json) =>
-    anyOrAll(listAt(rule, 'ports'), (port) => opensPort(port, databasePort(config))) &&
-    anyOrAll(listAt(rule, peers), (peer) => admits(peer, own, other));
-  const mayApply = policies.filter(
-    (policy) => !own.podLabels || selects(selector(policy), own.podLabels),
+const blockedWebhook: Check = function* ({ inventory, config }) {
+  if (katibWorkloads(inventory, 'controller').length === 0) return;
+  const port = numberAt(controllerSetting(inventory, 'webhookPort')) ?? WEBHOOK_PORT;
+  const blocking = blockers(
+    undefined,
+    componentOf('controller', inventory, config),
+    port,
+    inventory,
   );
-  if (mayApply.some((policy) => listAt(policy.value, 'spec', rules).some(allows))) return [];
-  return mayApply.filter((policy) => own.podLabels ?? selectsEveryPod(selector(policy)));
+  if (blocking[0])
+    yield finding('webhook-unreachable', blocking[0].place(['spec']), {
+      policies: named(blocking),
+      port: String(port),
+    });
+};
+
+const blockedSuggestions: Check = function* ({ inventory, config }) {
+  const controller = componentOf('controller', inventory, config);
+  const checked = new Set<string>();
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const { namespace } = experiment;
+    const stopsEarly = !isAbsent(at(experiment.value, 'spec', 'earlyStopping'));
+    if (namespace === undefined || checked.has(`${namespace} ${stopsEarly}`)) continue;
+    checked.add(`${namespace} ${stopsEarly}`);
+    const pod = endpoint(namespace, inventory);
+    const routes: [string, Endpoint, number][] = [
+      ["Katib's controller", controller, SUGGESTION_PORT],
+    ];
+    if (stopsEarly)
+      routes.push(
+        ["Katib's controller", controller, EARLY_STOPPING_PORT],
+        ['trials', pod, EARLY_STOPPING_PORT],
+      );
+    const [blocked] = routes.flatMap(([caller, from, port]) => {
+      const policies = named(blockers(from, pod, port, inventory));
+      return policies ? [{ policies, caller, namespace, port: String(port) }] : [];
+    });
+    if (blocked) yield finding('suggestion-blocked', experiment.place(NAMESPACE), blocked);
+  }
+};
+
+function endpoint(namespace: string, inventory: Inventory, podLabels?: JsonMap): Endpoint {
+  return { namespace, namespaceLabels: namespaceLabels(inventory, namespace), podLabels };
 }
 
-function selectsEveryPod(selector: Json | undefined): boolean {
-  return (
-    Object.keys(mapAt(selector, 'matchLabels')).length +
-      listAt(selector, 'matchExpressions').length ===
-    0
-  );
+function componentOf(name: string, inventory: Inventory, config: Config): Endpoint {
+  const [workload] = katibWorkloads(inventory, name);
+  const labels = workload
+    ? mapAt(workload.value, 'spec', 'template', 'metadata', 'labels')
+    : { [KATIB_COMPONENT]: name };
+  const namespace = name === 'controller' ? workload?.namespace : undefined;
+  return endpoint(namespace ?? databaseNamespace(config), inventory, labels);
 }
 
-function anyOrAll(items: readonly Json[], test: (item: Json) => boolean): boolean {
-  return items.length === 0 || items.some(test);
-}
-
-function opensPort(entry: Json, port: number): boolean {
-  const first = numberAt(entry, 'port');
-  const isTcp = (at(entry, 'protocol') ?? 'TCP') === 'TCP';
-  return (
-    isTcp &&
-    (first === undefined || (first <= port && port <= (numberAt(entry, 'endPort') ?? first)))
-  );
-}
-
-function admits(peer: Json, own: Endpoint, other: Endpoint): boolean {
-  if (!isAbsent(at(peer, 'ipBlock'))) return true;
-  const namespaces = at(peer, 'namespaceSelector');
-  const isThere = isAbsent(namespaces)
-    ? other.namespace === own.namespace
-    : !other.namespaceLabels || selects(namespaces, other.namespaceLabels);
-  return isThere && (!other.podLabels || selects(at(peer, 'podSelector'), other.podLabels));
+function named(policies: readonly Resource[]): string {
+  return [...new Set(policies)]
+    .map((policy) => `${policy.namespace ?? ''}/${policy.name}`)
+    .join(', ');
 }

@@ -6,17 +6,20 @@ import { isIstiod } from '../../krm/order';
 import type { Resource } from '../../krm/resource';
 import { at, isMap, type Json, listAt, mapAt, stringAt } from '../../text/json';
 import type { PlannedTrial } from '../../plan';
+import type { PodPlan } from '../../plan/plan';
 import type { Check } from '../check';
 
 export const oldVersions: Check = function* ({ inventory, trials }) {
   const pods = trials.flatMap(({ plan }) => plan.pods);
+  const katib = katibWorkloads(inventory, 'controller');
+  const hasNativeSidecar = ({ mesh, sidecars, webhookLabels }: PodPlan) =>
+    !webhookLabels && (mesh.nativeSidecar === true || sidecars.names.length > 0);
   if (pods.some(({ collector }) => collector)) {
-    yield* allOlder(
-      katibWorkloads(inventory, 'controller'),
-      'Katib',
-      [0, 18],
-      'collector.mode native and container need v0.18',
-    );
+    yield* allOlder(katib, 'Katib', [0, 18], 'collector.mode native and container need v0.18');
+  } else if (pods.some(hasNativeSidecar)) {
+    const need =
+      "before v0.17 its pod webhook takes restartPolicy off native sidecars, Istio's included";
+    yield* allOlder(katib, 'Katib', [0, 17], need);
   }
   if (pods.some(({ mesh }) => mesh.nativeSidecar)) {
     yield* allOlder(

@@ -8,6 +8,7 @@ import { COMMAND_CASES } from './commands';
 import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
 import { LIVE_CASES } from './live';
+import { POD_CASES } from './pods';
 import { REMEDY_CASES } from './remedies';
 import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
@@ -21,6 +22,7 @@ export const CASE_FILES = [
   HYDRATION_CASES,
   INPUT_CASES,
   LIVE_CASES,
+  POD_CASES,
   REMEDY_CASES,
   REPORT_CASES,
   ROUTE_CASES,

@@ -1,0 +1,95 @@
+/** Checks of the pods that Katib would make, with all that its webhook adds. */
+import type { Config } from '../../config/config';
+import { Failure, finding, type Finding } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
+import type { Resource } from '../../krm/resource';
+import { type Preview, previewOf } from '../../preview';
+import { generateJob } from '../../preview/generator';
+import { suggestionPod } from '../../preview/suggestion';
+import { asText, at, type JsonMap, listAt } from '../../text/json';
+import { namespaceLabels } from '../../workloads/namespaces';
+import type { Check } from '../check';
+import { ENFORCED_LEVEL, securityNeeds } from './pod-security';
+import { quotaNeeds, quotasOf } from './quota';
+import { podProblems } from './validity';
+
+type Needs = (pod: JsonMap) => [string, string[]][];
+
+export const refusedPods: Check = function* ({ inventory, config }) {
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const preview = readablePreview(experiment, inventory, config);
+    if (preview) yield* invalidPods(experiment, preview);
+
+    const { namespace } = experiment;
+    if (namespace === undefined) continue;
+    const level = namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL];
+    const quotas = inventory.once(`quotas ${namespace}`, () => quotasOf(namespace, inventory));
+    if (level === undefined && quotas.limits.length === 0) continue;
+    const suggestion = suggestionPod(experiment, inventory);
+    const problemsOf = (needs: Needs) =>
+      [
+        ...new Set(preview?.pods.map(({ value }) => sentence("the trial's pod", needs(value)))),
+        suggestion && sentence("the suggestion's pod", needs(suggestion)),
+      ]
+        .filter(Boolean)
+        .join('. ');
+    const place = () => experiment.place(['metadata', 'namespace']);
+    const insecure = problemsOf((pod) => securityNeeds(pod, level));
+    if (insecure)
+      yield finding('pod-security-refused', place(), {
+        namespace,
+        level: asText(level),
+        problems: insecure,
+      });
+    const unmetered = problemsOf((pod) => quotaNeeds(pod, quotas));
+    if (unmetered) yield finding('quota-refused', place(), { namespace, problems: unmetered });
+  }
+};
+
+/** A value can change the shape of a template in YAML. That need not stop a render. */
+function readablePreview(
+  experiment: Resource,
+  inventory: Inventory,
+  config: Config,
+): Preview | undefined {
+  try {
+    return previewOf(experiment, inventory, config);
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+function* invalidPods(
+  experiment: Resource,
+  { template, job, pods, values, trialName }: Preview,
+): Iterable<Finding> {
+  const { holder, path: root } = template;
+  // Only a choice with one of these can break the text around it.
+  const risky = listAt(experiment.value, 'spec', 'parameters').flatMap((parameter) =>
+    listAt(parameter, 'feasibleSpace', 'list')
+      .map(asText)
+      .filter((choice) => /["\\\p{Cc}]/u.test(choice))
+      .map((choice) => new Map(values).set(asText(at(parameter, 'name')), choice)),
+  );
+  const problem = [
+    job,
+    ...risky.map((others) => generateJob(experiment, template, trialName, others)),
+  ].find((result) => typeof result === 'string');
+  if (problem !== undefined) yield finding('trial-cannot-be-made', holder.place(root), { problem });
+  for (const { path, value } of pods) {
+    for (const flaw of podProblems(value, typeof job !== 'string' && job.apiVersion === 'batch/v1'))
+      yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
+  }
+}
+
+/** Parts that need the same are named together. */
+function sentence(pod: string, needs: ReturnType<Needs>): string {
+  const parts = new Map<string, string[]>();
+  for (const [part, list] of needs)
+    if (list.length > 0) parts.set(list.join(', '), [...(parts.get(list.join(', ')) ?? []), part]);
+  const clauses = [...parts].map(
+    ([what, names]) => `${names.join(' and ')} need${names.length > 1 ? '' : 's'} ${what}`,
+  );
+  return clauses.length > 0 ? `In ${pod}, ${clauses.join('; ')}` : '';
+}

@@ -1,0 +1,125 @@
+/** How Katib's controller makes a trial's job of a template: by replacing text, with no escaping. */
+import { findConfigMap } from '../inventory/config-maps';
+import type { Inventory } from '../inventory/inventory';
+import { metadataReference, placeholder } from '../katib/parameters';
+import type { Resource } from '../krm/resource';
+import { embeddedMap } from '../text/embedded';
+import {
+  asText,
+  at,
+  isMap,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  stringAt,
+} from '../text/json';
+import { REFERENCE_FIELDS } from '../workloads/templates';
+
+const TEMPLATE = ['spec', 'trialTemplate'];
+
+/** A hydrated template, and where it is. */
+export interface TemplateText {
+  holder: Resource;
+  path: Path;
+  text: string;
+  /** Before any parameter is filled in. */
+  value: JsonMap;
+}
+
+export type Values = ReadonlyMap<string, string>;
+
+export function templateOf(experiment: Resource, inventory: Inventory): TemplateText | undefined {
+  const path = [...TEMPLATE, 'trialSpec'];
+  const inline = at(experiment.value, ...path);
+  if (isMap(inline))
+    return { holder: experiment, path, text: JSON.stringify(inline), value: inline };
+  const [name, namespace, key] = REFERENCE_FIELDS.map((field) =>
+    stringAt(experiment.value, ...TEMPLATE, 'configMap', field),
+  );
+  if (name === undefined || key === undefined) return undefined;
+  const holder = findConfigMap(inventory, name, namespace, key);
+  const text = stringAt(holder?.value, 'data', key) ?? '';
+  const value = embeddedMap(text);
+  return holder && value && { holder, path: ['data', key], text, value };
+}
+
+function trialParameters(experiment: Resource): Json[] {
+  return listAt(experiment.value, ...TEMPLATE, 'trialParameters');
+}
+
+/** A value for each search parameter: the given one, else the first of its list or the least of its range. */
+export function assignments(experiment: Resource, given: Values): Values {
+  const parameters = listAt(experiment.value, 'spec', 'parameters');
+  const references = trialParameters(experiment).map((parameter) =>
+    asText(at(parameter, 'reference')),
+  );
+  return new Map(
+    references
+      .filter((reference) => !metadataReference(reference))
+      .map((name) => {
+        const space = at(
+          parameters.find((parameter) => at(parameter, 'name') === name),
+          'feasibleSpace',
+        );
+        // An architecture search has no space to take from, so its names stand for its values.
+        return [name, given.get(name) ?? asText(at(space, 'list', 0) ?? at(space, 'min') ?? name)];
+      }),
+  );
+}
+
+/** The job, or why Katib can make none. */
+export function generateJob(
+  experiment: Resource,
+  template: TemplateText,
+  trialName: string,
+  values: Values,
+): JsonMap | string {
+  let { text } = template;
+  for (const parameter of trialParameters(experiment)) {
+    const reference = asText(at(parameter, 'reference'));
+    const value =
+      values.get(reference) ?? metadataValue(reference, template.value, trialName, experiment);
+    if (value === undefined) return `the template has nothing for the reference ${reference}`;
+    text = text.replaceAll(placeholder(asText(at(parameter, 'name'))), () => value);
+  }
+  const job = template.holder === experiment ? jsonMap(text) : embeddedMap(text);
+  if (!job) {
+    const shown = [...values].map(([name, value]) => `${name}=${value}`).join(', ');
+    return `Katib does not escape values, and the template does not parse with ${shown}`;
+  }
+  const { namespace } = experiment.reference;
+  const { apiVersion = null, kind = null, metadata, ...rest } = job;
+  const identity = { name: trialName, ...(namespace && { namespace }) };
+  return { apiVersion, kind, metadata: { ...identity, ...mapAt(metadata), ...identity }, ...rest };
+}
+
+function metadataValue(
+  reference: string,
+  job: JsonMap,
+  trialName: string,
+  experiment: Resource,
+): string | undefined {
+  const { field = '', key = '' } = metadataReference(reference) ?? {};
+  const value = at(
+    {
+      Name: trialName,
+      Namespace: experiment.namespace ?? 'default',
+      Kind: job.kind ?? '',
+      APIVersion: job.apiVersion ?? '',
+      Labels: at(job, 'metadata', 'labels', key) ?? null,
+      Annotations: at(job, 'metadata', 'annotations', key) ?? null,
+    },
+    field,
+  );
+  return typeof value === 'string' ? value : undefined;
+}
+
+function jsonMap(text: string): JsonMap | undefined {
+  try {
+    return mapAt(JSON.parse(text) as Json);
+  } catch {
+    return undefined;
+  }
+}

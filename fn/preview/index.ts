@@ -1,0 +1,117 @@
+/** A hydrated Experiment to the job and the pods that Katib would make of it. */
+import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
+import { collectorKindOf } from '../katib/defaults';
+import { optsOutOfWebhook } from '../katib/labels';
+import { ownerOf } from '../katib/trial-owner';
+import type { Resource } from '../krm/resource';
+import { StrictReader } from '../krm/strict-reader';
+import {
+  asText,
+  at,
+  clone,
+  type Json,
+  type JsonMap,
+  mapAt,
+  type Path,
+  stringAt,
+} from '../text/json';
+import { templateField } from '../workloads/defaults';
+import { jobKindOf, podsOf } from '../workloads/job-kinds';
+import { type Pod, replicasMatching } from '../workloads/pod';
+import { runtimeOfTemplate } from '../workloads/train-job';
+import { assignments, generateJob, templateOf, type TemplateText, type Values } from './generator';
+import { runtimeJobOf, runtimePod } from './runtime-pod';
+import { admit } from './webhook';
+
+export interface PreviewedPod {
+  /** Where its template is in the job. */
+  path: Path;
+  /** Its metadata and spec, once Katib's webhook has seen it. */
+  value: JsonMap;
+  /** For a pod that the job does not spell out, the name of its part of the runtime. */
+  runtimeJob: string | undefined;
+  /** The webhook refuses it, and so has added nothing. */
+  isRefused: boolean;
+}
+
+export interface Preview {
+  template: TemplateText;
+  trialName: string;
+  values: Values;
+  /** With the pods' values in place of their templates. A string says why Katib can make no job. */
+  job: JsonMap | string;
+  /** None where an operator makes them of something that the input does not show. */
+  pods: PreviewedPod[];
+}
+
+/** Undefined if the template is not in the input. */
+export function previewOf(
+  experiment: Resource,
+  inventory: Inventory,
+  config: Config,
+  given: Values = new Map(),
+): Preview | undefined {
+  const template = templateOf(experiment, inventory);
+  if (!template) return undefined;
+  const experimentName = nameOf(experiment);
+  const trialName = `${experimentName}-preview`;
+  const values = assignments(experiment, given);
+  const generated = generateJob(experiment, template, trialName, values);
+  if (typeof generated === 'string')
+    return { template, trialName, values, job: generated, pods: [] };
+
+  // Parsed YAML is cached, and its aliases share values.
+  const job = template.holder === experiment ? generated : mapAt(clone(generated));
+  const options = at(experiment.value, 'spec', 'trialTemplate');
+  const collectorSpec = at(experiment.value, 'spec', 'metricsCollectorSpec');
+  const owner = {
+    ...ownerOf(experiment, inventory),
+    collectorSpec,
+    collectorKind: collectorKindOf(collectorSpec),
+  };
+  const trial = { owner, experimentName, trialName, inventory, config };
+  const wanted = mapAt(templateField(options, 'primaryPodLabels'));
+  const previewed = (pod: Pod): PreviewedPod => {
+    const value = pod.spec ? mapAt(job, ...pod.path) : runtimePod(job, pod);
+    const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
+    const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
+    return {
+      path: pod.path,
+      value,
+      runtimeJob: pod.spec ? undefined : runtimeJobOf(pod),
+      isRefused,
+    };
+  };
+
+  const reader = new JobReader(template, job);
+  const filled = { resource: template.holder, path: [], reader, isShared: false, owners: [owner] };
+  const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
+  const hasRuntime = kind?.kind === 'TrainJob' && !runtimeOfTemplate(filled, inventory).assumption;
+  const pods = kind ? podsOf(filled, kind, inventory).filter(({ spec }) => spec ?? hasRuntime) : [];
+  return { template, trialName, values, job, pods: pods.map(previewed) };
+}
+
+function nameOf({ value }: Resource): string {
+  return (
+    stringAt(value, 'metadata', 'name') ?? `${asText(at(value, 'metadata', 'generateName'))}xxxxx`
+  );
+}
+
+/** Reads a job that is in no manifest, and blames its template for what is wrong with it. */
+class JobReader extends StrictReader {
+  constructor(
+    private readonly template: TemplateText,
+    private readonly job: JsonMap,
+  ) {
+    super(template.holder);
+  }
+
+  override get(path: Path): Json | undefined {
+    return at(this.job, ...path);
+  }
+
+  override refuse(path: Path, expected: string): never {
+    return super.refuse([...this.template.path, ...path], expected);
+  }
+}

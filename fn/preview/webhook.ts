@@ -1,0 +1,128 @@
+/** What Katib's pod webhook does to a pod of an Experiment's first trial, which has no stop rules yet. */
+import { posix } from 'node:path';
+import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
+import {
+  collectorFlags,
+  collectorName,
+  isStockCollector,
+  metricsLocation,
+} from '../katib/collector';
+import { webhookSetup } from '../katib/collector-setup';
+import { decode } from '../katib/go/decode';
+import { controllerSetting } from '../katib/katib-config';
+import { KATIB_EXPERIMENT, KATIB_TRIAL } from '../katib/labels';
+import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/trial-owner';
+import {
+  asText,
+  at,
+  isEmptyCollection,
+  isMap,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+} from '../text/json';
+import { entrypointOf } from '../workloads/container';
+
+export const METRICS_VOLUME = 'metrics-volume';
+const TRIAL_NAME = {
+  name: 'KATIB_TRIAL_NAME',
+  valueFrom: { fieldRef: { fieldPath: `metadata.labels['${KATIB_TRIAL}']` } },
+};
+
+export interface TrialFacts {
+  /** With the collector that Katib is told of, after hydration. */
+  owner: TrialOwner;
+  experimentName: string;
+  trialName: string;
+  inventory: Inventory;
+  config: Config;
+}
+
+/** Edits a pod template in place. False if the webhook refuses the pod, for lack of the primary container. */
+export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): boolean {
+  const { owner, experimentName, trialName } = trial;
+  const spec = mapAt(pod, 'spec');
+  const primary = listAt(spec, 'containers').find(
+    (item) => at(item, 'name') === owner.primaryContainer,
+  );
+  if (!isMap(primary)) return false;
+  const labels = {
+    ...mapAt(pod, 'metadata', 'labels'),
+    ...owner.resource.labels,
+    [KATIB_EXPERIMENT]: experimentName,
+    [KATIB_TRIAL]: trialName,
+  };
+  pod.metadata = { ...mapAt(pod, 'metadata'), labels };
+  append(primary, 'env', TRIAL_NAME);
+  if (!isPrimary || owner.collectorKind === 'Push') return true;
+
+  const collector = collectorOf(spec, trial);
+  append(spec, 'containers', collector);
+  spec.shareProcessNamespace = true;
+  const checkpoints = suggestionFolder(owner);
+  if (checkpoints !== undefined) {
+    const name = 'suggestion-volume';
+    append(primary, 'volumeMounts', {
+      name,
+      mountPath: checkpoints,
+      subPath: `${experimentName}/${trialName}`,
+    });
+    append(spec, 'volumes', {
+      name,
+      persistentVolumeClaim: { claimName: suggestionName(owner) ?? '' },
+    });
+  }
+  const location = metricsLocation(owner);
+  if (!location || owner.collectorKind === 'PrometheusMetric') return true;
+  for (const container of [primary, collector])
+    append(container, 'volumeMounts', { name: METRICS_VOLUME, mountPath: location.folder });
+  append(spec, 'volumes', { name: METRICS_VOLUME, emptyDir: {} });
+  if (!isStockCollector(owner.collectorKind)) return true;
+
+  const words = commandLine(primary, trial.config);
+  const hasShell = (words[0] === 'sh' || words[0] === 'bash') && words[1] === '-c';
+  primary.command = hasShell ? words.splice(0, 2) : ['sh', '-c'];
+  if (owner.collectorKind === 'StdOut') words.push(`1>${location.path} 2>&1`);
+  primary.args = [
+    [...words, '&& echo completed >', posix.join(location.folder, '$$$$.pid')].join(' '),
+  ];
+  return true;
+}
+
+function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: TrialFacts): JsonMap {
+  if (owner.collectorKind === 'Custom')
+    return decode(mapAt(owner.collectorSpec, 'collector', 'customCollector'), 'Container').value;
+  const { image, imagePullPolicy, resources, waitAll } = webhookSetup(
+    owner.collectorKind,
+    inventory,
+  );
+  const securityContext =
+    controllerSetting(inventory, 'injectSecurityContext') === true &&
+    at(spec, 'containers', 0, 'securityContext');
+  return {
+    name: collectorName(owner.collectorKind),
+    image,
+    imagePullPolicy,
+    args: collectorFlags(owner, { trialName, dbManager: config.collector.dbManager, waitAll }),
+    ...(!isEmptyCollection(resources) && { resources }),
+    ...(securityContext && { securityContext }),
+  };
+}
+
+/** Katib asks the image's registry for what the container leaves out. We have only `entrypoints`. */
+function commandLine(container: JsonMap, config: Config): string[] {
+  const [command = [], args = []] = ['command', 'args'].map((field) =>
+    listAt(container, field).map(asText),
+  );
+  if (command.length > 0) return [...command, ...args];
+  const { entrypoint = [], cmd = [] } = entrypointOf(asText(container.image), config) ?? {
+    entrypoint: ['ENTRYPOINT'],
+  };
+  return [...entrypoint, ...(args.length > 0 ? args : cmd)];
+}
+
+function append(parent: JsonMap, list: string, item: Json): void {
+  parent[list] = [...listAt(parent, list), item];
+}

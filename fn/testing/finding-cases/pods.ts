@@ -1,0 +1,87 @@
+import { preview } from '../../index';
+import { experiment, job, namespace } from '../builders';
+import { toYaml } from '../second-reader';
+import {
+  container,
+  controller,
+  policy,
+  remedies,
+  space,
+  template,
+  WEBHOOK,
+  withConfig,
+} from './parts';
+
+export const enforcing = (level) =>
+  namespace('team', { 'pod-security.kubernetes.io/enforce': level });
+export const CONFINED = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  runAsNonRoot: true,
+  seccompProfile: { type: 'RuntimeDefault' },
+};
+export const inTeam = (kind, spec) => ({
+  apiVersion: 'v1',
+  kind,
+  metadata: { name: 'a', namespace: 'team' },
+  spec,
+});
+const QUOTA = inTeam('ResourceQuota', { hard: { 'limits.memory': '8Gi' } });
+const labelled = (labels) =>
+  template({
+    trialParameters: [
+      { name: 'lr', reference: 'lr' },
+      { name: 'run', reference: '${trialSpec.Labels[run]}' },
+    ],
+    trialSpec: {
+      ...job({ container: { args: ['${trialParameters.run}'] } }),
+      metadata: { labels },
+    },
+  });
+const previewed = (params) => () => preview(toYaml(experiment()), { params }).findings;
+const ingress = (inNamespace, rule) => [
+  experiment(),
+  controller('v0.19.0'),
+  policy(inNamespace, { ingress: [rule] }),
+];
+const NEIGHBOURS = { from: [{ podSelector: {} }] };
+
+export const POD_CASES = {
+  'trial-cannot-be-made': [
+    [labelled({ other: 'a' }), labelled({ run: 'a' })],
+    ['["a"]', "['a']"].map((choice) => space('categorical', { list: ['plain', choice] })),
+  ],
+  'pod-cannot-start': [
+    ['always', 'Always'].map((imagePullPolicy) => container({ imagePullPolicy })),
+    ['metrics-volume', 'data'].map((name) =>
+      withConfig([experiment({ pod: { volumes: [{ name, emptyDir: {} }] } })], WEBHOOK),
+    ),
+    ['2Gi', '1024Mi'].map((memory) =>
+      container({ resources: { requests: { memory }, limits: { memory: '1Gi' } } }),
+    ),
+  ],
+  'pod-security-refused': [
+    [undefined, CONFINED].map((securityContext) => [
+      ...container({ securityContext }),
+      enforcing('restricted'),
+    ]),
+  ],
+  'quota-refused': remedies([experiment(), QUOTA], {
+    'Give each container': [...container({ resources: { limits: { memory: '1Gi' } } }), QUOTA],
+    'a LimitRange': [
+      experiment(),
+      QUOTA,
+      inTeam('LimitRange', { limits: [{ type: 'Container', default: { memory: '1Gi' } }] }),
+    ],
+  }),
+  'webhook-unreachable': [
+    [ingress('kubeflow', NEIGHBOURS), ingress('kubeflow', { ports: [{ port: 8443 }] })],
+  ],
+  'suggestion-blocked': [
+    [ingress('team', NEIGHBOURS), ingress('team', { from: [{ namespaceSelector: {} }] })],
+  ],
+  'version-too-old': [
+    ['v0.16.0', 'v0.17.0'].map((tag) => withConfig([experiment(), controller(tag)], WEBHOOK)),
+  ],
+  'preview-impossible': [[previewed({ rate: 1 }), previewed({ lr: 1 })]],
+};
