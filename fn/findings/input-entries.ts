@@ -67,7 +67,7 @@ export const INPUT_ENTRIES = {
     severity: 'error',
     message: 'Cannot edit this object safely: {problem}',
     remedy: 'Write the object in plain block YAML, and please report the spelling that failed.',
-    why: 'Every edited text is read back and compared with the intended value before anything is written.',
+    why: 'Edited text is read back and compared with the intended value before anything is written. Only whole lines added to plain block YAML are spared that.',
   },
   'layout-impossible': {
     severity: 'error',

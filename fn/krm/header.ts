@@ -1,4 +1,4 @@
-import { type Json, stringAt } from '../text/json';
+import { at, type Json, mapAt, stringAt } from '../text/json';
 import { isOneWord, scanMap } from '../text/read/scan';
 
 /** What identifies an object. */
@@ -18,11 +18,29 @@ export function headerOf(value: Json | undefined): Header {
   };
 }
 
+/** Longer JSON is a List, or is held to the limits of a parse. */
+const LONGEST_GLANCE = 8_000_000;
+
+function jsonIn(text: string, inList: boolean): Json | undefined {
+  const [, lead] = (inList ? /^( *- |(?=\[))\[?\{\s*"/ : /^(---\s|)\s*\{\s*"/).exec(text) ?? [];
+  // An escaped slash would hide a key from `Resource.mentions`.
+  if (lead === undefined || text.length > LONGEST_GLANCE || text.includes('\\/')) return undefined;
+  try {
+    const value = JSON.parse(text.slice(lead.length)) as Json;
+    return text.startsWith('[') ? at(value, 0) : value;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A header and the text of `metadata`, where they can be had without a parse. */
 export function scanHeader(
   text: string,
   inList = false,
 ): { header: Header; metadata: string } | undefined {
+  const json = jsonIn(text, inList);
+  if (json !== undefined)
+    return { header: headerOf(json), metadata: JSON.stringify(mapAt(json, 'metadata')) };
   const top = scanMap(text, inList);
   const metadata = top?.get('metadata');
   if (!top || !metadata || metadata.value !== undefined) return undefined;

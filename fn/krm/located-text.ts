@@ -1,8 +1,10 @@
 import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
+import type { Layout } from '../text/edit/layout';
 import type { Operation } from '../text/edit/operation';
 import { TextError } from '../text/error';
 import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
+import type { Outline } from '../text/read/outline';
 import { YamlText } from '../text/yaml-text';
 
 export interface Origin {
@@ -17,6 +19,13 @@ export function originsIn(file: string, text: string, firstLine = 1): (offset: n
   return (offset) => ({ file, line: firstLine + linesBeforeOffset(offset) });
 }
 
+/** What a text that was cut from a document has to know of the rest. */
+export interface Surroundings {
+  layout?: (own: Outline) => Layout;
+  /** Lines of the file that were left out after one of them. */
+  gap?: { after: number; lines: number };
+}
+
 /** YAML that knows where it came from, so that what goes wrong in it is a finding at its line. */
 export class LocatedText {
   readonly yaml: YamlText;
@@ -26,8 +35,9 @@ export class LocatedText {
   constructor(
     text: string,
     readonly origin: Origin,
+    private readonly surroundings: Surroundings = {},
   ) {
-    this.yaml = new YamlText(text);
+    this.yaml = new YamlText(text, surroundings.layout);
   }
 
   get value(): Json {
@@ -45,7 +55,7 @@ export class LocatedText {
   }
 
   lineOf(path: Path): number {
-    return this.origin.line + this.guarded(() => this.yaml.linesBefore(path));
+    return this.lineAfter(this.guarded(() => this.yaml.linesBefore(path)));
   }
 
   patched(operations: readonly Operation[]): string {
@@ -56,14 +66,19 @@ export class LocatedText {
     return this.guarded(() => this.yaml.extracted(path));
   }
 
-  private guarded<T>(read: () => T): T {
+  private lineAfter(count: number): number {
+    const line = this.origin.line + count;
+    const { gap } = this.surroundings;
+    return gap && line > gap.after ? line + gap.lines : line;
+  }
+
+  protected guarded<T>(read: () => T): T {
     try {
       return read();
     } catch (error) {
       if (!(error instanceof TextError)) throw error;
-      const line =
-        this.origin.line +
-        linesBefore(this.yaml.text, Math.min(error.offset, this.yaml.text.trimEnd().length));
+      const { text } = this.yaml;
+      const line = this.lineAfter(linesBefore(text, Math.min(error.offset, text.trimEnd().length)));
       return fail(
         error.code,
         { file: this.origin.file, line, object: this.subject },

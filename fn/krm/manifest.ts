@@ -1,8 +1,18 @@
-import { fail } from '../findings/finding';
-import { at, isAbsent, listAt, type Path } from '../text/json';
+import { fail, type Finding } from '../findings/finding';
+import type { Operation } from '../text/edit/operation';
+import { at, isAbsent, type Json, listAt, type Path } from '../text/json';
+import { CutList } from '../text/list/cut-list';
 import { headerOf, scanHeader } from './header';
-import { LocatedText, type Origin } from './located-text';
+import { LocatedText, type Origin, originsIn, type Surroundings } from './located-text';
 import { Resource } from './resource';
+
+/** A List in pieces, none of which is parsed until it is needed. */
+interface Pieces {
+  list: CutList;
+  /** All but the items. */
+  frame: LocatedText;
+  items: Manifest[];
+}
 
 /** A piece of text that holds one object, or a List of them. */
 export class Manifest extends LocatedText {
@@ -11,36 +21,83 @@ export class Manifest extends LocatedText {
   readonly lists: Path[] = [];
   /** Comment-only documents and markers that travel with it. */
   margins = { before: '', after: '' };
+  pieces: Pieces | undefined;
 
   /** `root` is `[0]` where the text is one item cut from a list. */
   constructor(
     text: string,
     origin: Origin,
     readonly root: Path = [],
+    surroundings?: Surroundings,
   ) {
-    super(text, origin);
+    super(text, origin, surroundings);
+  }
+
+  /** What to read for the fields around a List's items. */
+  get frame(): LocatedText {
+    return this.pieces?.frame ?? this;
   }
 
   /** Finds the objects, parsing only if a glance cannot tell what they are. */
   identify(): this {
-    const { header, metadata } = scanHeader(this.yaml.text, this.root.length > 0) ?? {};
+    const glance = this.pieces ? undefined : scanHeader(this.yaml.text, this.root.length > 0);
+    const { header, metadata } = glance ?? {};
     if (header?.apiVersion && header.kind && !header.kind.endsWith('List')) {
       this.resources.push(new Resource(this, this.root, header, metadata));
+    } else if (this.cut().pieces) {
+      for (const item of this.pieces?.items ?? [])
+        for (const resource of item.identify().resources) this.resources.push(resource);
+      this.lists.push(['items']);
     } else this.collect(this.root);
     if (this.resources.length === 1) this.subject = this.resources[0]?.reference;
     return this;
   }
 
+  identifyWhole(): this {
+    this.collect(this.root);
+    return this;
+  }
+
+  /** Gives it `pieces`, if it is a List that can be cut. */
+  cut(): this {
+    const { origin, yaml } = this;
+    const list = this.pieces || this.root.length > 0 ? undefined : CutList.of(yaml.text, 'items');
+    if (!list) return this;
+    const originAt = originsIn(origin.file, yaml.text, origin.line);
+    const items = list.items.map(
+      ({ text, offset }) => new Manifest(text, originAt(offset), [0], { layout: list.layout }),
+    );
+    const [first, last] = [list.span.start, list.span.end].map((offset) => originAt(offset).line);
+    const gap = { after: first ?? 0, lines: (last ?? 0) - (first ?? 0) };
+    const frame = new LocatedText(list.frame, origin, { gap });
+    if (frame.problems().length === 0 && isList(frame.value)) this.pieces = { list, frame, items };
+    return this;
+  }
+
+  override problems(): Finding[] {
+    return this.pieces?.items.flatMap((item) => item.problems()) ?? super.problems();
+  }
+
+  /** The text after patches to its frame. A List in pieces also takes new texts for its items. */
+  rewritten(patches: readonly Operation[][], texts?: readonly (string | undefined)[]): string {
+    const { list } = this.pieces ?? {};
+    if (!list) return this.patched(patches.flat());
+    return this.guarded(() => list.joined(texts ?? list.items.map(({ text }) => text), patches));
+  }
+
+  /** Each object of a List, as a document of its own. */
+  members(): { resource: Resource; text: string }[] {
+    return (
+      this.pieces?.items.flatMap((item) => item.members()) ??
+      this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }))
+    );
+  }
+
   private collect(path: Path): void {
     const value = at(this.value, ...path);
     const header = headerOf(value);
-    const items = at(value, 'items');
-    if (
-      header.kind === 'List'
-        ? isAbsent(items) || Array.isArray(items)
-        : header.kind?.endsWith('List') && Array.isArray(items)
-    ) {
-      for (const index of listAt(items).keys()) this.collect([...path, 'items', index]);
+    if (isList(value)) {
+      for (const index of listAt(value, 'items').keys()) this.collect([...path, 'items', index]);
       this.lists.push([...path, 'items']);
     } else if (header.apiVersion && header.kind) {
       this.resources.push(new Resource(this, path, header));
@@ -53,4 +110,10 @@ export class Manifest extends LocatedText {
       fail('not-an-object', { file: this.origin.file, line: this.lineOf(path) }, { missing });
     }
   }
+}
+
+function isList(value: Json | undefined): boolean {
+  const { kind = '' } = headerOf(value);
+  const items = at(value, 'items');
+  return Array.isArray(items) ? kind.endsWith('List') : kind === 'List' && isAbsent(items);
 }

@@ -29,32 +29,52 @@ export function writeManifests(
     resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
   const isKept = (resource: Resource) => !dropLocal || !resource.isLocal;
 
-  const write = (manifest: Manifest): Written => {
-    const { resources, lists, origin, root } = manifest;
-    const removals = resources.flatMap((resource): Operation[] =>
-      isKept(resource) ? [] : [{ op: 'remove', path: resource.path }],
-    );
-    const text = manifest.patched([
+  const edited = (manifest: Manifest): string => {
+    const { resources } = manifest;
+    const dropped = resources.filter((resource) => !isKept(resource));
+    return manifest.patched([
       ...resources.flatMap((resource) => resource.operations()),
-      ...removals.reverse(),
+      ...removals(dropped.map(({ path }) => path)),
     ]);
+  };
+
+  const inPieces = (manifest: Manifest, items: readonly Manifest[]): string => {
+    const stays = ({ lists, resources }: Manifest) => lists.length > 0 || resources.every(isKept);
+    const ranks = items.filter(stays).map(({ resources }) => rank(resources.filter(isKept)));
+    return manifest.rewritten(
+      [
+        removals(items.flatMap((item, index) => (stays(item) ? [] : [['items', index]]))),
+        sortsList(manifest) ? reordering(['items'], orderOf(ranks)) : [],
+      ],
+      items.map((item) => (stays(item) ? edited(item) : undefined)),
+    );
+  };
+
+  const write = (manifest: Manifest): string => {
+    const { pieces, lists, origin, root } = manifest;
+    if (pieces) return inPieces(manifest, pieces.items);
+    const text = edited(manifest);
     const list = lists.at(-1);
-    if (!list || !sortsList(manifest)) return { manifest, text };
-    return {
-      manifest,
-      text: sorted(
-        text === manifest.yaml.text ? manifest : new Manifest(text, origin, root).identify(),
-        list,
-        rank,
-      ),
-    };
+    if (!list || !sortsList(manifest)) return text;
+    const isSame = text === manifest.yaml.text;
+    return sorted(isSame ? manifest : new Manifest(text, origin, root).identifyWhole(), list, rank);
   };
 
   return manifests
     .filter(({ resources }) => resources.length === 0 || resources.some(isKept))
     .map((manifest) => ({ manifest, position: rank(manifest.resources.filter(isKept)) }))
     .sort((left, right) => left.position - right.position)
-    .map(({ manifest }) => write(manifest));
+    .map(({ manifest }) => ({ manifest, text: write(manifest) }));
+}
+
+/** Last first, so that no removal shifts the place of another. */
+function removals(paths: readonly Path[]): Operation[] {
+  return paths.map((path): Operation => ({ op: 'remove', path })).reverse();
+}
+
+/** The indexes of the ranks, from the lowest rank up. */
+function orderOf(ranks: readonly number[]): number[] {
+  return [...ranks.keys()].sort((left, right) => (ranks[left] ?? 0) - (ranks[right] ?? 0));
 }
 
 /** A List in order, unless that would part an alias from its anchor. */
@@ -62,15 +82,13 @@ function sorted(manifest: Manifest, list: Path, rank: Rank): string {
   const members = listAt(manifest.value, ...list).map((): Resource[] => []);
   for (const resource of manifest.resources)
     members[Number(resource.path[list.length])]?.push(resource);
-  const ranked = members.map((member, index) => ({ index, rank: rank(member) }));
+  const ranks = members.map(rank);
   let latest = 0;
-  const overtakers = ranked.filter(
-    (member) => member.rank < (latest = Math.max(latest, member.rank)),
+  const isStuck = ranks.some(
+    (own, index) =>
+      own < (latest = Math.max(latest, own)) && !manifest.yaml.isMovable([...list, index]),
   );
-  if (!overtakers.every(({ index }) => manifest.yaml.isMovable([...list, index])))
-    return manifest.yaml.text;
-  const order = ranked.sort((left, right) => left.rank - right.rank).map(({ index }) => index);
-  return manifest.patched(reordering(list, order));
+  return isStuck ? manifest.yaml.text : manifest.patched(reordering(list, orderOf(ranks)));
 }
 
 /** A document with the comment-only ones that were around it. */

@@ -1,26 +1,30 @@
 import { fail } from '../findings/finding';
 import { blockDocument } from '../text/edit/fragments';
+import { layoutOf } from '../text/edit/layout';
 import { at, isAbsent, isMap, type Json, mapAt, stringAt } from '../text/json';
 import { lineEnding, withFinalNewline } from '../text/lines';
-import { splitList } from '../text/read/split';
+import { blockList, sharesAnchors } from '../text/list/block-list';
+import { joinedItems } from '../text/list/joined-items';
+import type { Outline } from '../text/read/outline';
 import { headerOf } from './header';
 import { originsIn } from './located-text';
 import { Manifest } from './manifest';
+import { getsCommentsBack, withSettledComments } from './orchestrator';
 import { Resource } from './resource';
 import type { Result } from './results';
 import { documentsIn, type Input } from './stream';
 
-const ITEMS = '- katib-hydrate-items';
+const ITEMS = '- katib-hydrate-items\n';
 
 /**
- * A ResourceList, cut into its items where it is block YAML so that each can be parsed alone.
+ * A ResourceList. In block YAML each item is a manifest, with the comments above it.
  * In any other style, it is one manifest that is a List.
  */
 export class ResourceList {
   readonly manifests: Manifest[];
   readonly functionConfig: Resource | undefined;
   /** All but the items that were cut out. */
-  private readonly frame: Manifest;
+  private readonly rest: Manifest;
   private readonly isCut: boolean;
 
   constructor(input: Input) {
@@ -29,22 +33,12 @@ export class ResourceList {
     if (!whole) fail('empty-input', place, { problem: 'The input is empty' });
     if (second) fail('not-a-resource-list', place, { problem: 'it has several documents' });
 
-    const split = splitList(whole.yaml.text, 'items');
-    const originAt = originsIn(input.name, whole.yaml.text, whole.origin.line);
-    const items = split?.items.map(({ text, offset }) => new Manifest(text, originAt(offset), [0]));
-    this.isCut = split !== undefined;
-    this.frame = whole;
-    if (split) {
-      // Blank lines stand in for the items, so that what follows them keeps its line numbers.
-      const height =
-        originAt(whole.yaml.text.length - split.tail.length).line - (items?.[0]?.origin.line ?? 0);
-      this.frame = new Manifest(
-        split.head + ITEMS + '\n'.repeat(Math.max(height, 1)) + split.tail,
-        whole.origin,
-      );
-    }
+    const items = cutItems(whole);
+    this.isCut = items !== undefined;
+    this.rest = items?.rest ?? whole.cut();
 
-    const { value } = this.frame;
+    const { frame } = this.rest;
+    const { value } = frame;
     const kind = stringAt(value, 'kind');
     if (kind !== 'ResourceList')
       fail('not-a-resource-list', place, {
@@ -59,25 +53,28 @@ export class ResourceList {
 
     this.functionConfig =
       Object.keys(mapAt(config)).length > 0
-        ? new Resource(this.frame, ['functionConfig'], headerOf(config))
+        ? new Resource(frame, ['functionConfig'], headerOf(config))
         : undefined;
-    this.manifests = (items ?? (listed ? [whole] : [])).map((manifest) => manifest.identify());
+    this.manifests = (items?.manifests ?? (listed ? [whole] : [])).map((manifest) =>
+      manifest.identify(),
+    );
   }
 
   /** The list with the given texts in place of its manifests', and with results in place of any it had. */
   write(texts: readonly string[], results: readonly Result[]): string {
     const { isCut } = this;
-    const frame =
-      isCut || texts[0] === undefined ? this.frame : new Manifest(texts[0], this.frame.origin);
+    const whole =
+      isCut || texts[0] === undefined ? this.rest : new Manifest(texts[0], this.rest.origin).cut();
+    const { frame } = whole;
     const value = results as unknown as Json[];
     if (value.length > 0 && !frame.yaml.isOpenEnded)
-      return frame.patched([{ op: 'add', path: ['results'], value }]);
+      return whole.rewritten([[{ op: 'add', path: ['results'], value }]]);
 
-    const rest = frame.patched(
-      at(frame.value, 'results') === undefined ? [] : [{ op: 'remove', path: ['results'] }],
+    const rest = whole.rewritten(
+      at(frame.value, 'results') === undefined ? [] : [[{ op: 'remove', path: ['results'] }]],
     );
     const text = isCut
-      ? rest.replace(new RegExp(`${ITEMS}\n+`), () => texts.map(withFinalNewline).join(''))
+      ? rest.replace(ITEMS, () => joinedItems(texts.map(withSettledComments)))
       : rest;
     if (value.length === 0) return text;
     // There can be thousands, which is why they are appended as text and not patched in.
@@ -87,4 +84,20 @@ export class ResourceList {
     );
     return withFinalNewline(text.replace(/\n\.\.\.(?:[ \t][^\n]*)?\s*$/, '\n')) + added;
   }
+}
+
+function cutItems({ yaml: { text }, origin }: Manifest) {
+  const list = blockList(text, 'items');
+  if (!list || sharesAnchors(text, list)) return undefined;
+  const originAt = originsIn(origin.file, text, origin.line);
+  const manifests = list.items.map(({ start, end }) => {
+    const item = text.slice(start, end);
+    const layout = (own: Outline) => ({ ...layoutOf(own), keepsFootComments: true });
+    return new Manifest(item, originAt(start), [0], getsCommentsBack(item) ? { layout } : {});
+  });
+  const [start = 0, end = 0] = [list.items[0]?.start, list.items.at(-1)?.end];
+  const after = originAt(start).line;
+  const gap = { after, lines: originAt(end).line - after - 1 };
+  const rest = new Manifest(text.slice(0, start) + ITEMS + text.slice(end), origin, [], { gap });
+  return { manifests, rest };
 }

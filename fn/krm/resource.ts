@@ -14,6 +14,7 @@ import { TextError } from '../text/error';
 import { asText, at, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
 import type { Header } from './header';
 import type { LocatedText } from './located-text';
+import { leakedAnnotations } from './orchestrator';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 
@@ -103,7 +104,8 @@ export class Resource implements Locator {
   /** The patch that this run makes to the manifest. Empty if the object comes out as it went in. */
   operations(): Operation[] {
     if (!this.editor || sameDeepValue(this.value, this.stored)) return [];
-    return this.editor.operations.map((operation) =>
+    const leaks = this.holder.yaml.hasAliases ? leakedAnnotations(this.stored) : [];
+    return [...leaks, ...this.editor.operations].map((operation) =>
       mapPaths(operation, (path) => [...this.path, ...path]),
     );
   }

@@ -1,9 +1,10 @@
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../index';
-import { experiment, namespace, resourceList } from '../testing/builders';
+import { configText, experiment, namespace, resourceList } from '../testing/builders';
 import { assertLaws } from '../testing/laws';
 import { objectsIn, readAll, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
+import { YamlText } from '../text/yaml-text';
 
 const test = suite('forms of input');
 
@@ -64,10 +65,30 @@ const FORMS = {
 for (const [name, [text, kept]] of Object.entries(FORMS)) {
   test(`${name} gives the same result and is kept`, () => {
     const { output } = assertLaws(text);
-    assert.equal(withoutRecord(output), withoutRecord(render(CLEAN).output));
+    assert.equal(
+      withoutRecord(output),
+      withoutRecord(render(CLEAN, { config: configText() }).output),
+    );
     assert.match(output, kept);
   });
 }
+
+test('lines within brackets or quotes may be indented any way, as for kubectl', () => {
+  const command = /( +)command:\n(?: +- .*\n)+/;
+  for (const indent of ['$1', '  ', '']) {
+    const lines = ['command: [', 'python, "train', '.py", "--lr=${trialParameters.lr}"', ']\n'];
+    const text = EXPERIMENT.replace(command, `$1${lines.join(`\n${indent}`)}`);
+    const expected = experiment({
+      container: { command: ['python', 'train .py', '--lr=${trialParameters.lr}'] },
+    });
+    const asItem = (source) =>
+      `kind: List\nitems:\n- ${source.replace(/\n(?= |apiV|kind|meta|spec)/g, '\n  ')}`;
+    for (const form of [(source) => source, asItem]) {
+      const valueOf = (source) => new YamlText(render(form(source)).output).value;
+      assert.equal(valueOf(text), valueOf(toYaml(expected)));
+    }
+  }
+});
 
 test('a directive stays with its document', () => {
   const { output } = render(`%YAML 1.1\n---\n${CLEAN}`);
@@ -112,6 +133,44 @@ const BAD = {
     'invalid-yaml',
     6,
     'Helm',
+  ],
+  'a fenced block': [`Try this:\n\n\`\`\`yaml\n${CLEAN}\`\`\`\n`, 'invalid-yaml', 3, 'Markdown'],
+  'a closing fence alone': [`${NAMESPACE}\`\`\`\n`, 'invalid-yaml', 5, 'Markdown'],
+  'a no-break space as indentation': [
+    CLEAN.replace('  namespace', '\u00a0 namespace'),
+    'invalid-yaml',
+    5,
+    'no-break space',
+  ],
+  'a no-break space after a colon': [
+    CLEAN.replace('- name: lr', '- name:\u00a0lr'),
+    'invalid-yaml',
+    13,
+    'no-break space',
+  ],
+  'a line comment in JSON': [
+    '{\n"kind": "Pod", // why\n"apiVersion": "v1"\n}\n',
+    'invalid-yaml',
+    2,
+    'JSON has no comments',
+  ],
+  'a block comment above JSON': [
+    '/* why */\n{"kind": "Pod"}\n',
+    'invalid-yaml',
+    1,
+    'JSON has no comments',
+  ],
+  'a comment after a number in JSON': [
+    '{"apiVersion": "v1", "kind": "Pod",\n"a": 1 // why\n}\n',
+    'invalid-yaml',
+    2,
+    'JSON has no comments',
+  ],
+  'brackets that are never closed': [
+    CLEAN.replace('minimize', '[minimize'),
+    'invalid-yaml',
+    8,
+    'keys',
   ],
   'an alias with no anchor': [CLEAN.replace('minimize', '*nowhere'), 'invalid-yaml', 8, '*nowhere'],
   'a document that is no object': [

@@ -57,7 +57,7 @@ export function readStream(inputs: readonly Input[]): {
         manifests.push(manifest.identify());
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        const value = error.finding.code === 'not-an-object' ? manifest.value : undefined;
+        const value = error.finding.code === 'not-an-object' ? manifest.frame.value : undefined;
         if (value !== null && (!input.found || looksLikeObject(manifest, value))) throw error;
         findings.push(finding('file-ignored', manifest.origin, {}));
       }

@@ -1,8 +1,9 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
 import { lineCounter } from './lines';
+import { CutList } from './list/cut-list';
 import { decode } from './read/encoding';
-import { splitList, streamParts } from './read/split';
+import { streamParts } from './read/split';
 import { YamlText } from './yaml-text';
 
 const test = suite('unusual text');
@@ -44,8 +45,8 @@ test('a new item goes above the comment that introduces the next one', () => {
 });
 
 test('a list is not cut where an alias comes before its own item redefines the anchor', () => {
-  assert.is(splitList('items:\n- a: &x 1\n- b: *x\n  c: &x 2\n', 'items'), undefined);
-  assert.is(splitList('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
+  assert.is(CutList.of('items:\n- a: &x 1\n- b: *x\n  c: &x 2\n', 'items'), undefined);
+  assert.is(CutList.of('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
 });
 
 test('a stream of several documents never opens with a brace, which kubectl takes for JSON', () => {

@@ -2,11 +2,12 @@ import { applyOperation } from 'fast-json-patch';
 import { draftOf } from './edit/draft';
 import { TextError } from './error';
 import { extract } from './edit/extract';
+import { type Layout, layoutOf } from './edit/layout';
 import { at, clone, type Json, type Path, sameValue } from './json';
 import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
 import { type Operation, withPointers } from './edit/operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './read/outline';
-import { parse } from './read/parse';
+import { parse, parseIfValid } from './read/parse';
 import { Splicer } from './edit/splicer';
 
 /** Kept blank lines, lines that end in blanks, tabs, explicit keys and stray carriage returns. */
@@ -17,7 +18,15 @@ export class YamlText {
   private parsed: Outline | undefined;
   private countLines: ((offset: number) => number) | undefined;
 
-  constructor(readonly text: string) {}
+  /** A text that was cut from a document keeps to that document's layout, and every edit to it is read back. */
+  constructor(
+    readonly text: string,
+    private readonly outerLayout?: (own: Outline) => Layout,
+  ) {}
+
+  private get layout(): Layout {
+    return (this.outerLayout ?? layoutOf)(this.outline);
+  }
 
   private get outline(): Outline {
     return (this.parsed ??= parse(withFinalNewline(this.text)));
@@ -31,6 +40,14 @@ export class YamlText {
   get isOpenEnded(): boolean {
     const { root } = this.outline;
     return root.kind === 'map' && !root.flow && columnOf(this.text, root.contentStart) === 0;
+  }
+
+  get hasAliases(): boolean {
+    return this.outline.aliases.length > 0;
+  }
+
+  get endsInBlockScalar(): boolean {
+    return isBlockScalar(this.outline.text, lastLeaf(this.outline.root));
   }
 
   /** Whether the value at a path can move without parting an alias from its anchor. */
@@ -52,18 +69,19 @@ export class YamlText {
 
   /** The map at a path, which is a list item, as a document of its own. */
   extracted(path: Path): string {
-    const text = extract(this.outline, path);
-    if (sameValue(readBack(text)?.root.value, at(this.value, ...path))) return text;
+    const text = extract(this.outline, path, this.layout);
+    if (sameValue(parseIfValid(text)?.root.value, at(this.value, ...path))) return text;
     throw new TextError('edit-failed', 'it would not have the same value outside its List');
   }
 
   /** Reading back doubles the cost of an edit, so it is spared where new lines cannot affect their neighbours. */
   spliced(operations: readonly Operation[]): { text: string; needsReadBack: boolean } {
-    const { text, onlyAddsLines } = new Splicer(this.outline).write(
+    const { text, onlyAddsLines } = new Splicer(this.outline, this.layout).write(
       draftOf(this.outline, operations),
     );
     const isPlain =
-      this.outline.aliases.length === 0 &&
+      !this.outerLayout &&
+      !this.hasAliases &&
       this.text.endsWith('\n') &&
       !REACHES_ACROSS_LINES.test(this.text);
     const isSafe = onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add');
@@ -76,22 +94,13 @@ export class YamlText {
     const { text, needsReadBack } = this.spliced(operations);
     if (!needsReadBack) return text;
 
-    const written = readBack(text);
+    const written = parseIfValid(text);
     if (!written || !sameValue(written.root.value, patchedValue(this.value, operations))) {
       throw new TextError('edit-failed', 'the edited text would not have the intended value');
     }
     // Readers disagree on a block scalar that ends without a newline.
     const endsOpen = !this.text.endsWith('\n') && !isBlockScalar(text, lastLeaf(written.root));
     return endsOpen ? text.slice(0, -lineEnding(text).length) : text;
-  }
-}
-
-function readBack(text: string): Outline | undefined {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
-    throw error;
   }
 }
 

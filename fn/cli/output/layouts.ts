@@ -53,8 +53,7 @@ function itemsOf(written: Written): Item[] {
   const { manifest, text } = written;
   if (manifest.lists.length === 0)
     return manifest.resources.map((resource) => ({ resource, text: withMargins(written) }));
-  const list = new Manifest(text, manifest.origin).identify();
-  return list.resources.map((resource) => ({ resource, text: list.extracted(resource.path) }));
+  return new Manifest(text, manifest.origin).identify().members();
 }
 
 /** Safe on any file system. A hash keeps apart the names that this would otherwise make alike. */

@@ -6,6 +6,7 @@ import { configText } from '../builders';
 import { assertLaws, assertStable } from '../laws';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
+import { damage, damaged } from './damage';
 import { config, manifests } from './manifests';
 import { holds } from './seeded';
 import { spell, spelling } from './spellings';
@@ -25,7 +26,9 @@ function assertSameItems(actual, expected, style) {
 
 test('every law holds, and the spelling makes no difference to the result', () => {
   holds(60, [manifests, spelling, config, config], (objects, style, first, second) => {
-    const { output } = assertLaws(stream(objects, style), configText(first), [configText(second)]);
+    const { output } = assertLaws(stream(objects, style), configText(first), [
+      configText({ ...second, edition: first.edition }),
+    ]);
     deepStrictEqual(
       objectsIn(output),
       objectsIn(render(toYaml(...objects), { config: configText(first) }).output),
@@ -78,51 +81,14 @@ test('a ResourceList gives the same objects as a stream, and is a fixed point', 
   });
 });
 
-const mutation = fc.record({
-  at: fc.nat(),
-  cut: fc.nat(3),
-  put: fc.constantFrom(
-    '',
-    ' ',
-    '\t',
-    '\n',
-    '\r',
-    '"',
-    "'",
-    ':',
-    '- ',
-    '#',
-    '&a ',
-    '*a',
-    '{',
-    '}',
-    '[',
-    ']',
-    ',',
-    '|',
-    '>',
-    '!',
-    '? ',
-    '%',
-    '\n---\n',
-    '\n...\n',
-    '7',
-    'null',
-    '\0',
-  ),
-});
-
 test('damaged input is refused clearly, or hydrated with nothing else changed', () => {
   holds(
     250,
-    [manifests, spelling, config, fc.boolean(), fc.array(mutation, { minLength: 1, maxLength: 3 })],
+    [manifests, spelling, config, fc.boolean(), fc.array(damage, { minLength: 1, maxLength: 3 })],
     (objects, style, spec, isHydrated, mutations) => {
       const options = { config: configText(spec) };
-      let text = isHydrated
-        ? render(stream(objects, style), options).output
-        : stream(objects, style);
-      for (const { at, cut, put } of mutations)
-        text = text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut);
+      const whole = stream(objects, style);
+      const text = damaged(isHydrated ? render(whole, options).output : whole, mutations);
       const { ok, output, findings } = render(text, options);
       deepStrictEqual(
         findings.filter(({ code }) => code === 'internal-error'),

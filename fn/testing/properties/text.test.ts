@@ -8,24 +8,13 @@ import { withPointers } from '../../text/edit/operation';
 import { YamlText } from '../../text/yaml-text';
 import { commentsIn, readAll } from '../second-reader';
 import { suite } from '../suite';
-import { awkwardText, manifests } from './manifests';
+import { manifests } from './manifests';
 import { holds } from './seeded';
 import { spell, spelling } from './spellings';
+import { key, map, value } from './values';
 
 const test = suite('text, on generated input');
 
-const key = fc.constantFrom('a', 'b', 'c', 'on', 'a/b~', 'two words');
-const { value, map } = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 4 },
-    fc.constantFrom(null, true, 7, 'word'),
-    awkwardText,
-    fc.array(tie('value'), { maxLength: 3 }),
-    tie('map'),
-    tie('map'),
-  ),
-  map: fc.dictionary(key, tie('value'), { maxKeys: 3, noNullPrototype: true }),
-}));
 const wish = fc.record({
   op: fc.constantFrom('add', 'add', 'replace', 'remove', 'move', 'copy'),
   first: fc.nat(),

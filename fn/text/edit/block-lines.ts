@@ -40,6 +40,13 @@ export function entryLines(text: string, entry: Entry, column: number): Span {
   return { start, end };
 }
 
+/** The end of the comments in `column` that start at a line, unless they introduce an entry. */
+export function footEnd(text: string, line: number, column: number): number {
+  let end = line;
+  while (text.startsWith(`${spaces(column)}#`, end)) end = nextLine(text, end);
+  return text.slice(end, end + column + 1).search(/\S/) === column ? line : end;
+}
+
 /**
  * A literal block scalar with new content under its old header and indentation, so that only
  * changed lines differ. Undefined where that header would not fit the content.

@@ -1,15 +1,9 @@
 import { detached, type Draft, type OpenDraft, type Slot } from './draft';
 import type { Json } from '../json';
-import { columnOf, shift, spaces } from '../lines';
-import {
-  type CollectionNode,
-  isBlockScalar,
-  type Node,
-  type Outline,
-  resolved,
-} from '../read/outline';
+import type { Layout } from './layout';
+import { shift, spaces } from '../lines';
+import { isBlockScalar, resolved } from '../read/outline';
 import { memoize } from '../memoize';
-import { parse } from '../read/parse';
 import { blockScalar, doubleQuoted, flowScalar } from '../scalars';
 
 /** The source text of a moved list item, fitted to a column, or to flow style without one. */
@@ -17,22 +11,11 @@ export type Carry = (slot: Slot, column?: number) => string | undefined;
 
 /** Lays out new entries in the manner of the document that they join. Lines end in LF. */
 export class Fragments {
-  private readonly text: string;
-  private readonly isJson: boolean;
-  private readonly mapIndent: number;
-  private readonly listIndent: number;
-
   constructor(
-    { text, root }: Outline,
+    private readonly text: string,
+    private readonly layout: Layout,
     private readonly carry: Carry,
-  ) {
-    this.text = text;
-    this.isJson = /^(?:- +)?(?:\{\s*["}]|\[)/.test(
-      text.slice(root.contentStart, root.contentStart + 200),
-    );
-    this.mapIndent = firstIndent(text, root, 'map') ?? 2;
-    this.listIndent = firstIndent(text, root, 'list') ?? this.mapIndent;
-  }
+  ) {}
 
   /** The whole lines of a block collection's entry. */
   blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number): string {
@@ -51,7 +34,7 @@ export class Fragments {
   afterColon(draft: Draft, column: number): string {
     const inner = detached(draft);
     if (inner?.slots.length) {
-      return `\n${this.block(inner, column + (inner.kind === 'map' ? this.mapIndent : this.listIndent))}`;
+      return `\n${this.block(inner, column + (inner.kind === 'map' ? this.layout.mapIndent : this.layout.listIndent))}`;
     }
     const leaf = this.leaf(draft, inner, column);
     return leaf === '' ? '\n' : ` ${leaf}\n`;
@@ -60,19 +43,19 @@ export class Fragments {
   /** An entry of a flow collection: on one line, unless the collection has one to a line, in `column`. */
   flowEntry(kind: OpenDraft['kind'], slot: Slot, column?: number): string {
     if (kind === 'list') return this.carry(slot) ?? this.flow(slot.draft, column);
-    return `${this.isJson ? doubleQuoted(slot.key) : flowScalar(slot.key)}: ${this.flow(slot.draft, column)}`;
+    return `${this.layout.isJson ? doubleQuoted(slot.key) : flowScalar(slot.key)}: ${this.flow(slot.draft, column)}`;
   }
 
   flow(draft: Draft, column?: number): string {
     const inner = detached(draft);
     if (!inner) return this.flowLeaf(draft);
     const [opener, closer] = inner.kind === 'map' ? ['{', '}'] : ['[', ']'];
-    if (column === undefined || !this.isJson || inner.slots.length === 0) {
+    if (column === undefined || !this.layout.isJson || inner.slots.length === 0) {
       return (
         opener + inner.slots.map((slot) => this.flowEntry(inner.kind, slot)).join(', ') + closer
       );
     }
-    const deeper = column + this.mapIndent;
+    const deeper = column + this.layout.mapIndent;
     const lines = inner.slots.map(
       (slot) => spaces(deeper) + this.flowEntry(inner.kind, slot, deeper),
     );
@@ -96,7 +79,7 @@ export class Fragments {
     const value = scalarOf(draft);
     const spelling = this.spelling(draft);
     if (typeof value !== 'string') return spelling || flowScalar(value);
-    if (this.isJson) return doubleQuoted(value);
+    if (this.layout.isJson) return doubleQuoted(value);
     return spelling !== undefined && /^["']|^[^,:?[\]{}]+$/.test(spelling)
       ? spelling
       : flowScalar(value);
@@ -114,9 +97,11 @@ export class Fragments {
   }
 }
 
-/** A collection as a block YAML document of its own, in the manner of `outline` if it has one. */
-export function blockDocument(draft: Draft, outline = parse('')): string {
-  return new Fragments(outline, () => undefined).block(
+const USUAL: Layout = { isJson: false, mapIndent: 2, listIndent: 2 };
+
+/** A collection as a block YAML document of its own. `text` is the source of what is kept. */
+export function blockDocument(draft: Draft, text = '', layout = USUAL): string {
+  return new Fragments(text, layout, () => undefined).block(
     detached(draft) ?? { kind: 'map', slots: [] },
     0,
   );
@@ -128,18 +113,4 @@ const indented = memoize((text) => memoize((column: number) => shift(text, colum
 function scalarOf(draft: Draft): Json {
   if (draft.kind === 'new') return draft.value;
   return draft.node?.value ?? null;
-}
-
-/** How far the first nested collection of a kind is indented from the key that holds it. */
-function firstIndent(text: string, parent: Node, kind: CollectionNode['kind']): number | undefined {
-  if (!('entries' in parent)) return undefined;
-  for (const { node, start } of parent.entries) {
-    const first = parent.kind === 'map' && node.kind === kind ? node.entries[0] : undefined;
-    const isOnOwnLine = first !== undefined && text.slice(start, first.start).includes('\n');
-    const indent = isOnOwnLine
-      ? columnOf(text, first.start) - columnOf(text, start)
-      : firstIndent(text, node, kind);
-    if (indent !== undefined && indent >= (kind === 'map' ? 1 : 0)) return indent;
-  }
-  return undefined;
 }

@@ -1,7 +1,8 @@
-import { columnOfEntries, entryLines, opensLine, refilledLiteral } from './block-lines';
+import { columnOfEntries, entryLines, footEnd, opensLine, refilledLiteral } from './block-lines';
 import { Comments } from './comments';
 import { type Draft, isInPlace, type Slot } from './draft';
 import { Fragments } from './fragments';
+import type { Layout } from './layout';
 import { sameValue } from '../json';
 import { columnOf, lineEnding, shift, spaces } from '../lines';
 import {
@@ -36,10 +37,13 @@ export class Splicer {
   private readonly fragments: Fragments;
   private readonly comments: Comments;
 
-  constructor(private readonly outline: Outline) {
+  constructor(
+    private readonly outline: Outline,
+    private readonly layout: Layout,
+  ) {
     this.text = outline.text;
     this.comments = new Comments(outline);
-    this.fragments = new Fragments(outline, (slot, column) => this.carry(slot, column));
+    this.fragments = new Fragments(this.text, layout, (slot, column) => this.carry(slot, column));
   }
 
   /** `onlyAddsLines` says that no existing line was touched. */
@@ -213,6 +217,9 @@ export class Splicer {
     const end = linesOf(removed.at(-1))?.end ?? start;
     let text = this.comments.asLines({ start, end }, column);
     for (const slot of added) text += this.fragments.blockEntry(node.kind, slot, column);
+    const isAfterEntry = this.layout.keepsFootComments && previous && start === end;
+    const foot = isAfterEntry ? footEnd(this.text, start, column) : start;
+    if (foot > start) return { start: foot, end: foot, text: `\n${text}` };
     if (columnOf(this.text, start) === 0) return { start, end, text, isNewLines: start === end };
 
     // The first entry shares its line with the dash of the list item that holds it.

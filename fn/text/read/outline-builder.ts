@@ -12,6 +12,7 @@ import {
 import { TextError } from '../error';
 import { isMap as isJsonMap, type Json, type JsonMap, put } from '../json';
 import { LIMITS } from '../limits';
+import { KEYWORDS, OCTAL } from './common-scalars';
 import {
   type AliasNode,
   type CollectionNode,
@@ -22,8 +23,6 @@ import {
 
 type Tokens = readonly CST.SourceToken[];
 
-const YAML_1_1_TRUE = new Set(['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON']);
-const YAML_1_1_FALSE = new Set(['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF']);
 const CHARACTERS_PER_VALUE = 100;
 
 /** Turns the `yaml` package's tree into an outline whose values are those that Kubernetes reads. */
@@ -157,11 +156,7 @@ function collection(
 /** Kubernetes reads YAML 1.1, where `yes` is true and `0644` is octal. */
 function scalarValue({ value, source, type, tag }: Scalar.Parsed): Json {
   if (type !== 'PLAIN' || tag !== undefined) return value as Json;
-  if (YAML_1_1_TRUE.has(source)) return true;
-  if (YAML_1_1_FALSE.has(source)) return false;
-  return typeof value === 'number' && /^0[0-7]+$/.test(source)
-    ? parseInt(source, 8)
-    : (value as Json);
+  return OCTAL.test(source) ? parseInt(source, 8) : (KEYWORDS.get(source) ?? (value as Json));
 }
 
 function isProperty(token: CST.SourceToken): boolean {

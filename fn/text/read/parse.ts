@@ -1,7 +1,9 @@
-import { Composer, CST, Lexer, Parser } from 'yaml';
+import { Composer, CST, Parser } from 'yaml';
 import { TextError } from '../error';
 import { LIMITS } from '../limits';
-import { lineStart, nextLine } from '../lines';
+import { readCommon } from './common-reader';
+import { lexemesOf } from './lexer';
+import { blameTemplate, lookalikeGuard } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
 
@@ -13,8 +15,22 @@ const OPTIONS = {
   uniqueKeys: false,
 } as const;
 
-/** Parses one document in full. */
+/** Parses one document. */
 export function parse(text: string): Outline {
+  checkTokenCount(text);
+  return readCommon(text) ?? parseAnyYaml(text);
+}
+
+export function parseIfValid(text: string): Outline | undefined {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
+    throw error;
+  }
+}
+
+export function parseAnyYaml(text: string): Outline {
   const comments: Span[] = [];
   try {
     const [document, second] = new Composer(OPTIONS).compose(
@@ -39,11 +55,13 @@ export function parse(text: string): Outline {
 
 /** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
 function tokenize(text: string, comments: Span[]): CST.Token[] {
-  checkTokenCount(text);
+  const guard = lookalikeGuard(text);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   let previous = '';
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of lexemesOf(text)) {
+    if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
+      guard(lexeme, parser.offset);
     if (lexeme.startsWith('#') && previous !== CST.SCALAR) {
       comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
     }
@@ -66,7 +84,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
 /** Counting takes no memory, so a document that is too large is refused before any is spent on it. */
 function checkTokenCount(text: string): void {
   if (text.length < LIMITS.documentTokens / 2) return;
-  const lexemes = new Lexer().lex(text);
+  const lexemes = lexemesOf(text);
   for (let count = 0; !lexemes.next().done; count++) {
     if (count > LIMITS.documentTokens)
       throw new TextError(
@@ -74,16 +92,4 @@ function checkTokenCount(text: string): void {
         `one document has over ${LIMITS.documentTokens} tokens`,
       );
   }
-}
-
-/** The parser's own words for `{{ .Values.name }}` would send people the wrong way. */
-function blameTemplate(error: TextError, text: string): TextError {
-  if (error.code !== 'invalid-yaml') return error;
-  const from = lineStart(text, Math.max(0, lineStart(text, error.offset) - 1));
-  const action = /(?<=^[ \t]*|[:-] +)\{\{[- .$a-z]/m.exec(
-    text.slice(from, nextLine(text, error.offset)),
-  );
-  if (!action) return error;
-  const message = 'This looks like an unrendered Helm template: run `helm template` first';
-  return new TextError(error.code, message, from + action.index);
 }

@@ -1,10 +1,8 @@
 /** Reads the keys of plain block YAML without parsing it, which is what makes large inputs cheap. */
 import { isPlainWord } from '../scalars';
 
-const FIRST_CONTENT =
-  /^(?:[ \t]*(?:#[^\n]*|\r)?\n|---[ \t]*(?:[ \t]#[^\n]*|\r)?\n)*( *)(- +)?(?=[A-Za-z])/;
-const PLAIN_PAIR =
-  /([A-Za-z][\w-]*):(?:[ \t]+([^\s#][^\r\n]*?))??(?:[ \t]+#[^\n]*|[ \t]*\r?)(?:\n|$)/y;
+const FIRST_CONTENT = /^(?:(?:---(?=\s))?[ \t]*(?:#[^\n]*|\r)?\n){0,200}( *)(- +)?(?=[A-Za-z])/;
+const PLAIN_PAIR = /([A-Za-z][\w-]*):([ \t][^\n]*|\r)?(?:\n|$)/y;
 /** Values that are whole on their line, or that open a block scalar. */
 const SELF_CONTAINED = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
 
@@ -37,7 +35,9 @@ export function scanMap(text: string, inList: boolean): Map<string, Field> | und
   const fields = new Map<string, Field>();
   for (let start: number | undefined = first[0].length; start !== undefined;) {
     PLAIN_PAIR.lastIndex = start;
-    const [, key, value] = PLAIN_PAIR.exec(text) ?? [];
+    const [, key, rest = ''] = PLAIN_PAIR.exec(text) ?? [];
+    const value =
+      rest.replace(/[ \t]#.*/s, '').replace(/^[ \t]+|(?<![ \t])[ \t]*\r?$/g, '') || undefined;
     if (
       key === undefined ||
       fields.has(key) ||

@@ -1,0 +1,60 @@
+import * as assert from 'uvu/assert';
+import { hydrateResourceList, render } from '../index';
+import { configMap, configText, experiment, namespace } from '../testing/builders';
+import { objectsIn, readAll, toYaml } from '../testing/second-reader';
+import { suite } from '../testing/suite';
+import { readStream } from './stream';
+
+const test = suite('Lists in pieces');
+
+const SPELLINGS = { 'block YAML': toYaml, JSON: (list) => `${JSON.stringify(list, null, 4)}\n` };
+const listOf = (items) => ({ apiVersion: 'v1', items, kind: 'List', metadata: {} });
+const lineOf = (text, words) => text.slice(0, text.indexOf(words)).split('\n').length;
+
+for (const [name, spell] of Object.entries(SPELLINGS)) {
+  test(`in ${name}, an item that nothing needs is parsed only by a check`, () => {
+    const text = spell(listOf([configMap('c', { a: '1', b: '2' })])).replace(/b("?:)/, 'a$1');
+    assert.is(render(text).output, text);
+    const [{ message, line }] = readStream([{ name: 'input', text }]).manifests[0].problems();
+    assert.equal([message, line], ['Invalid YAML: Duplicate key "a"', lineOf(text, '2')]);
+  });
+
+  test(`in ${name}, items are sorted and local ones dropped`, () => {
+    const [local] = readAll(configText());
+    const { output } = render(spell(listOf([experiment(), local, namespace()])));
+    assert.equal(
+      objectsIn(output),
+      objectsIn(render(toYaml(experiment(), local, namespace())).output),
+    );
+  });
+
+  test(`in ${name}, a finding in or after the items has its line in the file`, () => {
+    const items = [namespace(), experiment({ spec: { maxTrialCount: 0 } })];
+    const list = spell(listOf(items));
+    const { line } = render(list).findings.find(({ code }) => code === 'trial-counts');
+    assert.is(line, lineOf(list, 'maxTrialCount'));
+
+    const functionConfig = configMap('c', { 'istio.mod': 'wrap' });
+    const text = spell({ kind: 'ResourceList', items, functionConfig });
+    assert.is(hydrateResourceList(text).findings[0].line, lineOf(text, 'istio.mod'));
+  });
+
+  test(`in ${name}, an item that is no object is refused at its line`, () => {
+    const text = spell(listOf([namespace(), { kind: 'Odd' }]));
+    const [{ code, line }] = render(text).findings;
+    assert.equal([code, line], ['not-an-object', lineOf(text, 'Odd') - (name === 'JSON' ? 1 : 0)]);
+  });
+
+  test(`in ${name}, an object that merely has items is no List`, () => {
+    const text = spell({ apiVersion: 'a.example/v1', kind: 'Basket', items: [experiment()] });
+    assert.is(render(text).output, text);
+  });
+}
+
+test('a block scalar at the end of an item keeps its blank lines when the item moves', () => {
+  const item = (kind) => `- apiVersion: v1\n  kind: ${kind}\n  metadata:\n    name: a\n`;
+  const text = `kind: List\nitems:\n${item('Service')}${item('Namespace')}  note: |+\n    x\n\n`;
+  assert.is(objectsIn(render(text).output)[0].note, 'x\n\n');
+});
+
+test.run();

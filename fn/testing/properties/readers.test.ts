@@ -1,0 +1,93 @@
+/** The short cuts that spare the full parser must give just what it gives. */
+import { deepStrictEqual } from 'node:assert';
+import fc from 'fast-check';
+import { dump } from 'js-yaml';
+import * as assert from 'uvu/assert';
+import { reordering } from '../../text/edit/operation';
+import { CutList } from '../../text/list/cut-list';
+import { readCommon } from '../../text/read/common-reader';
+import { parseAnyYaml } from '../../text/read/parse';
+import { YamlText } from '../../text/yaml-text';
+import { suite } from '../suite';
+import { damage, damaged } from './damage';
+import { holds } from './seeded';
+import { spell, spelling } from './spellings';
+import { map } from './values';
+
+const test = suite('short cuts in reading, on generated input');
+
+test('the common reader gives the same outline as the full parser, or none', () => {
+  const answered = { whole: 0, damaged: 0 };
+  const folding = fc.option(
+    fc.record({ lineWidth: fc.nat(30), flowLevel: fc.integer({ min: -1, max: 4 }) }),
+    { freq: 2 },
+  );
+  const damages = fc.array(fc.array(damage, { minLength: 1, maxLength: 3 }), {
+    minLength: 10,
+    maxLength: 10,
+  });
+  holds(500, [map, spelling, folding, damages], (content, style, folded, attempts) => {
+    const value = { first: content, last: ['some words that fold', { text: 'a\n  b\n\nc d e\n' }] };
+    const whole = folded
+      ? dump(value, folded)
+      : spell(value, { ...style, anchors: 0, finalNewline: true });
+    for (const text of [whole, ...attempts.map((each) => damaged(whole, each))]) {
+      const outline = readCommon(text);
+      if (!outline) continue;
+      deepStrictEqual(outline, parseAnyYaml(text), JSON.stringify(text));
+      answered[text === whole ? 'whole' : 'damaged']++;
+    }
+  });
+  assert.ok(answered.whole > 250 && answered.damaged > 500, JSON.stringify(answered));
+});
+
+test('a list that is cut, edited and joined is the text that editing it whole gives', () => {
+  let cuts = 0;
+  const item = fc.record({
+    content: map,
+    rank: fc.nat(2),
+    fate: fc.constantFrom('stays', 'grows', 'grows', 'goes'),
+  });
+  holds(
+    400,
+    [fc.array(item, { minLength: 1, maxLength: 4 }), spelling, fc.boolean()],
+    (wishes, style, hasTail) => {
+      const items = wishes.map(({ content }) => ({ kind: 'A', ...content }));
+      const text = spell({ kind: 'List', items, ...(hasTail && { metadata: { a: [1] } }) }, style);
+      const list = CutList.of(text, 'items');
+      if (!list) return;
+      cuts++;
+      const growth = (path) => ({
+        op: 'add',
+        path: [...path, 'new'],
+        value: { list: ['x'], z: 'z' },
+      });
+      const having = (wanted) =>
+        [...wishes.keys()].filter((index) => wishes[index].fate === wanted);
+      const removals = having('goes')
+        .map((index) => ({ op: 'remove', path: ['items', index] }))
+        .reverse();
+      const ranks = wishes.filter(({ fate }) => fate !== 'goes').map(({ rank }) => rank);
+      const moves = reordering(
+        ['items'],
+        [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]),
+      );
+
+      const texts = list.items.map(({ text: piece }, index) =>
+        wishes[index].fate === 'goes'
+          ? undefined
+          : new YamlText(piece, list.layout).patched(
+              wishes[index].fate === 'grows' ? [growth([0])] : [],
+            ),
+      );
+      const edits = [...having('grows').map((index) => growth(['items', index])), ...removals];
+      assert.fixture(
+        list.joined(texts, [removals, moves]),
+        new YamlText(new YamlText(text).patched(edits)).patched(moves),
+      );
+    },
+  );
+  assert.ok(cuts > 200, `only ${cuts} lists were cut`);
+});
+
+test.run();

@@ -1,0 +1,87 @@
+/** Finds the items of a block list by their indentation, without parsing them. */
+import { lineStart, nextLine } from '../lines';
+import type { Span } from '../read/outline';
+
+export interface BlockList {
+  /** The column of the dashes. */
+  column: number;
+  /** Whole lines, each item with the comments above it. They leave no gaps. */
+  items: Span[];
+}
+
+const NEXT_KEY = /["']?\w[\w./-]*["']?[ \t]*:\s/y;
+
+/** The list under a top-level key. Undefined if it is written any other way. */
+export function blockList(text: string, key: string): BlockList | undefined {
+  const opening = new RegExp(`(?:^|\n)${key}:[ \t]*(?:#[^\n]*|\r)?\n`).exec(text);
+  if (!opening) return undefined;
+  const first = opening.index + opening[0].length;
+  const content = firstContent(text, first);
+  const column = content - lineStart(text, content);
+  if (!/^-\s/.test(text.slice(content, content + 2))) return undefined;
+  const outerLine = new RegExp(`\n {0,${column}}\\S`, 'g');
+  outerLine.lastIndex = first - 1;
+
+  const starts: number[] = [];
+  let end = text.length;
+  let comments: Span | undefined;
+  for (let line = outerLine.exec(text); line; line = outerLine.exec(text)) {
+    const [start, at] = [line.index + 1, outerLine.lastIndex - 1];
+    const top = comments && text.slice(comments.end, start).trim() === '' ? comments.start : start;
+    comments = text[at] === '#' ? { start: top, end: nextLine(text, start) } : undefined;
+    if (comments) continue;
+    if (at - start === column && /^-\s/.test(text.slice(at, at + 2))) {
+      starts.push(starts.length === 0 ? first : top);
+      continue;
+    }
+    NEXT_KEY.lastIndex = start;
+    if (!NEXT_KEY.test(text)) return undefined;
+    end = top;
+    break;
+  }
+  const items = starts.map((start, index) => ({ start, end: starts[index + 1] ?? end }));
+  return items.length > 0 ? { column, items } : undefined;
+}
+
+/** The first character from a line's start on that is neither blank nor in a comment. */
+export function firstContent(text: string, from: number): number {
+  const visible = /[^ \t\r\n]/g;
+  for (visible.lastIndex = from; visible.test(text);) {
+    if (text[visible.lastIndex - 1] !== '#') return visible.lastIndex - 1;
+    visible.lastIndex = nextLine(text, visible.lastIndex);
+  }
+  return text.length;
+}
+
+/** An item's own lines, less the last line break: from its dash to the last that is deeper. */
+export function ownLines(text: string, item: Span, column: number): Span {
+  let end = item.end;
+  // A deep line that starts with `#` may be part of a block scalar, unless a shallow one is above it.
+  for (let next = end; next > item.start;) {
+    const line = lineStart(text, next - 1);
+    const indent = text.slice(line, next).search(/[^ \t\r\n]/);
+    if (indent >= 0 && text[line + indent] !== '#') break;
+    if (indent < 0 ? end === next : indent <= column) end = line;
+    next = line;
+  }
+  if (text[end - 1] === '\n') end -= text[end - 2] === '\r' ? 2 : 1;
+  return { start: lineStart(text, firstContent(text, item.start)), end };
+}
+
+/** Whether an alias may cross from one item to another, or between them and the rest. */
+export function sharesAnchors(text: string, { items }: BlockList): boolean {
+  const anchors = new Set(Array.from(text.matchAll(/&([^\s,[\]{}]+)/g), ([, name]) => name));
+  const borrows = (piece: string) => {
+    const own = new Set<string | undefined>();
+    for (const [, sign, name] of piece.matchAll(/(&|\*(?<=[\s,[{].))([^\s,[\]{}]+)/g)) {
+      if (sign === '&') own.add(name);
+      else if (anchors.has(name) && !own.has(name)) return true;
+    }
+    return false;
+  };
+  const rest = text.slice(0, items[0]?.start) + text.slice(items.at(-1)?.end);
+  return (
+    anchors.size > 0 &&
+    (borrows(rest) || items.some(({ start, end }) => borrows(text.slice(start, end))))
+  );
+}

@@ -1,0 +1,150 @@
+import { type Layout, layoutOf, mapIndentOf } from '../edit/layout';
+import type { Operation } from '../edit/operation';
+import { TextError } from '../error';
+import { lineEnding, spaces } from '../lines';
+import type { Span } from '../read/outline';
+import { parse, parseIfValid } from '../read/parse';
+import type { Piece } from '../read/split';
+import { YamlText } from '../yaml-text';
+import { blockList, ownLines, sharesAnchors } from './block-list';
+import { jsonList } from './json-list';
+
+const STUB = 'katib-hydrate-item';
+
+/** How the items of one style of list are found, stood in for, and made documents of their own. */
+interface Style {
+  find: (text: string) => Span[] | undefined;
+  stub: (index: number) => string;
+  stubs: RegExp;
+  /** What goes around an item to make a list of one. */
+  around: [string, string];
+}
+
+/**
+ * A document that is mostly one list, cut so that each item can be parsed alone or not at all.
+ * The rest is edited with a stub in the place of each item, which gives the same text as editing the whole.
+ */
+export class CutList {
+  /** Each is a list of one item. */
+  readonly items: Piece[];
+  private wholeLayout: Layout | undefined;
+
+  private constructor(
+    private readonly text: string,
+    private readonly spans: readonly Span[],
+    private readonly style: Style,
+  ) {
+    this.items = spans.map(({ start, end }) => ({
+      offset: start,
+      text: style.around[0] + text.slice(start, end) + style.around[1],
+    }));
+  }
+
+  /** Undefined if the list under that top-level key cannot be cut safely. */
+  static of(text: string, key: string): CutList | undefined {
+    if (text.includes(STUB)) return undefined;
+    const objects = jsonList(text, key);
+    if (objects) return new CutList(text, objects, jsonStyle(key));
+    const list = blockList(text, key);
+    if (!list || sharesAnchors(text, list)) return undefined;
+    const spans = list.items.map((item) => ownLines(text, item, list.column));
+    return mayLoseBlanks(text, spans)
+      ? undefined
+      : new CutList(text, spans, blockStyle(key, list.column, lineEnding(text)));
+  }
+
+  /** The stretch from the first item to the last. */
+  get span(): Span {
+    return { start: this.spans[0]?.start ?? 0, end: this.spans.at(-1)?.end ?? 0 };
+  }
+
+  /** The document with a single stub for all its items. */
+  get frame(): string {
+    return this.withOnly(this.style.stub(0));
+  }
+
+  /** That of the whole document, in which the first item with a nested map speaks for the rest. */
+  readonly layout = (): Layout => {
+    if (this.wholeLayout) return this.wholeLayout;
+    const model = this.spans
+      .map(({ start, end }) => this.text.slice(start, end))
+      .find((item) => {
+        const outline = item.includes('\n') ? parseIfValid(`${item}\n`) : undefined;
+        return outline && mapIndentOf(outline) !== undefined;
+      });
+    const text = this.withOnly(model ?? this.style.stub(0));
+    return (this.wholeLayout = layoutOf(parse(`${text}\n`)));
+  };
+
+  /**
+   * The document with new texts for its items, after each of the patches in turn. Those may move
+   * items, edit what is outside them, and remove the items that have no text.
+   */
+  joined(texts: readonly (string | undefined)[], patches: readonly Operation[][]): string {
+    const { style } = this;
+    const isEdited = texts.some((text, index) => text !== this.items[index]?.text);
+    if (!isEdited && patches.every((patch) => patch.length === 0)) return this.text;
+
+    // An item that goes is left as it is, so that its comments stay.
+    const skeleton = this.replaced((index) =>
+      texts[index] === undefined ? undefined : style.stub(index),
+    );
+    const placed: string[] = [];
+    const text = patches
+      .reduce((before, patch) => new YamlText(before, this.layout).patched(patch), skeleton)
+      .replace(style.stubs, (_, index: string) => {
+        const item = texts[Number(index)] ?? '';
+        placed.push(item.slice(style.around[0].length, -style.around[1].length));
+        return placed.at(-1) ?? '';
+      });
+
+    // The items and the skeleton have each been read back. This does the same for the seams.
+    const found = style.find(text)?.map(({ start, end }) => text.slice(start, end)) ?? [];
+    if (found.length !== placed.length || found.some((item, index) => item !== placed[index]))
+      throw new TextError('edit-failed', 'its items would run into each other');
+    // Readers disagree on a block scalar that ends without a newline.
+    const last = `${placed.at(-1) ?? ''}\n`;
+    const isLeftOpen = text.endsWith(last.slice(0, -1)) && new YamlText(last).endsInBlockScalar;
+    return isLeftOpen && placed.length > 0 ? text + lineEnding(text) : text;
+  }
+
+  private withOnly(item: string): string {
+    const { start, end } = this.span;
+    return this.text.slice(0, start) + item + this.text.slice(end);
+  }
+
+  private replaced(replacement: (index: number) => string | undefined): string {
+    let [text, position] = ['', 0];
+    for (const [index, { start, end }] of this.spans.entries()) {
+      text +=
+        this.text.slice(position, start) + (replacement(index) ?? this.text.slice(start, end));
+      position = end;
+    }
+    return text + this.text.slice(position);
+  }
+}
+
+function jsonStyle(key: string): Style {
+  return {
+    find: (text) => jsonList(text, key),
+    stub: (index) => `{"${STUB}": ${index}}`,
+    stubs: new RegExp(`\\{"${STUB}": (\\d+)\\}`, 'g'),
+    around: ['[', ']'],
+  };
+}
+
+function blockStyle(key: string, column: number, ending: string): Style {
+  return {
+    find: (text) => blockList(text, key)?.items.map((item) => ownLines(text, item, column)),
+    stub: (index) => `${spaces(column)}- ${STUB}: ${index}`,
+    stubs: new RegExp(`^ *- ${STUB}: (\\d+)`, 'gm'),
+    around: ['', ending],
+  };
+}
+
+/** Blank lines between items may belong to a block scalar, if it keeps them or they hold spaces. */
+function mayLoseBlanks(text: string, spans: readonly Span[]): boolean {
+  const gaps = spans.map(({ end }, index) => text.slice(end, spans[index + 1]?.start));
+  const hasGap = (pattern: RegExp) => gaps.some((gap) => pattern.test(gap));
+  return hasGap(/\n[ \t]+\r?(?:\n|$)/) || (hasGap(/^\r?\n\r?\n/) && /[|>]\d?\+/.test(text));
+}
