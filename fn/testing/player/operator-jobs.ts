@@ -4,9 +4,10 @@ import { podTemplate, RATE, TRAIN, experiment } from './scenario';
 const KINDS = {
   TFJob: { field: 'tfReplicaSpecs', container: 'tensorflow' },
   PyTorchJob: { field: 'pytorchReplicaSpecs', container: 'pytorch' },
+  XGBoostJob: { field: 'xgbReplicaSpecs', container: 'xgboost' },
 };
 
-/** An Experiment of a TFJob or PyTorchJob, with a number of replicas for each role. */
+/** An Experiment of one of those kinds, with a number of replicas for each role. */
 export function operatorExperiment(kind, roles, parts = Object.create(null)) {
   const { field, container: name } = KINDS[kind];
   const template = podTemplate({ ...parts, container: { name, ...parts.container } });

@@ -50,7 +50,7 @@ export interface Scenario {
   /** Called at the first `pause`, which then lasts until `run.resume()`. Others end by themselves. */
   disturb?: (run: Run) => Promise<unknown>;
   /** On a real cluster it runs only if ON_REQUEST names this, and then apart from all other groups. */
-  onRequest?: 'database' | 'load' | 'timing';
+  onRequest?: 'database' | 'load' | 'timing' | 'pytorch';
   only?: 'real' | 'stand-ins';
   /** One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. */
   verdicts: Partial<Record<'edition2' | 'edition1' | 'stock' | 'unmeshed', Verdict>>;
