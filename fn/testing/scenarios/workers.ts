@@ -82,7 +82,12 @@ const REAL_PYTORCH = {
   experiment: operatorExperiment(
     'PyTorchJob',
     { Master: 1, Worker: 1 },
-    { container: { image: process.env.KATIB_HYDRATE_PYTORCH_IMAGE ?? 'pytorch/pytorch', command: ['python3', '-c', GLOO, RATE] } },
+    {
+      container: {
+        image: process.env.KATIB_HYDRATE_PYTORCH_IMAGE ?? 'pytorch/pytorch',
+        command: ['python3', '-c', GLOO, RATE],
+      },
+    },
   ),
   companions: STRICT_MESH,
   only: 'real',
@@ -154,9 +159,14 @@ export const scenarios: Scenarios = {
       trialSpec: {
         apiVersion: 'jobset.x-k8s.io/v1alpha2',
         kind: 'JobSet',
-        spec: { replicatedJobs: ['a', 'b'].map((name) => ({ name, template: { spec: job().spec } })) },
+        spec: {
+          replicatedJobs: ['a', 'b'].map((name) => ({ name, template: { spec: job().spec } })),
+        },
       },
-      template: { ...endsWith('Completed'), primaryPodLabels: { 'jobset.sigs.k8s.io/replicatedjob-name': 'a' } },
+      template: {
+        ...endsWith('Completed'),
+        primaryPodLabels: { 'jobset.sigs.k8s.io/replicatedjob-name': 'a' },
+      },
     }),
     ...talking('*-a-0-0', '${host%-b-0-0}-a-0-0.${host%-b-0-0}'),
     only: 'real',
@@ -175,12 +185,21 @@ export const scenarios: Scenarios = {
       template: {
         ...endsWith('Complete'),
         trialSpec: undefined,
-        configMap: { configMapName: 'templates', configMapNamespace: NAMESPACE, templatePath: 'job.yaml' },
+        configMap: {
+          configMapName: 'templates',
+          configMapNamespace: NAMESPACE,
+          templatePath: 'job.yaml',
+        },
       },
     }),
     companions: [
       ...STRICT_MESH,
-      { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'templates' }, data: { 'job.yaml': toYaml(job()) } },
+      {
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        metadata: { name: 'templates' },
+        data: { 'job.yaml': toYaml(job()) },
+      },
     ],
     config: BYPASS,
     verdicts: { edition2: { ...SUCCEEDS, collector: 'webhook' } },
@@ -193,7 +212,11 @@ export const scenarios: Scenarios = {
     training: `if [ "$attempt" = 1 ]; then echo ${METRIC}; pause; exit; fi
       echo accuracy=0.125; echo accuracy=0.25; exec sleep 3600`,
     verdicts: {
-      edition2: { trial: 'Succeeded, EarlyStopped', job: 'Succeeded', metrics: { accuracy: '0.125..0.25' } },
+      edition2: {
+        trial: 'Succeeded, EarlyStopped',
+        job: 'Succeeded',
+        metrics: { accuracy: '0.125..0.25' },
+      },
     },
   },
 };
