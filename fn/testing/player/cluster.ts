@@ -151,8 +151,9 @@ export class Cluster {
         if (type === 'DELETED') cache.delete(object.metadata.uid);
         else if (type !== 'ERROR') cache.set(object.metadata.uid, object);
       };
+      // From any version: a cache that has been idle may never catch up with the latest.
       void this.pathOf(ref(apiVersion, kind)).then(
-        (path) => path && this.follow(`${path}?watch=true`, hear),
+        (path) => path && this.follow(`${path}?watch=true&resourceVersion=0`, hear),
       );
     }
     return [...this.caches.get(apiVersion + kind).values()].filter(

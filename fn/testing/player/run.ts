@@ -116,7 +116,8 @@ export class Run {
   }
 
   get jobCondition() {
-    if (isTrue(this.job, 'Complete') || isTrue(this.job, 'Succeeded')) return 'Succeeded';
+    if (['Complete', 'Completed', 'Succeeded'].some((type) => isTrue(this.job, type)))
+      return 'Succeeded';
     return isTrue(this.job, 'Failed') ? 'Failed' : 'Running';
   }
 
