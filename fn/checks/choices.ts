@@ -3,11 +3,12 @@ import { isChoice } from '../config/annotations';
 import { schemaAt } from '../config/schema';
 import { finding } from '../findings/finding';
 import { OBSTACLES } from '../findings/reasons';
+import { webhookSetup } from '../katib/collector-setup';
 import type { TrialPlan } from '../plan/plan';
 import { asText } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { findTemplates } from '../workloads/templates';
-import type { Check } from './check';
+import { type Check, inUse } from './check';
 
 const DEFAULT_DATABASE = schemaAt(['spec', 'collector', 'dbManager'])?.default;
 
@@ -91,6 +92,22 @@ export const idleSidecarSettings: Check = function* ({ trials, config: common })
     if (pods.length === 0 || pods.some(({ pod }) => containerNamed(pod, name))) continue;
     const problem = `no trial has a container named ${name}`;
     yield finding('setting-has-no-target', {}, { setting: 'sidecars.promote', problem });
+  }
+};
+
+/** Katib's webhook takes a collector's image from katib-config alone. */
+export const idleCollectorSettings: Check = function* ({ inventory, trials }) {
+  for (const { template, plan, config } of inUse(trials)) {
+    if (plan.modes.collector !== 'webhook') continue;
+    for (const { resource, collectorKind } of template.owners) {
+      const image = config.collector.images[collectorKind];
+      if (image === undefined) continue;
+      const added = webhookSetup(collectorKind, inventory);
+      if (added.image === image) continue;
+      const problem = `Katib's webhook adds this collector, with ${added.isImageAssumed ? 'the image in katib-config' : added.image}`;
+      const found = finding('setting-has-no-target', resource.place(['spec']), { setting: 'collector.images', problem });
+      yield added.isImageAssumed ? { ...found, severity: 'info' } : found;
+    }
   }
 };
 

@@ -3,6 +3,7 @@ import { placeholderBundles } from './cluster/ca-bundle';
 import type { Check } from './check';
 import {
   chosenModes,
+  idleCollectorSettings,
   idleSidecarSettings,
   misplacedAnnotations,
   unheardOptOuts,
@@ -31,6 +32,7 @@ export const CHECKS: readonly Check[] = [
   misplacedAnnotations,
   unwrappedCommands,
   idleSidecarSettings,
+  idleCollectorSettings,
   unheardOptOuts,
   unservedVersions,
   unreadableKatibConfig,

@@ -13,7 +13,7 @@ export function isDnsName(text: string): boolean {
   return text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
 }
 
-function isKey(key: string): boolean {
+export function isKey(key: string): boolean {
   const slash = key.indexOf('/');
   return WORD.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
 }

@@ -7,15 +7,15 @@ import { containersOf } from './containers';
 
 const PULL_POLICIES = ['', 'Always', 'IfNotPresent', 'Never'];
 
-/** `isWhole` says that no operator will add images or volumes. */
-export function* podProblems(pod: JsonMap, isWhole: boolean): Iterable<string> {
+/** `isWhole` says that no operator will add images or volumes. The `inherited` labels are judged elsewhere. */
+export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap): Iterable<string> {
   const containers = containersOf(pod);
   const volumes = fieldOf(listAt(pod, 'spec', 'volumes'), 'name');
   for (const name of repeated(fieldOf(containers, 'name')))
     yield `the pod will have two containers named ${name}`;
   for (const name of repeated(volumes)) yield `the pod will have two volumes named ${name}`;
   for (const { path, problem } of labelProblems(mapAt(pod, 'metadata')))
-    yield `of the pod's ${path.join(' ')}, ${problem}`;
+    if (at(inherited, ...path.slice(1)) === undefined) yield `of the pod's ${path.join(' ')}, ${problem}`;
   const policy = asText(at(pod, 'spec', 'restartPolicy'));
   if (isWhole && !['', 'Always', 'OnFailure', 'Never'].includes(policy))
     yield `there is no restartPolicy ${policy}`;

@@ -18,7 +18,7 @@ const FLAWS: [RegExp, string][] = [
     'a query without a final # gives one object, which a second query cannot search',
   ],
   [
-    /[.|]#$|[.|](?:succeeded|failed|active|phase|state|type|reason|completionTime)$|#[.|]status$/,
+    /[.|]#$|[.|](?:succeeded|failed|active|phase|state|type|reason|completionTime)$|#(?:\(\)#?)?[.|]status$/,
     'it selects a plain value',
   ],
 ];

@@ -51,7 +51,7 @@ const fits = (bits: number) => (value: Json) =>
   value < 2 ** bits;
 const isInt32 = fits(31);
 const isString = (value: Json) => typeof value === 'string';
-const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
+const TIME = /^\d{4}-(?:0\d|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
 /** The types that are not looked into: what each takes, and a test for that. */
 const LEAVES = new Map<string, [string, (value: Json) => boolean]>([

@@ -1,5 +1,5 @@
 import { preview } from '../../index';
-import { experiment, job, namespace } from '../builders';
+import { experiment, job, katibConfig, namespace } from '../builders';
 import { toYaml } from '../second-reader';
 import {
   container,
@@ -82,6 +82,13 @@ export const POD_CASES = {
   ],
   'version-too-old': [
     ['v0.16.0', 'v0.17.0'].map((tag) => withConfig([experiment(), controller(tag)], WEBHOOK)),
+  ],
+  'setting-has-no-target': [
+    ['mirror/collector:1', 'collector:1'].map((StdOut) =>
+      withConfig([experiment(), katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: 'collector:1' }] })], {
+        collector: { mode: 'webhook', images: { StdOut } },
+      }),
+    ),
   ],
   'preview-impossible': [[previewed({ rate: 1 }), previewed({ lr: 1 })]],
 };

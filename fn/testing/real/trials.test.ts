@@ -4,6 +4,7 @@ import { Cluster, ref } from '../player/cluster';
 import { LOCK_OUT, lockOut } from '../player/lock-out';
 import { chosenRuns, isChosen, Player } from '../player/play';
 import { KATIB } from '../player/run';
+import { previews } from './previews';
 
 const { KATIB_HYDRATE_KUBECONFIG: kubeconfig, ON_REQUEST = '' } = process.env;
 if (!kubeconfig)
@@ -45,6 +46,7 @@ void player.session(async () => {
     await player.namespacesGone(player.services.name);
   }
   await liveExperiments(player);
+  await previews(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
   else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);
 });

@@ -1,0 +1,94 @@
+import * as assert from 'uvu/assert';
+import { experiment, katibConfig, run } from '../../testing/builders';
+import { collector } from '../../testing/finding-cases/parts';
+import { suite } from '../../testing/suite';
+
+const test = suite('what fails after admission');
+
+/** The one message of a code has to hold `expected`. Without that, there has to be none. */
+function assertSays(code, objects, expected) {
+  const messages = run(objects).findings.flatMap((found) => (found.code === code ? [found.message] : []));
+  assert.is(messages.length, expected ? 1 : 0, messages.join('\n'));
+  if (expected) assert.match(messages[0], expected);
+}
+
+const settingsOf = (settings) => Object.entries(settings).map(([name, value]) => ({ name, value }));
+const search = (algorithmName, settings = {}, more = {}) =>
+  experiment({ spec: { algorithm: { algorithmName, algorithmSettings: settingsOf(settings) }, ...more } });
+const range = (parameterType, min, max, more = {}) => ({
+  parameters: [{ name: 'lr', parameterType, feasibleSpace: { min, max, ...more } }],
+});
+const HYPERBAND = { r_l: '9', resource_name: 'lr' };
+const PBT = { suggestion_trial_dir: '/a', n_population: '5', truncation_threshold: '0.2' };
+const servedBy = (image) => katibConfig({ suggestions: [{ algorithmName: 'tpe', image }] });
+
+const SEARCHES = [
+  [search('tpe', { gamma: '1' }), 'gamma has to be a number between 0 and 1'],
+  [search('tpe', { gamma: '0.5', n_EI_candidates: '3' })],
+  [search('tpe', { n_startup_trials: '3' }), 'no setting n_startup_trials'],
+  [[search('tpe', { n_startup_trials: '3' }), servedBy('mirror/suggestion-optuna:v1')]],
+  [[search('tpe', { anything: '3' }), servedBy('ours/tpe:1')]],
+  [search('sobol', { anything: '3' })],
+  [search('cmaes'), 'at least two'],
+  [search('bayesianoptimization', { acq_func: 'ei' }), 'one of gp_hedge'],
+  [search('random', {}, range('int', '1', '1e3'))],
+  [search('sobol', {}, range('int', '1', '1e3')), 'max of lr is not a whole number'],
+  [search('random', {}, range('double', '0', '1', { distribution: 'logUniform' })), 'above 0'],
+  [search('multivariate-tpe', {}, range('double', '0', '1', { distribution: 'normal' })), 'no normal'],
+  [search('grid'), 'needs a step'],
+  [search('grid', {}, { ...range('int', '1', '6', { step: '2' }), maxTrialCount: 3 })],
+  [search('grid', {}, { ...range('int', '1', '6', { step: '2' }), maxTrialCount: 4 }), 'only 3 points'],
+  [search('grid', {}, { ...range('double', '0.1', '0.3', { step: '0.1' }), maxTrialCount: 4 }), 'only 3 points'],
+  [search('hyperband', HYPERBAND), 'at least 9'],
+  [search('hyperband', HYPERBAND, { parallelTrialCount: 9 })],
+  [search('hyperband', { r_l: '2' }), 'needs the setting resource_name'],
+  [search('pbt', PBT)],
+  [search('pbt', { ...PBT, n_population: '4' }), 'from 5'],
+  [search('enas'), 'searches architectures'],
+  [search('darts', {}, { parameters: undefined, nasConfig: {} }), 'refer to algorithm-settings'],
+  [search('random', {}, { earlyStopping: { algorithmName: 'medianstop', algorithmSettings: settingsOf({ start_step: '0' }) } }), 'medianstop'],
+];
+
+for (const [index, [objects, expected]] of SEARCHES.entries())
+  test(`search ${index + 1}: ${expected ?? 'sound'}`, () => assertSays('suggestion-refused', [objects].flat(), expected));
+
+const CONDITIONS = {
+  'status.conditions.#(type=="Complete")#|#(status=="True")#': undefined,
+  'status.conditions.#[type=="Complete"]': undefined,
+  'status.[@this].#(succeeded>=1)#': undefined,
+  '[status].#(succeeded==1)': undefined,
+  'status.conditions.#(reason=="a)=")': undefined,
+  'status.{succeeded}': undefined,
+  'status.succeeded == 1': 'compares only inside',
+  'status.completionTime': 'plain value',
+  'status.conditions.#(type=="Complete").status': 'plain value',
+  'status.conditions.#(type=="Complete")|#(status=="True")': 'without a final #',
+  'status.conditions.#(type=="Succeeded")#': 'ends as Complete',
+  "status.conditions.#(type=='Complete')#": 'single quotes',
+  'status.conditions.#(type=="Complete"': 'brackets',
+  '{.status.conditions[0]}': 'JSONPath',
+  'Status.conditions': 'start at status',
+};
+
+for (const [successCondition, expected] of Object.entries(CONDITIONS))
+  test(successCondition, () => assertSays('condition-never-holds', [experiment({ template: { successCondition } })], expected));
+
+const filter = (...metricsFormat) => collector('StdOut', { filter: { metricsFormat } });
+const METRICS = [
+  ['top-1', {}],
+  ['top 1', {}, '"top 1"'],
+  ['top 1', collector('File', { fileSystemPath: { format: 'JSON' } })],
+  ['top 1', collector('TensorFlowEvent')],
+  ['top 1', filter('(loss)=(\\S+)', '(top \\d): (\\S+)')],
+  ['loss', filter('(\\d+) is the (\\w+)'), "no filter's first group"],
+  ['loss', filter('loss=(\\S+)'), 'two groups'],
+  ['loss', filter('(\\w+)=([^;]+)'), 'splits filters at semicolons'],
+];
+
+for (const [objectiveMetricName, spec, expected] of METRICS) {
+  const objective = { type: 'minimize', objectiveMetricName };
+  test(`${objectiveMetricName} with ${JSON.stringify(spec)}`, () =>
+    assertSays('metric-never-matches', [experiment({ spec: { objective, ...spec } })], expected));
+}
+
+test.run();
