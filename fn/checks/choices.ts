@@ -105,7 +105,10 @@ export const idleCollectorSettings: Check = function* ({ inventory, trials }) {
       const added = webhookSetup(collectorKind, inventory);
       if (added.image === image) continue;
       const problem = `Katib's webhook adds this collector, with ${added.isImageAssumed ? 'the image in katib-config' : added.image}`;
-      const found = finding('setting-has-no-target', resource.place(['spec']), { setting: 'collector.images', problem });
+      const found = finding('setting-has-no-target', resource.place(['spec']), {
+        setting: 'collector.images',
+        problem,
+      });
       yield added.isImageAssumed ? { ...found, severity: 'info' } : found;
     }
   }

@@ -7,7 +7,13 @@ import { report } from './report';
 const test = suite('the report');
 
 const names = ['a', 'b', 'c', 'd', 'e'];
-const { findings } = run([namespace(), ...names.map((name) => experiment({ metadata: { name }, spec: { maxTrialCount: 0 } }))], { findings: { suppress: ['old-edition'] } });
+const { findings } = run(
+  [
+    namespace(),
+    ...names.map((name) => experiment({ metadata: { name }, spec: { maxTrialCount: 0 } })),
+  ],
+  { findings: { suppress: ['old-edition'] } },
+);
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
@@ -15,13 +21,19 @@ test('it opens with a line for each Experiment, even one whose template is share
     names.map((name) => `Experiment team/${name}  edition 1; istio: native; collector: native`),
   );
   const shared = run([experiment({ template: REFERENCE }), templates()]).findings;
-  assert.match(report(shared, 'text', false), /^Experiment team\/tune +edition 1; istio: native; collector: webhook/);
+  assert.match(
+    report(shared, 'text', false),
+    /^Experiment team\/tune +edition 1; istio: native; collector: webhook/,
+  );
 });
 
 test('a shared warning is said once with every place, and shared info with a few', () => {
   const text = report(findings, 'text', false);
   assert.is(text.match(/\[trial-counts\]/g).length, 1);
-  assert.is(text.match(/^ {2}and: Experiment team\/\w, spec.maxTrialCount at input:\d+$/gm).length, 4);
+  assert.is(
+    text.match(/^ {2}and: Experiment team\/\w, spec.maxTrialCount at input:\d+$/gm).length,
+    4,
+  );
   assert.match(text, /\[default-assumed\]\n(?: {2}.*\n){3} {2}and: 2 more\n/);
   assert.match(text, /\n0 errors, 5 warnings, 10 info\n$/);
 });

@@ -1,11 +1,11 @@
-import { ADMISSION_ENTRIES } from './admission-entries';
-import { CHECK_ENTRIES } from './check-entries';
-import { HYDRATION_ENTRIES } from './hydration-entries';
-import { INPUT_ENTRIES } from './input-entries';
-import { REPORT_ENTRIES } from './report-entries';
-import { LIVE_ENTRIES } from './live-entries';
-import { KIND_ENTRIES } from './kind-entries';
-import { ROUTE_ENTRIES } from './route-entries';
+import { ADMISSION_ENTRIES } from './entries/admission';
+import { CHECK_ENTRIES } from './entries/check';
+import { HYDRATION_ENTRIES } from './entries/hydration';
+import { INPUT_ENTRIES } from './entries/input';
+import { REPORT_ENTRIES } from './entries/report';
+import { LIVE_ENTRIES } from './entries/live';
+import { KIND_ENTRIES } from './entries/kind';
+import { ROUTE_ENTRIES } from './entries/route';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
 export const CATALOGUE = {

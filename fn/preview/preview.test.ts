@@ -14,7 +14,9 @@ const shown = (objects, options = {}) => preview(toYaml(...objects), { set: STOC
 const names = ({ spec }) => spec.containers.map(({ name }) => name);
 
 test("a Job gets the trial's name, the values, and all that the webhook adds", () => {
-  const [job, ...others] = readAll(shown([namespace(), experiment()], { params: { lr: 0.05 } }).output);
+  const [job, ...others] = readAll(
+    shown([namespace(), experiment()], { params: { lr: 0.05 } }).output,
+  );
   assert.equal([job.metadata, others], [{ name: 'tune-preview', namespace: 'team' }, []]);
   const { template } = job.spec;
   assert.equal(names(template), ['trainer', 'metrics-logger-and-collector']);
@@ -30,16 +32,26 @@ test('with a collector of ours, no placeholder is left and the webhook adds no c
 
 test('only primary pods get a collector, and a pod that the webhook refuses is said to be', () => {
   const trialSpec = operatorJob('PyTorchJob', 'pytorchReplicaSpecs', { Master: 1, Worker: 2 });
-  const { Master, Worker } = readAll(shown([experiment({ template: { trialSpec } })]).output)[0].spec.pytorchReplicaSpecs;
+  const { Master, Worker } = readAll(shown([experiment({ template: { trialSpec } })]).output)[0]
+    .spec.pytorchReplicaSpecs;
   assert.equal([names(Master.template).length, names(Worker.template).length], [2, 1]);
-  assert.match(shown([experiment({ template: { primaryContainerName: 'other' } })]).output, "# Katib's webhook refuses the pod of spec.template");
+  assert.match(
+    shown([experiment({ template: { primaryContainerName: 'other' } })]).output,
+    "# Katib's webhook refuses the pod of spec.template",
+  );
 });
 
 test('a value goes into a ConfigMap as text, and each Experiment has its own', () => {
   const text = 'apiVersion: example.org/v1\nkind: Other\nspec:\n  size: ${trialParameters.lr}\n';
   const users = ['a', 'b'].map((name) => experiment({ metadata: { name }, template: REFERENCE }));
   const { output } = shown([...users, configMap('templates', { job: text })]);
-  assert.equal(readAll(output).map(({ metadata, spec }) => [metadata.name, spec.size]), [['a-preview', 0.01], ['b-preview', 0.01]]);
+  assert.equal(
+    readAll(output).map(({ metadata, spec }) => [metadata.name, spec.size]),
+    [
+      ['a-preview', 0.01],
+      ['b-preview', 0.01],
+    ],
+  );
   assert.match(output, '# The pods of this Other are not known');
 });
 
@@ -58,7 +70,10 @@ test('an entrypoint that is not known is marked', () => {
 
 test('the command prints what the library does, and nothing for input without Experiments', () => {
   const input = toYaml(experiment());
-  assert.is(cli(['preview', '--param', 'lr=1e-05'], { input }).stdout, preview(input, { params: { lr: '1e-05' } }).output);
+  assert.is(
+    cli(['preview', '--param', 'lr=1e-05'], { input }).stdout,
+    preview(input, { params: { lr: '1e-05' } }).output,
+  );
   assert.is(cli(['preview', '--param', 'lr'], { input }).status, 2);
   const { ok, output } = shown([namespace()]);
   assert.equal([ok, output], [false, '']);

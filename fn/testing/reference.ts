@@ -1,13 +1,13 @@
 /** The manual's generated pages. */
 import { messagePattern } from '../cli/help';
 import { childSchema, knownKeys, schemaAt } from '../config/schema';
-import { ADMISSION_ENTRIES } from '../findings/admission-entries';
+import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { CATALOGUE } from '../findings/catalogue';
-import { CHECK_ENTRIES } from '../findings/check-entries';
-import { HYDRATION_ENTRIES } from '../findings/hydration-entries';
-import { INPUT_ENTRIES } from '../findings/input-entries';
-import { REPORT_ENTRIES } from '../findings/report-entries';
-import { KIND_ENTRIES } from '../findings/kind-entries';
+import { CHECK_ENTRIES } from '../findings/entries/check';
+import { HYDRATION_ENTRIES } from '../findings/entries/hydration';
+import { INPUT_ENTRIES } from '../findings/entries/input';
+import { REPORT_ENTRIES } from '../findings/entries/report';
+import { KIND_ENTRIES } from '../findings/entries/kind';
 
 const generatedFrom = (source) =>
   `<!-- Generated from ${source}. To refresh: UPDATE_GOLDENS=1 npm test -->`;

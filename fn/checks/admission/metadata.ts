@@ -12,7 +12,9 @@ export function* metadata(experiment: Resource): Iterable<Finding> {
   const refuse = (problem: string, path: Path) =>
     finding('invalid-metadata', experiment.place(path), { problem });
   const flaws = losses.filter(({ kind, path }) =>
-    path[0] === 'metadata' ? kind !== 'rewritten' && path[1] !== 'managedFields' : kind === 'unreadable' && path[0] !== 'spec',
+    path[0] === 'metadata'
+      ? kind !== 'rewritten' && path[1] !== 'managedFields'
+      : kind === 'unreadable' && path[0] !== 'spec',
   );
   for (const { problem, path } of flaws) yield refuse(problem, path);
   if (flaws.length > 0) return;
@@ -31,11 +33,19 @@ export function* metadata(experiment: Resource): Iterable<Finding> {
   }
   for (const [index, owner] of listAt(value, 'metadata', 'ownerReferences').entries()) {
     if (!OWNER_FIELDS.every((field) => stringAt(owner, field)))
-      yield refuse(`an owner needs ${OWNER_FIELDS.join(', ')}`, ['metadata', 'ownerReferences', index]);
+      yield refuse(`an owner needs ${OWNER_FIELDS.join(', ')}`, [
+        'metadata',
+        'ownerReferences',
+        index,
+      ]);
   }
   for (const [index, finalizer] of listAt(value, 'metadata', 'finalizers').entries()) {
     if (!isKey(asText(finalizer)))
-      yield refuse('a finalizer is named like the key of a label', ['metadata', 'finalizers', index]);
+      yield refuse('a finalizer is named like the key of a label', [
+        'metadata',
+        'finalizers',
+        index,
+      ]);
   }
   for (const { problem, path } of labelProblems(mapAt(value, 'metadata')))
     yield refuse(problem, ['metadata', ...path]);

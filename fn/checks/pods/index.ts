@@ -78,7 +78,11 @@ function* invalidPods(
   ].find((result) => typeof result === 'string');
   if (problem !== undefined) yield finding('trial-cannot-be-made', holder.place(root), { problem });
   for (const { path, value } of pods) {
-    for (const flaw of podProblems(value, typeof job !== 'string' && job.apiVersion === 'batch/v1', experiment.labels))
+    for (const flaw of podProblems(
+      value,
+      typeof job !== 'string' && job.apiVersion === 'batch/v1',
+      experiment.labels,
+    ))
       yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
   }
 }

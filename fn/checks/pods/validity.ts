@@ -15,7 +15,8 @@ export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap)
     yield `the pod will have two containers named ${name}`;
   for (const name of repeated(volumes)) yield `the pod will have two volumes named ${name}`;
   for (const { path, problem } of labelProblems(mapAt(pod, 'metadata')))
-    if (at(inherited, ...path.slice(1)) === undefined) yield `of the pod's ${path.join(' ')}, ${problem}`;
+    if (at(inherited, ...path.slice(1)) === undefined)
+      yield `of the pod's ${path.join(' ')}, ${problem}`;
   const policy = asText(at(pod, 'spec', 'restartPolicy'));
   if (isWhole && !['', 'Always', 'OnFailure', 'Never'].includes(policy))
     yield `there is no restartPolicy ${policy}`;

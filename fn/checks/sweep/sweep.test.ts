@@ -7,14 +7,18 @@ const test = suite('what fails after admission');
 
 /** The one message of a code has to hold `expected`. Without that, there has to be none. */
 function assertSays(code, objects, expected) {
-  const messages = run(objects).findings.flatMap((found) => (found.code === code ? [found.message] : []));
+  const messages = run(objects).findings.flatMap((found) =>
+    found.code === code ? [found.message] : [],
+  );
   assert.is(messages.length, expected ? 1 : 0, messages.join('\n'));
   if (expected) assert.match(messages[0], expected);
 }
 
 const settingsOf = (settings) => Object.entries(settings).map(([name, value]) => ({ name, value }));
 const search = (algorithmName, settings = {}, more = {}) =>
-  experiment({ spec: { algorithm: { algorithmName, algorithmSettings: settingsOf(settings) }, ...more } });
+  experiment({
+    spec: { algorithm: { algorithmName, algorithmSettings: settingsOf(settings) }, ...more },
+  });
 const range = (parameterType, min, max, more = {}) => ({
   parameters: [{ name: 'lr', parameterType, feasibleSpace: { min, max, ...more } }],
 });
@@ -34,11 +38,20 @@ const SEARCHES = [
   [search('random', {}, range('int', '1', '1e3'))],
   [search('sobol', {}, range('int', '1', '1e3')), 'max of lr is not a whole number'],
   [search('random', {}, range('double', '0', '1', { distribution: 'logUniform' })), 'above 0'],
-  [search('multivariate-tpe', {}, range('double', '0', '1', { distribution: 'normal' })), 'no normal'],
+  [
+    search('multivariate-tpe', {}, range('double', '0', '1', { distribution: 'normal' })),
+    'no normal',
+  ],
   [search('grid'), 'needs a step'],
   [search('grid', {}, { ...range('int', '1', '6', { step: '2' }), maxTrialCount: 3 })],
-  [search('grid', {}, { ...range('int', '1', '6', { step: '2' }), maxTrialCount: 4 }), 'only 3 points'],
-  [search('grid', {}, { ...range('double', '0.1', '0.3', { step: '0.1' }), maxTrialCount: 4 }), 'only 3 points'],
+  [
+    search('grid', {}, { ...range('int', '1', '6', { step: '2' }), maxTrialCount: 4 }),
+    'only 3 points',
+  ],
+  [
+    search('grid', {}, { ...range('double', '0.1', '0.3', { step: '0.1' }), maxTrialCount: 4 }),
+    'only 3 points',
+  ],
   [search('hyperband', HYPERBAND), 'at least 9'],
   [search('hyperband', HYPERBAND, { parallelTrialCount: 9 })],
   [search('hyperband', { r_l: '2' }), 'needs the setting resource_name'],
@@ -46,11 +59,24 @@ const SEARCHES = [
   [search('pbt', { ...PBT, n_population: '4' }), 'from 5'],
   [search('enas'), 'searches architectures'],
   [search('darts', {}, { parameters: undefined, nasConfig: {} }), 'refer to algorithm-settings'],
-  [search('random', {}, { earlyStopping: { algorithmName: 'medianstop', algorithmSettings: settingsOf({ start_step: '0' }) } }), 'medianstop'],
+  [
+    search(
+      'random',
+      {},
+      {
+        earlyStopping: {
+          algorithmName: 'medianstop',
+          algorithmSettings: settingsOf({ start_step: '0' }),
+        },
+      },
+    ),
+    'medianstop',
+  ],
 ];
 
 for (const [index, [objects, expected]] of SEARCHES.entries())
-  test(`search ${index + 1}: ${expected ?? 'sound'}`, () => assertSays('suggestion-refused', [objects].flat(), expected));
+  test(`search ${index + 1}: ${expected ?? 'sound'}`, () =>
+    assertSays('suggestion-refused', [objects].flat(), expected));
 
 const CONDITIONS = {
   'status.conditions.#(type=="Complete")#|#(status=="True")#': undefined,
@@ -71,7 +97,9 @@ const CONDITIONS = {
 };
 
 for (const [successCondition, expected] of Object.entries(CONDITIONS))
-  test(successCondition, () => assertSays('condition-never-holds', [experiment({ template: { successCondition } })], expected));
+  test(successCondition, () =>
+    assertSays('condition-never-holds', [experiment({ template: { successCondition } })], expected),
+  );
 
 const filter = (...metricsFormat) => collector('StdOut', { filter: { metricsFormat } });
 const METRICS = [

@@ -17,36 +17,69 @@ const lossesOf = (pod) =>
 const volume = (source) => ({ volumes: [{ name: 'a', ...source }] });
 
 test('a zero value is lost unless Go holds it by a pointer, or always writes it', () => {
-  assert.equal(lossesOf(volume({ nfs: { server: '', path: '/', readOnly: false } })), ['rewritten volumes[0].nfs.readOnly']);
+  assert.equal(lossesOf(volume({ nfs: { server: '', path: '/', readOnly: false } })), [
+    'rewritten volumes[0].nfs.readOnly',
+  ]);
   assert.equal(lossesOf(volume({ csi: { driver: 'a', readOnly: false, fsType: '' } })), []);
-  assert.equal(lossesOf({ tolerations: [], nodeSelector: {}, affinity: {}, priority: 0 }), ['rewritten nodeSelector', 'rewritten tolerations']);
-});
-
-test('nulls, unknown keys and wrong types are told apart at any depth', () => {
-  assert.equal(lossesOf({ affinity: null, dnsConfig: { option: [] }, imagePullSecrets: ['a'], priority: 2 ** 31 }), [
-    'rewritten affinity',
-    'unknown dnsConfig.option',
-    'unreadable imagePullSecrets[0]',
-    'unreadable priority',
+  assert.equal(lossesOf({ tolerations: [], nodeSelector: {}, affinity: {}, priority: 0 }), [
+    'rewritten nodeSelector',
+    'rewritten tolerations',
   ]);
 });
 
+test('nulls, unknown keys and wrong types are told apart at any depth', () => {
+  assert.equal(
+    lossesOf({
+      affinity: null,
+      dnsConfig: { option: [] },
+      imagePullSecrets: ['a'],
+      priority: 2 ** 31,
+    }),
+    [
+      'rewritten affinity',
+      'unknown dnsConfig.option',
+      'unreadable imagePullSecrets[0]',
+      'unreadable priority',
+    ],
+  );
+});
+
 test('a quantity has to be canonical, except in requests and limits', () => {
-  assert.equal(lossesOf(volume({ emptyDir: { sizeLimit: '2048Mi' } })), ['rewritten volumes[0].emptyDir.sizeLimit']);
+  assert.equal(lossesOf(volume({ emptyDir: { sizeLimit: '2048Mi' } })), [
+    'rewritten volumes[0].emptyDir.sizeLimit',
+  ]);
   assert.equal(lossesOf({ resources: { limits: { cpu: 0.5, memory: '2048Mi' } } }), []);
-  assert.equal(lossesOf({ resources: { limits: { memory: '2GB' } } }), ['unreadable resources.limits.memory']);
+  assert.equal(lossesOf({ resources: { limits: { memory: '2GB' } } }), [
+    'unreadable resources.limits.memory',
+  ]);
 });
 
 test('quantities have the spellings that Kubernetes gives them', () => {
-  const spellings = { '0.5': '500m', '1000m': '1', '1.5Gi': '1536Mi', '0.5Ki': '512', '10e3': '10e3', '1e4': '10e3', '0Gi': '0', '-2000k': '-2M', '0.1n': '1n' };
-  for (const [given, canonical] of Object.entries(spellings)) assert.is(quantityOf(given).canonical, canonical, given);
+  const spellings = {
+    '0.5': '500m',
+    '1000m': '1',
+    '1.5Gi': '1536Mi',
+    '0.5Ki': '512',
+    '10e3': '10e3',
+    '1e4': '10e3',
+    '0Gi': '0',
+    '-2000k': '-2M',
+    '0.1n': '1n',
+  };
+  for (const [given, canonical] of Object.entries(spellings))
+    assert.is(quantityOf(given).canonical, canonical, given);
   for (const given of ['', '1K', '1mi', 'two', '1e', true]) assert.is(quantityOf(given), undefined);
   assert.ok(quantityOf('1.234G').isKept);
 });
 
 test('a spec as Go reads it has no unknown keys, and only the zero values of pointers', () => {
   const trialSpec = { kind: 'Job', any: null };
-  const spec = { extra: 1, maxFailedTrialCount: 0, parameters: [], trialTemplate: { retain: false, trialSpec } };
+  const spec = {
+    extra: 1,
+    maxFailedTrialCount: 0,
+    parameters: [],
+    trialTemplate: { retain: false, trialSpec },
+  };
   assert.equal(asGoReads(spec), { maxFailedTrialCount: 0, trialTemplate: { trialSpec } });
 });
 
@@ -60,7 +93,14 @@ test("the Experiment's schema serves an editor as it serves us", () => {
 });
 
 test("regular expressions have Go's syntax, not JavaScript's", () => {
-  for (const pattern of ['(?P<n>a)(?P<n>b)', '(?i)\\Aa\\z', '[[:alpha:]]\\pL', '\\Q(\\E', '[]a]', '{a}'])
+  for (const pattern of [
+    '(?P<n>a)(?P<n>b)',
+    '(?i)\\Aa\\z',
+    '[[:alpha:]]\\pL',
+    '\\Q(\\E',
+    '[]a]',
+    '{a}',
+  ])
     assert.is(syntaxError(pattern), undefined, pattern);
   for (const pattern of ['a\\Z', '(?=a)', '(a)\\1', 'a++', 'a{1,1001}', '\\h', '(a'])
     assert.type(syntaxError(pattern), 'string', pattern);

@@ -10,7 +10,9 @@ import { suite } from '../suite';
 
 const test = suite('previews of the corpus');
 
-const jobs = Object.entries(filesIn(corpusPath('katib-examples'))).filter(([, text]) => /^ +kind: Job$/m.test(text));
+const jobs = Object.entries(filesIn(corpusPath('katib-examples'))).filter(([, text]) =>
+  /^ +kind: Job$/m.test(text),
+);
 
 test('most examples are Jobs', () => assert.ok(jobs.length > 20));
 
@@ -19,11 +21,21 @@ for (const [file, text] of jobs) {
     for (const mode of ['native', 'container', 'webhook']) {
       const set = { 'collector.mode': mode };
       const [experiment] = readAll(render(text, { set }).output);
-      const references = experiment.spec.trialTemplate.trialParameters.map(({ reference }) => reference);
-      const params = Object.fromEntries(references.filter((name) => !name.includes('$')).map((name) => [name, '7']));
-      const trial = trialOf(experiment, { name: `${experiment.metadata.name}-preview`, assignments: params });
+      const references = experiment.spec.trialTemplate.trialParameters.map(
+        ({ reference }) => reference,
+      );
+      const params = Object.fromEntries(
+        references.filter((name) => !name.includes('$')).map((name) => [name, '7']),
+      );
+      const trial = trialOf(experiment, {
+        name: `${experiment.metadata.name}-preview`,
+        assignments: params,
+      });
       const [job] = readAll(preview(text, { set, params }).output);
-      assert.equal(job.spec.template, mutatePod(trial.spec.runSpec.spec.template, trial, { experiment }));
+      assert.equal(
+        job.spec.template,
+        mutatePod(trial.spec.runSpec.spec.template, trial, { experiment }),
+      );
     }
   });
 }

@@ -85,9 +85,15 @@ export const POD_CASES = {
   ],
   'setting-has-no-target': [
     ['mirror/collector:1', 'collector:1'].map((StdOut) =>
-      withConfig([experiment(), katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: 'collector:1' }] })], {
-        collector: { mode: 'webhook', images: { StdOut } },
-      }),
+      withConfig(
+        [
+          experiment(),
+          katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: 'collector:1' }] }),
+        ],
+        {
+          collector: { mode: 'webhook', images: { StdOut } },
+        },
+      ),
     ),
   ],
   'preview-impossible': [[previewed({ rate: 1 }), previewed({ lr: 1 })]],

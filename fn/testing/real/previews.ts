@@ -31,13 +31,17 @@ const SOURCES = {
   TrainJob: [...trainer.companions, trainer.experiment],
 };
 const CASES = Object.keys(SOURCES).flatMap((source) =>
-  (source === 'TrainJob' ? ['webhook'] : ['native', 'container', 'webhook']).map((mode) => ({ source, mode })),
+  (source === 'TrainJob' ? ['webhook'] : ['native', 'container', 'webhook']).map((mode) => ({
+    source,
+    mode,
+  })),
 );
 
 /** Without the service account's token, whose volume has a random name, and what operators add. */
 function essentials({ spec }, isOperators) {
   const isKept = ({ name }) =>
-    !name.startsWith('kube-api-access') && !(isOperators && /^(?:PET_|MASTER_|JOB_|RANK|WORLD_|PYTHONUN)/.test(name));
+    !name.startsWith('kube-api-access') &&
+    !(isOperators && /^(?:PET_|MASTER_|JOB_|RANK|WORLD_|PYTHONUN)/.test(name));
   const trimmed = ({ env = [], volumeMounts = [], ports, ...container }) => ({
     ...container,
     env: env.filter(isKept),
@@ -53,23 +57,36 @@ function essentials({ spec }, isOperators) {
 }
 
 async function compare(cluster, home, name, { source, mode }) {
-  const objects = SOURCES[source].map((object) => ({ ...object, metadata: { ...object.metadata, namespace: NAMESPACE } }));
-  const text = toYaml(...objects).replaceAll(EXPERIMENT, name).replaceAll(NAMESPACE, home);
+  const objects = SOURCES[source].map((object) => ({
+    ...object,
+    metadata: { ...object.metadata, namespace: NAMESPACE },
+  }));
+  const text = toYaml(...objects)
+    .replaceAll(EXPERIMENT, name)
+    .replaceAll(NAMESPACE, home);
   const options = { set: { 'collector.mode': mode } };
   await cluster.kubectl(['apply', '-f', '-'], render(text, options).output);
   const pods = await cluster.pathOf(ref('v1', 'Pod', home));
   const selector = `katib.kubeflow.org/experiment=${name},katib.kubeflow.org/trial`;
-  const first = async () => (await cluster.api('GET', `${pods}?labelSelector=${selector}`)).items[0];
+  const first = async () =>
+    (await cluster.api('GET', `${pods}?labelSelector=${selector}`)).items[0];
   const real = await until('the pod of a trial', first, 1000);
   await cluster.kubectl(['delete', 'experiment', name, '-n', home, '--timeout=120s']);
 
   const { output } = preview(text, options);
   await cluster.kubectl(['apply', '--dry-run=server', '-f', '-'], output);
-  const last = readAll(output.replaceAll(`${name}-preview`, real.metadata.labels['katib.kubeflow.org/trial'])).at(-1);
-  const { metadata, spec } = last.spec.template ?? last.spec.pytorchReplicaSpecs?.Master.template ?? last;
-  for (const [key, value] of Object.entries(metadata.labels)) assert.is(real.metadata.labels[key], value, key);
+  const last = readAll(
+    output.replaceAll(`${name}-preview`, real.metadata.labels['katib.kubeflow.org/trial']),
+  ).at(-1);
+  const { metadata, spec } =
+    last.spec.template ?? last.spec.pytorchReplicaSpecs?.Master.template ?? last;
+  for (const [key, value] of Object.entries(metadata.labels))
+    assert.is(real.metadata.labels[key], value, key);
   // The API server fills in the same defaults as it did for the real one.
-  const shown = await cluster.api('POST', `${pods}?dryRun=All`, { metadata: { name: 'shown' }, spec });
+  const shown = await cluster.api('POST', `${pods}?dryRun=All`, {
+    metadata: { name: 'shown' },
+    spec,
+  });
   assert.equal(essentials(shown, last.kind !== 'Job'), essentials(real, last.kind !== 'Job'));
 }
 
@@ -91,7 +108,9 @@ export async function previews(player) {
   });
   await cluster.apply(own);
   await inParallel(4, chosen, (item) =>
-    player.check(titleOf(item), () => compare(cluster, name, `${name}-${chosen.indexOf(item)}`, item)),
+    player.check(titleOf(item), () =>
+      compare(cluster, name, `${name}-${chosen.indexOf(item)}`, item),
+    ),
   );
   await cleanUp();
 }

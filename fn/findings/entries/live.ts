@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** Text that an earlier run hydrated, and Experiments that are already in a cluster. */
 export const LIVE_ENTRIES = {

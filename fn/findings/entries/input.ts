@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** Input that cannot be read, and output that cannot be written. */
 export const INPUT_ENTRIES = {

@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 const REFUSED =
   "Katib's validating webhook enforces this. On an Experiment that opts out of that webhook it is an error.";

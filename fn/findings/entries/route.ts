@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** What the shape of a repository, or the tool that delivers it, does to a render. */
 export const ROUTE_ENTRIES = {

@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** What the transforms chose, and what they could not do. */
 export const HYDRATION_ENTRIES = {

@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** What Katib and the API server make of an Experiment, beyond the rules of Katib's validator. */
 export const ADMISSION_ENTRIES = {

@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** Trials of several pods, and pods that a template does not spell out. */
 export const KIND_ENTRIES = {

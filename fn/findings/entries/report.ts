@@ -1,4 +1,4 @@
-import type { Catalogue } from './entry';
+import type { Catalogue } from '../entry';
 
 /** What stands between a trainer's metrics and Katib's database. */
 export const REPORT_ENTRIES = {
