@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../paths';
+import { gunzipSync } from 'node:zlib';
+import { corpusPath, ROOT } from '../paths';
+import { readAll } from '../second-reader';
 
 const EXPERIMENT = readFileSync(
   join(ROOT, 'examples', 'quickstart', 'manifests', 'experiment.yaml'),
@@ -23,6 +25,23 @@ export function experiments(count) {
   });
   return documents.flat().join('---\n');
 }
+
+export function kubeflow() {
+  return `${gunzipSync(readFileSync(corpusPath('kubeflow.yaml.gz')))}---\n${experiments(30)}`;
+}
+
+/** A stream's documents as the items of a List or a ResourceList, laid out as kubectl and kpt do. */
+export function asBlockList(stream, kind = 'List') {
+  const items = stream.split(/^---\n/m).map((text) => `- ${text.replace(/\n(?=.)/g, '\n  ')}`);
+  return `apiVersion: ${apiVersionOf(kind)}\nitems:\n${items.join('')}kind: ${kind}\n`;
+}
+
+export function asJsonList(stream, kind = 'List') {
+  const list = { apiVersion: apiVersionOf(kind), items: readAll(stream), kind };
+  return `${JSON.stringify(list, null, 4)}\n`;
+}
+
+const apiVersionOf = (kind) => (kind === 'List' ? 'v1' : 'config.kubernetes.io/v1');
 
 /** The other tools only add one label to each Namespace and one annotation to each trial template. */
 export const YQ_PROGRAM = [

@@ -1,70 +1,85 @@
-/** Usage: npm run bench [-- TEXT]. Whole-process medians, with the tools taking turns. See docs/performance.md. */
+/** Usage: npm run bench [-- TEXT]. Prints the table of docs/performance.md, or its rows that hold TEXT. */
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
-import { corpusPath, EXECUTABLE } from '../paths';
-import { experiments, KUSTOMIZATION, YQ_PROGRAM } from './inputs';
+import { EXECUTABLE } from '../paths';
+import { asBlockList, asJsonList, experiments, kubeflow, KUSTOMIZATION, YQ_PROGRAM } from './inputs';
 
-const TOOLS = {
-  'katib-hydrate': [process.execPath, EXECUTABLE, 'render', 'input.yaml'],
-  'empty Node': [process.execPath, 'empty.js'],
-  yq: ['yq', YQ_PROGRAM, 'input.yaml'],
-  kustomize: ['kustomize', 'build', '.'],
+const RENDER = [process.execPath, EXECUTABLE, 'render', 'input.yaml'];
+const FUNCTION = [process.execPath, EXECUTABLE];
+const thousand = () => experiments(1000);
+
+/** What is timed: a command, and its input. */
+const RUNS = {
+  one: [RENDER, () => experiments(1)],
+  emptyNode: [[process.execPath, 'empty.js'], () => ''],
+  kubeflow: [RENDER, kubeflow],
+  kubeflowList: [RENDER, () => asBlockList(kubeflow())],
+  yq: [['yq', YQ_PROGRAM, 'input.yaml'], kubeflow],
+  thousand: [RENDER, thousand],
+  list: [RENDER, () => asBlockList(thousand())],
+  jsonList: [RENDER, () => asJsonList(thousand())],
+  resourceList: [FUNCTION, () => asBlockList(thousand(), 'ResourceList')],
+  jsonResourceList: [FUNCTION, () => asJsonList(thousand(), 'ResourceList')],
+  kustomize: [['kustomize', 'build', '.'], thousand],
+  tenThousand: [RENDER, () => experiments(10000)],
 };
 
-const kubeflow = () =>
-  `${gunzipSync(readFileSync(corpusPath('kubeflow.yaml.gz')))}---\n${experiments(30)}`;
-const CASES = [
-  { name: 'One Experiment', input: () => experiments(1), against: ['empty Node'], runs: 41 },
-  ...(process.env.KATIB_HYDRATE_CORPUS
-    ? [{ name: 'Kubeflow and 30 Experiments', input: kubeflow, against: ['yq'], runs: 7 }]
-    : []),
-  {
-    name: '1,000 Experiments',
-    input: () => experiments(1000),
-    against: ['kustomize', 'yq'],
-    runs: 5,
-  },
-  { name: '10,000 Experiments', input: () => experiments(10000), against: [], runs: 3 },
+const times = (ratio) => `${ratio.toFixed(1)}x`;
+const asCheap = (most) => (time, memory) => [
+  `${times(time)} the time, ${times(memory)} the memory`,
+  `${most}x each, at most`,
+  Math.max(time, memory) <= most,
+];
+const asLong = (most) => (time) => [`${times(time)} the time`, `${most}x, at most`, time <= most];
+const asFast = (least) => (time) => [`${times(1 / time)} as fast`, `${least}x, at least`, 1 / time >= least];
+
+/** Input, what it is compared with, the two runs, the target, and the number of rounds. */
+const ROWS = [
+  ['1,000 Experiments as a List', 'A stream', 'list', 'thousand', asCheap(2), 7],
+  ['1,000 Experiments as a JSON List', 'A stream', 'jsonList', 'thousand', asCheap(2), 7],
+  ['1,000 Experiments as a JSON ResourceList', 'A block ResourceList', 'jsonResourceList', 'resourceList', asCheap(2), 7],
+  ['Kubeflow and 30 Experiments as a List', 'A stream', 'kubeflowList', 'kubeflow', asLong(2), 9],
+  ['One Experiment', 'An empty Node', 'one', 'emptyNode', asLong(2.5), 61],
+  ['Kubeflow and 30 Experiments', 'yq', 'kubeflow', 'yq', asFast(3), 9],
+  ['1,000 Experiments', 'kustomize', 'thousand', 'kustomize', asFast(3), 7],
+  ['10,000 Experiments', '1,000', 'tenThousand', 'thousand', asLong(12), 3],
 ];
 
-/** GNU time reports the peak memory. Extra certificates would slow the start of Node alone. */
-function measure(command, cwd) {
-  const output = openSync(join(cwd, 'output'), 'w');
+/** Gives a function that runs it once. GNU time reports the peak memory. */
+function prepared([command, input]) {
+  const cwd = folderWith({ 'input.yaml': input(), 'empty.js': '', 'kustomization.yaml': KUSTOMIZATION });
+  // Extra certificates would slow the start of Node alone.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const start = performance.now();
-  outputOf('time', ['--format=%M', '--output=peak', ...command], {
-    cwd,
-    env,
-    stdio: ['pipe', output, 'pipe'],
-  });
-  const milliseconds = performance.now() - start;
-  closeSync(output);
-  return { milliseconds, mebibytes: Number(readFileSync(join(cwd, 'peak'), 'utf8')) / 1024 };
+  return () => {
+    const files = [openSync(join(cwd, 'input.yaml'), 'r'), openSync(join(cwd, 'output'), 'w')];
+    const options = { cwd, env, input: undefined, stdio: [...files, 'pipe'], timeout: 120_000 };
+    const start = performance.now();
+    outputOf('time', ['--format=%M', '--output=peak', ...command], options);
+    const milliseconds = performance.now() - start;
+    files.forEach((file) => closeSync(file));
+    return [milliseconds, Number(readFileSync(join(cwd, 'peak'), 'utf8')) / 1024];
+  };
 }
 
 const median = (values) =>
   values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
+const shown = ([time, memory]) =>
+  `${Math.round(time).toLocaleString('en')} ms, ${Math.round(memory)} MiB`;
+const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
-console.log(
-  '| Input | Tool | Time (ms) | Peak memory (MiB) | Our time / its time |\n| --- | --- | --: | --: | --: |',
-);
-for (const { name, input, against, runs } of CASES.filter((each) =>
-  each.name.includes(process.argv[2] ?? ''),
-)) {
-  const cwd = folderWith({
-    'input.yaml': input(),
-    'empty.js': '',
-    'kustomization.yaml': KUSTOMIZATION,
-  });
-  const tools = ['katib-hydrate', ...against];
-  const rounds = Array.from({ length: runs }, () => tools.map((tool) => measure(TOOLS[tool], cwd)));
-  const medianOf = (index, figure) => median(rounds.map((round) => round[index][figure]));
-  for (const [index, tool] of tools.entries()) {
-    const [time, memory] = [medianOf(index, 'milliseconds'), medianOf(index, 'mebibytes')];
-    const ratio = index === 0 ? '' : (medianOf(0, 'milliseconds') / time).toFixed(2);
-    console.log(`| ${name} | ${tool} | ${time.toFixed(0)} | ${memory.toFixed(0)} | ${ratio} |`);
-  }
+const rows = ROWS.filter(([input, peer]) => `${input} ${peer}`.includes(process.argv[2] ?? ''));
+const names = new Set(rows.flatMap((row) => row.slice(2, 4)));
+const runners = new Map([...names].map((name) => [name, prepared(RUNS[name])]));
+
+printRow('Input', 'Against', 'Its cost', "The other's", 'Result', 'Target');
+printRow('---', '---', '--:', '--:', '---', '---');
+for (const [input, peer, ours, theirs, judge, count] of rows) {
+  const rounds = Array.from({ length: count }, () => [ours, theirs].map((name) => runners.get(name)()));
+  const [own, other] = [0, 1].map((side) =>
+    [0, 1].map((figure) => median(rounds.map((round) => round[side][figure]))),
+  );
+  const [result, target, isMet] = judge(own[0] / other[0], own[1] / other[1]);
+  printRow(input, peer, shown(own), shown(other), result, `${target}: ${isMet ? 'met' : 'not met'}`);
 }
