@@ -248,7 +248,12 @@ test('the bundle stands alone, and loads nothing that reaches a network', () => 
   const required = new Set(
     Array.from(source.matchAll(/require\("([^"]+)"\)/g), ([, name]) => name),
   );
-  assert.equal([...required].filter(isBuiltin).sort(), ['node:fs', 'node:path', 'node:util']);
+  assert.equal([...required].filter(isBuiltin).sort(), [
+    'node:fs',
+    'node:path',
+    'node:util',
+    'node:vm',
+  ]);
   const cwd = folderWith({ 'alone.js': source });
   assert.is(
     execute(process.execPath, [join(cwd, 'alone.js'), 'render'], { input: INPUT }).stdout,

@@ -1,6 +1,7 @@
 /** Blocking reads and writes, so that nothing is still queued when the process exits. */
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import { checkSize } from '../krm/stream';
+import { LIMITS } from '../text/limits';
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
@@ -37,7 +38,12 @@ export function readAll(descriptor: number, name: string, alreadyRead = 0): Buff
   checkSize(name, alreadyRead + expected);
   let buffer = Buffer.allocUnsafe(expected > 0 ? expected + 1 : PIPE_BYTES);
   for (let size = 0; ;) {
-    if (size === buffer.length) buffer = Buffer.concat([buffer], 2 * size);
+    if (size === buffer.length) {
+      // Pages cost nothing until they are written, so few large steps copy least.
+      const larger = Buffer.allocUnsafe(Math.min(16 * size, LIMITS.inputBytes + 1));
+      buffer.copy(larger);
+      buffer = larger;
+    }
     const count = retrying(() => readSync(descriptor, buffer, size, buffer.length - size, null));
     if (count === 0) return buffer.subarray(0, size);
     size += count;

@@ -164,9 +164,9 @@ export function chooseCollectorMode(
   const obstacleTo = (mode: CollectorMode): Obstacle | undefined => {
     if (mode === 'webhook') return undefined;
     if (!owner) return 'shared-template';
-    return RULES.find(
-      ({ blocks, applies }) => blocks.includes(mode) && applies({ ...given, owner, primaries }),
-    )?.obstacle;
+    const situation = { owner, primaries, ...given };
+    return RULES.find(({ blocks, applies }) => blocks.includes(mode) && applies(situation))
+      ?.obstacle;
   };
 
   for (const { resource } of [template, ...template.owners]) {

@@ -49,7 +49,9 @@ function checked(text: string, list: string, item: string): string {
 function commonSpelling(text: string): string | undefined {
   if (
     isPlainWord(text) ||
-    /^(?:(?:--?[a-z]|\.?\/|\$\{)(?:[\w./{}-]*[\w/}])?|\d+(?:m|[KMG]i))$/.test(text)
+    /^(?:(?:--?[a-z]|\.?\/|\$\{)(?:[\w./{}-]*[\w/}])?|--?[a-z][\w-]*=[\w./:;${}-]*[\w/}]|\d+(?:m|[KMG]i))$/.test(
+      text,
+    )
   )
     return text;
   if (/^\{[ -&(-~]*$/.test(text)) return `'${text}'`;

@@ -4,7 +4,14 @@ import { join } from 'node:path';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
 import { EXECUTABLE } from '../paths';
-import { asBlockList, asJsonList, experiments, kubeflow, KUSTOMIZATION, YQ_PROGRAM } from './inputs';
+import {
+  asBlockList,
+  asJsonList,
+  experiments,
+  kubeflow,
+  KUSTOMIZATION,
+  YQ_PROGRAM,
+} from './inputs';
 
 const RENDER = [process.execPath, EXECUTABLE, 'render', 'input.yaml'];
 const FUNCTION = [process.execPath, EXECUTABLE];
@@ -33,13 +40,24 @@ const asCheap = (most) => (time, memory) => [
   Math.max(time, memory) <= most,
 ];
 const asLong = (most) => (time) => [`${times(time)} the time`, `${most}x, at most`, time <= most];
-const asFast = (least) => (time) => [`${times(1 / time)} as fast`, `${least}x, at least`, 1 / time >= least];
+const asFast = (least) => (time) => [
+  `${times(1 / time)} as fast`,
+  `${least}x, at least`,
+  1 / time >= least,
+];
 
 /** Input, what it is compared with, the two runs, the target, and the number of rounds. */
 const ROWS = [
   ['1,000 Experiments as a List', 'A stream', 'list', 'thousand', asCheap(2), 7],
   ['1,000 Experiments as a JSON List', 'A stream', 'jsonList', 'thousand', asCheap(2), 7],
-  ['1,000 Experiments as a JSON ResourceList', 'A block ResourceList', 'jsonResourceList', 'resourceList', asCheap(2), 7],
+  [
+    '1,000 Experiments as a JSON ResourceList',
+    'A block ResourceList',
+    'jsonResourceList',
+    'resourceList',
+    asCheap(2),
+    7,
+  ],
   ['Kubeflow and 30 Experiments as a List', 'A stream', 'kubeflowList', 'kubeflow', asLong(2), 9],
   ['One Experiment', 'An empty Node', 'one', 'emptyNode', asLong(2.5), 61],
   ['Kubeflow and 30 Experiments', 'yq', 'kubeflow', 'yq', asFast(3), 9],
@@ -49,7 +67,11 @@ const ROWS = [
 
 /** Gives a function that runs it once. GNU time reports the peak memory. */
 function prepared([command, input]) {
-  const cwd = folderWith({ 'input.yaml': input(), 'empty.js': '', 'kustomization.yaml': KUSTOMIZATION });
+  const cwd = folderWith({
+    'input.yaml': input(),
+    'empty.js': '',
+    'kustomization.yaml': KUSTOMIZATION,
+  });
   // Extra certificates would slow the start of Node alone.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   return () => {
@@ -76,10 +98,19 @@ const runners = new Map([...names].map((name) => [name, prepared(RUNS[name])]));
 printRow('Input', 'Against', 'Its cost', "The other's", 'Result', 'Target');
 printRow('---', '---', '--:', '--:', '---', '---');
 for (const [input, peer, ours, theirs, judge, count] of rows) {
-  const rounds = Array.from({ length: count }, () => [ours, theirs].map((name) => runners.get(name)()));
+  const rounds = Array.from({ length: count }, () =>
+    [ours, theirs].map((name) => runners.get(name)()),
+  );
   const [own, other] = [0, 1].map((side) =>
     [0, 1].map((figure) => median(rounds.map((round) => round[side][figure]))),
   );
   const [result, target, isMet] = judge(own[0] / other[0], own[1] / other[1]);
-  printRow(input, peer, shown(own), shown(other), result, `${target}: ${isMet ? 'met' : 'not met'}`);
+  printRow(
+    input,
+    peer,
+    shown(own),
+    shown(other),
+    result,
+    `${target}: ${isMet ? 'met' : 'not met'}`,
+  );
 }

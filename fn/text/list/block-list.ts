@@ -70,18 +70,27 @@ export function ownLines(text: string, item: Span, column: number): Span {
 
 /** Whether an alias may cross from one item to another, or between them and the rest. */
 export function sharesAnchors(text: string, { items }: BlockList): boolean {
-  const anchors = new Set(Array.from(text.matchAll(/&([^\s,[\]{}]+)/g), ([, name]) => name));
-  const borrows = (piece: string) => {
-    const own = new Set<string | undefined>();
-    for (const [, sign, name] of piece.matchAll(/(&|\*(?<=[\s,[{].))([^\s,[\]{}]+)/g)) {
-      if (sign === '&') own.add(name);
-      else if (anchors.has(name) && !own.has(name)) return true;
-    }
-    return false;
-  };
-  const rest = text.slice(0, items[0]?.start) + text.slice(items.at(-1)?.end);
-  return (
-    anchors.size > 0 &&
-    (borrows(rest) || items.some(({ start, end }) => borrows(text.slice(start, end))))
-  );
+  const aliases = namesAfter('*', text).filter(({ at }) => /[\s,[{]/.test(text.charAt(at - 1)));
+  const anchors = aliases.length > 0 ? namesAfter('&', text) : [];
+  const defined = new Set(anchors.map(({ name }) => name));
+  const lastDefinedIn = new Map<string, number>();
+  let item = 0;
+  for (const { at, name } of [...anchors, ...aliases].sort((left, right) => left.at - right.at)) {
+    while (at >= (items[item]?.end ?? Infinity)) item++;
+    const piece = at >= (items[item]?.start ?? Infinity) ? item : -1;
+    if (text[at] === '&') lastDefinedIn.set(name, piece);
+    else if (defined.has(name) && lastDefinedIn.get(name) !== piece) return true;
+  }
+  return false;
+}
+
+function namesAfter(sign: string, text: string): { at: number; name: string }[] {
+  const pattern = /[^\s,[\]{}]{1,200}/y;
+  const found = [];
+  for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+    pattern.lastIndex = at + 1;
+    const name = pattern.exec(text)?.[0];
+    if (name !== undefined) found.push({ at, name });
+  }
+  return found;
 }

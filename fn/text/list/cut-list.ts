@@ -15,7 +15,6 @@ const STUB = 'katib-hydrate-item';
 interface Style {
   find: (text: string) => Span[] | undefined;
   stub: (index: number) => string;
-  stubs: RegExp;
   /** What goes around an item to make a list of one. */
   around: [string, string];
 }
@@ -34,9 +33,14 @@ export class CutList {
     private readonly spans: readonly Span[],
     private readonly style: Style,
   ) {
+    const [opener, closer] = style.around;
+    // A slice shares the text's memory, where a sum of strings would soon be copied.
     this.items = spans.map(({ start, end }) => ({
       offset: start,
-      text: style.around[0] + text.slice(start, end) + style.around[1],
+      text:
+        opener === '' && text.startsWith(closer, end)
+          ? text.slice(start, end + closer.length)
+          : opener + text.slice(start, end) + closer,
     }));
   }
 
@@ -86,49 +90,55 @@ export class CutList {
     if (!isEdited && patches.every((patch) => patch.length === 0)) return this.text;
 
     // An item that goes is left as it is, so that its comments stay.
-    const skeleton = this.replaced((index) =>
+    const skeleton = replaced(this.text, this.spans, (index) =>
       texts[index] === undefined ? undefined : style.stub(index),
     );
-    const placed: string[] = [];
-    const text = patches
-      .reduce((before, patch) => new YamlText(before, this.layout).patched(patch), skeleton)
-      .replace(style.stubs, (_, index: string) => {
-        const item = texts[Number(index)] ?? '';
-        placed.push(item.slice(style.around[0].length, -style.around[1].length));
-        return placed.at(-1) ?? '';
-      });
+    const patched = patches.reduce(
+      (before, patch) => new YamlText(before, this.layout).patched(patch),
+      skeleton,
+    );
 
-    // The items and the skeleton have each been read back. This does the same for the seams.
-    const found = style.find(text)?.map(({ start, end }) => text.slice(start, end)) ?? [];
-    if (found.length !== placed.length || found.some((item, index) => item !== placed[index]))
+    // The items and the skeleton have each been read back. Nothing may cling to a stub either.
+    const stubs = style.find(patched) ?? [];
+    const items = stubs.map(({ start, end }) => {
+      const index = Number(/\d+/.exec(patched.slice(start, end))?.[0]);
+      const item = patched.slice(start, end) === style.stub(index) ? texts[index] : undefined;
+      return item?.slice(style.around[0].length, -style.around[1].length);
+    });
+    if (items.includes(undefined) || items.length !== texts.filter(Boolean).length)
       throw new TextError('edit-failed', 'its items would run into each other');
+
+    const text = replaced(patched, stubs, (index) => items[index]);
     // Readers disagree on a block scalar that ends without a newline.
-    const last = `${placed.at(-1) ?? ''}\n`;
-    const isLeftOpen = text.endsWith(last.slice(0, -1)) && new YamlText(last).endsInBlockScalar;
-    return isLeftOpen && placed.length > 0 ? text + lineEnding(text) : text;
+    const isLast = stubs.at(-1)?.end === patched.length;
+    return isLast && new YamlText(items.at(-1) ?? '').endsInBlockScalar
+      ? text + lineEnding(text)
+      : text;
   }
 
   private withOnly(item: string): string {
     const { start, end } = this.span;
     return this.text.slice(0, start) + item + this.text.slice(end);
   }
+}
 
-  private replaced(replacement: (index: number) => string | undefined): string {
-    let [text, position] = ['', 0];
-    for (const [index, { start, end }] of this.spans.entries()) {
-      text +=
-        this.text.slice(position, start) + (replacement(index) ?? this.text.slice(start, end));
-      position = end;
-    }
-    return text + this.text.slice(position);
+function replaced(
+  text: string,
+  spans: readonly Span[],
+  replacement: (index: number) => string | undefined,
+): string {
+  let [result, position] = ['', 0];
+  for (const [index, { start, end }] of spans.entries()) {
+    result += text.slice(position, start) + (replacement(index) ?? text.slice(start, end));
+    position = end;
   }
+  return result + text.slice(position);
 }
 
 function jsonStyle(key: string): Style {
   return {
     find: (text) => jsonList(text, key),
     stub: (index) => `{"${STUB}": ${index}}`,
-    stubs: new RegExp(`\\{"${STUB}": (\\d+)\\}`, 'g'),
     around: ['[', ']'],
   };
 }
@@ -137,7 +147,6 @@ function blockStyle(key: string, column: number, ending: string): Style {
   return {
     find: (text) => blockList(text, key)?.items.map((item) => ownLines(text, item, column)),
     stub: (index) => `${spaces(column)}- ${STUB}: ${index}`,
-    stubs: new RegExp(`^ *- ${STUB}: (\\d+)`, 'gm'),
     around: ['', ending],
   };
 }

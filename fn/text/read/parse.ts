@@ -1,4 +1,4 @@
-import { Composer, CST, Parser } from 'yaml';
+import { Composer, CST, Lexer, Parser } from 'yaml';
 import { TextError } from '../error';
 import { LIMITS } from '../limits';
 import { readCommon } from './common-reader';
@@ -84,7 +84,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
 /** Counting takes no memory, so a document that is too large is refused before any is spent on it. */
 function checkTokenCount(text: string): void {
   if (text.length < LIMITS.documentTokens / 2) return;
-  const lexemes = lexemesOf(text);
+  const lexemes = new Lexer().lex(text);
   for (let count = 0; !lexemes.next().done; count++) {
     if (count > LIMITS.documentTokens)
       throw new TextError(
