@@ -11,6 +11,7 @@ spec:
     args:
       - |
         set -- ${ARGOCD_APP_NAMESPACE:+"--namespace=$ARGOCD_APP_NAMESPACE"}
+        if [ -f keep.yaml ]; then set -- "$@" --keep=keep.yaml; fi
         if [ -f kustomization.yaml ] || [ -f kustomization.yml ] || [ -f Kustomization ]; then
           built=$(kustomize build .)
         elif [ -f Chart.yaml ]; then

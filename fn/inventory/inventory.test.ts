@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render } from '../index';
 import {
@@ -14,6 +16,7 @@ import {
 } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { filesIn, folderWith } from '../testing/folders';
+import { ROOT } from '../testing/paths';
 import { objectsIn, readAll, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
@@ -101,6 +104,16 @@ test('a few lines of katib-config say that the collectors do not wait', () => {
   const demand = { collector: { waitAllProcesses: false } };
   assert.equal(codes(rendered([experiment(), said], [], demand)), []);
   assert.equal(codes(rendered([experiment()], [withImage('a')], demand)), ['katib-config-missing']);
+});
+
+test("the manual's lines draw no finding, and leave each collector what Katib ships", () => {
+  const page = readFileSync(join(ROOT, 'docs', 'context.md'), 'utf8');
+  const lines = readAll(/```yaml\n(.*?)```/s.exec(page)[1]);
+  for (const kind of ['StdOut', 'TensorFlowEvent']) {
+    const source = experiment({ spec: { metricsCollectorSpec: { collector: { kind } } } });
+    const result = rendered([source, ...lines]);
+    assert.equal([codes(result), result.output], [[], rendered([source]).output]);
+  }
 });
 
 test('a template in the context has to be hydrated where it is kept', () => {

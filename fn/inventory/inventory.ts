@@ -23,6 +23,9 @@ export function assumeNamespace(resources: readonly Resource[], namespace: strin
 export class Inventory {
   /** Those that are bound for a cluster, and then the context. */
   readonly resources: readonly Resource[];
+  /** These two hold no context. */
+  readonly experiments: readonly Resource[];
+  readonly trials: readonly Resource[];
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new Map<string, Resource[]>();
   private readonly own: ReadonlySet<Resource>;
@@ -45,6 +48,10 @@ export class Inventory {
       addTo(this.byName, `${group}/${kind}/${name}`, resource);
       return true;
     });
+    const ownOfKind = (kind: string) =>
+      this.ofKind('kubeflow.org', kind).filter((resource) => this.own.has(resource));
+    this.experiments = ownOfKind('Experiment');
+    this.trials = ownOfKind('Trial');
   }
 
   /** The inventory as release 1 saw it, which did not read local-config objects. */
@@ -61,14 +68,6 @@ export class Inventory {
   /** The objects whose sources have that name, in any namespace. */
   named(group: string, kind: string, name: string): readonly Resource[] {
     return this.byName.get(`${group}/${kind}/${name}`) ?? [];
-  }
-
-  get experiments(): readonly Resource[] {
-    return this.ofKind('kubeflow.org', 'Experiment').filter((found) => this.own.has(found));
-  }
-
-  get trials(): readonly Resource[] {
-    return this.ofKind('kubeflow.org', 'Trial').filter((found) => this.own.has(found));
   }
 
   /** The resources that alone may be edited or checked. */

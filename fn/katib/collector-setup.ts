@@ -28,8 +28,7 @@ export interface CollectorSetup {
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
   const known = inventory.once(config.collector, () => new Map<string, CollectorSetup>());
-  const setup =
-    known.get(kind) ?? lookUp(kind, katibConfigIn(inventory)?.content, config.collector);
+  const setup = known.get(kind) ?? lookUp(kind, inventory, 'source', config.collector);
   known.set(kind, setup);
   return setup;
 }
@@ -38,23 +37,32 @@ type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry' | 'w
 
 /** A collector that Katib's webhook adds knows only katib-config, as hydration leaves it. */
 export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
-  const text = stringAt(katibConfigIn(inventory)?.resource.value, 'data', KATIB_CONFIG_KEY);
   const nothing = { images: {}, resources: {}, registry: null, waitAllProcesses: null };
-  return lookUp(kind, text === undefined ? undefined : embeddedMap(text), nothing);
+  return lookUp(kind, inventory, 'value', nothing);
 }
 
-function lookUp(kind: string, katibConfig: JsonMap | undefined, wanted: Wanted): CollectorSetup {
+function lookUp(
+  kind: string,
+  inventory: Inventory,
+  state: 'source' | 'value',
+  wanted: Wanted,
+): CollectorSetup {
   const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
-  const entries = listAt(katibConfig, 'runtime', 'metricsCollectors');
+  const resource = katibConfigIn(inventory)?.resource;
+  const text = stringAt(resource?.[state], 'data', KATIB_CONFIG_KEY);
+  const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
   const [own, listed] = [wanted.images[kind], stringAt(entry, 'image')];
   const policy = stringAt(entry, 'imagePullPolicy');
   const waitAll = wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses');
+  // Context may say only how the cluster differs from what Katib ships.
+  const isPartial = resource && inventory.isContext(resource) && !listed;
+  const layers = [entry && !isPartial ? {} : shipped, entry].map((of) => mapAt(of, 'resources'));
   return {
     image: own ?? onRegistry(listed ?? shipped.image, wanted.registry),
     isImageAssumed: (own ?? listed) === undefined,
     imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
-    resources: resourcesFrom([mapAt(entry ?? shipped, 'resources'), mapAt(wanted.resources[kind])]),
+    resources: resourcesFrom([...layers, mapAt(wanted.resources[kind])]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
   };
 }

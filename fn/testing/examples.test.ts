@@ -20,6 +20,7 @@ const PRINTING = {
   quickstart: 'manifests',
   argocd: 'app',
   'classic-sidecar': 'manifests',
+  'hashed-names': 'manifests',
   teams: 'manifests',
 };
 

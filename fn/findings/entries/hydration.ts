@@ -108,7 +108,8 @@ export const HYDRATION_ENTRIES = {
   },
   'katib-config-missing': {
     severity: 'error',
-    message: 'collector.waitAllProcesses is written to katib-config, which is not in the input',
+    message:
+      'collector.waitAllProcesses is written to katib-config, and the input has none that may be changed',
     remedy: "Add Katib's katib-config ConfigMap to the input, or leave the setting out.",
     why: 'Commands stop quitting the proxy once this is false, so trials would hang if it never reached the cluster.',
   },

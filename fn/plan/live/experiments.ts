@@ -18,8 +18,16 @@ export interface Origin {
   nameHash: string;
 }
 
+const origins = new WeakMap<Resource, Origin>();
+
 /** What an Experiment was hydrated from. One that never was is its own source. */
 export function originOf(experiment: Resource): Origin {
+  const origin = origins.get(experiment) ?? traceBack(experiment);
+  origins.set(experiment, origin);
+  return origin;
+}
+
+function traceBack(experiment: Resource): Origin {
   const mark = markOf(experiment);
   if (mark) return { mark, specHash: mark.source, nameHash: mark.name ?? hashOf(experiment.name) };
   const record = recordOf(experiment);

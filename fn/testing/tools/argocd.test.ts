@@ -41,6 +41,13 @@ test('a plain folder is rendered', () => {
   assert.fixture(generate(plain).stdout, read('expected.yaml'));
 });
 
+test('the Experiments in keep.yaml stay as they are', () => {
+  const cwd = join(copyOfExample('argocd'), 'app');
+  cpSync(join(cwd, 'experiment.yaml'), join(cwd, 'keep.yaml'));
+  assert.equal(Object.values(hydrationIn(generate(plain, cwd).stdout)), [false]);
+  assert.is(objectsIn(generate(plain, cwd).stdout).length, objectsIn(read('expected.yaml')).length);
+});
+
 test("an overlay is built, with its base's objects", () => {
   const { stdout } = generate(overlay);
   assert.equal(hydrationIn(stdout), { 'margin-prod': true });

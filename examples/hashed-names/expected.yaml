@@ -1,0 +1,129 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: dropout-reader
+  namespace: vision
+  annotations:
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"undo":false}'
+rules:
+  - apiGroups: [kubeflow.org]
+    resources: [experiments]
+    resourceNames: [dropout-0kijaf5]
+    verbs: [get]
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: dropout-0kijaf5
+  namespace: vision
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous # an old sweep leaves the Application in sync
+    client.lifecycle.config.k8s.io/deletion: detach # kpt live and Config Sync
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    helm.sh/resource-policy: keep
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"undo":false,"source":"1r93331","name":"1fbv8gm"}'
+spec:
+  maxTrialCount: 12
+  objective:
+    type: maximize
+    objectiveMetricName: accuracy
+  algorithm:
+    algorithmName: tpe
+  parameters:
+    - name: dropout
+      parameterType: double
+      feasibleSpace:
+        min: "0.1"
+        max: "0.5" # more than this never converged
+  metricsCollectorSpec:
+    collector:
+      kind: Push
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - name: dropout
+        reference: dropout
+      - name: trialName
+        reference: ${trialSpec.Name}
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec:
+        template:
+          metadata:
+            annotations:
+              sidecar.istio.io/nativeSidecar: "true"
+              traffic.sidecar.istio.io/excludeOutboundPorts: "6789"
+          spec:
+            restartPolicy: Never
+            initContainers:
+              - name: metrics-logger-and-collector
+                image: ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0
+                restartPolicy: Always
+                command:
+                  - sh
+                  - -c
+                  - |
+                    kh=/var/log/katib/kh; trap 'exit 0' TERM
+                    while sleep 0.2; do
+                      [ -e $kh.trained ] && grep -qs '^katib-hydrate: ' /var/log/katib/metrics.log || continue
+                      # The collector reports once a process has completed, so it is shown a made-up one.
+                      ln -sfn /proc/1 /dev/shm/4194305; echo completed >/var/log/katib/4194305.pid
+                      HOST_PROC=/dev/shm "$@" -w=false 2>$kh.log && mv $kh.trained $kh.reported && continue
+                      grep -v -m 1 '^[IW][0-9]' $kh.log | tee $kh.error
+                      # Only an unreachable database is worth another try.
+                      if grep -qviE 'unavailable|deadline|connect|dial' $kh.error; then rm $kh.trained; else sleep 2; fi
+                    done
+                  - katib_hydrate
+                  - ./file-metricscollector
+                args:
+                  - -t=${trialParameters.trialName}
+                  - -m=accuracy
+                  - -s-db=katib-db-manager.kubeflow:6789
+                  - -path=/var/log/katib/metrics.log
+                  - -format=TEXT
+                resources:
+                  requests:
+                    cpu: 50m
+                    memory: 10Mi
+                    ephemeral-storage: 500Mi
+                  limits:
+                    cpu: 500m
+                    memory: 100Mi
+                    ephemeral-storage: 5Gi
+                volumeMounts:
+                  - name: metrics-volume
+                    mountPath: /var/log/katib
+            containers:
+              - name: trainer
+                image: docker.io/library/busybox:1.37
+                command:
+                  - sh
+                  - -c
+                  - |
+                    rm -f /var/log/katib/metrics.log /var/log/katib/kh.*; mkfifo /var/log/katib/kh.pipe || exit
+                    tee -a /var/log/katib/metrics.log </var/log/katib/kh.pipe & exec 3>/var/log/katib/kh.pipe
+                    "$@" >&3 2>&3 3>&- & trainer=$! stopped=0
+                    trap 'again=1 stopped=143; kill $trainer' TERM INT
+                    for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
+                    until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
+                    [ $code = 0 ] && code=$stopped; [ $code = 0 ] || { sleep 1; exit $code; } # Lets tee catch up.
+                    # Ask the collector to report, and succeed only once it has.
+                    trap 'exit 143' TERM INT; cd /var/log/katib || exit
+                    printf '\nkatib-hydrate: training has ended\n' >&3; : >kh.trained
+                    deadline=$(($(date +%s) + 600))
+                    while [ -e kh.trained ] && [ "$(date +%s)" -le $deadline ]; do sleep 0.1; done
+                    [ -e kh.reported ] && exit 0
+                    why=$(cat kh.error 2>/dev/null); why=${why:-no answer from the collector in 600 s}
+                    echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
+                    exit 1
+                  - katib_hydrate
+                  - echo # stands in for your training
+                  - accuracy=${trialParameters.dropout}
+                volumeMounts:
+                  - name: metrics-volume
+                    mountPath: /var/log/katib
+            volumes:
+              - name: metrics-volume
+                emptyDir: {}
