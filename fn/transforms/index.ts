@@ -44,7 +44,10 @@ export function transform(run: Run): Transformed {
     return recorder;
   };
 
-  for (const [experiment, { before, after, changes = [] }] of run.kept) {
+  for (const [experiment, { labels, before, after, changes = [] }] of run.kept) {
+    recorderOf(experiment).edit((editor) => {
+      editor.setAll(['metadata', 'labels'], labels);
+    });
     recorderOf(experiment).repeat((editor) => {
       reshape(editor, ['spec'], before, after);
     }, changes);

@@ -21,7 +21,9 @@ const problems = ({ findings }) =>
   findings.flatMap(({ severity, code, field }) => (severity === 'info' ? [] : [[code, field]]));
 
 test('a kept Experiment comes out byte for byte as it did, from its source or in place', () => {
-  for (const spec of [{}, WRAP, HASHED, { undoRecord: false }]) {
+  const skipping = { edition: 2, webhooks: { trialPods: 'skip' } };
+  const marked = { ...skipping, undoRecord: false };
+  for (const spec of [{}, WRAP, HASHED, skipping, marked, { ...marked, ...HASHED }]) {
     const keep = rendered(SOURCE, spec).output;
     for (const other of [spec, { edition: 2, collector: { mode: 'webhook' } }])
       for (const input of [SOURCE, keep])

@@ -1,16 +1,21 @@
 /** `--keep`: which Experiments stay as they are in the cluster, and what that takes. */
 import type { Edition } from '../../config/config';
 import type { Inventory } from '../../inventory/inventory';
+import { KATIB_NAMESPACE_LABEL } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
-import { type JsonMap, mapAt } from '../../text/json';
+import { at, type JsonMap, mapAt } from '../../text/json';
 import { type Change, hashOf, RECORD_ANNOTATION } from '../../undo/record';
 import { immutableSpec, TRIAL_COUNTS, withoutCounts } from '../../workloads/stored-spec';
 import { type LiveExperiments, originOf } from './experiments';
+
+const OPT_OUT = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
 
 export interface Kept {
   name: string;
   /** Undefined if it was never hydrated. */
   edition: Edition | undefined;
+  /** The label that hydration gave it, for its suggestion's pod to skip the webhook as its trials do. */
+  labels: JsonMap;
   /** Its spec before and after that hydration, without the counts. */
   before: JsonMap;
   after: JsonMap;
@@ -30,9 +35,12 @@ export function planKept(inventory: Inventory, live: LiveExperiments): Map<Resou
     const same = candidates.findLast((other) => originOf(other).specHash === hashOf(spec));
     if (!same) continue;
     const { record, mark, source } = originOf(same);
+    const optOut = at(same.stored, ...OPT_OUT);
     kept.set(experiment, {
       name: same.name,
       edition: (record ?? mark)?.edition,
+      labels:
+        optOut && optOut !== at(source, ...OPT_OUT) ? { [KATIB_NAMESPACE_LABEL]: optOut } : {},
       before: source ? withoutCounts(mapAt(source, 'spec')) : spec,
       after: source ? withoutCounts(mapAt(same.stored, 'spec')) : immutableSpec(same.stored),
       changes: mark ? undefined : (record?.changes ?? []).filter(isToImmutableSpec),
