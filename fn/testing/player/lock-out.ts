@@ -97,6 +97,12 @@ export async function lockOut(player, { isServing }) {
 
   await step("with its namespace labelled, Katib's controller never starts again", async () => {
     await cluster.scale(katib, CONTROLLER, 0);
+    await until('its ReplicaSets to empty', () => {
+      const sets = ofController('apps/v1', 'ReplicaSet');
+      const isEmpty = ({ metadata, spec, status }) =>
+        spec.replicas === 0 && status.observedGeneration === metadata.generation;
+      return sets.length > 0 && sets.every(isEmpty);
+    });
     const pods = `/api/v1/namespaces/${katib}/pods`;
     const isController = ({ metadata }) => metadata.name.startsWith(CONTROLLER);
     await settles(
@@ -107,10 +113,9 @@ export async function lockOut(player, { isServing }) {
     await settles('the label', async () => (await refusalOfPod()).includes(POD_WEBHOOK));
     await setController(controllerIn(stock));
     await until('its pod to be refused', () =>
-      ofController('apps/v1', 'ReplicaSet').some(({ status }) =>
-        status.conditions?.some(({ message }) => message.includes(POD_WEBHOOK)),
-      ),
+      ofController('v1', 'Event').some(({ message }) => message.includes(POD_WEBHOOK)),
     );
+    assert.not((await cluster.api('GET', pods)).items.some(isController));
   });
 
   const own = [deployment('exempt', {}, []), experiment({ labels: OPT_OUT })];
@@ -138,7 +143,9 @@ export async function lockOut(player, { isServing }) {
   // Such an Experiment still calls the other two webhooks.
   if (isServing)
     await step('under trialPods: skip, a trial succeeds without the pod webhook', async () => {
-      await setWebhooks(hydrated, (each) => (each.name.includes('.pod.') ? unreachable(each) : each));
+      await setWebhooks(hydrated, (each) =>
+        each.name.includes('.pod.') ? unreachable(each) : each,
+      );
       await settles('the webhook to fail', async () => (await refusalOfPod()).includes('nowhere'));
       await succeeds(experiment(), { webhooks: { trialPods: 'skip' } });
     });
