@@ -4,6 +4,7 @@ import { Cluster, ref } from '../player/cluster';
 import { LOCK_OUT, lockOut } from '../player/lock-out';
 import { chosenRuns, isChosen, Player } from '../player/play';
 import { KATIB } from '../player/run';
+import { COSTS, costs } from './costs';
 import { previews } from './previews';
 
 const { KATIB_HYDRATE_KUBECONFIG: kubeconfig, ON_REQUEST = '' } = process.env;
@@ -47,6 +48,7 @@ void player.session(async () => {
   }
   await liveExperiments(player);
   await previews(player);
+  if (isRequested(COSTS) && isChosen(COSTS)) await costs(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
   else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);
 });
