@@ -1,13 +1,29 @@
 /** Trial parameters: the placeholders in a template, and the values that they can take. */
-import { asText, at, type Json, listAt, stringAt } from '../text/json';
+import { asText, at, isMap, type Json, type JsonMap, listAt, put, stringAt } from '../text/json';
 
+const OPENING = '${trialParameters.';
 export const PLACEHOLDER = /\$\{trialParameters\.(.+?)\}/g;
 export const TRIAL_NAME_REFERENCE = '${trialSpec.Name}';
 
 const METADATA_FIELDS = ['Name', 'Namespace', 'Kind', 'APIVersion', 'Labels', 'Annotations'];
 
 export function placeholder(name: string): string {
-  return `\${trialParameters.${name}}`;
+  return `${OPENING}${name}}`;
+}
+
+/** A copy of a template, with each key and string that has a placeholder put through `replace`. */
+export function withPlaceholders(value: Json, replace: (text: string) => string): Json {
+  if (typeof value === 'string') return value.includes(OPENING) ? replace(value) : value;
+  if (Array.isArray(value)) return value.map((item) => withPlaceholders(item, replace));
+  if (!isMap(value)) return value;
+  const copy: JsonMap = {};
+  for (const key of Object.keys(value))
+    put(
+      copy,
+      key.includes(OPENING) ? replace(key) : key,
+      withPlaceholders(value[key] ?? null, replace),
+    );
+  return copy;
 }
 
 /** The field and key of `${trialSpec.Field[key]}`. Katib finds that anywhere in a reference, and ignores the rest. */

@@ -1,5 +1,6 @@
 /** Kubernetes' rules for names, labels and annotations. */
 import { asText, type JsonMap, mapAt, type Path } from '../text/json';
+import { memoize } from '../text/memoize';
 
 const DNS_LABEL = /^[a-z\d](?:[-a-z\d]*[a-z\d])?$/;
 const WORD = /^[a-z\d](?:[-\w.]{0,61}[a-z\d])?$/i;
@@ -13,10 +14,10 @@ export function isDnsName(text: string): boolean {
   return text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
 }
 
-export function isKey(key: string): boolean {
+export const isKey = memoize((key) => {
   const slash = key.indexOf('/');
   return WORD.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
-}
+});
 
 /** Of labels and annotations. Paths start at the metadata. */
 export function* labelProblems(metadata: JsonMap): Iterable<{ path: Path; problem: string }> {

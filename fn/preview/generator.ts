@@ -1,12 +1,13 @@
 /** How Katib's controller makes a trial's job of a template: by replacing text, with no escaping. */
 import { findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
-import { metadataReference, placeholder } from '../katib/parameters';
+import { metadataReference, placeholder, withPlaceholders } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
 import {
   asText,
   at,
+  clone,
   isMap,
   type Json,
   type JsonMap,
@@ -23,7 +24,8 @@ const TEMPLATE = ['spec', 'trialTemplate'];
 export interface TemplateText {
   holder: Resource;
   path: Path;
-  text: string;
+  /** The YAML of one in a ConfigMap. Katib prints an inline one as JSON. */
+  text?: string;
   /** Before any parameter is filled in. */
   value: JsonMap;
 }
@@ -33,8 +35,7 @@ export type Values = ReadonlyMap<string, string>;
 export function templateOf(experiment: Resource, inventory: Inventory): TemplateText | undefined {
   const path = [...TEMPLATE, 'trialSpec'];
   const inline = at(experiment.value, ...path);
-  if (isMap(inline))
-    return { holder: experiment, path, text: JSON.stringify(inline), value: inline };
+  if (isMap(inline)) return { holder: experiment, path, value: inline };
   const [name, namespace, key] = REFERENCE_FIELDS.map((field) =>
     stringAt(experiment.value, ...TEMPLATE, 'configMap', field),
   );
@@ -69,6 +70,10 @@ export function assignments(experiment: Resource, given: Values): Values {
   );
 }
 
+export function mayBreakText(value: string): boolean {
+  return /["\\\p{Cc}]/u.test(value);
+}
+
 /** The job, or why Katib can make none. */
 export function generateJob(
   experiment: Resource,
@@ -76,15 +81,15 @@ export function generateJob(
   trialName: string,
   values: Values,
 ): JsonMap | string {
-  let { text } = template;
+  const replacements: [string, string][] = [];
   for (const parameter of trialParameters(experiment)) {
     const reference = asText(at(parameter, 'reference'));
     const value =
       values.get(reference) ?? metadataValue(reference, template.value, trialName, experiment);
     if (value === undefined) return `the template has nothing for the reference ${reference}`;
-    text = text.replaceAll(placeholder(asText(at(parameter, 'name'))), () => value);
+    replacements.push([placeholder(asText(at(parameter, 'name'))), value]);
   }
-  const job = template.holder === experiment ? jsonMap(text) : embeddedMap(text);
+  const job = filledIn(template, replacements);
   if (!job) {
     const shown = [...values].map(([name, value]) => `${name}=${value}`).join(', ');
     return `Katib does not escape values, and the template does not parse with ${shown}`;
@@ -116,9 +121,21 @@ function metadataValue(
   return typeof value === 'string' ? value : undefined;
 }
 
-function jsonMap(text: string): JsonMap | undefined {
+/** A value of its own, which the caller may edit. */
+function filledIn(
+  { text, value }: TemplateText,
+  replacements: readonly [string, string][],
+): JsonMap | undefined {
+  const fill = (part: string) =>
+    replacements.reduce((done, [from, to]) => done.replaceAll(from, () => to), part);
+  if (text !== undefined) {
+    const parsed = embeddedMap(fill(text));
+    return parsed && mapAt(clone(parsed));
+  }
+  // The same result, without printing and parsing the scripts.
+  if (!replacements.some(([, to]) => mayBreakText(to))) return mapAt(withPlaceholders(value, fill));
   try {
-    return mapAt(JSON.parse(text) as Json);
+    return mapAt(JSON.parse(fill(JSON.stringify(value))) as Json);
   } catch {
     return undefined;
   }

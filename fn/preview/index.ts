@@ -6,16 +6,7 @@ import { optsOutOfWebhook } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
 import { StrictReader } from '../krm/strict-reader';
-import {
-  asText,
-  at,
-  clone,
-  type Json,
-  type JsonMap,
-  mapAt,
-  type Path,
-  stringAt,
-} from '../text/json';
+import { asText, at, type Json, type JsonMap, mapAt, type Path, stringAt } from '../text/json';
 import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
 import { type Pod, replicasMatching } from '../workloads/pod';
@@ -57,12 +48,9 @@ export function previewOf(
   const experimentName = nameOf(experiment);
   const trialName = `${experimentName}-preview`;
   const values = assignments(experiment, given);
-  const generated = generateJob(experiment, template, trialName, values);
-  if (typeof generated === 'string')
-    return { template, trialName, values, job: generated, pods: [] };
+  const job = generateJob(experiment, template, trialName, values);
+  if (typeof job === 'string') return { template, trialName, values, job, pods: [] };
 
-  // Parsed YAML is cached, and its aliases share values.
-  const job = template.holder === experiment ? generated : mapAt(clone(generated));
   const options = at(experiment.value, 'spec', 'trialTemplate');
   const collectorSpec = at(experiment.value, 'spec', 'metricsCollectorSpec');
   const owner = {

@@ -13,7 +13,7 @@ export function* metadata(experiment: Resource): Iterable<Finding> {
     finding('invalid-metadata', experiment.place(path), { problem });
   const flaws = losses.filter(({ kind, path }) =>
     path[0] === 'metadata'
-      ? kind !== 'rewritten' && path[1] !== 'managedFields'
+      ? kind !== 'rewritten' && path.at(-1) !== 'fieldsV1'
       : kind === 'unreadable' && path[0] !== 'spec',
   );
   for (const { problem, path } of flaws) yield refuse(problem, path);

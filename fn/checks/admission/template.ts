@@ -3,7 +3,12 @@ import { findConfigMap } from '../../inventory/config-maps';
 import { isUnset } from '../../katib/defaults';
 import { decode } from '../../katib/go/decode';
 import { lostInGoTypes } from '../../katib/job-types';
-import { isMetadataReference, PLACEHOLDER, placeholder } from '../../katib/parameters';
+import {
+  isMetadataReference,
+  PLACEHOLDER,
+  placeholder,
+  withPlaceholders,
+} from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
 import { at, isAbsent, isMap, type JsonMap, listAt, type Path, stringAt } from '../../text/json';
@@ -48,7 +53,10 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(configMap, field));
   if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
   else if (isMap(job)) {
-    yield* placeholders(experiment, fields, JSON.stringify(job));
+    // In the JSON that Katib searches, a brace follows sooner or later, and closes what is left open.
+    let text = '';
+    withPlaceholders(job, (found) => (text += `${found}"}\n`));
+    yield* placeholders(experiment, fields, text);
     yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
   } else if (!name || !namespace || !key) {
     yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);

@@ -4,7 +4,7 @@ import { Failure, finding, type Finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
 import { type Preview, previewOf } from '../../preview';
-import { generateJob } from '../../preview/generator';
+import { generateJob, mayBreakText } from '../../preview/generator';
 import { suggestionPod } from '../../preview/suggestion';
 import { asText, at, type JsonMap, listAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
@@ -65,11 +65,10 @@ function* invalidPods(
   { template, job, pods, values, trialName }: Preview,
 ): Iterable<Finding> {
   const { holder, path: root } = template;
-  // Only a choice with one of these can break the text around it.
   const risky = listAt(experiment.value, 'spec', 'parameters').flatMap((parameter) =>
     listAt(parameter, 'feasibleSpace', 'list')
       .map(asText)
-      .filter((choice) => /["\\\p{Cc}]/u.test(choice))
+      .filter(mayBreakText)
       .map((choice) => new Map(values).set(asText(at(parameter, 'name')), choice)),
   );
   const problem = [

@@ -15,6 +15,8 @@ const LISTS = [
   ['earlyStopping', 'earlyStoppings'],
 ] as const;
 
+const BY_SERVICE = Object.entries(SERVICES);
+
 export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
   for (const [field, list] of LISTS) {
     const algorithm = stringAt(spec, field, 'algorithmName') ?? '';
@@ -35,7 +37,7 @@ function rulesOf(
 ): Algorithm | undefined {
   const image = stringAt(listedEntry(inventory, list, algorithm), 'image');
   const name = image && /(?:suggestion|earlystopping)-(\w+)(?:[:@][^/]*)?$/.exec(image)?.[1];
-  const service = Object.entries(SERVICES).find(
+  const service = BY_SERVICE.find(
     ([key, algorithms]) =>
       (image === undefined || key === name) && Object.hasOwn(algorithms, algorithm),
   );

@@ -77,21 +77,27 @@ test('of the Kubeflow build, all but six parts of Katib come out byte for byte',
   assert.equal(warningsOf(kubeflow), []);
 });
 
-test('check finds the four faulty examples, and faults no other', () => {
+test('check finds the faulty examples, and faults no other', () => {
   const faults = Object.entries(examples).map(([name, text]) => [
     name,
     warningsOf(`${install}${text}`),
   ]);
   assert.equal(Object.fromEntries(faults.filter(([, codes]) => codes.length > 0)), {
     'hp-tuning_simple-pbt.yaml': ['trial-counts'],
-    'kubeflow-training-operator_mpijob-horovod.yaml': ['primary-container-missing'],
-    'tekton_pipeline-run.yaml': ['trial-parameter-unused'],
+    'kubeflow-training-operator_mpijob-horovod.yaml': [
+      'no-primary-pod',
+      'primary-container-missing',
+    ],
+    // Its skip_connection has no parameters, which the service's validate_operations refuses.
+    'nas_darts-gpu.yaml': ['suggestion-refused'],
+    // The stock katib-config lists neither Tekton's kind nor Argo's.
+    'tekton_pipeline-run.yaml': ['kind-not-watched', 'trial-parameter-unused'],
     'trial-template_trial-configmap-source.yaml': [
       'trial-parameter-undeclared',
       'trial-parameter-unused',
     ],
     // Its namespace is not in the input, so a proxy is assumed, and Argo's command cannot quit it.
-    'argo_argo-workflow.yaml': ['collector-waits-forever'],
+    'argo_argo-workflow.yaml': ['collector-waits-forever', 'kind-not-watched'],
   });
 });
 
