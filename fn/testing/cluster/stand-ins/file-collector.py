@@ -65,6 +65,8 @@ def metrics_in(line):
         return [item for item in json.loads(line).items() if isinstance(item[1], str)]
     if flags["format"] != "TEXT":
         raise ValueError("format must be set TEXT or JSON")
+    if not any(name in line for name in flags["m"].split(";")):
+        return []
     filters = (flags["f"] or NAME_IS_VALUE).split(";")
     return [match.group(1, 2) for pattern in filters for match in re.finditer(pattern, line)]
 
