@@ -3,46 +3,54 @@ import type { Resource } from '../krm/resource';
 import type { Editor } from '../text/edit/editor';
 import { embeddedMap } from '../text/embedded';
 import { asText, at, isEmptyCollection, type Json, type Path, showPath } from '../text/json';
-import { OWN_NAME, WRAPPER_END } from './record';
+import { itemName, OWN_NAME, WRAPPER_END } from './record';
 
 /** `sh -c SCRIPT` comes before the word that ends a wrapper. */
 const WRAPPER_LENGTH = 4;
+const PATCH_MANAGER = 'katib-hydrate.dev/';
+const SIGNS = [WRAPPER_END, 'runtimePatches'];
 const FILE_COLLECTOR = 'metrics-logger-and-collector';
 const COLLECTORS = [FILE_COLLECTOR, 'metrics-collector'];
 /** Only for StdOut does a wrapper send the trainer's errors where its output goes. */
 const REDIRECTION = /\$[@*].* 2>&\d/;
 const METRICS_VOLUME = /^metrics-volume\d*$/;
 
-/** The paths of the generated commands in an object's source: copies, or ones whose record is gone. */
+/** The paths of the generated commands and TrainJob patches in a source: copies, or ones whose record is gone. */
 export function leftoversIn(resource: Resource): Path[] {
   const mayHoldTemplates = resource.is('', 'ConfigMap') || resource.group === 'kubeflow.org';
-  return mayHoldTemplates && resource.mentions(WRAPPER_END) ? commandsIn(resource.source, []) : [];
+  const mayHoldAny = mayHoldTemplates && SIGNS.some((sign) => resource.mentions(sign));
+  return mayHoldAny ? search(resource.source, []) : [];
 }
 
-function commandsIn(value: Json, path: Path): Path[] {
+function search(value: Json, path: Path): Path[] {
   if (typeof value === 'string') {
     const document =
-      path[0] === 'data' && value.includes(WRAPPER_END) ? embeddedMap(value) : undefined;
+      path[0] === 'data' && SIGNS.some((sign) => value.includes(sign))
+        ? embeddedMap(value)
+        : undefined;
     // A template has no name. What has one is a whole manifest, stored here for some other purpose.
-    return document && at(document, 'metadata', 'name') === undefined
-      ? commandsIn(document, path)
-      : [];
+    return document && at(document, 'metadata', 'name') === undefined ? search(document, path) : [];
   }
   if (typeof value !== 'object' || value === null) return [];
   if (path.at(-1) === 'command' && at(value, WRAPPER_LENGTH - 1) === WRAPPER_END) return [path];
+  if (path.at(-2) === 'runtimePatches' && asText(at(value, 'manager')).startsWith(PATCH_MANAGER))
+    return [path];
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return entries.flatMap(([step, item]) => commandsIn(item, [...path, step]));
+  return entries.flatMap(([step, item]) => search(item, [...path, step]));
 }
 
-/** Takes out those commands and what serves them, and says what it took. */
+/** Takes out those leftovers and what serves them, and says what it took. */
 export class Salvage {
   readonly taken: string[] = [];
   private readonly collectorSpec: Path;
 
   constructor(
     private readonly editor: Editor,
-    commands: readonly Path[],
+    leftovers: readonly Path[],
   ) {
+    const commands = leftovers.filter((path) => path.at(-1) === 'command');
+    for (const patch of leftovers.filter((path) => !commands.includes(path)))
+      this.removeWhere(patch.slice(0, -1), (manager) => manager.startsWith(PATCH_MANAGER));
     const isTrial = editor.get(['kind']) === 'Trial';
     this.collectorSpec = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
     const containers = commands.map((command) => command.slice(0, -1));
@@ -117,7 +125,7 @@ export class Salvage {
 
   /** Returns whether any item went. A list that is left empty goes too. */
   private removeWhere(list: Path, isGenerated: (name: string) => boolean): boolean {
-    const names = this.editor.list(list).map((item) => asText(at(item, 'name')));
+    const names = this.editor.list(list).map((item) => itemName(item) ?? '');
     const going = [...names.entries()].filter(([, name]) => isGenerated(name));
     for (const [index, name] of going.toReversed()) {
       this.editor.remove([...list, index]);

@@ -101,6 +101,19 @@ test('without a record, each kind of collector is declared again', () => {
   }
 });
 
+test('a TrainJob whose record is gone does not get our patch twice', () => {
+  const trialSpec = {
+    apiVersion: 'trainer.kubeflow.org/v1alpha1',
+    kind: 'TrainJob',
+    spec: { runtimeRef: { name: 'torch' }, runtimePatches: [{ manager: 'example.com/mine' }] },
+  };
+  const source = experiment({ template: { trialSpec, primaryContainerName: 'node' } });
+  const [stored] = hydrated([source]);
+  delete stored.metadata.annotations;
+  assert.equal(codes(run([stored])), ['generated-text-unrecorded']);
+  assert.equal(objectsIn(forced(stored).output), [plain(source)]);
+});
+
 test("with no config, an edit of the user's draws no warning, and a lost setting does", () => {
   const [stored] = hydrated([experiment()]);
   stored.spec.objective.objectiveMetricName = 'error';

@@ -11,10 +11,10 @@ export const LIVE_ENTRIES = {
   },
   'generated-text-unrecorded': {
     severity: 'error',
-    message: 'This command was generated, but the record of the last hydration does not cover it',
+    message: 'This was generated, but the record of the last hydration does not cover it',
     remedy:
       'Run `katib-hydrate render --force` (or revert --force) to take it out, or restore the katib-hydrate.dev/applied annotation.',
-    why: 'It is a copy, or its record is gone. It would be taken for your own command and wrapped twice.',
+    why: 'It is a copy, or its record is gone. It would be taken for your own, and generated a second time.',
   },
   'unreadable-record': {
     severity: 'error',
