@@ -17,6 +17,19 @@ const frozen = Object.keys(files).flatMap((name) =>
   name.endsWith('hydrated.yaml') ? [dirname(name)] : [],
 );
 
+const sweepsIn = (text) =>
+  objectsIn(text).flatMap(({ kind, metadata, spec }) =>
+    kind === 'Experiment' ? [[metadata.name, spec]] : [],
+  );
+
+test('each version has every kind of change', () => {
+  for (const version of readdirSync(FORMATS)) {
+    const text = files[join(version, 'every-change', 'hydrated.yaml')];
+    for (const kind of ['new', 'fill', 'add', 'set', 'append', 'drop', 'move', 'spell'])
+      assert.match(text, `["${kind}",`);
+  }
+});
+
 test('every version of the record has a folder', () => {
   assert.equal(
     readdirSync(FORMATS).sort(),
@@ -33,6 +46,21 @@ for (const folder of frozen) {
     assert.fixture(render(source, { config }).output, hydrated);
     assert.fixture(render(hydrated, { config }).output, hydrated);
   });
+
+  if (sweepsIn(source).length > 0)
+    test(`${folder} has Experiments that --keep knows for those of its source`, () => {
+      const other = { config, set: { 'istio.mode': 'ambient' } };
+      const { output } = render(source, { ...other, keep: hydrated });
+      deepStrictEqual(sweepsIn(output), sweepsIn(hydrated));
+    });
+
+  if (hydrated.includes('"undo":false')) {
+    test(`${folder} passes through any render, and cannot be reverted`, () => {
+      assert.fixture(render(hydrated).output, hydrated);
+      assert.is(revert(hydrated).findings[0].code, 'no-undo-record');
+    });
+    continue;
+  }
 
   test(`${folder} reverts to its source`, () => {
     const { output } = revert(hydrated);

@@ -1,5 +1,4 @@
 /** Adopting and updating live Experiments, under Katib's own webhooks and with `kubectl apply`. */
-import { randomUUID } from 'node:crypto';
 import { namespace } from '../builders';
 import type { Katib } from './katib';
 import { tellStory } from './story';
@@ -37,9 +36,8 @@ function katibIn(cluster, name): Katib {
 }
 
 /** Runs `body` in a namespace of its own, outside the mesh. */
-async function withKatib(cluster, body) {
-  const own = namespace(`kh-live-${randomUUID().slice(0, 6)}`, KATIB_LABEL);
-  const { name } = own.metadata;
+async function withKatib(cluster, name, body) {
+  const own = namespace(name, KATIB_LABEL);
   const cleanUp = cluster.eventually(async () => {
     // Katib's finalizers need the namespace as it is.
     await cluster.kubectl(['delete', 'experiments', '--all', '-n', name, '--timeout=120s']);
@@ -57,6 +55,8 @@ const TESTS = {
 };
 
 export async function liveExperiments(player) {
-  for (const [title, body] of Object.entries(TESTS))
-    if (isChosen(title)) await player.check(title, () => withKatib(player.cluster, body));
+  for (const [index, [title, body]] of Object.entries(TESTS).entries()) {
+    const name = `${player.services.name}-live${index}`;
+    if (isChosen(title)) await player.check(title, () => withKatib(player.cluster, name, body));
+  }
 }

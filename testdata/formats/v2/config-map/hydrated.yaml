@@ -1,0 +1,78 @@
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: prod-templates-7g5h9k2mtb
+  namespace: kubeflow
+  annotations:
+    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1eclmfa"],["add","1/3","1pbubo6"]]}'
+data:
+  notes.txt: left alone
+  job.yaml: |-
+    # Shared by all teams.
+
+    apiVersion: batch/v1
+    kind: Job
+    spec:
+      template:
+        metadata:
+          annotations:
+            sidecar.istio.io/nativeSidecar: "true"
+            traffic.sidecar.istio.io/excludeOutboundPorts: "6789,6788"
+        spec:
+          restartPolicy: Never
+          volumes:
+            - {name: keys, secret: {secretName: keys, defaultMode: 0400}}
+          containers:
+            - name: trainer
+              image: trainer:1
+              command:
+                - sh
+                - -c
+                - |
+                  [ $# = 0 ] || trap 'exit 143' TERM INT
+                  kh_http() { # PORT PATH [POST]
+                    if command -v curl; then
+                      curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} "http://127.0.0.1:$1$2"
+                    elif command -v wget; then
+                      timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1
+                    elif command -v python3; then
+                      python3 -c 'import http.client as h, sys; c = h.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' "$1" "$2" "${3:-GET}" 2>&1
+                    elif command -v bash; then
+                      bash -c 'exec 3<>"/dev/tcp/127.0.0.1/$1" && printf "%s\r\n" "$3 $2 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3 && read -rt 2 _ code _ <&3 && [ "$code" = 200 ]' _ "$1" "$2" "${3:-GET}" 2>&1
+                    else
+                      echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2
+                      return 127
+                    fi >/dev/null
+                  }
+                  trap 'kh_http 15020 /quitquitquit POST' EXIT
+                  katib_hydrate() { "$@"; }
+                  if [ $# != 0 ]; then # Katib has not rewritten this command.
+                    "$@" & trainer=$!
+                    trap 'again=1; kill $trainer' TERM INT
+                    for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
+                    until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
+                    exit $code
+                  fi
+                - katib_hydrate
+                - python
+                - train.py
+                - --note="${trialParameters.lr}" # quoted for Katib
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata:
+  name: tune
+  namespace: team
+spec:
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters:
+    - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
+  trialTemplate:
+    primaryContainerName: trainer
+    trialParameters:
+      - {name: lr, reference: lr}
+    successCondition: status.conditions.#(type=="Complete")#|#(status=="True")#
+    failureCondition: status.conditions.#(type=="Failed")#|#(status=="True")#
+    configMap: {configMapName: templates, configMapNamespace: kubeflow, templatePath: job.yaml}
