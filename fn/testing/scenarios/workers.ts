@@ -22,6 +22,7 @@ import { toYaml } from '../second-reader';
 
 const STRICT_MESH = [STRICT_MTLS, registryOnly('./*')];
 const BYPASS = { istio: { workerBypass: [POD_RANGE] } };
+const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
 const BOTH_TRAIN = { ...SUCCEEDS, trainings: 2 };
 const endsWith = (type) => ({
   successCondition: `status.conditions.#(type=="${type}")#|#(status=="True")#`,
@@ -67,6 +68,20 @@ const INHERITS = trainJob(1, {
 });
 delete INHERITS.experiment.spec.trialTemplate.trialSpec.spec.trainer.command;
 INHERITS.experiment.spec.trialTemplate.trialSpec.spec.trainer.env = [{ name: 'RATE', value: RATE }];
+
+/** The launcher prints what the node, which never ends, answers. */
+const LAUNCHED = trainJob(1, { job: { backoffLimit: 0 } });
+const { spec: mpiRuntime } = LAUNCHED.companions[0];
+const serves = ['sh', '-c', `trap exit TERM; nc -ll -p 41234 -e echo ${METRIC} & wait`];
+mpiRuntime.mlPolicy = { numNodes: 1, mpi: {} };
+mpiRuntime.template.spec = {
+  successPolicy: { operator: 'All', targetReplicatedJobs: ['launcher'] },
+  replicatedJobs: [
+    { ...mpiRuntime.template.spec.replicatedJobs[0], name: 'launcher' },
+    { name: 'node', template: { spec: job({ container: { name: 'node', command: serves } }).spec } },
+  ],
+};
+LAUNCHED.experiment.spec.trialTemplate.primaryPodLabels = { [JOBSET_JOB]: 'launcher' };
 
 const GLOO = `
 import socket, torch, torch.distributed as dist
@@ -127,6 +142,16 @@ export const scenarios: Scenarios = {
     verdicts: { edition2: { ...SUCCEEDS, args: ['two words'] } },
   },
 
+  'a TrainJob with an MPI launcher': {
+    experiment: LAUNCHED.experiment,
+    companions: [...LAUNCHED.companions, ...STRICT_MESH],
+    config: BYPASS,
+    training: `name=$(uname -n); name=\${name%-launcher-0-0}
+      until nc -w 5 "$name-node-0-0.$name" 41234 | grep accuracy; do sleep 1; done; pause`,
+    only: 'real',
+    verdicts: { edition2: SUCCEEDS },
+  },
+
   'a TFJob of two workers': {
     experiment: operatorExperiment('TFJob', { Worker: 2 }),
     ...talking('*-worker-0', '${host%-1}-0'),
@@ -165,7 +190,7 @@ export const scenarios: Scenarios = {
       },
       template: {
         ...endsWith('Completed'),
-        primaryPodLabels: { 'jobset.sigs.k8s.io/replicatedjob-name': 'a' },
+        primaryPodLabels: { [JOBSET_JOB]: 'a' },
       },
     }),
     ...talking('*-a-0-0', '${host%-b-0-0}-a-0-0.${host%-b-0-0}'),
