@@ -3,6 +3,7 @@ import { choicesOf } from '../config/annotations';
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { injectsSidecars } from '../istio/namespaces';
+import { refusesSidecar } from '../istio/pods';
 import { collectorSetup } from '../katib/collector-setup';
 import { at, isAbsent, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
 import { entrypointOf } from './container';
@@ -65,22 +66,29 @@ function guessedPods(template: TrialTemplate, inventory: Inventory): Pod[] {
   });
   const size: JsonMap = { mlPolicy: { numNodes: at(runtime, 'mlPolicy', 'numNodes') ?? 1 } };
   const isTorchtune = at(spec, 'trainer', 'command', 0) === 'tune';
-  return podsInRuntime(template, { spec: size, jobs, assumption: undefined }).map((pod) =>
+  return podsInRuntime(template, { spec: size, jobs }).map((pod) =>
     isTorchtune ? { ...pod, hasOperatorCommand: true } : pod,
   );
 }
 
 function alwaysFailed(template: TrialTemplate, inventory: Inventory, config: Config): boolean {
   const runtime = runtimeOfTemplate(template, inventory);
+  if (!isAbsent(at(runtime.spec, 'mlPolicy', 'flux'))) return true;
+  // The rest can be mended in the runtime, and may have been where we cannot see it.
+  if (!runtime.isInInput) return false;
   const pods = podsInRuntime(template, runtime);
+  const [first] = pods;
   const trainer = template.reader.map([...template.path, 'spec', 'trainer']);
   const entrypointReplacedCommand =
     isAbsent(trainer.command) &&
-    listAt(pods[0]?.containers[0]?.base, 'command').length > 0 &&
+    listAt(first?.containers[0]?.base, 'command').length > 0 &&
     entrypointOf(stringAt(trainer, 'image') ?? '', config) !== undefined;
   // It took the launcher for no pod at all, and so left it with a proxy that only `wrap` would quit.
   const launcherHung =
-    runtime.jobs.some(({ role }) => role === 'server') &&
+    pods.some(({ isServer }) => isServer) &&
+    first !== undefined &&
+    !refusesSidecar(first) &&
+    first.specFields.hostNetwork !== true &&
     (choicesOf(template.resource).istio ?? config.istio.mode) !== 'wrap' &&
     template.owners.some(
       ({ resource, collectorKind }) =>
@@ -91,7 +99,6 @@ function alwaysFailed(template: TrialTemplate, inventory: Inventory, config: Con
   return (
     entrypointReplacedCommand ||
     launcherHung ||
-    !isAbsent(at(runtime.spec, 'mlPolicy', 'flux')) ||
     pods.some((pod) => !pod.isPeer && isRefusedByKatib(pod, template.owners))
   );
 }

@@ -30,6 +30,7 @@ export interface Runtime {
   /** Of a TrainingRuntime or a ClusterTrainingRuntime. */
   spec: JsonMap;
   jobs: RuntimeJob[];
+  isInInput: boolean;
   /** What we took for granted, in words that follow "Assumed". */
   assumption: string | undefined;
 }
@@ -48,6 +49,7 @@ export function runtimeOf(
   return {
     spec,
     jobs: jobsOf(spec, isLabelled ? undefined : NODE),
+    isInInput: true,
     assumption: isLabelled
       ? undefined
       : `that the job node trains. No job of ${kind} ${name} has the label ${STEP}: trainer, without which Trainer ignores the TrainJob's image and command`,
@@ -120,6 +122,7 @@ function assumedRuntime(trainJob: JsonMap): Runtime {
   return {
     spec,
     jobs: jobsOf(spec, trainer),
+    isInInput: false,
     assumption: `that ${kind} ${name}, which is not in the input, has the ${names.length > 1 ? 'jobs' : 'job'} ${names.join(', ')}, runs the command ${launch}, restarts OnFailure and sets nothing of Istio's`,
   };
 }

@@ -144,6 +144,8 @@ test("without a runtime, Trainer's own are known by name, and a finding says wha
     'dataset-initializer',
     'model-initializer',
   ]);
+  assert.equal(jobsOf([...named('deepspeed-distributed'), INJECTED], FIRST), ['node']);
+  assert.equal(jobsOf(named('torchtune-llama3.2-1b'), FIRST), ['node']);
   assert.match(
     run(named('other')).findings.find(({ code }) => code === 'runtime-assumed').message,
     'ClusterTrainingRuntime other, which is not in the input, has the job node,',

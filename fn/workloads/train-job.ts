@@ -38,7 +38,10 @@ export function runtimeOfTemplate(
   return runtimeOf(reader.map([...path, 'spec']), namespaces, inventory);
 }
 
-export function podsInRuntime({ reader, path: root }: TrialTemplate, runtime: Runtime): Pod[] {
+export function podsInRuntime(
+  { reader, path: root }: TrialTemplate,
+  runtime: Pick<Runtime, 'spec' | 'jobs'>,
+): Pod[] {
   const path = [...root, 'spec'];
   const spec = reader.map(path);
   const trainer = reader.map([...path, 'trainer']);

@@ -78,7 +78,10 @@ mpiRuntime.template.spec = {
   successPolicy: { operator: 'All', targetReplicatedJobs: ['launcher'] },
   replicatedJobs: [
     { ...mpiRuntime.template.spec.replicatedJobs[0], name: 'launcher' },
-    { name: 'node', template: { spec: job({ container: { name: 'node', command: serves } }).spec } },
+    {
+      name: 'node',
+      template: { spec: job({ container: { name: 'node', command: serves } }).spec },
+    },
   ],
 };
 LAUNCHED.experiment.spec.trialTemplate.primaryPodLabels = { [JOBSET_JOB]: 'launcher' };
