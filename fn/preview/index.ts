@@ -10,7 +10,7 @@ import { asText, at, type Json, type JsonMap, mapAt, type Path, stringAt } from 
 import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
 import { type Pod, replicasMatching } from '../workloads/pod';
-import { runtimeOfTemplate } from '../workloads/train-job';
+import { runtimeOfTemplate } from '../workloads/train-job/pods';
 import { assignments, generateJob, templateOf, type TemplateText, type Values } from './generator';
 import { runtimeJobOf, runtimePod } from './runtime-pod';
 import { admit } from './webhook';

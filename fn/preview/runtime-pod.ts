@@ -12,7 +12,7 @@ import {
 } from '../text/json';
 import { JOBSET_JOB } from '../workloads/controllers';
 import type { Pod } from '../workloads/pod';
-import { patchesOf } from '../workloads/train-job';
+import { patchesOf } from '../workloads/train-job/pods';
 
 export function runtimeJobOf(pod: Pod): string {
   return asText(pod.replicas[0]?.labels[JOBSET_JOB]);

@@ -11,9 +11,9 @@ import { unknownController } from './controllers';
 import { type JobKind, podsOf } from './job-kinds';
 import { namespaceLabels } from './namespaces';
 import { isRefusedByKatib, type Pod } from './pod';
-import { namedInitializers, NODE, referenceOf, type RuntimeJob } from './runtimes';
+import { namedInitializers, NODE, referenceOf, type RuntimeJob } from './train-job/runtimes';
 import type { TrialTemplate } from './templates';
-import { podsInRuntime, podTemplateOf, runtimeOfTemplate, trainJobPods } from './train-job';
+import { podsInRuntime, podTemplateOf, runtimeOfTemplate, trainJobPods } from './train-job/pods';
 import { JOB_ROLE, trainingOperator, type TrainingRules, usualLabels } from './training-operator';
 
 const mpi = (typeLabel: string): TrainingRules => ({

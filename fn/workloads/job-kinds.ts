@@ -19,7 +19,7 @@ import {
   workflowPods,
 } from './pod-finders';
 import type { TrialTemplate } from './templates';
-import { trainJobPods } from './train-job';
+import { trainJobPods } from './train-job/pods';
 import {
   JOB_ROLE,
   mpiV1Labels,

@@ -8,7 +8,7 @@ import { asText, at, isAbsent, listAt } from '../../text/json';
 import { JOBSET_JOB } from '../../workloads/controllers';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { isRefusedByKatib, missingContainers } from '../../workloads/pod';
-import { runtimeOfTemplate, trainJobPods } from '../../workloads/train-job';
+import { runtimeOfTemplate, trainJobPods } from '../../workloads/train-job/pods';
 import { type Check, inUse } from '../check';
 
 const RAY_SUBMITTER = 'ray-job-submitter';

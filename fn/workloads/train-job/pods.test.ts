@@ -1,8 +1,8 @@
 import * as assert from 'uvu/assert';
-import { COMMAND, hydrated, namespace, run } from '../testing/builders';
-import { INITIALIZER, MPI_RUNTIME, runtime, runtimeJob, trainJob } from '../testing/kinds';
-import { planOf } from '../testing/plans';
-import { suite } from '../testing/suite';
+import { COMMAND, hydrated, namespace, run } from '../../testing/builders';
+import { INITIALIZER, MPI_RUNTIME, runtime, runtimeJob, trainJob } from '../../testing/kinds';
+import { planOf } from '../../testing/plans';
+import { suite } from '../../testing/suite';
 
 const test = suite('TrainJob');
 

@@ -1,5 +1,5 @@
 /** The pods of a TrainJob, which come from its runtime. */
-import type { Inventory } from '../inventory/inventory';
+import type { Inventory } from '../../inventory/inventory';
 import {
   at,
   isAbsent,
@@ -9,7 +9,7 @@ import {
   mapAt,
   type Path,
   sameValue,
-} from '../text/json';
+} from '../../text/json';
 import {
   bearingInJobSet,
   countInJob,
@@ -18,11 +18,11 @@ import {
   JOBSET_JOB,
   JOBSET_LABELS,
   replicaIndexes,
-} from './controllers';
-import type { AppendedMetadata, Pod } from './pod';
-import { layered, type PodFinder } from './pod-finders';
+} from '../controllers';
+import type { AppendedMetadata, Pod } from '../pod';
+import { layered, type PodFinder } from '../pod-finders';
 import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
-import type { TrialTemplate } from './templates';
+import type { TrialTemplate } from '../templates';
 
 /** Trainer knows torchtune by this very command, and appends a recipe to it. */
 const TORCHTUNE = ['tune', 'run'];

@@ -1,6 +1,6 @@
 /** The runtime of a TrainJob, as Trainer 2.2 finds and reads it. */
-import type { Inventory } from '../inventory/inventory';
-import type { Resource } from '../krm/resource';
+import type { Inventory } from '../../inventory/inventory';
+import type { Resource } from '../../krm/resource';
 import {
   asText,
   at,
@@ -10,7 +10,7 @@ import {
   listAt,
   mapAt,
   stringAt,
-} from '../text/json';
+} from '../../text/json';
 
 const GROUP = 'trainer.kubeflow.org';
 const STEP = 'trainer.kubeflow.org/trainjob-ancestor-step';
