@@ -45,6 +45,15 @@ for (const [name, spell] of Object.entries(SPELLINGS)) {
     assert.equal([code, line], ['not-an-object', lineOf(text, 'Odd') - (name === 'JSON' ? 1 : 0)]);
   });
 
+  test(`in ${name}, line endings may be mixed`, () => {
+    const text = spell(listOf([experiment(), namespace()]));
+    const expected = objectsIn(render(text).output);
+    for (const lines of [/^[^]*?trialSpec/, /trialSpec[^]*/]) {
+      const mixed = text.replace(lines, (part) => part.replaceAll('\n', '\r\n'));
+      assert.equal(objectsIn(render(mixed).output), expected);
+    }
+  });
+
   test(`in ${name}, an object that merely has items is no List`, () => {
     const text = spell({ apiVersion: 'a.example/v1', kind: 'Basket', items: [experiment()] });
     assert.is(render(text).output, text);

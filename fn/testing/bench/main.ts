@@ -91,6 +91,10 @@ const shown = ([time, memory]) =>
   `${Math.round(time).toLocaleString('en')} ms, ${Math.round(memory)} MiB`;
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
+// Debian's yq is another program of the same name.
+if (!outputOf('yq', ['--version']).includes('mikefarah'))
+  throw new Error("The benchmark needs the yq that is written in Go: conda-forge's go-yq.");
+
 const rows = ROWS.filter(([input, peer]) => `${input} ${peer}`.includes(process.argv[2] ?? ''));
 const names = new Set(rows.flatMap((row) => row.slice(2, 4)));
 const runners = new Map([...names].map((name) => [name, prepared(RUNS[name])]));

@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import { dump } from 'js-yaml';
 import * as assert from 'uvu/assert';
 import { reordering } from '../../text/edit/operation';
+import { withFinalNewline } from '../../text/lines';
 import { CutList } from '../../text/list/cut-list';
 import { readCommon } from '../../text/read/common-reader';
-import { parseAnyYaml } from '../../text/read/parse';
+import { parseAnyYaml, parseIfValid } from '../../text/read/parse';
 import { YamlText } from '../../text/yaml-text';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
@@ -88,6 +89,24 @@ test('a list that is cut, edited and joined is the text that editing it whole gi
     },
   );
   assert.ok(cuts > 200, `only ${cuts} lists were cut`);
+});
+
+test('a damaged list that is still cut has the items that the full parser finds', () => {
+  const harms = fc.array(damage, { minLength: 1, maxLength: 2 });
+  holds(
+    800,
+    [fc.array(map, { minLength: 2, maxLength: 3 }), spelling, harms],
+    (maps, style, each) => {
+      const items = maps.map((content) => ({ kind: 'A', ...content }));
+      const text = damaged(spell({ kind: 'List', items }, { ...style, finalNewline: true }), each);
+      const list = /\r[^\n]|\n(?:---|\.\.\.)/.test(text) ? undefined : CutList.of(text, 'items');
+      const whole = list && parseIfValid(withFinalNewline(text))?.root.value;
+      const pieces = whole && list.items.map((item) => parseIfValid(item.text)?.root.value);
+      // A piece that does not parse is an error, which harms nothing.
+      if (!pieces || pieces.includes(undefined) || !parseIfValid(list.frame)) return;
+      deepStrictEqual(pieces.flat(), whole.items, JSON.stringify(text));
+    },
+  );
 });
 
 test.run();

@@ -46,7 +46,8 @@ export class CutList {
 
   /** Undefined if the list under that top-level key cannot be cut safely. */
   static of(text: string, key: string): CutList | undefined {
-    if (text.includes(STUB)) return undefined;
+    // An item takes its line ending from its own first line, which has to be the document's.
+    if (text.includes(STUB) || (text.includes('\r') && /[^\r]\n/.test(text))) return undefined;
     const objects = jsonList(text, key);
     if (objects) return new CutList(text, objects, jsonStyle(key));
     const list = blockList(text, key);
@@ -103,7 +104,8 @@ export class CutList {
     const items = stubs.map(({ start, end }) => {
       const index = Number(/\d+/.exec(patched.slice(start, end))?.[0]);
       const item = patched.slice(start, end) === style.stub(index) ? texts[index] : undefined;
-      return item?.slice(style.around[0].length, -style.around[1].length);
+      const [opener, closer] = style.around;
+      return item?.endsWith(closer) ? item.slice(opener.length, -closer.length) : undefined;
     });
     if (items.includes(undefined) || items.length !== texts.filter(Boolean).length)
       throw new TextError('edit-failed', 'its items would run into each other');
