@@ -157,7 +157,7 @@ class CommonReader {
   private skipInFlow(from: number): void {
     const { text } = this;
     for (this.at = afterSpaces(text, from); ; this.at = afterSpaces(text, this.at + 1)) {
-      if (text[this.at] === '#' && this.at > from) this.comment();
+      if (text[this.at] === '#' && text[this.at - 1] === ' ') this.comment();
       if (!isLineBreak(text, this.at) && text[this.at] !== '\t') return;
     }
   }
