@@ -20,7 +20,7 @@ COPY --from=build /src/dist/katib-hydrate.js /usr/local/bin/katib-hydrate
 COPY examples/argocd/plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 # Helm keeps a cache, and the sidecar can write only there.
 ENV HOME=/tmp
-USER 999
+USER 999:999
 # Fails the build if this Node cannot run on this base.
 RUN katib-hydrate --version
 

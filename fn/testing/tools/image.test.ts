@@ -136,7 +136,7 @@ test('the argocd target holds the plugin, which builds an overlay as uid 999', (
   );
   const { command, args } = plugin.spec.generate;
   const { User } = JSON.parse(buildah('inspect', container)).OCIv1.config;
-  assert.is(User, '999');
+  assert.is(User, '999:999');
   const stdout = confined(root, User, ['env', '-C', '/repo/overlays/dev', ...command, ...args], {
     env: { ARGOCD_APP_NAMESPACE: 'ranking-dev' },
   });
