@@ -8,7 +8,7 @@ import { type Format, FORMATS } from './report';
 /** A mistake on the command line, as opposed to one in the input. */
 export class UsageError extends Error {}
 
-const OPTIONS = {
+export const OPTIONS = {
   config: { type: 'string' },
   set: { type: 'string', multiple: true },
   exclude: { type: 'string', multiple: true },

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { OPTIONS } from '../cli/arguments';
+import { HELP } from '../cli/help';
 import { filesIn } from './folders';
 import { ROOT } from './paths';
 import { configurationPage, findingsPage } from './reference';
@@ -14,6 +16,13 @@ test('the findings page is current', () =>
 
 test('the configuration page is current', () =>
   assertMatchesFile(configurationPage(), join(ROOT, 'docs', 'configuration.md')));
+
+test('--help and the commands page each list exactly the options that there are', () => {
+  const page = readFileSync(join(ROOT, 'docs', 'commands.md'), 'utf8');
+  const listed = (text) => text.match(/(?<=^(?: {2}|\| `)(?:-\w`?, `?)?--)[a-z-]+/gm).sort();
+  const options = [...Object.keys(OPTIONS), 'help', 'version'].sort();
+  assert.equal([listed(HELP), listed(page)], [options, options]);
+});
 
 test('every link leads to a file, and the README lists every page', () => {
   const pagesIn = (folder) =>
