@@ -32,7 +32,8 @@ function installed(source) {
 test('from npm pack, with its schema and a typed library', () => {
   const checkout = freshCheckout();
   outputOf('npm', ['ci', '--prefer-offline', '--ignore-scripts'], { cwd: checkout });
-  const tarball = outputOf('npm', ['pack', '--silent'], { cwd: checkout }).trim();
+  // Without --silent, as pre-commit runs it.
+  const tarball = outputOf('npm', ['pack'], { cwd: checkout }).trim();
   const cwd = installed(join(checkout, tarball));
   assert.ok(
     existsSync(join(cwd, 'node_modules', 'katib-hydrate', 'schemas', 'katib-hydrate.schema.json')),
