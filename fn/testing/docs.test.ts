@@ -18,7 +18,7 @@ test('the configuration page is current', () =>
   assertMatchesFile(configurationPage(), join(ROOT, 'docs', 'configuration.md')));
 
 test('--help and the commands page each list exactly the options that there are', () => {
-  const page = readFileSync(join(ROOT, 'docs', 'commands.md'), 'utf8');
+  const [page] = readFileSync(join(ROOT, 'docs', 'commands.md'), 'utf8').split('## Input');
   const listed = (text) => text.match(/(?<=^(?: {2}|\| `)(?:-\w`?, `?)?--)[a-z-]+/gm).sort();
   const options = [...Object.keys(OPTIONS), 'help', 'version'].sort();
   assert.equal([listed(HELP), listed(page)], [options, options]);
