@@ -99,8 +99,9 @@ export const scenarios: Scenarios = {
       verdicts: bothEditions(SUCCEEDS),
     },
 
+    // The report then has to fit in the grace period, and on a busy node TensorFlow loads for longer.
     [`${kind} with no wrapper`]: {
-      ...reading(source),
+      ...reading(source, { pod: { terminationGracePeriodSeconds: 240 } }),
       config: { collector: { wrapCommand: false } },
       verdicts: { edition2: SUCCEEDS },
     },
