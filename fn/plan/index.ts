@@ -11,7 +11,7 @@ import { at, freeName, listAt, stringAt } from '../text/json';
 import { podsInEdition1 } from '../workloads/edition-1';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
-import { chooseCollectorMode } from './collector-mode';
+import { chooseCollectorMode } from './collector/mode';
 import type { LiveExperiments } from './live/experiments';
 import { type Kept, planKept } from './live/kept';
 import { experimentLabels } from './peers';

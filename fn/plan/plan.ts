@@ -3,7 +3,7 @@ import type { CollectorMode, Edition, IstioMode } from '../config/config';
 import type { Obstacle, Unwrappable } from '../findings/reasons';
 import type { PodMetadata } from '../istio/pods';
 import type { MetricsLocation } from '../katib/collector';
-import type { Doubt, Invocation } from '../katib/invocation';
+import type { Doubt, Invocation } from '../katib/command/invocation';
 import type { JsonMap } from '../text/json';
 import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';

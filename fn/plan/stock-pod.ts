@@ -1,7 +1,7 @@
 import type { Config } from '../config/config';
 import { isStockCollector } from '../katib/collector';
-import { doubtAbout, EXACT, invocationOf } from '../katib/invocation';
-import { type Word, wordOf } from '../katib/words';
+import { doubtAbout, EXACT, invocationOf } from '../katib/command/invocation';
+import { type Word, wordOf } from '../katib/command/words';
 import { effectiveContainer } from '../workloads/container';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import type { JobKind } from '../workloads/job-kinds';

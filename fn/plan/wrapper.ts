@@ -1,12 +1,12 @@
 /** Whether a command can be wrapped, and what its wrapper has to do. */
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
-import { captureOf, scriptIn } from '../katib/capture';
+import { captureOf, scriptIn } from '../katib/command/capture';
 import { metricsLocation } from '../katib/collector';
-import { type Invocation, ownShellOf } from '../katib/invocation';
-import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/words';
+import { type Invocation, ownShellOf } from '../katib/command/invocation';
+import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import { soleOwner } from '../workloads/templates';
-import { wrapsNatively } from './collector-mode';
+import { wrapsNatively } from './collector/mode';
 import type { Decided } from './decided';
 import type { CollectorPlan, Handover, ProxySteps, TrialPlan, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';

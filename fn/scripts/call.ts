@@ -1,5 +1,5 @@
 /** How every edition's wrapper calls the user's command, which follows the script as its arguments. */
-import type { Invocation } from '../katib/invocation';
+import type { Invocation } from '../katib/command/invocation';
 import type { Handover, ProxySteps } from '../plan/plan';
 import { proxyLines } from './proxy';
 import { indented, type Lines, quoted, script, SCRIPT_NAME } from './shell';

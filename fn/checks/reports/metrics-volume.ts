@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { finding, type Finding } from '../../findings/finding';
 import { metricsLocation, type MetricsLocation } from '../../katib/collector';
 import type { PodPlan, Trainer } from '../../plan/plan';
-import { mountAt } from '../../plan/volumes';
+import { mountAt } from '../../plan/collector/volumes';
 import { asText, at, type Json, listAt, stringAt } from '../../text/json';
 import type { TrialTemplate } from '../../workloads/templates';
 import type { Check } from '../check';

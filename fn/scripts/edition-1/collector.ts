@@ -4,7 +4,7 @@
  * process to end, reads its marker, and reports once. docs/generated-pod.md has the whole story.
  */
 import type { StockCollector } from '../../plan/plan';
-import { STATE_FOLDER } from '../../plan/volumes';
+import { STATE_FOLDER } from '../../plan/collector/volumes';
 import type { JsonMap } from '../../text/json';
 import { type Lines, say, script, waitUntil } from '../shell';
 import { commandFor, HANDSHAKE_SECONDS, markCompleted, SUCCEEDED } from './shell';

@@ -1,5 +1,5 @@
 /** What this folder writes is frozen: live Experiments hold that text, and Katib refuses edits to them. */
-import { STATE_FOLDER } from '../../plan/volumes';
+import { STATE_FOLDER } from '../../plan/collector/volumes';
 import { quoted, SCRIPT_NAME } from '../shell';
 
 export const SUCCEEDED = `${STATE_FOLDER}/succeeded`;

@@ -1,7 +1,7 @@
 /** The wrappers around the user's command, which follows each script as its arguments. */
-import type { Invocation } from '../../katib/invocation';
+import type { Invocation } from '../../katib/command/invocation';
 import type { Handover, ProxySteps, WrapperPlan } from '../../plan/plan';
-import { STATE_FOLDER } from '../../plan/volumes';
+import { STATE_FOLDER } from '../../plan/collector/volumes';
 import { callOf, clearMetrics, dropOwnShell, EXIT_ON_SIGNAL, rewritable } from '../call';
 import { proxyLines } from '../proxy';
 import { indented, type Lines, quoted, say, script, waitUntil } from '../shell';

@@ -1,6 +1,6 @@
 import { fail } from '../../findings/finding';
 import { TRIAL_NAME_REFERENCE } from '../../katib/parameters';
-import { TRIAL_NAME_DEFINITION } from '../../katib/words';
+import { TRIAL_NAME_DEFINITION } from '../../katib/command/words';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan, SharedVolume } from '../../plan/plan';
 import type { Editor } from '../../text/edit/editor';

@@ -10,7 +10,7 @@ import {
   run,
 } from '../../testing/builders';
 import { suite } from '../../testing/suite';
-import { derivedSecurityContext } from '../../plan/security-context';
+import { derivedSecurityContext } from '../../plan/collector/security-context';
 
 const test = suite('trial templates');
 

@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { suite } from '../testing/suite';
+import { suite } from '../../testing/suite';
 import { captureOf } from './capture';
 
 const test = suite("Katib's redirect");

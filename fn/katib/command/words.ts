@@ -1,7 +1,7 @@
 /** What can be known at build time of the words that a command will have at run time. */
-import { at, type Json } from '../text/json';
-import { KATIB_TRIAL } from './labels';
-import { PLACEHOLDER, type ValuesOf } from './parameters';
+import { at, type Json } from '../../text/json';
+import { KATIB_TRIAL } from '../labels';
+import { PLACEHOLDER, type ValuesOf } from '../parameters';
 
 export const TRIAL_NAME_VARIABLE = 'KATIB_TRIAL_NAME';
 /** That variable as Katib's webhook defines it. */

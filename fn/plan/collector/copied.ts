@@ -1,8 +1,8 @@
 /** Katib checks a collector more strictly once it is in the trial template than where it was written. */
-import { lostInGoTypes } from '../katib/job-types';
-import { placeholder } from '../katib/parameters';
-import type { TrialOwner } from '../katib/trial-owner';
-import { asText, at, listAt, mapAt } from '../text/json';
+import { lostInGoTypes } from '../../katib/job-types';
+import { placeholder } from '../../katib/parameters';
+import type { TrialOwner } from '../../katib/trial-owner';
+import { asText, at, listAt, mapAt } from '../../text/json';
 
 /** Whether the collector's settings hold text that would become an undeclared trial parameter. */
 export function hasStrayPlaceholder({

@@ -1,14 +1,14 @@
 /** What Katib's pod webhook would add to a primary pod, decided at build time. */
-import type { Edition } from '../config/config';
-import { collectorFlags, collectorName, metricsLocation } from '../katib/collector';
-import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../katib/words';
-import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../text/json';
-import { entrypointOf } from '../workloads/container';
-import { soleOwner } from '../workloads/templates';
-import type { Decided } from './decided';
-import type { CollectorPlan, Handover } from './plan';
+import type { Edition } from '../../config/config';
+import { collectorFlags, collectorName, metricsLocation } from '../../katib/collector';
+import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
+import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../../text/json';
+import { entrypointOf } from '../../workloads/container';
+import { soleOwner } from '../../workloads/templates';
+import type { Decided } from '../decided';
+import type { CollectorPlan, Handover } from '../plan';
 import { derivedSecurityContext, withUserIfNeeded } from './security-context';
-import type { StockPod } from './stock-pod';
+import type { StockPod } from '../stock-pod';
 import { metricsVolumeAt, scratchVolume, STATE_FOLDER, suggestionVolumeOf } from './volumes';
 
 const FILE_COLLECTOR = ['./file-metricscollector'];

@@ -1,8 +1,8 @@
 /** The volumes that a trainer shares with its collector. */
 import { posix } from 'node:path';
-import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/trial-owner';
-import { asText, at, freeName, type Json, type JsonMap, mapAt } from '../text/json';
-import type { SharedVolume } from './plan';
+import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
+import { asText, at, freeName, type Json, type JsonMap, mapAt } from '../../text/json';
+import type { SharedVolume } from '../plan';
 
 /** Where the trainer's wrapper and the collector's leave word for each other. */
 export const STATE_FOLDER = '/katib-hydrate';

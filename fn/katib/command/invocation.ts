@@ -2,7 +2,7 @@
  * Katib joins a command with spaces and hands it to a shell. Some commands depend on that and
  * others are broken by it; this tells which.
  */
-import type { Config } from '../config/config';
+import type { Config } from '../../config/config';
 import { FILLED, isInert, isInertText, type Word } from './words';
 
 /** How a command's items become a process. */

@@ -1,4 +1,4 @@
-import { at, type JsonMap, listAt, numberAt } from '../text/json';
+import { at, type JsonMap, listAt, numberAt } from '../../text/json';
 
 const NOBODY = 65534;
 

@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { suite } from '../testing/suite';
+import { suite } from '../../testing/suite';
 import { doubtAbout, invocationOf } from './invocation';
 import { wordOf } from './words';
 

@@ -1,20 +1,25 @@
 /** The fall-back table: the first mode, from the wanted one on, that can serve a template. */
 import { posix } from 'node:path';
-import { choicePath, choicesOf } from '../config/annotations';
-import { COLLECTOR_MODES, type CollectorMode, type Config, type Edition } from '../config/config';
-import { SET_PATH, settingsOf } from '../config/object-config';
-import { fail } from '../findings/finding';
-import { type Obstacle, OBSTACLES } from '../findings/reasons';
-import { isStockCollector, metricsLocation } from '../katib/collector';
-import { metricNames } from '../katib/defaults';
-import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/trial-owner';
-import type { Resource } from '../krm/resource';
-import { type Path, stringAt } from '../text/json';
-import type { JobKind } from '../workloads/job-kinds';
-import { primaryBearing } from '../workloads/success';
-import { soleOwner, type TrialTemplate } from '../workloads/templates';
-import { hasStrayPlaceholder, wouldLoseFields } from './copied-collector';
-import type { StockPod } from './stock-pod';
+import { choicePath, choicesOf } from '../../config/annotations';
+import {
+  COLLECTOR_MODES,
+  type CollectorMode,
+  type Config,
+  type Edition,
+} from '../../config/config';
+import { SET_PATH, settingsOf } from '../../config/object-config';
+import { fail } from '../../findings/finding';
+import { type Obstacle, OBSTACLES } from '../../findings/reasons';
+import { isStockCollector, metricsLocation } from '../../katib/collector';
+import { metricNames } from '../../katib/defaults';
+import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
+import type { Resource } from '../../krm/resource';
+import { type Path, stringAt } from '../../text/json';
+import type { JobKind } from '../../workloads/job-kinds';
+import { primaryBearing } from '../../workloads/success';
+import { soleOwner, type TrialTemplate } from '../../workloads/templates';
+import { hasStrayPlaceholder, wouldLoseFields } from './copied';
+import type { StockPod } from '../stock-pod';
 
 interface Given {
   kind: JobKind;
