@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
@@ -43,6 +44,19 @@ test('every link leads to a file, and the README lists every page', () => {
     pagesIn('docs').filter((page) => !linksOf('README.md').includes(page)),
     [],
   );
+});
+
+test("the README's diff is the quickstart's, shortened", () => {
+  const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');
+  const source = read('examples', 'quickstart', 'manifests', 'experiment.yaml');
+  const real = diffLines(source, read('examples', 'quickstart', 'expected.yaml'))
+    .map(({ added, value }) => value.replace(/^(?=.)/gm, added ? '+' : ' '))
+    .join('');
+  let from = 0;
+  for (const part of /```diff\n(.*?)```/s.exec(read('README.md'))[1].split(' ...\n')) {
+    from = real.indexOf(`\n${part}`, from);
+    assert.ok(from >= 0, part);
+  }
 });
 
 test.run();
