@@ -27,6 +27,8 @@ function exactStep(parent: Json | undefined, step: string): string | number {
 export class RecordedPaths {
   /** What the record names cannot be the new name of something else. */
   private readonly known: Set<string>;
+  /** What we added or moved ourselves has to keep its name. */
+  private readonly placed: Set<string>;
   /** The step that each part now has. Undefined means that it is gone. */
   private readonly judged = new Map<string, string | undefined>();
 
@@ -38,6 +40,10 @@ export class RecordedPaths {
     this.known = new Set(
       changes.flatMap(([, steps]) => steps.map((step) => listStep(step).name ?? step)),
     );
+    const places = changes.flatMap((change) =>
+      change[0] === 'move' ? [change[1], change[2]] : [change[1]],
+    );
+    this.placed = new Set(places.map(placeKey));
   }
 
   find(root: Json, steps: Steps): Path | undefined {
@@ -58,33 +64,57 @@ export class RecordedPaths {
 
   private stepNow(part: Steps): string | undefined {
     const key = placeKey(part);
-    if (!this.judged.has(key)) this.judged.set(key, this.judge(part, key));
-    return this.judged.get(key);
+    if (!this.judged.has(key)) this.judge(part.slice(0, -1));
+    return this.judged.has(key) ? this.judged.get(key) : part.at(-1);
   }
 
-  private judge(part: Steps, key: string): string | undefined {
-    const step = part.at(-1) ?? '';
-    const within = this.changes.filter(
-      ([, steps]) => steps.length >= part.length && placeKey(steps.slice(0, part.length)) === key,
-    );
-    // What we added or moved ourselves has to keep its name.
-    const isMovedAway = (change: Change) => change[0] === 'move' && placeKey(change[2]) === key;
-    if (within.some(([, steps]) => steps.length === part.length) || this.changes.some(isMovedAway))
-      return step;
-    const traces = tracesAmong(within, part.length);
-    const parentPath = this.find(this.stored, part.slice(0, -1));
+  /** The parts of one parent are judged together, since no two of them can have one heir. */
+  private judge(steps: Steps): void {
+    const parentPath = this.find(this.stored, steps);
     const parent = entered(parentPath && deepAt(this.stored, parentPath));
-    const own = child(parent, exactStep(parent, step));
-    if (own !== undefined && traces.some((trace) => isTelling(generatedIn(own, trace))))
-      return step;
-
-    const heir = partsOf(parent).find(
-      ([name, value]) => !this.known.has(listStep(name).name ?? name) && isHeir(value, traces),
+    const strangers = partsOf(parent).filter(
+      ([step]) => !this.known.has(listStep(step).name ?? step),
     );
-    // A part that has lost its wrapper and all else was written anew under the old name.
-    const isReplaced = traces.some(([change]) => change[2] === hashOf(WRAPPER_END));
-    return own !== undefined && !isReplaced ? step : heir?.[0];
+    const claims: { key: string; heir: string; evidence: number }[] = [];
+    for (const [key, changes] of this.changesBelow(steps)) {
+      const step = changes[0]?.[1][steps.length] ?? '';
+      const traces = tracesAmong(changes, steps.length + 1);
+      const stays =
+        this.placed.has(key) || isStillItself(child(parent, exactStep(parent, step)), traces);
+      this.judged.set(key, stays ? step : undefined);
+      for (const [heir, value] of stays ? [] : strangers)
+        claims.push({ key, heir, evidence: evidenceIn(value, traces) });
+    }
+    const taken = new Set<string>();
+    for (const { key, heir, evidence } of claims.sort((a, b) => b.evidence - a.evidence)) {
+      if (evidence === 0 || taken.has(heir) || this.judged.get(key) !== undefined) continue;
+      taken.add(heir);
+      this.judged.set(key, heir);
+    }
   }
+
+  /** By the key of the part that each is in. */
+  private changesBelow(parent: Steps): Map<string, Change[]> {
+    const parts = new Map<string, Change[]>();
+    const parentKey = placeKey(parent);
+    for (const change of this.changes) {
+      const [, steps] = change;
+      if (steps.length <= parent.length || placeKey(steps.slice(0, parent.length)) !== parentKey)
+        continue;
+      const key = placeKey(steps.slice(0, parent.length + 1));
+      parts.set(key, [...(parts.get(key) ?? []), change]);
+    }
+    return parts;
+  }
+}
+
+/** A part that has lost its wrapper, and all else of ours, was written anew under the old name. */
+function isStillItself(part: Json | undefined, traces: readonly Trace[]): boolean {
+  return (
+    part !== undefined &&
+    (traces.some((trace) => isTelling(generatedIn(part, trace))) ||
+      !traces.some(([change]) => change[2] === hashOf(WRAPPER_END)))
+  );
 }
 
 /** The last change at each place that left a value. */
@@ -102,13 +132,12 @@ function partsOf(parent: Json | undefined): [step: string, value: Json][] {
   });
 }
 
-/** It holds text that only we write, or else all that the record has for the part. */
-function isHeir(value: Json, traces: readonly Trace[]): boolean {
-  const found = traces.map((trace) => generatedIn(value, trace));
-  return (
-    found.some((item) => OWN_NAME.test(JSON.stringify(item ?? null))) ||
-    (found.length > 0 && !found.includes(undefined))
-  );
+/** How many of the values a part has; none, unless it has them all, or one that only we write. */
+function evidenceIn(part: Json, traces: readonly Trace[]): number {
+  const found = traces
+    .map((trace) => generatedIn(part, trace))
+    .filter((value) => value !== undefined);
+  return found.length === traces.length || OWN_NAME.test(JSON.stringify(found)) ? found.length : 0;
 }
 
 /** Anyone's command may start with `sh -c`. */

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
-import { configText, experiment, hydrated, podOf, run } from '../testing/builders';
+import { configText, experiment, hydrated, operatorJob, podOf, run } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
@@ -61,6 +61,20 @@ test('a container that is written anew under its old name is taken as it is', ()
   const source = experiment({ container: { command: ['sh', '-c', 'train'] } });
   podOf(stored).spec.containers = [trainerOf(source)];
   assert.equal(objectsIn(revert(toYaml(stored)).output), [plain(source)]);
+});
+
+test('replica types that are renamed or deleted together are told apart', () => {
+  const withRoles = (roles) =>
+    experiment({ template: { trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', roles) } });
+  for (const mode of ['native', 'wrap']) {
+    for (const roles of [{ Chief: 1, PS: 2 }, { Chief: 1 }]) {
+      const [stored] = hydrated([withRoles({ Master: 1, Worker: 2 })], { istio: { mode } });
+      const { spec } = stored.spec.trialTemplate.trialSpec;
+      const { Master, Worker } = spec.tfReplicaSpecs;
+      spec.tfReplicaSpecs = { Chief: Master, ...(roles.PS && { PS: Worker }) };
+      assert.equal(objectsIn(revert(toYaml(stored)).output), [plain(withRoles(roles))]);
+    }
+  }
 });
 
 test('a native sidecar that stands where a promoted container stood stays one', () => {

@@ -145,9 +145,14 @@ class Conflict extends Error {}
 
 export const MERGES = { byStructure, byLines };
 
-/** Both sides rewrote the record, and one of them wins. Undefined if anything else conflicts. */
+/** If both sides rewrote the record, the longer one is taken. Undefined if anything else conflicts. */
 export function merged(merge, base, ours, theirs) {
-  const record = ours.metadata.annotations[RECORD];
+  const [old, ...records] = [base, ours, theirs].map(
+    ({ metadata }) => metadata.annotations[RECORD],
+  );
+  const [record = old] = records
+    .filter((text) => text !== old)
+    .sort((left, right) => right.length - left.length);
   const sides = structuredClone([base, ours, theirs]);
   for (const { metadata } of sides) metadata.annotations[RECORD] = record;
   try {
