@@ -59,8 +59,10 @@ const settings = [
   '--types',
   'node',
 ];
-execFileSync(
-  process.execPath,
-  [require.resolve('typescript/bin/tsc'), ...declarations, ...settings, 'fn/index.ts'],
-  { cwd: root, stdio: 'inherit' },
-);
+// They take half of the build's time, and no test of `npm test` reads them.
+if (!process.argv.includes('--no-types'))
+  execFileSync(
+    process.execPath,
+    [require.resolve('typescript/bin/tsc'), ...declarations, ...settings, 'fn/index.ts'],
+    { cwd: root, stdio: 'inherit' },
+  );
