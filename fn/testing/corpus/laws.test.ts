@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+// The bundle holds it, but from source it is read when a filter first needs it, which law 7 would see.
+import 're2js';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
 import { configText } from '../builders';
