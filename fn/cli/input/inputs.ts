@@ -34,8 +34,9 @@ export function readPaths(paths: readonly string[], search: Search = {}): Input[
   const visit = (path: string, root: string): void => {
     const found = path !== root;
     // A search passes over other files, even links that lead nowhere.
-    const stats = statSync(path, { throwIfNoEntry: !found || MANIFEST_FILE.test(path) });
-    if (!stats || (found && !stats.isDirectory() && !MANIFEST_FILE.test(path))) return;
+    const isOther = found && !MANIFEST_FILE.test(path);
+    if (isOther && !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+    const stats = statSync(path);
     const identity = stats.isFile() || stats.isDirectory() ? realpathSync(path) : path;
     if (seen.has(identity) || (found && reservedPaths.has(resolve(path)))) return;
     seen.add(identity);
