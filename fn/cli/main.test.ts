@@ -147,7 +147,7 @@ test('--diff shows the changes at their lines in the file, and nothing once hydr
   const cwd = folderWith({ 'a.yaml': toYaml(namespace('other'), namespace(), experiment()) });
   assert.match(
     cli(['render', 'a.yaml', '--diff'], { cwd }).stdout,
-    /^--- a.yaml\n\+\+\+ a.yaml\n@@ -7,6 \+7,10 @@\n kind: Namespace\n metadata:\n {3}name: team\n\+ {2}labels:/,
+    /^--- a.yaml\n\+\+\+ a.yaml\n@@ -7,12 \+7,18 @@\n kind: Namespace\n metadata:\n {3}name: team\n\+ {2}labels:/,
   );
   assert.is(cli(['render', '--diff'], { input: render(INPUT).output }).stdout, '');
 });
