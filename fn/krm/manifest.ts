@@ -87,10 +87,15 @@ export class Manifest extends LocatedText {
 
   /** Each object of a List, as a document of its own. */
   members(): { resource: Resource; text: string }[] {
-    return (
-      this.pieces?.items.flatMap((item) => item.members()) ??
-      this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }))
-    );
+    if (!this.pieces)
+      return this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
+    const { list, items } = this.pieces;
+    return items.flatMap((item, index) => {
+      const comments = list.commentsAbove(index);
+      if (comments === '') return item.members();
+      const text = comments + item.yaml.text;
+      return new Manifest(text, item.origin, [0], { layout: list.layout }).identify().members();
+    });
   }
 
   private collect(path: Path): void {

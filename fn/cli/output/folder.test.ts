@@ -79,13 +79,14 @@ test('no name, link or index leads outside the folder', () => {
 test('a List is taken apart, comments and all', () => {
   const folder = folderWith();
   const input =
-    'apiVersion: v1\nkind: List\nitems:\n  # first\n  - apiVersion: v1\n    kind: Secret # s\n    metadata: {name: a}\n  - {apiVersion: v1, kind: Namespace, metadata: {name: b}}\n';
+    'apiVersion: v1\nkind: List\nitems:\n  # first\n  - apiVersion: v1\n    kind: Secret # s\n    metadata: {name: a}\n  # second\n  - apiVersion: v1\n    kind: Secret\n    metadata: {name: c}\n  - {apiVersion: v1, kind: Namespace, metadata: {name: b}}\n';
   cli(['render', '-o', folder], { input });
   const files = filesIn(folder);
   assert.is(
     files['40_secret_a.yaml'],
     '# first\napiVersion: v1\nkind: Secret # s\nmetadata: {name: a}\n',
   );
+  assert.match(files['40_secret_c.yaml'], /^# second\napiVersion/);
   assert.is(readAll(files['00_namespace_b.yaml'])[0].kind, 'Namespace');
 });
 

@@ -1,7 +1,7 @@
 import { type Layout, layoutOf, mapIndentOf } from '../edit/layout';
 import type { Operation } from '../edit/operation';
 import { TextError } from '../error';
-import { lineEnding, spaces } from '../lines';
+import { lineEnding, lineStart, spaces } from '../lines';
 import type { Span } from '../read/outline';
 import { parse, parseIfValid } from '../read/parse';
 import type { Piece } from '../read/split';
@@ -61,6 +61,19 @@ export class CutList {
   /** The stretch from the first item to the last. */
   get span(): Span {
     return { start: this.spans[0]?.start ?? 0, end: this.spans.at(-1)?.end ?? 0 };
+  }
+
+  /** The comment lines directly above an item, which its piece leaves out. */
+  commentsAbove(index: number): string {
+    const { text, spans } = this;
+    const [floor, end] = [spans[index - 1]?.end ?? 0, spans[index]?.start ?? 0];
+    let start = end;
+    while (this.style.around[0] === '' && start > floor) {
+      const line = lineStart(text, start - 1);
+      if (line < floor || !/^ *#/.test(text.slice(line, start))) break;
+      start = line;
+    }
+    return text.slice(start, end);
   }
 
   /** The document with a single stub for all its items. */
