@@ -17,8 +17,8 @@ export function experiments(count) {
     const experiment = EXPERIMENT.replace('name: learning-rate', `name: tune-${index}`)
       .replace('namespace: research', `namespace: ${namespace}`)
       .replace('MetricName: loss', `MetricName: loss-${index}`)
-      .replace('trainer:1.4', `trainer:${index}`)
-      .replace('train.py', `train-${index}.py`);
+      .replace(/image: .*/, `image: trainer:${index}`)
+      .replace('- loss=', `- loss-${index}=`);
     return index % PER_NAMESPACE > 0
       ? [experiment]
       : [experiment, `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${namespace}\n`];
