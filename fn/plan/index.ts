@@ -37,7 +37,7 @@ export interface Run {
 }
 
 export function planRun(inventory: Inventory, common: Config, live?: LiveExperiments): Run {
-  const kept = live ? planKept(inventory, live) : new Map<Resource, Kept>();
+  const kept = live ? planKept(inventory, live, common) : new Map<Resource, Kept>();
   const trials = findTemplates(inventory).templates.flatMap((template) => {
     if (kept.has(template.resource)) return [];
     const { reader, path } = template;

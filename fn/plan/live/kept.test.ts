@@ -134,4 +134,15 @@ test('the command keeps the folder that it writes, from the first render on, and
   assert.is(cli(['render', '--keep', '-'], { input: SOURCE }).status, 2);
 });
 
+test('of a plain and a hashed live name, the one that the config asks for is kept', () => {
+  const source = toYaml(experiment());
+  const hashing = { 'names.hashSuffix': 'true' };
+  const hashed = render(source, { set: hashing }).output;
+  const nameIn = (text) => objectsIn(text)[0].metadata.name;
+  for (const keep of [`${source}---\n${hashed}`, `${hashed}---\n${source}`]) {
+    assert.is(nameIn(render(source, { keep }).output), 'tune');
+    assert.is(nameIn(render(source, { keep, set: hashing }).output), nameIn(hashed));
+  }
+});
+
 test.run();

@@ -1,5 +1,6 @@
 /** `--keep`: which Experiments stay as they are in the cluster, and what that takes. */
-import type { Edition } from '../../config/config';
+import type { Config, Edition } from '../../config/config';
+import { configOf } from '../../config/object-config';
 import type { Inventory } from '../../inventory/inventory';
 import { KATIB_NAMESPACE_LABEL } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
@@ -24,7 +25,11 @@ export interface Kept {
 }
 
 /** Those whose source is as it was. The others are hydrated anew, and Katib's verdict decides. */
-export function planKept(inventory: Inventory, live: LiveExperiments): Map<Resource, Kept> {
+export function planKept(
+  inventory: Inventory,
+  live: LiveExperiments,
+  config: Config,
+): Map<Resource, Kept> {
   const kept = new Map<Resource, Kept>();
   for (const experiment of inventory.experiments) {
     // Hydrated text that is skipped or marked is not undone, so it has no source to compare.
@@ -32,7 +37,11 @@ export function planKept(inventory: Inventory, live: LiveExperiments): Map<Resou
     const candidates = live.madeFrom(experiment, inventory);
     if (candidates.length === 0) continue;
     const spec = immutableSpec(experiment.source);
-    const same = candidates.findLast((other) => originOf(other).specHash === hashOf(spec));
+    const twins = candidates.filter((other) => originOf(other).specHash === hashOf(spec));
+    // Where both a plain and a hashed name are live, the one that is not printed may be pruned.
+    const { hashSuffix } = configOf(experiment, config).names;
+    const same =
+      twins.findLast(({ name }) => (name !== experiment.name) === hashSuffix) ?? twins.at(-1);
     if (!same) continue;
     const { record, mark, source } = originOf(same);
     const optOut = at(same.stored, ...OPT_OUT);
