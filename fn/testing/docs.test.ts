@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { OPTIONS } from '../cli/arguments';
 import { HELP } from '../cli/help';
+import { CODES } from '../findings/catalogue';
 import { filesIn } from './folders';
 import { ROOT } from './paths';
 import { configurationPage, findingsPage } from './reference';
@@ -14,6 +15,14 @@ const test = suite('the manual');
 
 test('the findings page is current', () =>
   assertMatchesFile(findingsPage(), join(ROOT, 'docs', 'findings.md')));
+
+test('the findings page has every code', () =>
+  assert.equal(
+    findingsPage()
+      .match(/(?<=^### ).*/gm)
+      .sort(),
+    CODES.toSorted(),
+  ));
 
 test('the configuration page is current', () =>
   assertMatchesFile(configurationPage(), join(ROOT, 'docs', 'configuration.md')));

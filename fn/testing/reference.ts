@@ -7,6 +7,8 @@ import { CHECK_ENTRIES } from '../findings/entries/check';
 import { HYDRATION_ENTRIES } from '../findings/entries/hydration';
 import { INPUT_ENTRIES } from '../findings/entries/input';
 import { REPORT_ENTRIES } from '../findings/entries/report';
+import { LIVE_ENTRIES } from '../findings/entries/live';
+import { ROUTE_ENTRIES } from '../findings/entries/route';
 import { KIND_ENTRIES } from '../findings/entries/kind';
 
 const generatedFrom = (source) =>
@@ -37,6 +39,8 @@ export function findingsPage() {
     ...section('Job kinds and the mesh', KIND_ENTRIES),
     ...section('Hydration', HYDRATION_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
+    ...section('Live Experiments and undo', LIVE_ENTRIES),
+    ...section('Folders and routes', ROUTE_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),
   ]
     .join('\n\n')
