@@ -1,7 +1,7 @@
 /** What a trial costs in edition 2, beside a stock one. Both are outside the mesh, where stock ones end. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import * as assert from 'uvu/assert';
-import { conditionOf, Run } from '../player/run';
+import { collectorOf, conditionOf, Run } from '../player/run';
 import { experiment, METRIC, PARAMETER, SUCCEEDS } from '../player/scenario';
 
 export const COSTS = 'costs';
@@ -28,11 +28,13 @@ async function sideBySide({ cluster, services }, script, maxTrialCount, measure)
   }
 }
 
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+
 function meanSeconds({ trials }) {
   const spans = trials.map(
     ({ status }) => Date.parse(status.completionTime) - Date.parse(status.startTime),
   );
-  return spans.reduce((sum, span) => sum + span) / spans.length / 1000;
+  return mean(spans) / 1000;
 }
 
 /** The pod of a process in a file collector's container, and the most KiB that it has held. */
@@ -71,7 +73,7 @@ export async function costs(player) {
     const timer = setInterval(() => samplePeaks(peaks), 10);
     const script = `sleep 3; yes ${'step-'.repeat(16)} | head -c 20000000; echo; echo ${METRIC}`;
     const meanPeak = ({ pods }) =>
-      pods.reduce((sum, { metadata }) => sum + peaks.get(metadata.name), 0) / pods.length / MIB;
+      mean(pods.filter(collectorOf).map(({ metadata }) => peaks.get(metadata.name))) / MIB;
     const [stock, ours] = await sideBySide(player, script, 3, meanPeak).finally(() =>
       clearInterval(timer),
     );
