@@ -84,6 +84,8 @@ export interface StreamOptions extends Surroundings {
   settings?: readonly Setting[];
   /** Keep local-config objects, for a caller that is one step in a longer build. */
   keepLocal?: boolean;
+  /** The texts are to replace their files, so nothing is left out of a List or moved within it. */
+  inPlace?: boolean;
   /** Parse every document, needed or not. */
   parseAll?: boolean;
   allowEmpty?: boolean;
@@ -131,8 +133,8 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     return {
       written: writeManifests(manifests, {
         tier,
-        dropLocal: !options.keepLocal,
-        sortsList: () => true,
+        dropLocal: !options.keepLocal && !options.inPlace,
+        sortsList: () => !options.inPlace,
       }),
       tier,
       findings,

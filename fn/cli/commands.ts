@@ -98,6 +98,7 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   const { written, tier, findings } = runOnStream(inputs, {
     ...optionsOf(args),
     ofSearch: leftOut,
+    inPlace: args.diff,
   });
   const status = conclude(findings);
   if (status !== 0 || !tier) return status;

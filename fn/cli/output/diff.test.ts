@@ -2,7 +2,10 @@ import { applyPatch, createTwoFilesPatch } from 'diff';
 import * as assert from 'uvu/assert';
 import { render } from '../../index';
 import { runOnStream } from '../../pipeline';
+import { experiment, namespace } from '../../testing/builders';
+import { cli } from '../../testing/cli';
 import { DIFFED_FILES } from '../../testing/diffed-files';
+import { objectsIn, toYaml } from '../../testing/second-reader';
 import { suite } from '../../testing/suite';
 import { unifiedDiff } from './diff';
 
@@ -22,5 +25,17 @@ for (const [name, text] of Object.entries(DIFFED_FILES)) {
     );
   });
 }
+
+test('a List keeps its local config and its order', () => {
+  const config = { apiVersion: 'katib-hydrate.dev/v1beta1', kind: 'KatibHydrate' };
+  const items = [experiment(), config, namespace()];
+  const input = toYaml({ apiVersion: 'v1', kind: 'List', items });
+  const after = objectsIn(applyPatch(input, cli(['render', '--diff'], { input }).stdout) || '');
+  assert.equal(
+    after.map(({ kind }) => kind),
+    ['Experiment', 'KatibHydrate', 'Namespace'],
+  );
+  assert.is(after[0].spec.metricsCollectorSpec.collector.kind, 'Push');
+});
 
 test.run();
