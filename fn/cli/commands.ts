@@ -51,6 +51,7 @@ export function inputsOf(
       reserved: [output, ...against, ...context, ...keep],
       onBuilt: readsBuilt ? undefined : (found) => built.push(found),
     }),
+    positionals,
   );
   return { inputs, leftOut: [...built, ...findings] };
 }

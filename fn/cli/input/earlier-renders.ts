@@ -1,5 +1,5 @@
 /** A search can find both some manifests and what `render -o` once made of them. */
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { finding, type Finding } from '../../findings/finding';
 import { readStream, type Input } from '../../krm/stream';
 import { stemOf, withoutSuffix } from '../../plan/live/names';
@@ -7,12 +7,13 @@ import { listedIn } from '../output/folder';
 
 /**
  * Leaves out the files of each earlier render that repeats an object of the other inputs. One that
- * repeats none was made from something else, and its objects are wanted.
+ * repeats none was made from something else, and its objects are wanted. So are those of one that
+ * is named beside other `paths`, unless it adds nothing to them.
  */
-export function withoutEarlierRenders(inputs: readonly Input[]): {
-  inputs: Input[];
-  findings: Finding[];
-} {
+export function withoutEarlierRenders(
+  inputs: readonly Input[],
+  paths: readonly string[],
+): { inputs: Input[]; findings: Finding[] } {
   const found = inputs.filter((input) => input.found);
   const renders = [...new Set(found.flatMap(({ name }) => possibleRoots(name)))].flatMap(
     (folder) => {
@@ -27,9 +28,12 @@ export function withoutEarlierRenders(inputs: readonly Input[]): {
   };
 
   const sources = new Set(renders.length > 0 ? identitiesIn(without(renders), stemOf) : []);
+  const isRepeat = (file: Input) =>
+    sources.size > 0 && identitiesIn([file], withoutSuffix).some((id) => sources.has(id));
+  const isNamed = (folder: string) =>
+    paths.length > 1 && paths.some((path) => relative(path, folder) === '');
   const repeats = renders.filter(
-    ({ files }) =>
-      sources.size > 0 && identitiesIn(files, withoutSuffix).some((id) => sources.has(id)),
+    ({ folder, files }) => files.some(isRepeat) && (!isNamed(folder) || files.every(isRepeat)),
   );
   return {
     inputs: without(repeats),
@@ -47,6 +51,7 @@ function possibleRoots(file: string): string[] {
 function identitiesIn(inputs: readonly Input[], stem: (name: string) => string): string[] {
   return readStream(inputs)
     .manifests.flatMap(({ resources }) => resources)
+    .filter(({ isLocal }) => !isLocal)
     .flatMap(({ group, kind, namespace, name }) =>
       (kind === 'Experiment' ? [name, stem(name)] : [name]).map((known) =>
         [group, kind, namespace, known].join('/'),

@@ -137,6 +137,21 @@ test('so is one whose Experiment has a hashed name', () => {
   assert.equal(kindsIn(cli(['render', '.'], { cwd }).stdout), ['Experiment']);
 });
 
+test('one that is named loses no object for sharing another, nor does one beside context', () => {
+  const annotations = { 'config.kubernetes.io/local-config': 'true' };
+  const local = { ...namespace(), metadata: { ...namespace().metadata, annotations } };
+  const cwd = folderWith({
+    'source/sweep.yaml': SWEEP,
+    'shared/team.yaml': toYaml(namespace()),
+    'deploy/team.yaml': toYaml(local),
+  });
+  cli(['render', 'source', '-o', 'deploy/out'], { cwd });
+  const kinds = (...paths) => kindsIn(cli(['render', ...paths], { cwd }).stdout);
+  assert.equal(kinds('shared', 'deploy/out/'), ['Namespace', 'Namespace', 'Experiment']);
+  assert.equal(kinds('source', 'deploy/out'), ['Namespace', 'Experiment']);
+  assert.equal(kinds('deploy'), ['Namespace', 'Experiment']);
+});
+
 test('--allow-empty accepts no objects, but no bad config, and empties a folder', () => {
   const cwd = folderWith();
   const { status, stdout } = cli(['render', '--allow-empty'], { input: '---\n# off\n' });
