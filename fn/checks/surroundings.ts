@@ -1,8 +1,8 @@
 /** What a run did on account of `--keep`, of context, or for want of a config. */
 import { finding } from '../findings/finding';
 import { katibConfigIn } from '../inventory/config-maps';
-import type { Json } from '../text/json';
-import type { Change } from '../undo/record';
+import { type Json, samePath } from '../text/json';
+import { type Change, NAME_PATH } from '../undo/record';
 import { type Restoration, subjectOf } from '../undo/restoration';
 import type { Check } from './check';
 
@@ -33,7 +33,14 @@ export function* lostWithoutConfig(restoration: Restoration, regenerated: readon
   );
   const images = imagesIn(resource.value);
   const image = imagesIn(resource.stored).find((old) => !images.includes(old));
-  const what = image ? `the image ${image}` : field && subjectOf(field[1]);
+  const renames = (changes: readonly Change[]) =>
+    changes.some(([, steps]) => samePath(steps, NAME_PATH));
+  const what =
+    renames(undone) && !renames(regenerated)
+      ? 'the hash in its name'
+      : image
+        ? `the image ${image}`
+        : field && subjectOf(field[1]);
   if (what) yield finding('config-missing', resource.place(), { what });
 }
 

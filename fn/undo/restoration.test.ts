@@ -137,4 +137,13 @@ test("with no config, an edit of the user's draws no warning, and a lost setting
   assert.equal(codes(render(mirrored)), ['config-missing']);
 });
 
+test('so does a name that loses its hash, unless the object itself asks for one', () => {
+  const { output } = run([experiment()], { names: { hashSuffix: true } });
+  assert.equal(codes(render(output)), ['config-missing']);
+  const [stored] = objectsIn(output);
+  stored.metadata.annotations['katib-hydrate.dev/set'] = 'names.hashSuffix=true';
+  stored.spec.objective.objectiveMetricName = 'error';
+  assert.equal(codes(render(toYaml(stored))), []);
+});
+
 test.run();
