@@ -1,5 +1,6 @@
 /** Each command returns its exit code. */
 import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { configIn } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
 import { fail, Failure, type Finding, findingOf, hasErrors } from '../findings/finding';
@@ -58,6 +59,7 @@ export function inputsOf(
 
 export function optionsOf(args: Arguments): StreamOptions {
   const { config, settings, allowEmpty, namespace, force, output } = args;
+  const isOutput = (path: string) => output !== undefined && relative(path, output) === '';
   return {
     config: config === undefined ? undefined : configIn(readInput(config)),
     settings,
@@ -67,7 +69,7 @@ export function optionsOf(args: Arguments): StreamOptions {
     context: readPaths(args.context, { onBuilt: refuse }),
     against: readPaths(args.against),
     // The first render into a folder has nothing to keep.
-    keep: readPaths(args.keep.filter((path) => path !== output || existsSync(path))),
+    keep: readPaths(args.keep.filter((path) => !isOutput(path) || existsSync(path))),
   };
 }
 

@@ -123,7 +123,7 @@ test('without a namespace a unique name matches, and --namespace chooses among s
 test('the command keeps the folder that it writes, from the first render on, and reads stdin', () => {
   const cwd = folderWith({ 'sweep.yaml': SOURCE });
   const into = (...flags) => {
-    assert.is(cli(['render', '.', '-o', 'out', '--keep', 'out', ...flags], { cwd }).stderr, '');
+    assert.is(cli(['render', '.', '-o', 'out', '--keep', './out/', ...flags], { cwd }).stderr, '');
     return filesIn(`${cwd}/out`);
   };
   assert.equal(into(), into('--set', 'istio.mode=wrap'));
