@@ -59,31 +59,37 @@ function samplePeaks(peaks) {
   for (const [pod, sum] of sums) peaks.set(pod, Math.max(sum, peaks.get(pod) ?? 0));
 }
 
-export async function costs(player) {
-  await player.check(`${COSTS}: a trial takes at most 1.5 s longer than a stock one`, async () => {
-    const [stock, ours] = await sideBySide(player, `sleep 3; echo ${METRIC}`, TRIALS, meanSeconds);
-    console.log(
-      `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, edition 2 ${ours.toFixed(1)} s`,
-    );
-    assert.ok(ours - stock <= 1.5);
-  });
+export const costs = (player) =>
+  player.checkAll(COSTS, {
+    async 'a trial takes at most 1.5 s longer than a stock one'() {
+      const [stock, ours] = await sideBySide(
+        player,
+        `sleep 3; echo ${METRIC}`,
+        TRIALS,
+        meanSeconds,
+      );
+      console.log(
+        `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, edition 2 ${ours.toFixed(1)} s`,
+      );
+      assert.ok(ours - stock <= 1.5);
+    },
 
-  await player.check(`${COSTS}: the collector's memory is that of a stock one`, async () => {
-    const peaks = new Map();
-    const timer = setInterval(() => samplePeaks(peaks), 10);
-    const script = `sleep 3; yes ${'step-'.repeat(16)} | head -c 20000000; echo; echo ${METRIC}`;
-    const meanPeak = ({ pods }) =>
-      mean(pods.filter(collectorOf).map(({ metadata }) => peaks.get(metadata.name))) / MIB;
-    const [stock, ours] = await sideBySide(player, script, 3, meanPeak).finally(() =>
-      clearInterval(timer),
-    );
-    assert.ok(
-      stock > 0 && ours > 0,
-      "the collectors' processes can be seen only by root on their node",
-    );
-    console.log(
-      `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, edition 2 ${ours.toFixed(0)} MiB`,
-    );
-    assert.ok(ours <= stock * 1.1);
+    async "the collector's memory is that of a stock one"() {
+      const peaks = new Map();
+      const timer = setInterval(() => samplePeaks(peaks), 10);
+      const script = `sleep 3; yes ${'step-'.repeat(16)} | head -c 20000000; echo; echo ${METRIC}`;
+      const meanPeak = ({ pods }) =>
+        mean(pods.filter(collectorOf).map(({ metadata }) => peaks.get(metadata.name))) / MIB;
+      const [stock, ours] = await sideBySide(player, script, 3, meanPeak).finally(() =>
+        clearInterval(timer),
+      );
+      assert.ok(
+        stock > 0 && ours > 0,
+        "the collectors' processes can be seen only by root on their node",
+      );
+      console.log(
+        `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, edition 2 ${ours.toFixed(0)} MiB`,
+      );
+      assert.ok(ours <= stock * 1.1);
+    },
   });
-}

@@ -48,7 +48,7 @@ void player.session(async () => {
   }
   await liveExperiments(player);
   await previews(player);
-  if (isRequested(COSTS) && isChosen(COSTS)) await costs(player);
+  if (isRequested(COSTS)) await costs(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
   else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);
 });
