@@ -54,10 +54,16 @@ export interface Mtls {
   isTargeted: boolean;
 }
 
+const mtlsPolicies = (inventory: Inventory) =>
+  inventory.ofKind('security.istio.io', 'PeerAuthentication');
+
+export function hasMtlsPolicies(inventory: Inventory): boolean {
+  return mtlsPolicies(inventory).length > 0;
+}
+
 /** What a workload in the mesh asks of those who call it. */
 export function mtlsOf(inventory: Inventory, workload: Workload, port?: number): Mtls | undefined {
-  const all = inventory.ofKind('security.istio.io', 'PeerAuthentication');
-  for (const policy of policiesFor(inventory, all, workload)) {
+  for (const policy of policiesFor(inventory, mtlsPolicies(inventory), workload)) {
     const mode = [
       stringAt(policy.source, 'spec', 'portLevelMtls', String(port), 'mode'),
       stringAt(policy.source, 'spec', 'mtls', 'mode'),

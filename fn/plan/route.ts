@@ -3,7 +3,7 @@ import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { joinsMesh } from '../istio/namespaces';
 import { refusesSidecar } from '../istio/pods';
-import { egressOf, mtlsOf, type Workload } from '../istio/policies';
+import { egressOf, hasMtlsPolicies, mtlsOf, type Workload } from '../istio/policies';
 import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { mapAt } from '../text/json';
@@ -21,6 +21,7 @@ export function databasePlace(
   const workload = katibWorkloads(inventory, 'db-manager').find(
     (resource) => (resource.namespace ?? namespace) === namespace,
   );
+  if (!workload && !hasMtlsPolicies(inventory)) return 'outside';
   const metadata = mapAt(workload?.source, 'spec', 'template', 'metadata');
   const pod = {
     labels: { [KATIB_COMPONENT]: 'db-manager', ...mapAt(metadata, 'labels') },

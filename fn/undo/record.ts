@@ -66,7 +66,12 @@ export function placeKey(steps: Steps): string {
 
 /** FNV-1a over a form that no reformatting changes. It detects edits; it is no defence against anyone. */
 export function hashOf(value: Json | undefined): string {
-  const text = canonical(value ?? null);
+  return typeof value === 'string' ? hashOfString(value) : fnv(canonical(value ?? null));
+}
+
+const hashOfString = memoize((text) => fnv(quoted(text)));
+
+function fnv(text: string): string {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++)
     hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
