@@ -252,6 +252,7 @@ test('the bundle stands alone, and loads nothing that reaches a network', () => 
     'node:fs',
     'node:path',
     'node:util',
+    'node:v8',
     'node:vm',
   ]);
   const cwd = folderWith({ 'alone.js': source });

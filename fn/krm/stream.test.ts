@@ -60,15 +60,12 @@ const FORMS = {
     /<<: \{reference: \*lr\}/,
   ],
   'non-ASCII text': [`# 学習率 😀 café\n${CLEAN}`, /# 学習率 😀 café\n/],
-  'no final newline': [`${NAMESPACE}---\n${EXPERIMENT.trimEnd()}`, /: 60$/],
+  'no final newline': [`${NAMESPACE}---\n${EXPERIMENT.trimEnd()}`, /emptyDir: \{\}$/],
 };
 for (const [name, [text, kept]] of Object.entries(FORMS)) {
   test(`${name} gives the same result and is kept`, () => {
     const { output } = assertLaws(text);
-    assert.equal(
-      withoutRecord(output),
-      withoutRecord(render(CLEAN, { config: configText() }).output),
-    );
+    assert.equal(withoutRecord(output), withoutRecord(render(CLEAN).output));
     assert.match(output, kept);
   });
 }
