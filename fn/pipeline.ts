@@ -68,7 +68,9 @@ function hydrate(
     const changes = changesTo(restoration.resource);
     return [
       ...restoration.findings(changes),
-      ...(isConfigured ? [] : lostWithoutConfig(restoration, changes)),
+      ...(isConfigured || run.kept.has(restoration.resource)
+        ? []
+        : lostWithoutConfig(restoration, changes)),
     ];
   });
   const refusals = ofUndoing.filter(({ severity }) => severity === 'error');

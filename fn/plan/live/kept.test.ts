@@ -145,4 +145,8 @@ test('of a plain and a hashed live name, the one that the config asks for is kep
   }
 });
 
+test('what --keep takes out of a hydrated file is not blamed on a missing config', () => {
+  assert.equal(problems(render(render(SOURCE).output, { keep: SOURCE })), []);
+});
+
 test.run();
