@@ -47,7 +47,7 @@ export const LIVE_ENTRIES = {
     message:
       'This template is in edition 1, which does not read a katib-config that is local-config',
     remedy: 'Give that katib-config with --context, or move the template to edition 2.',
-    why: 'Release 1 passed over local-config objects, and what it wrote must not change.',
+    why: 'Edition 1 passes over local-config objects, since its output must not change.',
   },
   'live-experiment-changed': {
     severity: 'error',
