@@ -112,4 +112,15 @@ test('the KptFunc leaves no object under the old name', async () => {
   );
 });
 
+test("a claim of the user's that has the name of Katib's keeps its references", () => {
+  const claim = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: 'tune-random', namespace: 'team' },
+  };
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'tune-random' } }];
+  const { spec } = hydrated([claim, experiment({ pod: { volumes } })], HASHED).at(-1);
+  assert.equal(spec.trialTemplate.trialSpec.spec.template.spec.volumes[0], volumes[0]);
+});
+
 test.run();

@@ -57,7 +57,9 @@ export const renameExperiments: Transform = function* ({ inventory, config, kept
   for (const [resource, name] of names) {
     experiments.add(resource.name, resource.namespace, name);
     const claim = suggestionName(ownerOf(resource, inventory));
-    if (claim) suggestions.add(claim, resource.namespace, name + claim.slice(resource.name.length));
+    // A claim in the input is the user's own, and keeps its name.
+    if (claim && inventory.named('', 'PersistentVolumeClaim', claim).length === 0)
+      suggestions.add(claim, resource.namespace, name + claim.slice(resource.name.length));
   }
 
   for (const resource of inventory.active(inventory.resources)) {
