@@ -5,7 +5,7 @@ import { finding } from '../findings/finding';
 import { OBSTACLES } from '../findings/reasons';
 import { webhookSetup } from '../katib/collector-setup';
 import type { TrialPlan } from '../plan/plan';
-import { asText } from '../text/json';
+import { asText, type JsonMap, stringAt } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { findTemplates } from '../workloads/templates';
 import { type Check, inUse } from './check';
@@ -100,7 +100,7 @@ export const idleCollectorSettings: Check = function* ({ inventory, trials }) {
   for (const { template, plan, config } of inUse(trials)) {
     if (plan.modes.collector !== 'webhook') continue;
     for (const { resource, collectorKind } of template.owners) {
-      const image = config.collector.images[collectorKind];
+      const image = stringAt(config.collector.images as JsonMap, collectorKind);
       if (image === undefined) continue;
       const added = webhookSetup(collectorKind, inventory);
       if (added.image === image) continue;

@@ -52,7 +52,7 @@ function lookUp(
   const text = stringAt(resource?.[state], 'data', KATIB_CONFIG_KEY);
   const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
-  const [own, listed] = [wanted.images[kind], stringAt(entry, 'image')];
+  const [own, listed] = [stringAt(wanted.images as JsonMap, kind), stringAt(entry, 'image')];
   const policy = stringAt(entry, 'imagePullPolicy');
   const waitAll = wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses');
   // Context may say only how the cluster differs from what Katib ships.
@@ -62,7 +62,7 @@ function lookUp(
     image: own ?? onRegistry(listed ?? shipped.image, wanted.registry),
     isImageAssumed: (own ?? listed) === undefined,
     imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
-    resources: resourcesFrom([...layers, mapAt(wanted.resources[kind])]),
+    resources: resourcesFrom([...layers, mapAt(wanted.resources as JsonMap, kind)]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
   };
 }

@@ -58,7 +58,7 @@ export function collectorFlags(
 ): string[] {
   const { collectorKind, collectorSpec, objective, stopRules, resource } = owner;
   const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
-  const formats: Partial<Record<string, string>> = {
+  const formats = {
     StdOut: 'TEXT',
     File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
   };
@@ -72,7 +72,7 @@ export function collectorFlags(
     ['-s-db', dbManager],
     ['-path', metricsLocation(owner)?.path],
     ['-f', filters.join(';')],
-    ['-format', formats[collectorKind]],
+    ['-format', stringAt(formats, collectorKind)],
     ['-w', waitAll?.toString()],
     ...stopRules.map((rule): [string, string] => ['-stop-rule', rule]),
     ['-s-earlystop', stopRules.length > 0 ? `${earlyStopping}:${EARLY_STOPPING_PORT}` : undefined],

@@ -79,4 +79,13 @@ test('the command prints what the library does, and nothing for input without Ex
   assert.equal([ok, output], [false, '']);
 });
 
+test('a collector kind that is a word of JavaScript is refused like any other', () => {
+  const spec = { metricsCollectorSpec: { collector: { kind: 'constructor' } } };
+  const codes = preview(toYaml(experiment({ spec }))).findings.map(({ code }) => code);
+  assert.equal(
+    [codes.includes('invalid-collector'), codes.includes('internal-error')],
+    [true, false],
+  );
+});
+
 test.run();
