@@ -96,7 +96,8 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   const own: Flag[] = command === 'render' ? ['force', 'keep'] : ['force'];
   const args = parseArguments(command, words, [...INPUT_FLAGS, ...own, 'diff', 'output', 'layout']);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
-  const { inputs, leftOut } = inputsOf(args, command === 'revert');
+  const reverts = args.settings.findLast(({ key }) => key === 'revert')?.value === 'true';
+  const { inputs, leftOut } = inputsOf(args, reverts);
   if (hasErrors(leftOut)) return conclude(leftOut);
   const { written, tier, findings } = runOnStream(inputs, {
     ...optionsOf(args),

@@ -113,7 +113,8 @@ test('render refuses a built folder anywhere in its input; check says so and goe
 
 test('revert reads the files of an overlay as they are', () => {
   const cwd = folderWith(app('namespace: a'));
-  assert.is(kindsIn(cli(['revert', 'app'], { cwd }).stdout).length, 3);
+  for (const command of [['revert'], ['render', '--set', 'revert=true']])
+    assert.is(kindsIn(cli([...command, 'app'], { cwd }).stdout).length, 3);
 });
 
 test('an earlier render is left out beside its source, and read beside anything else', () => {
