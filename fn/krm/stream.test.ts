@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../index';
-import { configText, experiment, namespace, resourceList } from '../testing/builders';
+import { experiment, namespace, resourceList } from '../testing/builders';
 import { assertLaws } from '../testing/laws';
 import { objectsIn, readAll, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
