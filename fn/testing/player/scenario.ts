@@ -98,7 +98,11 @@ export const scriptsVolume = {
 };
 
 /** A container that runs until it is told to stop. */
-export const idler = (name) => ({ name, image: IMAGE, command: ['sh', '-c', 'trap exit TERM; sleep 3600 & wait'] });
+export const idler = (name) => ({
+  name,
+  image: IMAGE,
+  command: ['sh', '-c', 'trap exit TERM; sleep 3600 & wait'],
+});
 
 /** A pod template that runs `train`. `container` and `pod` are laid over the container and the spec. */
 export function podTemplate({ container = {}, pod = {}, metadata = undefined, others = [] } = {}) {

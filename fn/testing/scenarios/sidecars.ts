@@ -22,7 +22,10 @@ export const scenarios: Scenarios = {
   'one promoted, collector webhook, with waitAllProcesses false': {
     experiment: experiment({ others: [idler('promoted')], labels: { waitAllProcesses: 'false' } }),
     companions: [KATIB_CONFIG],
-    config: { sidecars: { promote: ['promoted'] }, collector: { mode: 'webhook', waitAllProcesses: false } },
+    config: {
+      sidecars: { promote: ['promoted'] },
+      collector: { mode: 'webhook', waitAllProcesses: false },
+    },
     only: 'stand-ins',
     verdicts: { edition2: { ...SUCCEEDS, proxy: 'native' } },
   },
