@@ -27,7 +27,7 @@ export function forbidsSidecars(labels: JsonMap): boolean {
 
 /** Whether a pod in a namespace with these labels gets a sidecar or is in the ambient mesh. */
 export function joinsMesh(pod: PodMetadata, labels: JsonMap): boolean {
-  if ((pod.labels[ISTIO_DATAPLANE] ?? labels[ISTIO_DATAPLANE]) === 'ambient') return true;
+  if (isAmbient(labels, pod.labels)) return true;
   if (refusesSidecar(pod) || forbidsSidecars(labels)) return false;
   return asksForSidecar(pod) || injectsSidecars(labels);
 }

@@ -3,12 +3,13 @@ import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { joinsMesh } from '../istio/namespaces';
 import { refusesSidecar } from '../istio/pods';
-import { egressOf, hasMtlsPolicies, mtlsOf, type Workload } from '../istio/policies';
+import { egressOf, hasMtlsPolicies, mtlsOf } from '../istio/policies';
 import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { mapAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import type { Pod } from '../workloads/pod';
+import type { TrialTemplate } from '../workloads/templates';
 import type { Decided } from './decided';
 import type { Reporter, Route } from './plan';
 
@@ -37,18 +38,25 @@ export function databasePlace(
   return mtls?.mode === 'STRICT' ? 'strict' : 'inside';
 }
 
-/** Whether the input shows that this pod's proxy cannot reach the database manager. */
-export function isHiddenFrom(trial: Workload, inventory: Inventory, config: Config): boolean {
-  const { isRegistryOnly, sees } = egressOf(inventory, trial);
+/** Whether the input shows that this pod's proxy cannot reach the database manager, wherever its template is used. */
+export function isHiddenFrom(
+  { labels }: Pod,
+  { owners }: TrialTemplate,
+  inventory: Inventory,
+  config: Config,
+): boolean {
   const [service = ''] = config.collector.dbManager.split(/[.:]/);
-  if (sees(service, databaseNamespace(config))) return false;
-  // To a service that it does not know, a proxy sends plain text.
-  return isRegistryOnly || databasePlace(inventory, config) === 'strict';
+  return owners.some(({ resource: { namespace } }) => {
+    const { isRegistryOnly, sees } = egressOf(inventory, { namespace, labels });
+    if (sees(service, databaseNamespace(config))) return false;
+    // To a service that it does not know, a proxy sends plain text.
+    return isRegistryOnly || databasePlace(inventory, config) === 'strict';
+  });
 }
 
 /** `waitsForAll` says that the mesh route would cost a collector the quit that it waits for. */
 export function wantedRoute(
-  { labels }: Pod,
+  pod: Pod,
   reporter: Reporter,
   waitsForAll: boolean,
   { template, inventory, config }: Decided,
@@ -56,10 +64,7 @@ export function wantedRoute(
   if (config.collector.route !== 'auto') return config.collector.route;
   const place = databasePlace(inventory, config);
   if (place === 'strict') return 'mesh';
-  const isHidden = template.owners.some(({ resource: { namespace } }) =>
-    isHiddenFrom({ namespace, labels }, inventory, config),
-  );
-  if (isHidden || waitsForAll) return 'direct';
+  if (waitsForAll || isHiddenFrom(pod, template, inventory, config)) return 'direct';
   // A trainer's own report works through the proxy today, wherever it goes.
   return place === 'inside' || reporter === 'trainer' ? 'mesh' : 'direct';
 }

@@ -8,6 +8,7 @@ import {
   isStockCollector,
   metricsLocation,
 } from '../katib/collector';
+import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
 import { webhookSetup } from '../katib/collector-setup';
 import { decode } from '../katib/go/decode';
 import { controllerSetting } from '../katib/katib-config';
@@ -26,10 +27,6 @@ import {
 import { entrypointOf } from '../workloads/container';
 
 export const METRICS_VOLUME = 'metrics-volume';
-const TRIAL_NAME = {
-  name: 'KATIB_TRIAL_NAME',
-  valueFrom: { fieldRef: { fieldPath: `metadata.labels['${KATIB_TRIAL}']` } },
-};
 
 export interface TrialFacts {
   /** With the collector that Katib is told of, after hydration. */
@@ -55,7 +52,7 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
     [KATIB_TRIAL]: trialName,
   };
   pod.metadata = { ...mapAt(pod, 'metadata'), labels };
-  append(primary, 'env', TRIAL_NAME);
+  append(primary, 'env', TRIAL_NAME_DEFINITION);
   if (!isPrimary || owner.collectorKind === 'Push') return true;
 
   const collector = collectorOf(spec, trial);

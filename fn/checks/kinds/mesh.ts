@@ -6,7 +6,6 @@ import { isAmbient } from '../../istio/namespaces';
 import { egressOf, mtlsOf } from '../../istio/policies';
 import { katibNamespaces } from '../../katib/install';
 import { suggestionLabels } from '../../katib/labels';
-import type { Resource } from '../../krm/resource';
 import type { PodPlan } from '../../plan/plan';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { hasPeers } from '../../workloads/pod';
@@ -20,9 +19,6 @@ interface Risk {
   isPinned: boolean;
 }
 
-const nameOf = ({ apiVersion, kind, name, namespace }: Resource) =>
-  showObject({ apiVersion, kind, name, namespace });
-
 function riskTo(
   { pod, amongPeers }: PodPlan,
   namespace: string | undefined,
@@ -32,7 +28,7 @@ function riskTo(
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
   const mtls = mtlsOf(inventory, workload);
   const cause = [
-    inbound !== 'all' && mtls?.mode === 'STRICT' && `${nameOf(mtls.policy)} is STRICT`,
+    inbound !== 'all' && mtls?.mode === 'STRICT' && `${showObject(mtls.policy)} is STRICT`,
     outbound !== 'all' &&
       egressOf(inventory, workload).isRegistryOnly &&
       'outbound traffic is REGISTRY_ONLY',
@@ -89,7 +85,7 @@ export const ambientSuggestions: Check = function* ({ inventory, config }) {
     const mtls = mtlsOf(inventory, { namespace, labels });
     if (mtls?.mode !== 'STRICT') continue;
     const found = finding('suggestion-unreachable', experiment.place(['metadata', 'namespace']), {
-      policy: nameOf(mtls.policy),
+      policy: showObject(mtls.policy),
       controller: homes.length > 0 ? 'as an outsider' : 'if that is outside the mesh',
     });
     yield homes.length > 0 ? found : { ...found, severity: 'info' };

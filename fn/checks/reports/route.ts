@@ -17,14 +17,12 @@ export const undeliverableReports: Check = function* (run) {
 };
 
 function obstacleToReport(
-  { pod: { labels }, mesh, wrapper }: PodPlan,
+  { pod, mesh, wrapper }: PodPlan,
   { template, config }: PlannedTrial,
   { inventory }: Run,
 ): string | undefined {
   if (mesh.route === 'mesh') {
-    const isHidden = template.owners.some(({ resource: { namespace } }) =>
-      isHiddenFrom({ namespace, labels }, inventory, config),
-    );
+    const isHidden = isHiddenFrom(pod, template, inventory, config);
     return isHidden ? "a Sidecar hides that from the pod's proxy" : undefined;
   }
   if (mesh.route === undefined) return undefined;
