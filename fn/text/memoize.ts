@@ -12,3 +12,9 @@ export function memoize<T, Key = string>(compute: (key: Key) => T): (key: Key) =
     return result;
   };
 }
+
+/** The same for a function of plain data. One script is then one string, which later look-ups need not read. */
+export function memoizeByValue<T, Data>(compute: (data: Data) => T): (data: Data) => T {
+  const cells = memoize((): { result?: T } => ({}));
+  return (data) => (cells(JSON.stringify(data)).result ??= compute(data));
+}

@@ -1,6 +1,7 @@
 /** The loop around a stock collector, which follows the script as its arguments. */
 import type { Handover, StockCollector } from '../../plan/plan';
 import type { JsonMap } from '../../text/json';
+import { memoizeByValue } from '../../text/memoize';
 import { indented, type Lines, quoted, script } from '../shell';
 import {
   commandFor,
@@ -21,16 +22,16 @@ const START_POLLS = 3000;
 /** The fields of the collector's container that say what it runs. */
 export function collectorFields({ entrypoint, flags, handover }: StockCollector): JsonMap {
   const program = handover.format === 'events' ? tensorFlowCommand(handover) : entrypoint;
-  return { command: [...commandFor(collectorScript(handover)), ...program], args: joined(flags) };
+  return { command: [...loopCommand(handover), ...program], args: joined(flags) };
 }
+
+const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorScript(handover)));
 
 /** One line for each flag. Only stop rules need the objective's type, and the script says not to wait. */
 function joined(flags: readonly string[]): string[] {
-  return flags.flatMap((flag, index) =>
-    index % 2 === 1 || flag === '-o-type' || flag === '-w'
-      ? []
-      : `${flag}=${flags[index + 1] ?? ''}`,
-  );
+  return flags
+    .map((flag, index) => `${flag}=${flags[index + 1] ?? ''}`)
+    .filter((line, index) => index % 2 === 0 && !/^-(?:o-type|w)=/.test(line));
 }
 
 export function collectorScript(handover: Handover): string {
