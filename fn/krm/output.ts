@@ -32,10 +32,10 @@ export function writeManifests(
   const edited = (manifest: Manifest): string => {
     const { resources } = manifest;
     const dropped = resources.filter((resource) => !isKept(resource));
-    return manifest.patched([
-      ...resources.flatMap((resource) => resource.operations()),
-      ...removals(dropped.map(({ path }) => path)),
-    ]);
+    const operations: Operation[] = [];
+    for (const resource of resources)
+      for (const edit of resource.operations()) operations.push(edit);
+    return manifest.patched(operations.concat(removals(dropped.map(({ path }) => path))));
   };
 
   const inPieces = (manifest: Manifest, items: readonly Manifest[]): string => {

@@ -17,6 +17,7 @@ import type { LocatedText } from './located-text';
 import { leakedAnnotations } from './orchestrator';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+const TOOL_GROUPS = ['kpt.dev', 'kustomize.config.k8s.io', 'katib-hydrate.dev'];
 
 /** Where readers of manifests expect a new key: before this other one. */
 const FOLLOWERS = new Map([
@@ -42,6 +43,8 @@ export class Resource implements Locator {
   /** For look-ups: where the object will be, even if only `--namespace` says so. */
   namespace: string | undefined;
   private editor: Editor | undefined;
+  private parsed: JsonMap | undefined;
+  private local: boolean | undefined;
   private restored: JsonMap | undefined;
 
   constructor(
@@ -62,7 +65,7 @@ export class Resource implements Locator {
 
   /** The object as it was read. */
   get stored(): JsonMap {
-    return mapAt(this.holder.value, ...this.path);
+    return (this.parsed ??= mapAt(this.holder.value, ...this.path));
   }
 
   /** The object as its author wrote it, without any earlier hydration. */
@@ -105,9 +108,9 @@ export class Resource implements Locator {
   operations(): Operation[] {
     if (!this.editor || sameDeepValue(this.value, this.stored)) return [];
     const leaks = this.holder.yaml.hasAliases ? leakedAnnotations(this.stored) : [];
-    return [...leaks, ...this.editor.operations].map((operation) =>
-      mapPaths(operation, (path) => [...this.path, ...path]),
-    );
+    const operations = [...leaks, ...this.editor.operations];
+    if (this.path.length === 0) return operations;
+    return operations.map((operation) => mapPaths(operation, (path) => this.path.concat(path)));
   }
 
   is(group: string, kind: string): boolean {
@@ -140,30 +143,28 @@ export class Resource implements Locator {
 
   /** Whether it is there for tools, and never reaches a cluster. */
   get isLocal(): boolean {
-    const isToolConfig = ['kpt.dev', 'kustomize.config.k8s.io', 'katib-hydrate.dev'].includes(
-      this.group,
-    );
-    return (
-      (isToolConfig && this.kind !== 'ResourceGroup') ||
-      (this.annotation(LOCAL_CONFIG) ?? 'false') !== 'false'
-    );
+    return (this.local ??=
+      (TOOL_GROUPS.includes(this.group) && this.kind !== 'ResourceGroup') ||
+      (this.annotation(LOCAL_CONFIG) ?? 'false') !== 'false');
   }
 
   place(path: Path = []): Place {
     const name = this.reference.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
-    const what = { object: { ...this.reference, name }, field: showPath(path) || undefined };
-    const object = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
+    const object = name === this.reference.name ? this.reference : { ...this.reference, name };
+    const field = showPath(path) || undefined;
+    const annotated = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
     const either = (key: string, legacy: string) =>
-      getAnnotation(object, key) ?? getAnnotation(object, legacy);
+      getAnnotation(annotated, key) ?? getAnnotation(annotated, legacy);
     const file = asText(either(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
     // An orchestrator has reformatted the text, so our line numbers are not those of its file.
     if (file)
       return {
-        ...what,
+        object,
+        field,
         file,
         index: Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0,
       };
-    return { ...what, file: this.holder.origin.file, line: this.lineOf(path) };
+    return { object, field, file: this.holder.origin.file, line: this.lineOf(path) };
   }
 
   /** Reports what goes wrong in an edit at its place in the object. */

@@ -1,7 +1,10 @@
 import { fail } from '../findings/finding';
 import type { Resource } from './resource';
 import { deepAt, entered } from '../text/embedded';
-import { isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
+import { child, isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
+import { memoize } from '../text/memoize';
+
+const stepsOf = memoize((pattern) => pattern.replaceAll('[]', '.[]').split('.').filter(Boolean));
 
 /** Reads a resource as its author wrote it, and refuses a field of the wrong shape by its path. */
 export class StrictReader {
@@ -35,19 +38,20 @@ export class StrictReader {
 
   /** The paths below `base` that a pattern such as `spec.*.jobs[].template` reaches. */
   matching(base: Path, pattern: string): Path[] {
-    const steps = pattern.replaceAll('[]', '.[]').split('.').filter(Boolean);
-    const below = (path: Path, step: string): Path[] => {
-      if (step === '[]') return this.list(path).map((_, index) => [...path, index]);
-      const map = this.map(path);
-      const keys = step === '*' ? Object.keys(map) : [step];
-      return keys
-        .filter((key) => Object.hasOwn(map, key) && !isAbsent(map[key]))
-        .map((key) => [...path, key]);
-    };
-    return steps.reduce<Path[]>(
-      (paths, step) => paths.flatMap((path) => below(path, step)),
-      [base],
-    );
+    let paths = [base];
+    for (const step of stepsOf(pattern)) {
+      const deeper: Path[] = [];
+      for (const path of paths)
+        for (const key of this.keysAt(path, step)) deeper.push([...path, key]);
+      paths = deeper;
+    }
+    return paths;
+  }
+
+  private keysAt(path: Path, step: string): Iterable<string | number> {
+    if (step === '[]') return this.list(path).keys();
+    const map = this.map(path);
+    return (step === '*' ? Object.keys(map) : [step]).filter((key) => !isAbsent(child(map, key)));
   }
 
   refuse(path: Path, expected: string): never {

@@ -33,7 +33,8 @@ export function entered(value: Json | undefined): Json | undefined {
 
 export function deepAt(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
-  for (const step of path) found = child(entered(found), step);
+  for (let depth = 0; depth < path.length && found !== undefined; depth++)
+    found = child(entered(found), path[depth] ?? '');
   return found;
 }
 

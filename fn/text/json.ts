@@ -12,8 +12,12 @@ export function isMap(value: unknown): value is JsonMap {
 
 /** Reads own entries only, so that keys such as `constructor` are plain data. */
 export function child(value: Json | undefined, step: string | number): Json | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
   if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
-  return isMap(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  const found = value[step];
+  // A map inherits only methods and its prototype, so the slower test is seldom needed.
+  const mayBeInherited = typeof found === 'function' || step === '__proto__';
+  return mayBeInherited && !Object.hasOwn(value, step) ? undefined : found;
 }
 
 /** Assigns an own entry, even one named `__proto__`. */
@@ -29,29 +33,34 @@ export function put(map: JsonMap, key: string, value: Json): void {
 }
 
 export function at(value: Json | undefined, ...path: Path): Json | undefined {
+  return follow(value, path);
+}
+
+function follow(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
-  for (const step of path) found = child(found, step);
+  for (let depth = 0; depth < path.length && found !== undefined; depth++)
+    found = child(found, path[depth] ?? '');
   return found;
 }
 
 export function mapAt(value: Json | undefined, ...path: Path): JsonMap {
-  const found = at(value, ...path);
+  const found = follow(value, path);
   return isMap(found) ? found : {};
 }
 
 export function listAt(value: Json | undefined, ...path: Path): Json[] {
-  const found = at(value, ...path);
+  const found = follow(value, path);
   return Array.isArray(found) ? found : [];
 }
 
 /** The string at a path. An empty one counts as absent, as it does for Kubernetes. */
 export function stringAt(value: Json | undefined, ...path: Path): string | undefined {
-  const found = at(value, ...path);
+  const found = follow(value, path);
   return typeof found === 'string' && found !== '' ? found : undefined;
 }
 
 export function numberAt(value: Json | undefined, ...path: Path): number | undefined {
-  const found = at(value, ...path);
+  const found = follow(value, path);
   return typeof found === 'number' ? found : undefined;
 }
 
@@ -65,7 +74,8 @@ export function isAbsent(value: Json | undefined): value is null | undefined {
 }
 
 export function isEmptyCollection(value: Json | undefined): boolean {
-  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+  if (typeof value !== 'object' || value === null) return false;
+  return (Array.isArray(value) ? value : Object.keys(value)).length === 0;
 }
 
 export function clone(value: Json): Json {

@@ -54,7 +54,6 @@ function commonSpelling(text: string): string | undefined {
     )
   )
     return text;
-  if (/^\{[ -&(-~]*$/.test(text)) return `'${text}'`;
   return /^[!-~][ -~\n]*[!-~]\n$/.test(text) && !text.includes(' \n')
     ? `|\n${shift(text, 2).slice(0, -1)}`
     : undefined;
@@ -87,7 +86,9 @@ function otherScalar(value: Json): string {
 
 /** A scalar for block style. Lines after the first are indented as for a parent in column 0. */
 export function blockScalar(value: Json): string {
-  return typeof value === 'string' ? blockString(value) : otherScalar(value);
+  if (typeof value !== 'string') return otherScalar(value);
+  // An undo record is long and never comes twice, so it is not worth remembering.
+  return /^\{[ -&(-~]*$/.test(value) ? `'${value}'` : blockString(value);
 }
 
 /** A scalar on one line, safe as a key and inside brackets. */

@@ -9,7 +9,7 @@ export function changeOf({ operation, was, before, after }: Step): Change {
   if (op === 'remove') return ['drop', stepsTo(before, path), was];
   const steps = stepsTo(after, path);
   if (op === 'move') return ['move', steps, stepsTo(before, operation.from)];
-  const value = deepAt(after, path);
+  const value = 'value' in operation ? operation.value : deepAt(after, path);
   if (op !== 'replace')
     return isEmptyCollection(value) ? ['new', steps] : ['add', steps, hashOf(value)];
 

@@ -93,12 +93,11 @@ function canonical(value: Json): string {
 export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord): string {
   let previous: Steps = [];
   const written = changes.map((change) => {
-    const [kind, steps, ...rest] = change;
-    const pointer = relativePointer(previous, steps);
-    previous = steps;
-    return change[0] === 'move'
-      ? [kind, pointer, relativePointer(steps, change[2])]
-      : [kind, pointer, ...rest];
+    const item: unknown[] = [...change];
+    item[1] = relativePointer(previous, change[1]);
+    previous = change[1];
+    if (change[0] === 'move') item[2] = relativePointer(previous, change[2]);
+    return item;
   });
   return JSON.stringify({
     ...(edition === 1 ? { version: 1 } : { version: VERSION, edition }),
@@ -146,7 +145,8 @@ function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change |
 function relativePointer(from: Steps, to: Steps): string {
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;
-  return [from.length - shared, ...to.slice(shared).map(escapePathComponent)].join('/');
+  const up = String(from.length - shared);
+  return to.slice(shared).reduce((pointer, step) => `${pointer}/${escapePathComponent(step)}`, up);
 }
 
 function followPointer(from: Steps, pointer: Json | undefined): Steps | undefined {

@@ -105,10 +105,8 @@ function open(slot: Slot): OpenDraft {
   return (slot.draft = copy);
 }
 
-function indexOf(parent: OpenDraft, step: string | number): number {
-  return parent.kind === 'list'
-    ? Number(step)
-    : parent.slots.findIndex((slot) => slot.key === step);
+function slotAt({ kind, slots }: OpenDraft, step: string | number): Slot | undefined {
+  return kind === 'list' ? slots[Number(step)] : slots.find((slot) => slot.key === step);
 }
 
 function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
@@ -118,7 +116,7 @@ function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undef
 function descend(root: Slot, path: Path): Slot {
   return path.reduce((slot, step) => {
     const parent = open(slot);
-    const own = parent.slots[indexOf(parent, step)];
+    const own = slotAt(parent, step);
     if (own) return own;
     const inherited = inheritedEntry(parent, step);
     if (!inherited) throw new Error(`A patch names the missing entry ${step}`);
@@ -182,7 +180,7 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
     return;
   }
   const key = String(step);
-  const existing = parent.slots[indexOf(parent, key)];
+  const existing = slotAt(parent, key);
   if (existing) {
     existing.draft = slot.draft;
     return;
@@ -192,11 +190,9 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
   const position = parent.slots.findIndex((other) =>
     entry ? (other.entry?.start ?? -1) > entry.start : other.key === before,
   );
-  parent.slots.splice(position < 0 ? parent.slots.length : position, 0, {
-    key,
-    draft: slot.draft,
-    entry,
-  });
+  const added = { key, draft: slot.draft, entry };
+  if (position < 0) parent.slots.push(added);
+  else parent.slots.splice(position, 0, added);
 }
 
 /** An alias whose anchor was edited or removed becomes a copy of what it stood for. */

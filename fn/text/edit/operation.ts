@@ -1,5 +1,5 @@
 import { escapePathComponent, type Operation as PointerOperation } from 'fast-json-patch';
-import { child, clone, isMap, type Json, type Path, put, showPath } from '../json';
+import { child, clone, isMap, type Json, type JsonMap, type Path, put, showPath } from '../json';
 
 /** A JSON Patch (RFC 6902) operation, with its pointers kept as lists of steps. */
 export type Operation =
@@ -55,7 +55,10 @@ function rebuild(
   }
   if (!isMap(parent) || typeof step !== 'string')
     throw new Error(`Cannot reach ${showPath(operation.path)}`);
-  const copy = { ...parent };
+  // A spread that then gains a key has a hidden class of its own, which slows every later read.
+  const copy: JsonMap = Object.hasOwn(parent, '__proto__')
+    ? { ...parent }
+    : Object.assign({}, parent);
   if (value === undefined) Reflect.deleteProperty(copy, step);
   else put(copy, step, value);
   return copy;

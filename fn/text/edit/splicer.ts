@@ -121,7 +121,7 @@ export class Splicer {
       const within = slot.entry && this.update(node, slot.entry, slot.draft);
       if (within) {
         closeGap(slot.entry);
-        splices.push(...within);
+        for (const splice of within) splices.push(splice);
       } else added.push(slot);
     }
     closeGap(undefined);
