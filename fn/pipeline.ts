@@ -1,6 +1,7 @@
 /** The steps of a run, in order, and the two ways in: a stream of manifests and a ResourceList. */
 import { CHECKS } from './checks';
 import { updatesOf } from './checks/against';
+import { findingsOf } from './checks/check';
 import { lostWithoutConfig } from './checks/surroundings';
 import type { Config } from './config/config';
 import { configAmong, loadConfig } from './config/load';
@@ -77,7 +78,7 @@ function hydrate(
   if (refusals.length > 0) return refusals;
   given.onHydrated?.(run);
   const checks = [...CHECKS, updatesOf([new LiveExperiments(against), live])];
-  return [...ofUndoing, ...findings, ...checks.flatMap((check) => [...check(run)])];
+  return [...ofUndoing, ...findings, ...findingsOf(checks, run)];
 }
 
 export interface StreamOptions extends Surroundings {

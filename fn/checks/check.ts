@@ -4,6 +4,16 @@ import type { PlannedTrial, Run } from '../plan';
 /** Runs after the transforms, so each resource's `value` is what the cluster will get. */
 export type Check = (run: Run) => Iterable<Finding>;
 
+/** What each of the checks or rules finds, in their order. */
+export function findingsOf<Subject, Found>(
+  checks: readonly ((subject: Subject) => Iterable<Found>)[],
+  subject: Subject,
+): Found[] {
+  const findings: Found[] = [];
+  for (const check of checks) for (const found of check(subject)) findings.push(found);
+  return findings;
+}
+
 /** The trials whose templates something in the input uses. Nothing is known of how the others will run. */
 export function inUse(trials: readonly PlannedTrial[]): PlannedTrial[] {
   return trials.filter(({ template }) => template.owners.length > 0);

@@ -33,7 +33,8 @@ export const primaryPods: Check = function* ({ inventory, trials }) {
         yield finding('primary-container-missing', template.resource.place(pod.path), { name });
     }
     // Katib's webhook goes by the pods as they will be, however an edition reads them.
-    const pods = podsOf(template, kind, inventory);
+    const pods =
+      plan.edition === 1 ? podsOf(template, kind, inventory) : plan.pods.map(({ pod }) => pod);
     if (pods.length === 0 || plan.pods.some(({ collector }) => collector)) continue;
     for (const owner of template.owners) {
       if (owner.collectorKind === 'Push') continue;

@@ -1,6 +1,7 @@
 /** The collector as Katib's pod webhook would configure it. */
 import { posix } from 'node:path';
 import { asText, listAt, stringAt } from '../text/json';
+import { memoize } from '../text/memoize';
 import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
 import { type TrialOwner, suggestionName } from './trial-owner';
 
@@ -42,8 +43,10 @@ export function metricsLocation({
     collectorKind === 'Custom'
       ? collectorSourceField(collectorSpec, 'fileSystemPath', 'kind') === 'File'
       : collectorKind !== 'TensorFlowEvent';
-  return { path, folder: isFile ? posix.dirname(posix.normalize(path)) : path };
+  return { path, folder: isFile ? folderOf(path) : path };
 }
+
+const folderOf = memoize((file) => posix.dirname(posix.normalize(file)));
 
 export interface FlagValues {
   trialName: string;
@@ -77,5 +80,7 @@ export function collectorFlags(
     ...stopRules.map((rule): [string, string] => ['-stop-rule', rule]),
     ['-s-earlystop', stopRules.length > 0 ? `${earlyStopping}:${EARLY_STOPPING_PORT}` : undefined],
   ];
-  return flags.flatMap(([flag, value]) => (value ? [flag, value] : []));
+  const words: string[] = [];
+  for (const [flag, value] of flags) if (value) words.push(flag, value);
+  return words;
 }

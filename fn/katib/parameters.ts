@@ -11,9 +11,25 @@ export function placeholder(name: string): string {
   return `${OPENING}${name}}`;
 }
 
+/** Scripts are full of dollars, at each of which `includes` would stop. */
+const HAS_PLACEHOLDER = /\$\{trialParameters\./;
+
+/** Each key and string of a template that has a placeholder. */
+export function textsWithPlaceholders(value: Json | undefined, found: string[] = []): string[] {
+  if (typeof value === 'string' && HAS_PLACEHOLDER.test(value)) found.push(value);
+  else if (Array.isArray(value)) for (const item of value) textsWithPlaceholders(item, found);
+  else if (isMap(value)) {
+    for (const key of Object.keys(value)) {
+      if (key.includes(OPENING)) found.push(key);
+      textsWithPlaceholders(value[key], found);
+    }
+  }
+  return found;
+}
+
 /** A copy of a template, with each key and string that has a placeholder put through `replace`. */
 export function withPlaceholders(value: Json, replace: (text: string) => string): Json {
-  if (typeof value === 'string') return value.includes(OPENING) ? replace(value) : value;
+  if (typeof value === 'string') return HAS_PLACEHOLDER.test(value) ? replace(value) : value;
   if (Array.isArray(value)) return value.map((item) => withPlaceholders(item, replace));
   if (!isMap(value)) return value;
   const copy: JsonMap = {};

@@ -25,6 +25,10 @@ export interface TrialOwner {
 }
 
 export function ownerOf(resource: Resource, inventory: Inventory): TrialOwner {
+  return inventory.once(resource, () => readOwner(resource, inventory));
+}
+
+function readOwner(resource: Resource, inventory: Inventory): TrialOwner {
   const isTrial = resource.kind === 'Trial';
   const spec = at(resource.source, 'spec');
   const optionsPath = isTrial ? ['spec'] : ['spec', 'trialTemplate'];

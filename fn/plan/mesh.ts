@@ -81,9 +81,9 @@ function withSidecar(
   const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
   const planEnding = decided.edition === 1 ? endingOfEdition1 : ending;
   const { quits, route, ports, mustBeClassic } = planEnding(pod, decided, {
-    ...needs,
     isWrapMode,
     canQuit,
+    ...needs,
   });
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];

@@ -31,7 +31,9 @@ export function stockPodOf(
   const primary = owner ? replicasMatching(pod, primaryPodLabelsOf(owner)) : 'some';
   const wouldBeRewritten = primary !== 'none' && (!owner || isStockCollector(owner.collectorKind));
 
-  const named = template.owners.flatMap(({ primaryContainer }) => primaryContainer ?? []);
+  const named = template.owners
+    .map(({ primaryContainer }) => primaryContainer)
+    .filter((name) => name !== undefined);
   const place = [...named, soleContainer(pod, config), kind.container]
     .map((name) => containerNamed(pod, name))
     .find(Boolean);
@@ -47,11 +49,12 @@ export function stockPodOf(
   const line = [...unknown, ...words];
   const invocation = wouldBeRewritten ? invocationOf(line, config.arguments) : EXACT;
   const doubt = pod.hasOperatorCommand ? undefined : doubtAbout(line, invocation);
+  // The spread comes last: V8 gives a hidden class of its own to each object that adds keys to one.
   const trainer = {
-    ...container,
     isPrimaryContainer: named.length === 0 || named.includes(name),
     invocation,
     doubt: doubt && { ...doubt, index: doubt.index - unknown.length },
+    ...container,
   };
   return { pod, primary, wouldBeRewritten, trainer, words };
 }

@@ -18,14 +18,13 @@ export function primaryBearing(owner: TrialOwner, pods: readonly Pod[]): Bearing
   const condition = templateField(options, 'successCondition');
   if (!isUnset(condition) && !TERMINAL.test(asText(condition).replace(/\s/g, ''))) return 'unsure';
   const wanted = primaryPodLabelsOf(owner);
-  const primaries = pods
-    .flatMap((pod) =>
-      pod.replicas.map((replica) => ({ ...replica, match: replicaMatches(pod, replica, wanted) })),
-    )
-    .filter(({ match }) => match !== 'none');
-  if (primaries.some(({ bearing, match }) => bearing === 'awaited' && match === 'all'))
-    return 'awaited';
-  return primaries.length > 0 && primaries.every(({ bearing }) => bearing === 'outlived')
-    ? 'outlived'
-    : 'unsure';
+  const bearings = new Set<Bearing>();
+  for (const pod of pods) {
+    for (const replica of pod.replicas) {
+      const match = replicaMatches(pod, replica, wanted);
+      if (match === 'all' && replica.bearing === 'awaited') return 'awaited';
+      if (match !== 'none') bearings.add(replica.bearing);
+    }
+  }
+  return bearings.size === 1 && bearings.has('outlived') ? 'outlived' : 'unsure';
 }

@@ -5,7 +5,7 @@ import { bypassesAdmission } from '../../katib/admission';
 import { decodeExperiment } from '../../katib/job-types';
 import type { Resource } from '../../krm/resource';
 import { mapAt } from '../../text/json';
-import type { Check } from '../check';
+import { type Check, findingsOf } from '../check';
 import { collector } from './collector';
 import { algorithms, counts, name, objective, searchSpace } from './experiment';
 import { droppedFields, wrongTypes } from './fields';
@@ -31,7 +31,7 @@ function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
   const unreadable = wrongTypes(experiment);
   if (unreadable.length > 0) return unreadable;
   const spec = mapAt(decodeExperiment(experiment.source).value, 'spec');
-  return RULES.flatMap((rule) => [...rule({ experiment, spec, inventory })]);
+  return findingsOf(RULES, { experiment, spec, inventory });
 }
 
 /** The inventory passes over these, so nothing else is said of them. */

@@ -7,11 +7,20 @@ import {
   isMetadataReference,
   PLACEHOLDER,
   placeholder,
-  withPlaceholders,
+  textsWithPlaceholders,
 } from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
-import { at, isAbsent, isMap, type JsonMap, listAt, type Path, stringAt } from '../../text/json';
+import {
+  at,
+  isAbsent,
+  isMap,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  stringAt,
+} from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS } from '../../workloads/templates';
 import type { Refusal, Rule, Subject } from './rule';
@@ -41,7 +50,10 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
     yield refuse('there is none');
     return;
   }
-  const fields = decode(written, 'TrialTemplate').value;
+  const fields =
+    stage === 'source'
+      ? mapAt(subject.spec, 'trialTemplate')
+      : decode(written, 'TrialTemplate').value;
   for (const field of ['primaryContainerName', 'successCondition', 'failureCondition']) {
     if (isUnset(templateField(fields, field)))
       yield refuse(`${field} is missing, and has no default here`);
@@ -54,8 +66,7 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
   else if (isMap(job)) {
     // In the JSON that Katib searches, a brace follows sooner or later, and closes what is left open.
-    let text = '';
-    withPlaceholders(job, (found) => (text += `${found}"}\n`));
+    const text = [...textsWithPlaceholders(job), ''].join('"}\n');
     yield* placeholders(experiment, fields, text);
     yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
   } else if (!name || !namespace || !key) {
@@ -106,9 +117,9 @@ function* placeholders(experiment: Resource, fields: JsonMap, text: string): Ite
       yield finding('trial-parameter-unused', experiment.place([...PARAMETERS, index]), { name });
     rest = rest.replaceAll(placeholder(name), 'value');
   }
-  for (const name of new Set(Array.from(rest.matchAll(PLACEHOLDER), ([, found = '']) => found)))
+  for (const left of new Set(rest.match(PLACEHOLDER)))
     yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), {
-      name: name.slice(0, 60),
+      name: left.replace(PLACEHOLDER, '$1').slice(0, 60),
     });
 }
 

@@ -68,7 +68,8 @@ function hiddenFile(
   // A script with several commands may well fetch the file first.
   if (command.items.some((item) => /[;&|>\n]/.test(item))) return undefined;
   return command.items
-    .flatMap((item) => item.split(' '))
+    .join(' ')
+    .split(' ')
     .filter((word, index) =>
       index === 0 ? word.includes('/') : SCRIPT.test(word) && !word.includes('='),
     )

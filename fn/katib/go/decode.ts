@@ -28,18 +28,36 @@ export interface Decoded {
   losses: Loss[];
 }
 
+/** A type's name, read once. */
+interface Type {
+  name: string;
+  leaf: Leaf | undefined;
+  /** Of the items of a `[]` or a `{}`. */
+  item: Type | undefined;
+  isList: boolean;
+  isStruct: boolean;
+}
+
 interface Field {
-  type: string;
+  type: Type;
   isPointer: boolean;
   omitsEmpty: boolean;
 }
+
+const typeOf: (name: string) => Type = memoize((name): Type => ({
+  name,
+  leaf: LEAVES.get(name),
+  item: /^[[{]/.test(name) ? typeOf(name.slice(2)) : undefined,
+  isList: name.startsWith('[]'),
+  isStruct: name in GO_TYPES,
+}));
 
 const fieldsOf = memoize((type) => {
   const words = (GO_TYPES[type] ?? '').matchAll(/(\w+):(\*?)([^ ?]+)(\??)/g);
   return new Map(
     Array.from(words, ([, key = '', star, inner = '', mark]): [string, Field] => [
       key,
-      { type: inner, isPointer: star === '*', omitsEmpty: mark === '?' },
+      { type: typeOf(inner), isPointer: star === '*', omitsEmpty: mark === '?' },
     ]),
   );
 });
@@ -53,8 +71,10 @@ const isInt32 = fits(31);
 const isString = (value: Json) => typeof value === 'string';
 const TIME = /^\d{4}-(?:0\d|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
-/** The types that are not looked into: what each takes, and a test for that. */
-const LEAVES = new Map<string, [string, (value: Json) => boolean]>([
+/** A type that is not looked into: what it takes, and a test for that. */
+type Leaf = [string, (value: Json) => boolean];
+
+const LEAVES = new Map<string, Leaf>([
   ['string', ['a quoted string', isString]],
   ['bool', ['true or false, without quotes', (value) => typeof value === 'boolean']],
   ['int32', ['a whole number of 32 bits, without quotes', isInt32]],
@@ -71,7 +91,7 @@ const LEAVES = new Map<string, [string, (value: Json) => boolean]>([
 
 export function decode(value: Json, type: string): Decoded {
   const decoder = new Decoder();
-  const decoded = decoder.read(value, type);
+  const decoded = decoder.read(value, typeOf(type));
   return {
     value: isMap(decoded) ? decoded : {},
     losses: decoder.losses.sort((left, right) =>
@@ -85,27 +105,25 @@ class Decoder {
   private readonly path: (string | number)[] = [];
 
   /** Null stands for what cannot be read. */
-  read(value: Json, type: string): Json {
+  read(value: Json, { name, leaf, item, isList, isStruct }: Type): Json {
     if (value === null) {
       this.lose('rewritten', 'a null has to be left out');
-      return type === 'string' ? '' : type in GO_TYPES ? {} : null;
+      return name === 'string' ? '' : isStruct ? {} : null;
     }
-    const leaf = LEAVES.get(type);
-    if (leaf) return leaf[1](value) ? this.leaf(value, type) : this.refuse(value, leaf[0]);
-    if (type.startsWith('[]')) {
+    if (leaf) return leaf[1](value) ? this.leaf(value, name) : this.refuse(value, leaf[0]);
+    if (item && isList) {
       return Array.isArray(value)
-        ? value.map((item, index) => this.child(index, item, type.slice(2)))
+        ? value.map((entry, index) => this.child(index, entry, item))
         : this.refuse(value, 'a list');
     }
     if (!isMap(value)) return this.refuse(value, 'a map');
-    if (!type.startsWith('{}')) return this.struct(value, fieldsOf(type));
+    if (!item) return this.struct(value, fieldsOf(name));
     const map: JsonMap = {};
-    for (const [key, item] of Object.entries(value))
-      put(map, key, this.child(key, item, type.slice(2)));
+    for (const key of Object.keys(value)) put(map, key, this.child(key, value[key] ?? null, item));
     return map;
   }
 
-  private child(step: string | number, value: Json, type: string): Json {
+  private child(step: string | number, value: Json, type: Type): Json {
     this.path.push(step);
     const decoded = this.read(value, type);
     this.path.pop();
@@ -136,14 +154,14 @@ class Decoder {
 
   private field(key: string, value: Json, { type, isPointer, omitsEmpty }: Field): Json {
     if (value === null) {
-      const staysNull = isPointer || type.startsWith('[]') ? !omitsEmpty : type === 'Time';
+      const staysNull = isPointer || type.isList ? !omitsEmpty : type.name === 'Time';
       if (!staysNull) this.lose('rewritten', `${key}: null has to be left out`);
       return null;
     }
     const decoded = this.read(value, type);
     if (isPointer || decoded === null || (decoded && !isEmptyCollection(decoded))) return decoded;
     // Go writes a struct even if it is empty.
-    if (omitsEmpty && !(type in GO_TYPES))
+    if (omitsEmpty && !type.isStruct)
       this.lose(
         'rewritten',
         `${key}: ${JSON.stringify(value)} is a zero value, which has to be left out`,
@@ -164,7 +182,7 @@ class Decoder {
 
 /** A key is more often a level too high than it is spelled like another. */
 function hint(key: string, fields: Map<string, Field>): string {
-  const homes = [...fields].filter(([, { type }]) => fieldsOf(type).has(key));
+  const homes = [...fields].filter(([, { type }]) => fieldsOf(type.name).has(key));
   const [home] = homes;
   return home && homes.length === 1
     ? `; does it belong under ${home[0]}?`

@@ -68,7 +68,8 @@ export function planCollector(
       ? undefined
       : scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
   const handover: Handover = {
-    ...location,
+    path: location.path,
+    folder: location.folder,
     format,
     isScratch: metrics.isScratch,
     isWatched: !isSidecar,

@@ -195,5 +195,5 @@ function demandOf(resource: Resource, config: Config): { mode?: CollectorMode; p
   const mode = choicesOf(resource).collector;
   if (mode) return { mode, path: choicePath('collector') };
   const isSet = settingsOf(resource).some(({ key }) => key === 'collector.mode');
-  return { ...(isSet && { mode: config.collector.mode }), path: SET_PATH };
+  return { mode: isSet ? config.collector.mode : undefined, path: SET_PATH };
 }
