@@ -2,7 +2,6 @@ const LARGE_INPUT_BYTES = 256 * 1024;
 
 const LESS_OPTIMISING = [
   '--max-inlined-bytecode-size-cumulative=60',
-  '--max-optimized-bytecode-size=400',
   '--no-turbo-loop-peeling',
 ];
 
