@@ -1,9 +1,6 @@
 const LARGE_INPUT_BYTES = 256 * 1024;
 
-const LESS_OPTIMISING = [
-  '--max-inlined-bytecode-size-cumulative=60',
-  '--no-turbo-loop-peeling',
-];
+const LESS_OPTIMISING = ['--max-inlined-bytecode-size-cumulative=60', '--no-turbo-loop-peeling'];
 
 let isTuned = false;
 

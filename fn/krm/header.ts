@@ -19,7 +19,7 @@ export function headerOf(value: Json | undefined): Header {
 }
 
 /** Longer JSON is a List, or is held to the limits of a parse. */
-const LONGEST_GLANCE = 8_000_000;
+const LONGEST_GLANCE = 4_000_000;
 
 function jsonIn(text: string, inList: boolean): Json | undefined {
   const [, lead] = (inList ? /^( *- |(?=\[))\[?\{\s*"/ : /^(---\s|)\s*\{\s*"/).exec(text) ?? [];

@@ -18,7 +18,7 @@ import { map } from './values';
 const test = suite('short cuts in reading, on generated input');
 
 test('the common reader gives the same outline as the full parser, or none', () => {
-  const answered = { whole: 0, damaged: 0 };
+  const answered = { whole: 0, damaged: 0, aliased: 0 };
   const folding = fc.option(
     fc.record({ lineWidth: fc.nat(30), flowLevel: fc.integer({ min: -1, max: 4 }) }),
     { freq: 2 },
@@ -28,18 +28,21 @@ test('the common reader gives the same outline as the full parser, or none', () 
     maxLength: 10,
   });
   holds(500, [map, spelling, folding, damages], (content, style, folded, attempts) => {
-    const value = { first: content, last: ['some words that fold', { text: 'a\n  b\n\nc d e\n' }] };
-    const whole = folded
-      ? dump(value, folded)
-      : spell(value, { ...style, anchors: 0, finalNewline: true });
+    const last = ['some words that fold', { text: 'a\n  b\n\nc d e\n' }];
+    const value = { first: content, again: [content, { ...content, last }], last };
+    const whole = folded ? dump(value, folded) : spell(value, { ...style, finalNewline: true });
     for (const text of [whole, ...attempts.map((each) => damaged(whole, each))]) {
       const outline = readCommon(text);
       if (!outline) continue;
       deepStrictEqual(outline, parseAnyYaml(text), JSON.stringify(text));
       answered[text === whole ? 'whole' : 'damaged']++;
+      if (outline.aliases.length > 0) answered.aliased++;
     }
   });
-  assert.ok(answered.whole > 250 && answered.damaged > 500, JSON.stringify(answered));
+  assert.ok(
+    answered.whole > 250 && answered.damaged > 500 && answered.aliased > 100,
+    JSON.stringify(answered),
+  );
 });
 
 test('a list that is cut, edited and joined is the text that editing it whole gives', () => {

@@ -1,4 +1,5 @@
-import { type Json, type JsonMap, put } from '../json';
+import { TextError } from '../error';
+import { Anchors, mapValue } from './anchors';
 import {
   afterSpaces,
   blockScalar,
@@ -12,14 +13,16 @@ import type { CollectionNode, Entry, Node, Outline, Span } from './outline';
 /** A byte order mark, a lone carriage return, or a document marker other than a first `---`. */
 const STRAY = /\ufeff|\r[^\n]|\n(?:---|\.\.\.)\s/;
 const HEAD = /^(?:(?: *(?:#[^\n]*|\r)?\n){0,200}---(?=\s))?/;
-const KEY = /(?:[\w./][^\s:]*(?::[^\s:]+){0,9}|"[^"\\\n]*"|'[^'\n]*'):(?=[ \r\n])/y;
-const FLOW_KEY = /(?:\w[\w./-]*:(?= )|(?:"[^"\\\n]*"|'[^'\n]*') *:)/y;
+const KEY = /(?:<<|[\w./][^\s:]*(?::[^\s:]+){0,9}|"[^"\\\n]*"|'[^'\n]*'):(?=[ \r\n])/y;
+const FLOW_KEY = /(?:(?:<<|\w[\w./-]*):(?= )|(?:"[^"\\\n]*"|'[^'\n]*') *:)/y;
+const ANCHOR = /&[\w.-]+(?=[ \r\n])/y;
+const ALIAS = /\*[\w.-]+(?=[ \r\n,\]}])/y;
 const LONGEST_KEY = 1000;
 const DEEPEST = 100;
 
 /**
  * Reads the YAML and JSON that people and tools commonly write, some ten times as fast as the full
- * parser, into the very same outline. Undefined for all else: anchors, tags, rare spellings, errors.
+ * parser, into the very same outline. Undefined for all else: tags, rare spellings, errors.
  */
 export function readCommon(text: string): Outline | undefined {
   const head = HEAD.exec(text)?.[0].length ?? 0;
@@ -28,7 +31,8 @@ export function readCommon(text: string): Outline | undefined {
   try {
     return new CommonReader(text).document(head);
   } catch (error) {
-    if (error === UNCOMMON) return undefined;
+    const isInvalid = error instanceof TextError && error.code === 'invalid-yaml';
+    if (error === UNCOMMON || isInvalid) return undefined;
     throw error;
   }
 }
@@ -36,6 +40,7 @@ export function readCommon(text: string): Outline | undefined {
 /** In block style, each method that reads a node stops at the first content on a later line. */
 class CommonReader {
   private readonly comments: Span[] = [];
+  private readonly anchors = new Anchors();
   private at = 0;
   /** The column of that content, or -1 at the end of the text. */
   private column = 0;
@@ -48,12 +53,12 @@ class CommonReader {
     if (head > 0) this.finishLine(head);
     const root = this.collection(this.column);
     if (!root || this.column >= 0) throw UNCOMMON;
-    return { text: this.text, root, comments: this.comments, aliases: [] };
+    return { text: this.text, root, comments: this.comments, aliases: this.anchors.aliases };
   }
 
   private collection(column: number): Node | undefined {
     if (this.isAtDash()) return this.blockList(column);
-    if (this.keyEnd(KEY) >= 0) return this.blockMap(column);
+    if (this.endOf(KEY) >= 0) return this.blockMap(column);
     return this.flowInBlock();
   }
 
@@ -61,10 +66,10 @@ class CommonReader {
     const entries: Entry[] = [];
     do {
       const start = this.at;
-      const afterIndicator = this.keyEnd(KEY);
+      const afterIndicator = this.endOf(KEY);
       const key = this.key(afterIndicator);
       const node = this.blockValue(afterIndicator, column, 'map');
-      entries.push({ key, isMerge: false, start, afterIndicator, node });
+      entries.push({ key, isMerge: this.text[start] === '<', start, afterIndicator, node });
     } while (this.column === column);
     return this.closeBlock('map', entries, column);
   }
@@ -86,10 +91,12 @@ class CommonReader {
   }
 
   /** What follows the colon or the dash of an entry in `column`. */
-  private blockValue(from: number, column: number, parent: CollectionNode['kind']): Node {
+  private blockValue(afterIndicator: number, column: number, parent: CollectionNode['kind']): Node {
     const { text } = this;
     if (++this.depth > DEEPEST) throw UNCOMMON;
-    const start = (this.at = afterSpaces(text, from));
+    const anchor = this.anchorAfter(afterIndicator);
+    const from = anchor?.end ?? afterIndicator;
+    const start = this.at;
     let node: Node | undefined;
     if (text[start] === '#' || isLineBreak(text, start)) {
       this.finishLine(from);
@@ -98,18 +105,43 @@ class CommonReader {
         this.column > column || (this.column === column && parent === 'map' && this.isAtDash());
       node = isBelow ? this.collection(this.column) : scalarNode(null, from, from);
     } else {
-      node = parent === 'list' ? this.collection(column + 1 + start - from) : this.flowInBlock();
+      const mayOpenBlock = parent === 'list' && !anchor;
+      node = mayOpenBlock ? this.collection(column + 1 + start - from) : this.flowInBlock();
       node ??= this.scalarInBlock(column);
     }
     if (!node) throw UNCOMMON;
     this.depth--;
+    return this.anchored(node, anchor);
+  }
+
+  /** Moves on to a value's content, past its anchor if it has one. */
+  private anchorAfter(from: number): Span | undefined {
+    const start = (this.at = afterSpaces(this.text, from));
+    if (this.text[start] !== '&') return undefined;
+    const end = this.endOf(ANCHOR);
+    if (end < 0) throw UNCOMMON;
+    this.at = afterSpaces(this.text, end);
+    return { start, end };
+  }
+
+  private anchored(node: Node, anchor: Span | undefined): Node {
+    if (!anchor) return node;
+    if (node.kind === 'alias') throw UNCOMMON;
+    node.start = anchor.start;
+    this.anchors.define(this.text.slice(anchor.start + 1, anchor.end), node);
     return node;
+  }
+
+  private alias(): Node | undefined {
+    const { text, at } = this;
+    const end = text[at] === '*' ? this.endOf(ALIAS) : -1;
+    return end < 0 ? undefined : this.anchors.alias(text.slice(at + 1, end), at, end);
   }
 
   private scalarInBlock(column: number): Node {
     const { text, at: start } = this;
     if (text[start] !== '|' && text[start] !== '>') {
-      const node = inlineScalar(text, start, column);
+      const node = this.alias() ?? inlineScalar(text, start, column);
       this.finishLine(node.end);
       return node;
     }
@@ -147,11 +179,12 @@ class CommonReader {
 
   private flowEntry(parent: CollectionNode['kind']): Entry {
     const start = this.at;
-    const afterIndicator = parent === 'map' ? this.keyEnd(FLOW_KEY) : undefined;
+    const afterIndicator = parent === 'map' ? this.endOf(FLOW_KEY) : undefined;
     const key = afterIndicator === undefined ? '' : this.key(afterIndicator);
-    this.at = afterSpaces(this.text, afterIndicator ?? start);
-    const node = this.flowCollection() ?? inlineScalar(this.text, this.at);
-    return { key, isMerge: false, start, afterIndicator, node };
+    const anchor = this.anchorAfter(afterIndicator ?? start);
+    const node = this.flowCollection() ?? this.alias() ?? inlineScalar(this.text, this.at);
+    const isMerge = key === '<<' && this.text[start] === '<';
+    return { key, isMerge, start, afterIndicator, node: this.anchored(node, anchor) };
   }
 
   private skipInFlow(from: number): void {
@@ -167,8 +200,8 @@ class CommonReader {
     return text[at] === '-' && (text[at + 1] === ' ' || isLineBreak(text, at + 1));
   }
 
-  /** The offset after the colon of the key that starts here, or -1. */
-  private keyEnd(pattern: RegExp): number {
+  /** The offset after a match that starts here, or -1. */
+  private endOf(pattern: RegExp): number {
     pattern.lastIndex = this.at;
     return pattern.test(this.text) ? pattern.lastIndex : -1;
   }
@@ -223,15 +256,6 @@ function collectionNode(
   { start, end }: Span,
   flow: boolean,
 ): CollectionNode {
-  const value = kind === 'map' ? mapOf(entries) : entries.map(({ node }) => node.value);
+  const value = kind === 'map' ? mapValue(entries) : entries.map(({ node }) => node.value);
   return { kind, value, start, contentStart: start, end, flow, entries };
-}
-
-function mapOf(entries: readonly Entry[]): Json {
-  const map: JsonMap = {};
-  for (const { key, node } of entries) {
-    if (Object.hasOwn(map, key)) throw UNCOMMON;
-    put(map, key, node.value);
-  }
-  return map;
 }

@@ -10,31 +10,19 @@ import {
   type YAMLSeq,
 } from 'yaml';
 import { TextError } from '../error';
-import { isMap as isJsonMap, type Json, type JsonMap, put } from '../json';
-import { LIMITS } from '../limits';
+import type { Json } from '../json';
+import { Anchors, mapValue } from './anchors';
 import { KEYWORDS, OCTAL } from './common-scalars';
-import {
-  type AliasNode,
-  type CollectionNode,
-  type Entry,
-  mergedEntries,
-  type Node,
-} from './outline';
+import type { CollectionNode, Entry, Node } from './outline';
 
 type Tokens = readonly CST.SourceToken[];
 
-const CHARACTERS_PER_VALUE = 100;
-
 /** Turns the `yaml` package's tree into an outline whose values are those that Kubernetes reads. */
 export class OutlineBuilder {
-  readonly aliases: AliasNode[] = [];
-  private readonly anchors = new Map<string, { node: Node; size: number }>();
-  private size = 0;
-  private aliasedSize = 0;
+  readonly anchors = new Anchors();
 
   /** `before` holds the tokens that lead up to the node, and `fallback` is where an empty one sits. */
   build(source: ParsedNode | null, before: Tokens = [], fallback = 0): Node {
-    const sizeBefore = this.size++;
     const node = this.content(source, fallback);
     if (source?.anchor === undefined && source?.tag === undefined) return node;
     const properties = before.filter(isProperty);
@@ -42,7 +30,7 @@ export class OutlineBuilder {
     if (last && node.end === node.contentStart)
       node.end = node.contentStart = last.offset + last.source.length;
     node.start = properties[0]?.offset ?? node.start;
-    if (source.anchor) this.anchors.set(source.anchor, { node, size: this.size - sizeBefore });
+    if (source.anchor) this.anchors.define(source.anchor, node);
     return node;
   }
 
@@ -52,54 +40,14 @@ export class OutlineBuilder {
       return { kind: 'scalar', value, start: fallback, contentStart: fallback, end: fallback };
     }
     const [start, end] = source.range;
-    if (isAlias(source)) return this.alias(source.source, start, end);
+    if (isAlias(source)) return this.anchors.alias(source.source, start, end);
     if (!isScalar(source)) return isMap(source) ? this.map(source) : this.list(source);
-    this.size += Math.floor((end - start) / CHARACTERS_PER_VALUE);
     return { kind: 'scalar', value: scalarValue(source), start, contentStart: start, end };
   }
 
-  private alias(name: string, start: number, end: number): AliasNode {
-    const anchor = this.anchors.get(name);
-    if (!anchor)
-      throw new TextError('invalid-yaml', `Alias *${name} has no complete anchor before it`, start);
-    this.size += anchor.size;
-    this.aliasedSize += anchor.size;
-    if (this.aliasedSize > LIMITS.aliasedValues) {
-      throw new TextError(
-        'limit-exceeded',
-        `aliases expand to over ${LIMITS.aliasedValues} values`,
-        start,
-      );
-    }
-    const target = anchor.node;
-    const alias: AliasNode = {
-      kind: 'alias',
-      value: target.value,
-      target,
-      start,
-      contentStart: start,
-      end,
-    };
-    this.aliases.push(alias);
-    return alias;
-  }
-
   private map(source: YAMLMap.Parsed): CollectionNode {
-    const value: JsonMap = {};
     const entries = source.items.map((pair) => this.pair(pair));
-    for (const { key, isMerge, node, start } of entries) {
-      if (isMerge) {
-        if ([node.value].flat().every(isJsonMap)) continue;
-        throw new TextError('invalid-yaml', 'A merge key takes a map or a list of maps', start);
-      }
-      if (Object.hasOwn(value, key))
-        throw new TextError('invalid-yaml', `Duplicate key "${key}"`, start);
-      put(value, key, node.value);
-    }
-    const map = collection('map', source, value, entries);
-    for (const { key, node } of mergedEntries(map))
-      if (!Object.hasOwn(value, key)) put(value, key, node.value);
-    return map;
+    return collection('map', source, mapValue(entries), entries);
   }
 
   private pair({ key, value, srcToken }: Pair<ParsedNode, ParsedNode | null>): Entry {

@@ -68,7 +68,7 @@ export function effectiveEntries(node: CollectionNode): Entry[] {
 }
 
 /** All that a map's merge keys offer, the strongest first. */
-export function mergedEntries(node: CollectionNode): Entry[] {
+export function mergedEntries(node: Pick<CollectionNode, 'entries'>): Entry[] {
   const offered = (source: Node): Entry[] => {
     const target = resolved(source);
     if (target.kind === 'scalar') return [];

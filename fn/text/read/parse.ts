@@ -1,11 +1,12 @@
 import { Composer, CST, Lexer, Parser } from 'yaml';
 import { TextError } from '../error';
-import { LIMITS } from '../limits';
+import { LIMITS, overLimit } from '../limits';
 import { readCommon } from './common-reader';
 import { lexemesOf } from './lexer';
 import { blameTemplate, lookalikeGuard } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
+import { survey } from './survey';
 
 const OPTIONS = {
   schema: 'core',
@@ -15,9 +16,12 @@ const OPTIONS = {
   uniqueKeys: false,
 } as const;
 
+/** A reader comes to any limit in a shorter document soon enough. */
+const SURVEYED_LENGTH = 100_000;
+
 /** Parses one document. */
 export function parse(text: string): Outline {
-  checkTokenCount(text);
+  if (text.length > SURVEYED_LENGTH) survey(text);
   return readCommon(text) ?? parseAnyYaml(text);
 }
 
@@ -31,6 +35,7 @@ export function parseIfValid(text: string): Outline | undefined {
 }
 
 export function parseAnyYaml(text: string): Outline {
+  checkTokenCount(text);
   const comments: Span[] = [];
   try {
     const [document, second] = new Composer(OPTIONS).compose(
@@ -46,7 +51,7 @@ export function parseAnyYaml(text: string): Outline {
       text,
       root: builder.build(document?.contents ?? null),
       comments,
-      aliases: builder.aliases,
+      aliases: builder.anchors.aliases,
     };
   } catch (error) {
     throw error instanceof TextError ? blameTemplate(error, text) : error;
@@ -70,26 +75,15 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
       if (token.type === 'error') throw new TextError('invalid-yaml', token.message, token.offset);
       tokens.push(token);
     }
-    if (parser.stack.length > LIMITS.depth) {
-      throw new TextError(
-        'limit-exceeded',
-        `nesting is deeper than ${LIMITS.depth} levels`,
-        parser.offset,
-      );
-    }
+    if (parser.stack.length > LIMITS.depth) throw overLimit('depth', parser.offset);
   }
   return [...tokens, ...parser.end()];
 }
 
-/** Counting takes no memory, so a document that is too large is refused before any is spent on it. */
+/** The survey may count less of broken or rare YAML, and the full parser must not meet more than the limit. */
 function checkTokenCount(text: string): void {
   if (text.length < LIMITS.documentTokens / 2) return;
   const lexemes = new Lexer().lex(text);
-  for (let count = 0; !lexemes.next().done; count++) {
-    if (count > LIMITS.documentTokens)
-      throw new TextError(
-        'limit-exceeded',
-        `one document has over ${LIMITS.documentTokens} tokens`,
-      );
-  }
+  for (let count = 0; !lexemes.next().done; count++)
+    if (count > LIMITS.documentTokens) throw overLimit('documentTokens');
 }

@@ -5,6 +5,8 @@ const FIRST_CONTENT = /^(?:(?:---(?=\s))?[ \t]*(?:#[^\n]*|\r)?\n){0,200}( *)(- +
 const PLAIN_PAIR = /([A-Za-z][\w-]*):([ \t][^\n]*|\r)?(?:\n|$)/y;
 /** Values that are whole on their line, or that open a block scalar. */
 const SELF_CONTAINED = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
+/** No object has so many, and a parse is held to limits. */
+const MOST_FIELDS = 10_000;
 
 export interface Field {
   value: string | undefined;
@@ -41,6 +43,7 @@ export function scanMap(text: string, inList: boolean): Map<string, Field> | und
     if (
       key === undefined ||
       fields.has(key) ||
+      fields.size === MOST_FIELDS ||
       (value !== undefined && !SELF_CONTAINED.test(value))
     )
       return undefined;
