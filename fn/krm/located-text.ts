@@ -1,6 +1,6 @@
 import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
 import type { Layout } from '../text/edit/layout';
-import type { Operation } from '../text/edit/operation';
+import type { Edit } from '../text/edit/operation';
 import { TextError } from '../text/error';
 import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
@@ -58,7 +58,7 @@ export class LocatedText {
     return this.lineAfter(this.guarded(() => this.yaml.linesBefore(path)));
   }
 
-  patched(operations: readonly Operation[]): string {
+  patched(operations: readonly Edit[]): string {
     return this.guarded(() => this.yaml.patched(operations));
   }
 

@@ -1,5 +1,5 @@
 import { fail, type Finding } from '../findings/finding';
-import type { Operation } from '../text/edit/operation';
+import type { Edit } from '../text/edit/operation';
 import { at, isAbsent, type Json, listAt, type Path } from '../text/json';
 import { CutList } from '../text/list/cut-list';
 import { headerOf, scanHeader } from './header';
@@ -79,7 +79,7 @@ export class Manifest extends LocatedText {
   }
 
   /** The text after patches to its frame. A List in pieces also takes new texts for its items. */
-  rewritten(patches: readonly Operation[][], texts?: readonly (string | undefined)[]): string {
+  rewritten(patches: readonly Edit[][], texts?: readonly (string | undefined)[]): string {
     const { list } = this.pieces ?? {};
     if (!list) return this.patched(patches.flat());
     return this.guarded(() => list.joined(texts ?? list.items.map(({ text }) => text), patches));

@@ -49,6 +49,11 @@ test('a list is not cut where an alias comes before its own item redefines the a
   assert.is(CutList.of('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
 });
 
+test('JSON is not cut at a key that only ends in the name of the list', () => {
+  assert.is(CutList.of('{"kind": "List", 1 "items": [{"a": 1}]}\n', 'items'), undefined);
+  assert.is(CutList.of('{"kind": "List",\n "items": [{"a": 1}]}\n', 'items').items.length, 1);
+});
+
 test('a stream of several documents never opens with a brace, which kubectl takes for JSON', () => {
   assert.equal(streamParts(['{}\n', 'a: 1\n']), ['---\n{}\n', '---\na: 1\n']);
   assert.equal(streamParts(['{}\n']), ['{}\n']);

@@ -1,5 +1,6 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
+import { reordering } from './edit/operation';
 import { YamlText } from './yaml-text';
 
 const test = suite('splicing');
@@ -94,6 +95,26 @@ test('reads scalars as Kubernetes does', () => {
     '2026-01-02',
     'on',
   ]);
+});
+
+test('a reordering gives the text that moving one item at a time does', () => {
+  const text = '# a\n- a: 1 # beside\n\n- b\n# c\n- [c]\n- d: |\n    text\n';
+  const move = (from, to) => ({ op: 'move', from: [from], path: [to] });
+  for (const [order, moves] of [
+    [
+      [2, 0, 3, 1],
+      [move(2, 0), move(3, 2)],
+    ],
+    [
+      [3, 2, 1, 0],
+      [move(3, 0), move(3, 1), move(3, 2)],
+    ],
+    [[0, 1, 2, 3], []],
+  ])
+    assert.fixture(
+      new YamlText(text).patched(reordering([], order)),
+      new YamlText(text).patched(moves),
+    );
 });
 
 test.run();

@@ -3,9 +3,9 @@ import { draftOf } from './edit/draft';
 import { TextError } from './error';
 import { extract } from './edit/extract';
 import { type Layout, layoutOf } from './edit/layout';
-import { at, clone, type Json, type Path, sameValue } from './json';
+import { at, clone, type Json, listAt, type Path, sameValue } from './json';
 import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
-import { type Operation, withPointers } from './edit/operation';
+import { type Edit, withPointers } from './edit/operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './read/outline';
 import { parse, parseIfValid } from './read/parse';
 import { Splicer } from './edit/splicer';
@@ -75,7 +75,7 @@ export class YamlText {
   }
 
   /** Reading back doubles the cost of an edit, so it is spared where new lines cannot affect their neighbours. */
-  spliced(operations: readonly Operation[]): { text: string; needsReadBack: boolean } {
+  spliced(operations: readonly Edit[]): { text: string; needsReadBack: boolean } {
     const { text, onlyAddsLines } = new Splicer(this.outline, this.layout).write(
       draftOf(this.outline, operations),
     );
@@ -89,7 +89,7 @@ export class YamlText {
   }
 
   /** The text with a JSON Patch spliced in. It is read back, and must have the patched value. */
-  patched(operations: readonly Operation[]): string {
+  patched(operations: readonly Edit[]): string {
     if (operations.length === 0) return this.text;
     const { text, needsReadBack } = this.spliced(operations);
     if (!needsReadBack) return text;
@@ -104,9 +104,15 @@ export class YamlText {
   }
 }
 
-function patchedValue(value: Json, operations: readonly Operation[]): Json {
+function patchedValue(value: Json, operations: readonly Edit[]): Json {
   const patched = clone(value);
   for (const operation of operations) {
+    if (operation.op === 'reorder') {
+      const list = listAt(patched, ...operation.path);
+      const items = [...list];
+      for (const [index, from] of operation.order.entries()) list[index] = items[from] ?? null;
+      continue;
+    }
     // Validated, so that replacing a missing key fails. The clone's `__proto__` keys are own data.
     // To validate a move, the package would copy the whole document.
     applyOperation(patched, withPointers(operation), !('from' in operation), true, false);

@@ -14,7 +14,9 @@ function endOfLine(text: string, node: Node): number {
 
 /** Whether only indentation comes before an offset on its line. */
 export function opensLine(text: string, offset: number): boolean {
-  return text.slice(lineStart(text, offset), offset).trim() === '';
+  let at = offset;
+  while (/[^\S\n]/.test(text.charAt(at - 1))) at--;
+  return at === 0 || text[at - 1] === '\n';
 }
 
 /**

@@ -1,5 +1,5 @@
 import { spaces } from '../lines';
-import { contains, type Node, type Outline, type Span } from '../read/outline';
+import { contains, type Node, type Outline, type Span, spansWithin } from '../read/outline';
 
 /** Keeps each of a document's comments exactly once: where it was, or with the text that moves. */
 export class Comments {
@@ -34,7 +34,7 @@ export class Comments {
       [...this.carried.values()].some(
         (moved) => contains(moved, comment) && !(carrying && contains(moved, carrying)),
       );
-    return this.outline.comments.filter((comment) => contains(span, comment) && !hasLeft(comment));
+    return spansWithin(this.outline.comments, span).filter((comment) => !hasLeft(comment));
   }
 
   asLines(span: Span, column: number): string {

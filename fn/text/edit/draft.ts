@@ -1,15 +1,16 @@
 import { isMap, type Json, type Path } from '../json';
-import type { Operation } from './operation';
+import type { Edit, Reordering } from './operation';
 import {
+  aliasesInto,
   type AliasNode,
   type CollectionNode,
-  contains,
   effectiveEntries,
   type Entry,
   mergedEntries,
   type Node,
   type Outline,
   resolved,
+  spansWithin,
 } from '../read/outline';
 
 /**
@@ -35,7 +36,7 @@ export interface Slot {
   moved?: { entry: Entry; list: CollectionNode; isSameList?: boolean } | undefined;
 }
 
-export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
+export function draftOf(outline: Outline, operations: readonly Edit[]): Draft {
   const root: Slot = { key: '', isRoot: true, draft: { kind: 'kept', node: outline.root } };
   for (const operation of operations) apply(root, operation);
   if (outline.aliases.length > 0) copyStaleAliases(root, outline.aliases);
@@ -110,7 +111,8 @@ function slotAt({ kind, slots }: OpenDraft, step: string | number): Slot | undef
 }
 
 function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
-  return parent.node && mergedEntries(parent.node).find((entry) => entry.key === step);
+  const { node } = parent;
+  return node?.kind === 'map' ? mergedEntries(node).find(({ key }) => key === step) : undefined;
 }
 
 function descend(root: Slot, path: Path): Slot {
@@ -126,7 +128,7 @@ function descend(root: Slot, path: Path): Slot {
   }, root);
 }
 
-function apply(root: Slot, operation: Operation): void {
+function apply(root: Slot, operation: Edit): void {
   switch (operation.op) {
     case 'add':
       insert(root, operation, { key: '', draft: { kind: 'new', value: operation.value } });
@@ -139,6 +141,9 @@ function apply(root: Slot, operation: Operation): void {
       break;
     case 'move':
       insert(root, operation, take(root, operation.from));
+      break;
+    case 'reorder':
+      reorder(root, operation);
       break;
     case 'copy':
       insert(root, operation, {
@@ -162,8 +167,31 @@ function take(root: Slot, path: Path): Slot {
   // A merge key would bring the entry back.
   if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
   const slot = descend(holder, [step]);
-  const { slots, node: list } = parent;
-  slots.splice(slots.indexOf(slot), 1);
+  // Removals come last first.
+  parent.slots.splice(parent.slots.lastIndexOf(slot), 1);
+  return lifted(slot, parent);
+}
+
+/** An item is moved if it has to pass one that came before it. The others stay where they are. */
+function reorder(root: Slot, { path, order }: Reordering): void {
+  const list = open(descend(root, path));
+  const waiting: (Slot | undefined)[] = list.slots;
+  let first = 0;
+  list.slots = order.map((index) => {
+    const slot = waiting[index];
+    if (!slot) throw new Error(`A patch names the missing item ${index}`);
+    while (!waiting[first]) first++;
+    waiting[index] = undefined;
+    return index === first ? slot : placed(lifted(slot, list), list);
+  });
+}
+
+function placed(slot: Slot, list: OpenDraft): Slot {
+  if (slot.moved) slot.moved.isSameList = slot.moved.list === list.node;
+  return slot;
+}
+
+function lifted(slot: Slot, { node: list }: OpenDraft): Slot {
   const moved =
     slot.entry && list?.kind === 'list' && isInPlace(slot)
       ? { entry: slot.entry, list }
@@ -175,8 +203,7 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
   const parent = open(descend(root, path.slice(0, -1)));
   const step = path.at(-1) ?? '';
   if (parent.kind === 'list') {
-    if (slot.moved) slot.moved.isSameList = slot.moved.list === parent.node;
-    parent.slots.splice(Number(step), 0, slot);
+    parent.slots.splice(Number(step), 0, placed(slot, parent));
     return;
   }
   const key = String(step);
@@ -199,15 +226,13 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
 function copyStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
   const untouched = (slot: Slot): Slot[] =>
     'slots' in slot.draft ? slot.draft.slots.filter(isInPlace).flatMap(untouched) : [slot];
-  const kept = untouched(root);
-  const isIntact = (node: Node) =>
-    kept.some(({ draft }) => draft.kind === 'kept' && contains(draft.node, node));
-  const staleTargets = new Set(
-    [...new Set(aliases.map((alias) => alias.target))].filter((node) => !isIntact(node)),
+  const intact = new Set(
+    untouched(root).flatMap(({ draft }) =>
+      draft.kind === 'kept' ? aliasesInto(aliases, draft.node) : [],
+    ),
   );
-  const stale = aliases.filter((alias) => staleTargets.has(alias.target));
-
-  const holdsStale = (node: Node) => stale.some((alias) => contains(node, alias));
+  const stale = aliases.filter((alias) => !intact.has(alias));
+  const holdsStale = (node: Node) => spansWithin(stale, node).length > 0;
 
   const copyWithin = (slot: Slot): void => {
     const { draft } = slot;

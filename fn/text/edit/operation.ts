@@ -8,6 +8,16 @@ export type Operation =
   | { op: 'remove'; path: Path }
   | { op: 'move' | 'copy'; path: Path; from: Path };
 
+/** As many moves as it takes, in one pass. `order` gives a list's present indexes, in their new order. */
+export interface Reordering {
+  op: 'reorder';
+  path: Path;
+  order: readonly number[];
+}
+
+/** What can be spliced into a text. */
+export type Edit = Operation | Reordering;
+
 /** The standard form. It shares no value with the original, since appliers change them in place. */
 export function withPointers(operation: Operation): PointerOperation {
   const path = pointer(operation.path);
@@ -64,13 +74,7 @@ function rebuild(
   return copy;
 }
 
-/** The moves that sort the list at `path`. `order` gives the items' present indexes, in their new order. */
-export function reordering(path: Path, order: readonly number[]): Operation[] {
-  const present = order.map((_, index) => index);
-  return order.flatMap((item, to): Operation[] => {
-    const from = present.indexOf(item, to);
-    if (from === to) return [];
-    present.splice(to, 0, ...present.splice(from, 1));
-    return [{ op: 'move', from: [...path, from], path: [...path, to] }];
-  });
+/** What sorts the list at `path`: nothing, if it is in that order already. */
+export function reordering(path: Path, order: readonly number[]): Reordering[] {
+  return order.every((item, index) => item === index) ? [] : [{ op: 'reorder', path, order }];
 }

@@ -7,13 +7,13 @@ import { sameValue } from '../json';
 import { columnOf, lineEnding, shift, spaces } from '../lines';
 import {
   type CollectionNode,
-  contains,
   type Entry,
   isBlockScalar,
   isTied,
   type Node,
   type Outline,
   type Span,
+  spansWithin,
 } from '../read/outline';
 import { doubleQuoted } from '../scalars';
 
@@ -34,6 +34,7 @@ interface Gap {
 /** Writes a draft as splices into its source. No comment is ever dropped. */
 export class Splicer {
   private readonly text: string;
+  private readonly ending: string;
   private readonly fragments: Fragments;
   private readonly comments: Comments;
 
@@ -42,6 +43,7 @@ export class Splicer {
     private readonly layout: Layout,
   ) {
     this.text = outline.text;
+    this.ending = lineEnding(this.text);
     this.comments = new Comments(outline);
     this.fragments = new Fragments(this.text, layout, (slot, column) => this.carry(slot, column));
   }
@@ -61,7 +63,7 @@ export class Splicer {
   }
 
   private spliced(span: Span, splices: readonly Splice[]): string {
-    const ending = lineEnding(this.text);
+    const { ending } = this;
     const parts: string[] = [];
     let position = span.start;
     for (const { start, end, text } of splices) {
@@ -236,13 +238,12 @@ export class Splicer {
     };
     const first = node.entries[0];
     const last = node.entries.at(-1);
-    const indent = first && columnOf(this.text, first.start);
-    const isOnePerLine = first !== undefined && opensLine(this.text, first.start);
-    const lineBreak = `\n${spaces(indent ?? columnOf(this.text, node.contentStart) + 1)}`;
-    const separator = isOnePerLine ? lineBreak : ' ';
-    const items = added.map((slot) =>
-      this.fragments.flowEntry(node.kind, slot, isOnePerLine ? indent : undefined),
-    );
+    // Asked only where a line is broken, since the whole document may be on one.
+    const indent = () => columnOf(this.text, first?.start ?? node.contentStart + 1);
+    const lineBreak = () => `\n${spaces(indent())}`;
+    const column = first && opensLine(this.text, first.start) ? indent() : undefined;
+    const separator = column === undefined ? ' ' : lineBreak();
+    const items = added.map((slot) => this.fragments.flowEntry(node.kind, slot, column));
 
     // The padding inside each bracket, and any final comma, are kept as they are.
     const isEmptied = !previous && !next && items.length === 0;
@@ -257,7 +258,7 @@ export class Splicer {
     const inner = { start: head.end, end: tail.start };
     const notes = this.comments
       .within(inner)
-      .map(({ start, end }) => ` ${this.text.slice(start, end)}${lineBreak}`);
+      .map(({ start, end }) => ` ${this.text.slice(start, end)}${lineBreak()}`);
     const joins = previous !== undefined && (items.length > 0 || next !== undefined);
     const lead = notes.length > 0 ? notes.join('') : joins ? separator : '';
     const toNext = next && items.length > 0 ? `,${separator}` : '';
@@ -278,14 +279,14 @@ export class Splicer {
     )
       return undefined;
     const couldLeak =
-      draft.kind !== 'kept' && this.outline.aliases.some((alias) => contains(entry.node, alias));
+      draft.kind !== 'kept' && spansWithin(this.outline.aliases, entry.node).length > 0;
     if (couldLeak || !this.isEditable(draft, entry.node)) return undefined;
 
+    const carried = (span: Span) =>
+      this.comments.carry(entry.node, span, () => this.spliced(span, this.edit(draft)));
+    if (column === undefined) return carried(entry.node);
     const from = columnOfEntries(this.text, list);
-    const span = column === undefined ? entry.node : entryLines(this.text, entry, from);
-    const text = this.comments.carry(entry.node, span, () => this.spliced(span, this.edit(draft)));
-    return column === undefined
-      ? text
-      : shift(spaces(columnOf(this.text, span.start)) + text, column - from);
+    const span = entryLines(this.text, entry, from);
+    return shift(spaces(columnOf(this.text, span.start)) + carried(span), column - from);
   }
 }

@@ -1,5 +1,5 @@
 import { type Layout, layoutOf, mapIndentOf } from '../edit/layout';
-import type { Operation } from '../edit/operation';
+import type { Edit } from '../edit/operation';
 import { TextError } from '../error';
 import { lineEnding, lineStart, spaces } from '../lines';
 import type { Span } from '../read/outline';
@@ -98,7 +98,7 @@ export class CutList {
    * The document with new texts for its items, after each of the patches in turn. Those may move
    * items, edit what is outside them, and remove the items that have no text.
    */
-  joined(texts: readonly (string | undefined)[], patches: readonly Operation[][]): string {
+  joined(texts: readonly (string | undefined)[], patches: readonly Edit[][]): string {
     const { style } = this;
     const isEdited = texts.some((text, index) => text !== this.items[index]?.text);
     if (!isEdited && patches.every((patch) => patch.length === 0)) return this.text;

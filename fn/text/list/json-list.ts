@@ -9,7 +9,7 @@ const OBJECT_START = /^(?:---)?\s*\{\s*"/;
 /** The objects in the list under a top-level key. Undefined unless the text looks like JSON throughout. */
 export function jsonList(text: string, key: string): Span[] | undefined {
   if (!OBJECT_START.test(text) || !text.includes(`"${key}"`)) return undefined;
-  const opening = new RegExp(`"${key}"\\s*:\\s*\\[\\s*\\{`, 'y');
+  const opening = new RegExp(`"${key}"(?<=[{,]\\s*"${key}")\\s*:\\s*\\[\\s*\\{`, 'y');
   const separator = /\s*(?:(,)\s*\{|\])/y;
   const items: Span[] = [];
   let depth = 0;

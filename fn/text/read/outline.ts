@@ -58,6 +58,20 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+/** Those that lie within `outer`, of spans in the order of their starts. */
+export function spansWithin<T extends Span>(spans: readonly T[], outer: Span): T[] {
+  const startAt = (index: number) => spans[index]?.start ?? Infinity;
+  let first = 0;
+  for (let last = spans.length; first < last;) {
+    const middle = (first + last) >>> 1;
+    if (startAt(middle) < outer.start) first = middle + 1;
+    else last = middle;
+  }
+  let stop = first;
+  while (stop < spans.length && startAt(stop) <= outer.end) stop++;
+  return spans.slice(first, stop).filter(({ end }) => end <= outer.end);
+}
+
 /** A collection's entries as a reader sees them: merge keys give way to what they bring. */
 export function effectiveEntries(node: CollectionNode): Entry[] {
   if (!node.entries.some((entry) => entry.isMerge)) return node.entries;
@@ -98,7 +112,22 @@ export function isBlockScalar(text: string, node: Node): boolean {
   );
 }
 
+const targetsByAliases = new WeakMap<readonly AliasNode[], (Span & { alias: AliasNode })[]>();
+
+/** The aliases whose anchored nodes lie within a span. */
+export function aliasesInto(aliases: readonly AliasNode[], span: Span): AliasNode[] {
+  const targets =
+    targetsByAliases.get(aliases) ??
+    aliases
+      .map((alias) => ({ start: alias.target.start, end: alias.target.end, alias }))
+      .sort((left, right) => left.start - right.start);
+  targetsByAliases.set(aliases, targets);
+  return spansWithin(targets, span).map(({ alias }) => alias);
+}
+
 /** Whether an alias crosses a node's edge, in or out, so that the node cannot leave its place as text. */
 export function isTied({ aliases }: Outline, node: Node): boolean {
-  return aliases.some((alias) => contains(node, alias) !== contains(node, alias.target));
+  return [...spansWithin(aliases, node), ...aliasesInto(aliases, node)].some(
+    (alias) => contains(node, alias) !== contains(node, alias.target),
+  );
 }
