@@ -28,6 +28,7 @@ export class Inventory {
   readonly trials: readonly Resource[];
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new Map<string, Resource[]>();
+  private readonly byNamespace = new Map<string, Resource[]>();
   private readonly own: ReadonlySet<Resource>;
   private readonly editable: ReadonlySet<Resource>;
   private readonly derived = new Map<unknown, unknown>();
@@ -46,6 +47,7 @@ export class Inventory {
       if (this.isContext(resource) && isKnown()) return false;
       addTo(this.byKind, `${group}/${kind}`, resource);
       addTo(this.byName, `${group}/${kind}/${name}`, resource);
+      addTo(this.byNamespace, `${group}/${kind}/${namespace ?? ''}`, resource);
       return true;
     });
     const ownOfKind = (kind: string) =>
@@ -68,6 +70,10 @@ export class Inventory {
   /** The objects whose sources have that name, in any namespace. */
   named(group: string, kind: string, name: string): readonly Resource[] {
     return this.byName.get(`${group}/${kind}/${name}`) ?? [];
+  }
+
+  inNamespace(group: string, kind: string, namespace: string | undefined): readonly Resource[] {
+    return this.byNamespace.get(`${group}/${kind}/${namespace ?? ''}`) ?? [];
   }
 
   /** The resources that alone may be edited or checked. */

@@ -5,6 +5,10 @@ import { selects } from '../krm/selector';
 import { embeddedMap } from '../text/embedded';
 import { asText, at, isAbsent, type JsonMap, listAt, stringAt } from '../text/json';
 
+type PolicyKind = [group: string, kind: string];
+const PEER_AUTHENTICATION: PolicyKind = ['security.istio.io', 'PeerAuthentication'];
+const SIDECAR: PolicyKind = ['networking.istio.io', 'Sidecar'];
+
 export interface Workload {
   namespace: string | undefined;
   labels: JsonMap;
@@ -25,17 +29,17 @@ export function meshConfigIn(inventory: Inventory): JsonMap | undefined {
 /** The policies that apply, strongest first: the workload's own, its namespace's, the mesh's. */
 function policiesFor(
   inventory: Inventory,
-  all: readonly Resource[],
+  [group, kind]: PolicyKind,
   workload: Workload,
 ): Resource[] {
-  if (all.length === 0) return [];
+  if (inventory.ofKind(group, kind).length === 0) return [];
   const root = stringAt(meshConfigIn(inventory), 'rootNamespace') ?? 'istio-system';
-  const local = all.filter(({ namespace }) => namespace === workload.namespace);
+  const local = inventory.inNamespace(group, kind, workload.namespace);
   const isGeneral = (policy: Resource) => selectorOf(policy) === undefined;
   return [
     ...local.filter((policy) => !isGeneral(policy) && selects(selectorOf(policy), workload.labels)),
     ...local.filter(isGeneral),
-    ...all.filter((policy) => policy.namespace === root && isGeneral(policy)),
+    ...inventory.inNamespace(group, kind, root).filter(isGeneral),
   ];
 }
 
@@ -54,16 +58,13 @@ export interface Mtls {
   isTargeted: boolean;
 }
 
-const mtlsPolicies = (inventory: Inventory) =>
-  inventory.ofKind('security.istio.io', 'PeerAuthentication');
-
 export function hasMtlsPolicies(inventory: Inventory): boolean {
-  return mtlsPolicies(inventory).length > 0;
+  return inventory.ofKind(...PEER_AUTHENTICATION).length > 0;
 }
 
 /** What a workload in the mesh asks of those who call it. */
 export function mtlsOf(inventory: Inventory, workload: Workload, port?: number): Mtls | undefined {
-  for (const policy of policiesFor(inventory, mtlsPolicies(inventory), workload)) {
+  for (const policy of policiesFor(inventory, PEER_AUTHENTICATION, workload)) {
     const mode = [
       stringAt(policy.source, 'spec', 'portLevelMtls', String(port), 'mode'),
       stringAt(policy.source, 'spec', 'mtls', 'mode'),
@@ -82,8 +83,7 @@ export interface Egress {
 
 /** Where a workload's proxy lets it go. */
 export function egressOf(inventory: Inventory, workload: Workload): Egress {
-  const all = inventory.ofKind('networking.istio.io', 'Sidecar');
-  const spec = at(policiesFor(inventory, all, workload)[0]?.source, 'spec');
+  const spec = at(policiesFor(inventory, SIDECAR, workload)[0]?.source, 'spec');
   const policy =
     at(spec, 'outboundTrafficPolicy') ?? at(meshConfigIn(inventory), 'outboundTrafficPolicy');
   const hosts = listAt(spec, 'egress').flatMap((listener) => listAt(listener, 'hosts').map(asText));

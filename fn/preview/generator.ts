@@ -1,5 +1,4 @@
 /** How Katib's controller makes a trial's job of a template: by replacing text, with no escaping. */
-import { findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { metadataReference, placeholder, withPlaceholders } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
@@ -16,7 +15,7 @@ import {
   type Path,
   stringAt,
 } from '../text/json';
-import { REFERENCE_FIELDS } from '../workloads/templates';
+import { templateReference } from '../workloads/templates';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
 
@@ -36,11 +35,7 @@ export function templateOf(experiment: Resource, inventory: Inventory): Template
   const path = [...TEMPLATE, 'trialSpec'];
   const inline = at(experiment.value, ...path);
   if (isMap(inline)) return { holder: experiment, path, value: inline };
-  const [name, namespace, key] = REFERENCE_FIELDS.map((field) =>
-    stringAt(experiment.value, ...TEMPLATE, 'configMap', field),
-  );
-  if (name === undefined || key === undefined) return undefined;
-  const holder = findConfigMap(inventory, name, namespace, key);
+  const { configMap: holder, key = '' } = templateReference(experiment, inventory) ?? {};
   const text = stringAt(holder?.value, 'data', key) ?? '';
   const value = embeddedMap(text);
   return holder && value && { holder, path: ['data', key], text, value };

@@ -37,6 +37,30 @@ export interface TemplateSearch {
 export const REFERENCE_FIELDS = ['configMapName', 'configMapNamespace', 'templatePath'];
 const REFERENCE = ['spec', 'trialTemplate', 'configMap'];
 
+export interface TemplateReference {
+  name: string;
+  namespace: string | undefined;
+  key: string;
+  /** Undefined if it is not in the input. */
+  configMap: Resource | undefined;
+}
+
+/** Where an Experiment keeps its template, if it names a ConfigMap and a key. */
+export function templateReference(
+  experiment: Resource,
+  inventory: Inventory,
+): TemplateReference | undefined {
+  const fields = REFERENCE_FIELDS.map((field) => stringAt(experiment.source, ...REFERENCE, field));
+  const [name, namespace, key] = fields;
+  if (name === undefined || key === undefined) return undefined;
+  return inventory.once(`template ${JSON.stringify(fields)}`, () => ({
+    name,
+    namespace,
+    key,
+    configMap: findConfigMap(inventory, name, namespace, key),
+  }));
+}
+
 export function findTemplates(inventory: Inventory): TemplateSearch {
   return inventory.once(findTemplates, () => {
     const search = new Search(inventory);
@@ -51,7 +75,7 @@ export function findTemplates(inventory: Inventory): TemplateSearch {
 class Search implements TemplateSearch {
   readonly templates: TrialTemplate[] = [];
   readonly findings: Finding[] = [];
-  private readonly shared: TrialTemplate[] = [];
+  private readonly shared = new Map<Resource, TrialTemplate[]>();
 
   constructor(private readonly inventory: Inventory) {}
 
@@ -87,11 +111,11 @@ class Search implements TemplateSearch {
 
   private addReferenced(owner: TrialOwner, reader: StrictReader): void {
     const { resource } = owner;
-    const reference = reader.map(REFERENCE);
-    const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(reference, field));
+    reader.map(REFERENCE);
+    const reference = templateReference(resource, this.inventory);
     // The admission checks report a reference that is incomplete.
-    if (name === undefined || key === undefined) return;
-    const configMap = findConfigMap(this.inventory, name, namespace, key);
+    if (!reference) return;
+    const { name, namespace, key, configMap } = reference;
     const text = stringAt(configMap?.source, 'data', key);
     if (!configMap || text === undefined || this.isLeftRaw(configMap)) {
       const what = configMap
@@ -130,9 +154,8 @@ class Search implements TemplateSearch {
   }
 
   private sharedTemplate(resource: Resource, key: string): TrialTemplate {
-    const known = this.shared.find(
-      (template) => template.resource === resource && template.path[1] === key,
-    );
+    const siblings = this.shared.get(resource) ?? [];
+    const known = siblings.find(({ path }) => path[1] === key);
     if (known) return known;
     const path = ['data', key];
     const template = {
@@ -142,7 +165,7 @@ class Search implements TemplateSearch {
       isShared: true,
       owners: [],
     };
-    this.shared.push(template);
+    this.shared.set(resource, [...siblings, template]);
     this.templates.push(template);
     return template;
   }

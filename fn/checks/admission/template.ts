@@ -1,5 +1,4 @@
 import { finding } from '../../findings/finding';
-import { findConfigMap } from '../../inventory/config-maps';
 import { isUnset } from '../../katib/defaults';
 import { decode } from '../../katib/go/decode';
 import { lostInGoTypes } from '../../katib/job-types';
@@ -22,7 +21,7 @@ import {
   stringAt,
 } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
-import { REFERENCE_FIELDS } from '../../workloads/templates';
+import { REFERENCE_FIELDS, templateReference } from '../../workloads/templates';
 import type { Refusal, Rule, Subject } from './rule';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
@@ -62,17 +61,17 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   yield* trialParameters(subject, fields);
 
   const { trialSpec: job, configMap } = fields;
-  const [name, namespace, key] = REFERENCE_FIELDS.map((field) => stringAt(configMap, field));
+  const reference = templateReference(experiment, subject.inventory);
   if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
   else if (isMap(job)) {
     // In the JSON that Katib searches, a brace follows sooner or later, and closes what is left open.
     const text = [...textsWithPlaceholders(job), ''].join('"}\n');
     yield* placeholders(experiment, fields, text);
     yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
-  } else if (!name || !namespace || !key) {
+  } else if (!reference?.namespace) {
     yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
   } else {
-    const holder = findConfigMap(subject.inventory, name, namespace, key);
+    const { configMap: holder, key } = reference;
     if (!holder) return;
     const text = stringAt(holder[stage], 'data', key);
     const stored = embeddedMap(text ?? '');

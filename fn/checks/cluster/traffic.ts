@@ -34,13 +34,14 @@ function isolating(
   inventory: Inventory,
 ): Resource[] {
   const [rules, peers] = direction === 'Ingress' ? ['ingress', 'from'] : ['egress', 'to'];
-  const policies = inventory.ofKind('networking.k8s.io', 'NetworkPolicy').filter((policy) => {
-    if (policy.namespace !== own.namespace) return false;
-    const types = listAt(policy.value, 'spec', 'policyTypes');
-    return types.length > 0
-      ? types.includes(direction)
-      : direction === 'Ingress' || listAt(policy.value, 'spec', rules).length > 0;
-  });
+  const policies = inventory
+    .inNamespace('networking.k8s.io', 'NetworkPolicy', own.namespace)
+    .filter((policy) => {
+      const types = listAt(policy.value, 'spec', 'policyTypes');
+      return types.length > 0
+        ? types.includes(direction)
+        : direction === 'Ingress' || listAt(policy.value, 'spec', rules).length > 0;
+    });
   const selector = (policy: Resource) => at(policy.value, 'spec', 'podSelector');
   const allows = (rule: Json) =>
     anyOrAll(listAt(rule, 'ports'), (entry) => opensPort(entry, port)) &&

@@ -15,11 +15,7 @@ export interface Quotas {
 
 export function quotasOf(namespace: string, inventory: Inventory): Quotas {
   const specs = (kind: string) =>
-    inventory
-      .ofKind('', kind)
-      .flatMap((resource) =>
-        resource.namespace === namespace ? [mapAt(resource.value, 'spec')] : [],
-      );
+    inventory.inNamespace('', kind, namespace).map(({ value }) => mapAt(value, 'spec'));
   const ofProfile = inventory
     .named('kubeflow.org', 'Profile', namespace)
     .map(({ value }) => mapAt(value, 'spec', 'resourceQuotaSpec'));

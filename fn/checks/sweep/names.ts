@@ -1,32 +1,38 @@
 import { finding } from '../../findings/finding';
-import type { Resource } from '../../krm/resource';
-import { stringAt } from '../../text/json';
+import { type JsonMap, stringAt } from '../../text/json';
 import type { Check } from '../check';
 
 /** Katib finds an Experiment's Trials by its name and labels, in all namespaces. */
 export const sharedNames: Check = function* ({ inventory }) {
-  const byName = new Map<string, Resource[]>();
+  const byName = new Map<string, Namesake[]>();
   const reported = new Set<string>();
   for (const experiment of inventory.active(inventory.experiments)) {
     const name = stringAt(experiment.value, 'metadata', 'name');
     if (name === undefined || experiment.namespace === undefined || reported.has(name)) continue;
     const earlier = byName.get(name) ?? [];
+    const { namespace, labels } = experiment;
+    const own = { namespace, labels, keys: Object.keys(labels) };
     const other = earlier.find(
       (candidate) =>
-        candidate.namespace !== experiment.namespace &&
-        (selects(candidate, experiment) || selects(experiment, candidate)),
+        candidate.namespace !== namespace && (selects(candidate, own) || selects(own, candidate)),
     );
-    earlier.push(experiment);
+    earlier.push(own);
     byName.set(name, earlier);
     if (!other) continue;
     reported.add(name);
     yield finding('experiment-name-shared', experiment.place(['metadata', 'name']), {
       name,
-      namespace: other.namespace ?? '',
+      namespace: other.namespace,
     });
   }
 };
 
-function selects({ labels: wanted }: Resource, { labels }: Resource): boolean {
-  return Object.keys(wanted).every((key) => labels[key] === wanted[key]);
+interface Namesake {
+  namespace: string;
+  labels: JsonMap;
+  keys: string[];
+}
+
+function selects({ labels: wanted, keys }: Namesake, { labels }: Namesake): boolean {
+  return keys.every((key) => labels[key] === wanted[key]);
 }
