@@ -1,19 +1,10 @@
-import { diffLines } from 'diff';
 import type { Written } from '../../krm/output';
 import type { Input } from '../../krm/stream';
 import { BOM } from '../../text/read/encoding';
 import { printable } from '../report';
+import { type Change, changesBetween, linesOf } from './line-changes';
 
 const CONTEXT = 3;
-
-/** Lines `from` up to `to` of a file, counted from 0, give way to `added`. */
-interface Change {
-  from: number;
-  to: number;
-  added: string[];
-}
-
-const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** What a run changes in each file, as a unified diff. The new order of objects is not shown. */
 export function unifiedDiff(written: readonly Written[], inputs: readonly Input[]): string {
@@ -38,16 +29,6 @@ export function unifiedDiff(written: readonly Written[], inputs: readonly Input[
       return changes.length > 0 ? `--- ${label}\n+++ ${label}\n${hunksOf(text, changes)}` : '';
     })
     .join('');
-}
-
-/** Diffing one document at a time keeps the cost in step with the size of the change. */
-function* changesBetween(before: string, after: string, firstLine: number): Iterable<Change> {
-  let line = firstLine;
-  for (const { added, removed, count, value } of diffLines(before, after)) {
-    if (added) yield { from: line, to: line, added: linesOf(value) };
-    else if (removed) yield { from: line, to: line + count, added: [] };
-    if (!added) line += count;
-  }
 }
 
 /** Context comes from the whole file: a hunk that has too little applies only at the file's edge. */
