@@ -3,7 +3,7 @@ import { finding, type Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import { type LiveExperiments, originOf } from '../plan/live/experiments';
 import { at, child, type Json, listAt, numberAt, type Path, sameValue } from '../text/json';
-import { hashOf } from '../undo/record';
+import { hashOf } from '../undo/hash';
 import { markOf, recordOf } from '../undo/restore';
 import { immutableSpec, storedSpec, withoutCounts } from '../workloads/stored-spec';
 import type { Check } from './check';

@@ -11,16 +11,18 @@ export function placeholder(name: string): string {
   return `${OPENING}${name}}`;
 }
 
-/** Scripts are full of dollars, at each of which `includes` would stop. */
-const HAS_PLACEHOLDER = /\$\{trialParameters\./;
+/** Most strings are too short. Scripts are full of dollars, at each of which `includes` would stop. */
+function hasPlaceholder(text: string): boolean {
+  return text.length >= OPENING.length && /\$\{trialParameters\./.test(text);
+}
 
 /** Each key and string of a template that has a placeholder. */
 export function textsWithPlaceholders(value: Json | undefined, found: string[] = []): string[] {
-  if (typeof value === 'string' && HAS_PLACEHOLDER.test(value)) found.push(value);
+  if (typeof value === 'string' && hasPlaceholder(value)) found.push(value);
   else if (Array.isArray(value)) for (const item of value) textsWithPlaceholders(item, found);
   else if (isMap(value)) {
     for (const key of Object.keys(value)) {
-      if (key.includes(OPENING)) found.push(key);
+      if (hasPlaceholder(key)) found.push(key);
       textsWithPlaceholders(value[key], found);
     }
   }
@@ -29,14 +31,14 @@ export function textsWithPlaceholders(value: Json | undefined, found: string[] =
 
 /** A copy of a template, with each key and string that has a placeholder put through `replace`. */
 export function withPlaceholders(value: Json, replace: (text: string) => string): Json {
-  if (typeof value === 'string') return HAS_PLACEHOLDER.test(value) ? replace(value) : value;
+  if (typeof value === 'string') return hasPlaceholder(value) ? replace(value) : value;
   if (Array.isArray(value)) return value.map((item) => withPlaceholders(item, replace));
   if (!isMap(value)) return value;
   const copy: JsonMap = {};
   for (const key of Object.keys(value))
     put(
       copy,
-      key.includes(OPENING) ? replace(key) : key,
+      hasPlaceholder(key) ? replace(key) : key,
       withPlaceholders(value[key] ?? null, replace),
     );
   return copy;

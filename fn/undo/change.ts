@@ -1,7 +1,8 @@
 import type { Step } from '../text/edit/editor';
 import { deepAt, entered } from '../text/embedded';
 import { at, child, isEmptyCollection, type Json, type Path, samePath } from '../text/json';
-import { type Change, hashOf, itemName, NAME_PATH, type Steps } from './record';
+import { hashOf } from './hash';
+import { type Change, itemName, NAME_PATH, type Steps } from './record';
 
 /** What it takes to undo one step. */
 export function changeOf({ operation, was, before, after }: Step): Change {

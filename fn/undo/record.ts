@@ -3,8 +3,7 @@
  * People store it, so every version ever released must stay readable.
  */
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
-import { at, isMap, type Json, stringAt } from '../text/json';
-import { memoize } from '../text/memoize';
+import { at, type Json, stringAt } from '../text/json';
 
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
@@ -62,32 +61,6 @@ export function listStep(step: string): { index: number; name: string | undefine
 /** The same for two paths that differ only in the positions of named items. */
 export function placeKey(steps: Steps): string {
   return steps.map((step) => step.replace(/^\d+:/, ':')).join('\n');
-}
-
-/** FNV-1a over a form that no reformatting changes. It detects edits; it is no defence against anyone. */
-export function hashOf(value: Json | undefined): string {
-  return typeof value === 'string' ? hashOfString(value) : fnv(canonical(value ?? null));
-}
-
-const hashOfString = memoize((text) => fnv(quoted(text)));
-
-function fnv(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(36);
-}
-
-const quoted = memoize((text) => JSON.stringify(text));
-
-function canonical(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
-  if (typeof value === 'string') return quoted(value);
-  if (!isMap(value)) return JSON.stringify(value);
-  const pairs = Object.keys(value)
-    .sort()
-    .map((key) => `${quoted(key)}:${canonical(value[key] ?? null)}`);
-  return `{${pairs.join(',')}}`;
 }
 
 export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord): string {

@@ -1,8 +1,8 @@
 import { deepAt, entered } from '../text/embedded';
 import { child, isMap, type Json, type Path } from '../text/json';
+import { hashOf } from './hash';
 import {
   type Change,
-  hashOf,
   itemName,
   listStep,
   OWN_NAME,

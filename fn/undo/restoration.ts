@@ -2,7 +2,8 @@ import { Failure, finding, type Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import { isMap, type Json } from '../text/json';
 import { leftoversIn, Salvage } from './leftovers';
-import { type Change, hashOf, listStep, RECORD_PATH, type Steps } from './record';
+import { hashOf } from './hash';
+import { type Change, listStep, RECORD_PATH, type Steps } from './record';
 import { markOf, recordOf, undoIn } from './restore';
 import type { Mismatch, Undo } from './undo';
 

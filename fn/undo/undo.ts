@@ -1,6 +1,7 @@
 import type { Editor } from '../text/edit/editor';
 import { isEmptyCollection, type Json, type Path, samePath } from '../text/json';
-import { type Change, hashOf, itemName, listStep, NAME_PATH, type Steps } from './record';
+import { hashOf } from './hash';
+import { type Change, itemName, listStep, NAME_PATH, type Steps } from './record';
 import { RecordedPaths } from './recorded-paths';
 import { type Substitution, substitutionsIn } from './substitutions';
 import { findRun, nearestFirst, runEndingAt } from './words';

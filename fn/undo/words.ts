@@ -1,6 +1,7 @@
 /** Words that were put into a command together, such as a wrapper's. They are found together too. */
 import { type Json, samePath } from '../text/json';
-import { type Change, hashOf, listStep } from './record';
+import { hashOf } from './hash';
+import { type Change, listStep } from './record';
 
 type Addition = Extract<Change, { 0: 'add' }>;
 

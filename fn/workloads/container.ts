@@ -1,7 +1,16 @@
 /** What a container really runs. */
 import type { Config, Entrypoint } from '../config/config';
 import type { StrictReader } from '../krm/strict-reader';
-import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
+import {
+  asText,
+  at,
+  isAbsent,
+  isEmptyCollection,
+  type Json,
+  type JsonMap,
+  listAt,
+  stringAt,
+} from '../text/json';
 import type { ContainerPlace, Pod } from './pod';
 
 export interface Command {
@@ -51,8 +60,9 @@ export function effectiveContainer(
 }
 
 export function entrypointOf(image: string, config: Config): Entrypoint | undefined {
-  const repository = image.replace(/@.*$/, '').replace(/:[^/:]*$/, '');
-  const key = [image, image.replace(/@.*$/, ''), repository].find((candidate) =>
+  if (isEmptyCollection(config.entrypoints as JsonMap)) return undefined;
+  const tagged = image.replace(/@.*$/, '');
+  const key = [image, tagged, tagged.replace(/:[^/:]*$/, '')].find((candidate) =>
     Object.hasOwn(config.entrypoints, candidate),
   );
   return key === undefined ? undefined : config.entrypoints[key];

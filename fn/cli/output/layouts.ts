@@ -1,6 +1,6 @@
 /** Which file each object goes to under `render -o`. */
 import { fail } from '../../findings/finding';
-import { hashOf } from '../../undo/record';
+import { hashOf } from '../../undo/hash';
 import { Manifest } from '../../krm/manifest';
 import { isBuiltIn, isBuiltInClusterScoped, type Tiers } from '../../krm/order';
 import { withMargins, type Written } from '../../krm/output';

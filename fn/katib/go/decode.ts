@@ -112,15 +112,17 @@ class Decoder {
     }
     if (leaf) return leaf[1](value) ? this.leaf(value, name) : this.refuse(value, leaf[0]);
     if (item && isList) {
-      return Array.isArray(value)
-        ? value.map((entry, index) => this.child(index, entry, item))
-        : this.refuse(value, 'a list');
+      return Array.isArray(value) ? this.list(value, item) : this.refuse(value, 'a list');
     }
     if (!isMap(value)) return this.refuse(value, 'a map');
     if (!item) return this.struct(value, fieldsOf(name));
     const map: JsonMap = {};
     for (const key of Object.keys(value)) put(map, key, this.child(key, value[key] ?? null, item));
     return map;
+  }
+
+  private list(items: Json[], type: Type): Json[] {
+    return items.map((item, index) => this.child(index, item, type));
   }
 
   private child(step: string | number, value: Json, type: Type): Json {

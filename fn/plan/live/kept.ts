@@ -5,7 +5,8 @@ import type { Inventory } from '../../inventory/inventory';
 import { KATIB_NAMESPACE_LABEL } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
 import { at, type JsonMap, mapAt } from '../../text/json';
-import { type Change, hashOf, RECORD_ANNOTATION } from '../../undo/record';
+import { hashOf } from '../../undo/hash';
+import { type Change, RECORD_ANNOTATION } from '../../undo/record';
 import { immutableSpec, TRIAL_COUNTS, withoutCounts } from '../../workloads/stored-spec';
 import { type LiveExperiments, originOf } from './experiments';
 

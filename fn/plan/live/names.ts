@@ -3,7 +3,7 @@ import type { Config } from '../../config/config';
 import { configOf } from '../../config/object-config';
 import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
-import { hashOf } from '../../undo/record';
+import { hashOf } from '../../undo/hash';
 import { immutableSpec } from '../../workloads/stored-spec';
 
 const LONGEST_NAME = 40;

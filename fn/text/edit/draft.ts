@@ -107,7 +107,9 @@ function open(slot: Slot): OpenDraft {
 }
 
 function slotAt({ kind, slots }: OpenDraft, step: string | number): Slot | undefined {
-  return kind === 'list' ? slots[Number(step)] : slots.find((slot) => slot.key === step);
+  if (kind === 'list') return slots[Number(step)];
+  for (const slot of slots) if (slot.key === step) return slot;
+  return undefined;
 }
 
 function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
@@ -116,16 +118,18 @@ function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undef
 }
 
 function descend(root: Slot, path: Path): Slot {
-  return path.reduce((slot, step) => {
-    const parent = open(slot);
-    const own = slotAt(parent, step);
-    if (own) return own;
-    const inherited = inheritedEntry(parent, step);
-    if (!inherited) throw new Error(`A patch names the missing entry ${step}`);
-    const copy = copySlot(inherited);
-    parent.slots.push(copy);
-    return copy;
-  }, root);
+  return path.reduce(stepInto, root);
+}
+
+function stepInto(slot: Slot, step: string | number): Slot {
+  const parent = open(slot);
+  const own = slotAt(parent, step);
+  if (own) return own;
+  const inherited = inheritedEntry(parent, step);
+  if (!inherited) throw new Error(`A patch names the missing entry ${step}`);
+  const copy = copySlot(inherited);
+  parent.slots.push(copy);
+  return copy;
 }
 
 function apply(root: Slot, operation: Edit): void {
@@ -166,7 +170,7 @@ function take(root: Slot, path: Path): Slot {
   const parent = open(holder);
   // A merge key would bring the entry back.
   if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
-  const slot = descend(holder, [step]);
+  const slot = stepInto(holder, step);
   // Removals come last first.
   parent.slots.splice(parent.slots.lastIndexOf(slot), 1);
   return lifted(slot, parent);

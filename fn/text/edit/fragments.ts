@@ -17,17 +17,17 @@ export class Fragments {
     private readonly carry: Carry,
   ) {}
 
-  /** The whole lines of a block collection's entry. */
-  blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number): string {
+  /** The whole lines of a block collection's entry. `lead` is what stands before `column` on the first. */
+  blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number, lead?: string): string {
+    const start = lead ?? spaces(column);
     if (kind === 'map')
-      return `${spaces(column)}${flowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
+      return `${start}${flowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
     const carried = this.carry(slot, column);
-    if (carried !== undefined) return carried;
+    if (carried !== undefined) return lead === undefined ? carried : lead + carried.slice(column);
     const inner = detached(slot.draft);
-    const content = inner?.slots.length
-      ? this.block(inner, column + 2).slice(column + 2)
-      : `${this.leaf(slot.draft, inner, column) || 'null'}\n`;
-    return `${spaces(column)}- ${content}`;
+    return inner?.slots.length
+      ? this.block(inner, column + 2, `${start}- `)
+      : `${start}- ${this.leaf(slot.draft, inner, column) || 'null'}\n`;
   }
 
   /** All that follows the colon of a key in `column`, to the end of its last line. */
@@ -62,9 +62,10 @@ export class Fragments {
     return `${opener}\n${lines.join(',\n')}\n${spaces(column)}${closer}`;
   }
 
-  block({ kind, slots }: OpenDraft, column: number): string {
+  block({ kind, slots }: OpenDraft, column: number, lead?: string): string {
     let lines = '';
-    for (const slot of slots) lines += this.blockEntry(kind, slot, column);
+    for (const slot of slots)
+      lines += this.blockEntry(kind, slot, column, lines ? undefined : lead);
     return lines;
   }
 
