@@ -11,6 +11,6 @@ jobs:
         with:
           fetch-depth: 0
       - run: |
-          npm install --prefix "$RUNNER_TEMP" git+https://git.example/katib-hydrate.git#v0.2.0
+          npm install --prefix "$RUNNER_TEMP" git+https://git.example/katib-hydrate.git#COMMIT
           echo "$RUNNER_TEMP/node_modules/.bin" >>"$GITHUB_PATH"
       - run: ./check-overlays "origin/$GITHUB_BASE_REF" --format github
