@@ -17,6 +17,10 @@ const rendering = (text) => () => assert.ok(render(text).ok);
 /** Each gives the work for a size. Ten times the count beside it lets such work outweigh the rest. */
 const SHAPES = {
   'a List out of order': [2000, (count) => rendering(asBlockList(toYaml(...unsorted(count))))],
+  'the same with a comment above each item': [
+    4000,
+    (count) => rendering(asBlockList(toYaml(...unsorted(count))).replace(/^- /gm, '# note\n- ')),
+  ],
   'a List on one line that is not JSON': [
     2000,
     (count) =>

@@ -3,7 +3,9 @@ import { contains, type Node, type Outline, type Span, spansWithin } from '../re
 
 /** Keeps each of a document's comments exactly once: where it was, or with the text that moves. */
 export class Comments {
-  private readonly carried = new Map<Node, Span>();
+  private readonly carried = new Set<Node>();
+  /** For each comment, the moving texts that hold it. */
+  private readonly carriers = new Map<Span, Span[]>();
   /** The moving text whose own edits are being written. */
   private carrying: Span | undefined;
 
@@ -14,13 +16,15 @@ export class Comments {
   }
 
   hasMoveFrom(node: Node): boolean {
-    return [...this.carried.keys()].some((moved) => contains(node, moved));
+    return [...this.carried].some((moved) => contains(node, moved));
   }
 
   /** Notes that a node leaves with the comments in `span`, while `write` makes its new text. */
   carry(node: Node, span: Span, write: () => string): string {
     const outer = this.carrying;
-    this.carried.set(node, span);
+    this.carried.add(node);
+    for (const comment of spansWithin(this.outline.comments, span))
+      this.carriers.set(comment, [...(this.carriers.get(comment) ?? []), span]);
     this.carrying = span;
     const text = write();
     this.carrying = outer;
@@ -31,9 +35,7 @@ export class Comments {
   within(span: Span): Span[] {
     const { carrying } = this;
     const hasLeft = (comment: Span) =>
-      [...this.carried.values()].some(
-        (moved) => contains(moved, comment) && !(carrying && contains(moved, carrying)),
-      );
+      this.carriers.get(comment)?.some((moved) => !(carrying && contains(moved, carrying)));
     return spansWithin(this.outline.comments, span).filter((comment) => !hasLeft(comment));
   }
 
