@@ -32,10 +32,10 @@ export const primaryPods: Check = function* ({ inventory, trials }) {
         : [])
         yield finding('primary-container-missing', template.resource.place(pod.path), { name });
     }
+    if (plan.pods.some(({ collector }) => collector)) continue;
     // Katib's webhook goes by the pods as they will be, however an edition reads them.
-    const pods =
-      plan.edition === 1 ? podsOf(template, kind, inventory) : plan.pods.map(({ pod }) => pod);
-    if (pods.length === 0 || plan.pods.some(({ collector }) => collector)) continue;
+    const pods = podsOf(template, kind, inventory);
+    if (pods.length === 0) continue;
     for (const owner of template.owners) {
       if (owner.collectorKind === 'Push') continue;
       const wanted = primaryPodLabelsOf(owner);

@@ -22,7 +22,7 @@ import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 const usesColour = (descriptor: number) =>
   isTerminal(descriptor) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
-export function print(text: string | readonly string[]): void {
+export function print(text: string): void {
   try {
     writeAll(STDOUT, text);
   } catch (error) {
@@ -88,7 +88,7 @@ export function krmFunction(): number {
 export function legacyPlugin(config: Resource): number {
   const inputs = [readInput('-')];
   const { written, findings } = runOnStream(inputs, { config, keepLocal: true });
-  print(outputParts(written, inputs));
+  outputParts(written, inputs).forEach(print);
   return conclude(findings);
 }
 
@@ -108,7 +108,7 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   if (status !== 0 || !tier) return status;
   if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout, tier));
   else if (args.diff) print(unifiedDiff(written, inputs));
-  else print(outputParts(written, inputs));
+  else outputParts(written, inputs).forEach(print);
   return 0;
 }
 

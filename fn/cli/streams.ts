@@ -51,19 +51,7 @@ export function readAll(descriptor: number, name: string, alreadyRead = 0): Buff
   }
 }
 
-/** Parts are written a pipeful at a time, since each write has a cost, and so has one copy of them all. */
-export function writeAll(descriptor: number, text: string | readonly string[]): void {
-  let batch = '';
-  for (const part of typeof text === 'string' ? [text] : text) {
-    batch += part;
-    if (batch.length < PIPE_BYTES) continue;
-    writeBatch(descriptor, batch);
-    batch = '';
-  }
-  writeBatch(descriptor, batch);
-}
-
-function writeBatch(descriptor: number, text: string): void {
+export function writeAll(descriptor: number, text: string): void {
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length;)
     written += retrying(() => writeSync(descriptor, bytes, written));

@@ -18,7 +18,7 @@ export function withPolicy(
   return findings.flatMap((found): Finding[] => {
     // What --force drops is always said, and never stands in its way.
     if (found.severity === 'error' || found.code === 'generated-text-dropped') return [found];
-    const { suppress, strict } = ((own.size > 0 && own.get(keyOf(found))) || config).findings;
+    const { suppress, strict } = (own.get(keyOf(found)) ?? config).findings;
     if (suppress.includes(found.code)) return [];
     return [strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found];
   });

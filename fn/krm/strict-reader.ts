@@ -36,15 +36,8 @@ export class StrictReader {
     );
   }
 
-  /** The paths below `base` that patterns such as `spec.*.jobs[].template` reach. */
-  matching(base: Path, ...patterns: string[]): Path[] {
-    return patterns.reduce<Path[]>(
-      (found, pattern) => found.concat(this.reached(base, pattern)),
-      [],
-    );
-  }
-
-  private reached(base: Path, pattern: string): Path[] {
+  /** The paths below `base` that a pattern such as `spec.*.jobs[].template` reaches. */
+  matching(base: Path, pattern: string): Path[] {
     let paths = [base];
     for (const step of stepsOf(pattern)) {
       const deeper: Path[] = [];

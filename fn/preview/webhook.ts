@@ -23,7 +23,6 @@ import {
   type JsonMap,
   listAt,
   mapAt,
-  put,
 } from '../text/json';
 import { entrypointOf } from '../workloads/container';
 
@@ -46,11 +45,13 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
     (item) => at(item, 'name') === owner.primaryContainer,
   );
   if (!isMap(primary)) return false;
-  const metadata = (pod.metadata = mapAt(pod, 'metadata'));
-  const labels = (metadata.labels = mapAt(metadata, 'labels'));
-  for (const [key, value] of Object.entries(owner.resource.labels)) put(labels, key, value);
-  labels[KATIB_EXPERIMENT] = experimentName;
-  labels[KATIB_TRIAL] = trialName;
+  const labels = {
+    ...mapAt(pod, 'metadata', 'labels'),
+    ...owner.resource.labels,
+    [KATIB_EXPERIMENT]: experimentName,
+    [KATIB_TRIAL]: trialName,
+  };
+  pod.metadata = { ...mapAt(pod, 'metadata'), labels };
   append(primary, 'env', TRIAL_NAME_DEFINITION);
   if (!isPrimary || owner.collectorKind === 'Push') return true;
 

@@ -38,10 +38,8 @@ export function withFinalNewline(text: string): string {
   return text === '' || text.endsWith('\n') ? text : text + lineEnding(text);
 }
 
-const INDENTS = Array.from({ length: 64 }, (_, count) => ' '.repeat(count));
-
 export function spaces(count: number): string {
-  return INDENTS[count] ?? ' '.repeat(count);
+  return ' '.repeat(count);
 }
 
 /** Moves every line that has content to the right, or to the left by a negative count. */

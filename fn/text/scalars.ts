@@ -88,7 +88,7 @@ function otherScalar(value: Json): string {
 export function blockScalar(value: Json): string {
   if (typeof value !== 'string') return otherScalar(value);
   // An undo record is long and never comes twice, so it is not worth remembering.
-  return value.startsWith('{') && !/[^ -&(-~]/.test(value) ? `'${value}'` : blockString(value);
+  return /^\{[ -&(-~]*$/.test(value) ? `'${value}'` : blockString(value);
 }
 
 /** A scalar on one line, safe as a key and inside brackets. */

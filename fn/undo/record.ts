@@ -66,11 +66,12 @@ export function placeKey(steps: Steps): string {
 export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord): string {
   let previous: Steps = [];
   const written = changes.map((change) => {
-    const item: unknown[] = [...change];
-    item[1] = relativePointer(previous, change[1]);
-    previous = change[1];
-    if (change[0] === 'move') item[2] = relativePointer(previous, change[2]);
-    return item;
+    const [kind, steps, ...rest] = change;
+    const pointer = relativePointer(previous, steps);
+    previous = steps;
+    return change[0] === 'move'
+      ? [kind, pointer, relativePointer(steps, change[2])]
+      : [kind, pointer, ...rest];
   });
   return JSON.stringify({
     ...(edition === 1 ? { version: 1 } : { version: VERSION, edition }),

@@ -1,16 +1,7 @@
 /** What a container really runs. */
 import type { Config, Entrypoint } from '../config/config';
 import type { StrictReader } from '../krm/strict-reader';
-import {
-  asText,
-  at,
-  isAbsent,
-  isEmptyCollection,
-  type Json,
-  type JsonMap,
-  listAt,
-  stringAt,
-} from '../text/json';
+import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
 import type { ContainerPlace, Pod } from './pod';
 
 export interface Command {
@@ -60,9 +51,8 @@ export function effectiveContainer(
 }
 
 export function entrypointOf(image: string, config: Config): Entrypoint | undefined {
-  if (isEmptyCollection(config.entrypoints as JsonMap)) return undefined;
-  const tagged = image.replace(/@.*$/, '');
-  const key = [image, tagged, tagged.replace(/:[^/:]*$/, '')].find((candidate) =>
+  const repository = image.replace(/@.*$/, '').replace(/:[^/:]*$/, '');
+  const key = [image, image.replace(/@.*$/, ''), repository].find((candidate) =>
     Object.hasOwn(config.entrypoints, candidate),
   );
   return key === undefined ? undefined : config.entrypoints[key];

@@ -34,7 +34,7 @@ export function templatedPods(
   templates: PodTemplates,
 ): Pod[] {
   const { patterns, hasOperatorCommands } = templates;
-  const paths = reader.matching(job, ...patterns);
+  const paths = patterns.flatMap((pattern) => reader.matching(job, pattern));
   if (paths.length === 0 && !hasOperatorCommands) {
     const kind = stringAt(reader.map(job), 'kind') ?? '';
     reader.refuse(job, `a ${kind} with a pod template at ${patterns.join(' or ')}`);

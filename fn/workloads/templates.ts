@@ -75,7 +75,7 @@ export function findTemplates(inventory: Inventory): TemplateSearch {
 class Search implements TemplateSearch {
   readonly templates: TrialTemplate[] = [];
   readonly findings: Finding[] = [];
-  private readonly shared = new Map<Resource, TrialTemplate[]>();
+  private readonly shared = new Map<Resource, Map<string, TrialTemplate>>();
 
   constructor(private readonly inventory: Inventory) {}
 
@@ -154,8 +154,8 @@ class Search implements TemplateSearch {
   }
 
   private sharedTemplate(resource: Resource, key: string): TrialTemplate {
-    const siblings = this.shared.get(resource) ?? [];
-    const known = siblings.find(({ path }) => path[1] === key);
+    const byKey = this.shared.get(resource) ?? new Map<string, TrialTemplate>();
+    const known = byKey.get(key);
     if (known) return known;
     const path = ['data', key];
     const template = {
@@ -165,7 +165,7 @@ class Search implements TemplateSearch {
       isShared: true,
       owners: [],
     };
-    this.shared.set(resource, [...siblings, template]);
+    this.shared.set(resource, byKey.set(key, template));
     this.templates.push(template);
     return template;
   }

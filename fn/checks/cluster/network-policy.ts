@@ -9,7 +9,7 @@ import { KATIB_COMPONENT } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
 import { at, isAbsent, type JsonMap, mapAt, numberAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
-import { type Check, inUse } from '../check';
+import { type Check, findingsOf, inUse } from '../check';
 import { blockers, type Endpoint } from './traffic';
 
 const SUGGESTION_PORT = 6789;
@@ -18,7 +18,7 @@ const NAMESPACE = ['metadata', 'namespace'];
 
 export const blockedTraffic: Check = function* (run) {
   if (run.inventory.ofKind('networking.k8s.io', 'NetworkPolicy').length === 0) return;
-  for (const check of [blockedDatabase, blockedWebhook, blockedSuggestions]) yield* check(run);
+  yield* findingsOf([blockedDatabase, blockedWebhook, blockedSuggestions], run);
 };
 
 const blockedDatabase: Check = function* ({ inventory, config, trials }) {

@@ -1,16 +1,17 @@
 /** What Katib admits, and what then keeps the search from getting anywhere. */
 import { decodeExperiment } from '../../katib/job-types';
 import { mapAt } from '../../text/json';
-import type { Check } from '../check';
+import { type Check, findingsOf } from '../check';
 import { conditions } from './conditions';
 import { filters } from './filters';
 import { suggestions } from './suggestions';
+
+const RULES = [suggestions, conditions, filters];
 
 export const doomedSweeps: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
     if (losses.some(({ kind }) => kind === 'unreadable')) continue;
-    for (const rule of [suggestions, conditions, filters])
-      yield* rule({ experiment, spec: mapAt(value, 'spec'), inventory });
+    yield* findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
   }
 };

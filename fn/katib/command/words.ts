@@ -30,7 +30,7 @@ export function wordOf(item: string, env: readonly Json[], valuesOf: ValuesOf): 
     word.hasUnknownValues ||= values === undefined;
     return FILLED;
   };
-  const expand = (whole: string, name: string | undefined) => {
+  const expanded = item.replace(VARIABLE, (whole, name: string | undefined) => {
     if (name === undefined) return '$';
     const variable = env.findLast((entry) => at(entry, 'name') === name);
     const value = at(variable, 'value');
@@ -38,8 +38,7 @@ export function wordOf(item: string, env: readonly Json[], valuesOf: ValuesOf): 
     if (name === TRIAL_NAME_VARIABLE) return fill(['name']);
     // With no such variable, `$(date)` is left for a shell.
     return variable !== undefined || name === name.toUpperCase() ? fill(undefined) : whole;
-  };
-  const expanded = /\$[$(]/.test(item) ? item.replace(VARIABLE, expand) : item;
+  });
   word.text = expanded.replace(PLACEHOLDER, (_, name: string) => fill(valuesOf(name)));
   return word;
 }

@@ -1,6 +1,6 @@
 /** Katib checks a collector more strictly once it is in the trial template than where it was written. */
 import { lostInGoTypes } from '../../katib/job-types';
-import { placeholder, textsWithPlaceholders } from '../../katib/parameters';
+import { placeholder } from '../../katib/parameters';
 import type { TrialOwner } from '../../katib/trial-owner';
 import { asText, at, listAt, mapAt } from '../../text/json';
 
@@ -11,14 +11,12 @@ export function hasStrayPlaceholder({
   collectorSpec,
   objective,
 }: TrialOwner): boolean {
-  if (isTrial || textsWithPlaceholders([collectorSpec ?? null, objective ?? null]).length === 0)
-    return false;
   const declared = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters').map(
     (parameter) => placeholder(asText(at(parameter, 'name'))),
   );
   const used =
     JSON.stringify([collectorSpec, objective]).match(/\$\{trialParameters\.[^}]*\}?/g) ?? [];
-  return used.some((text) => !declared.includes(text));
+  return !isTrial && used.some((text) => !declared.includes(text));
 }
 
 /** Whether a Custom collector has an unknown field or a zero value, which Katib forgives only in place. */

@@ -29,9 +29,11 @@ const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorS
 
 /** One line for each flag. Only stop rules need the objective's type, and the script says not to wait. */
 function joined(flags: readonly string[]): string[] {
-  return flags
-    .map((flag, index) => `${flag}=${flags[index + 1] ?? ''}`)
-    .filter((line, index) => index % 2 === 0 && !/^-(?:o-type|w)=/.test(line));
+  return flags.flatMap((flag, index) =>
+    index % 2 === 1 || flag === '-o-type' || flag === '-w'
+      ? []
+      : `${flag}=${flags[index + 1] ?? ''}`,
+  );
 }
 
 export function collectorScript(handover: Handover): string {

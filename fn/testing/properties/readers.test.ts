@@ -12,17 +12,13 @@ import { YamlText } from '../../text/yaml-text';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
 import { holds } from './seeded';
-import { spell, spelling } from './spellings';
+import { folding, spell, spelling } from './spellings';
 import { map } from './values';
 
 const test = suite('short cuts in reading, on generated input');
 
 test('the common reader gives the same outline as the full parser, or none', () => {
   const answered = { whole: 0, damaged: 0, aliased: 0 };
-  const folding = fc.option(
-    fc.record({ lineWidth: fc.nat(30), flowLevel: fc.integer({ min: -1, max: 4 }) }),
-    { freq: 2 },
-  );
   const damages = fc.array(fc.array(damage, { minLength: 1, maxLength: 3 }), {
     minLength: 10,
     maxLength: 10,

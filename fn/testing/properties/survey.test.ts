@@ -10,7 +10,7 @@ import { readAll } from '../second-reader';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
 import { holds } from './seeded';
-import { spell, spelling } from './spellings';
+import { folding, spell, spelling } from './spellings';
 import { map } from './values';
 
 const test = suite('the survey of a large document');
@@ -47,10 +47,6 @@ function isValid(text) {
 }
 
 test('it refuses no valid document that is within the limits', () => {
-  const folding = fc.option(
-    fc.record({ lineWidth: fc.nat(30), flowLevel: fc.integer({ min: -1, max: 4 }) }),
-    { freq: 2 },
-  );
   const damages = fc.array(fc.array(damage, { minLength: 1, maxLength: 3 }), { maxLength: 8 });
   let valid = 0;
   holds(300, [map, spelling, folding, damages], (content, style, folded, attempts) => {

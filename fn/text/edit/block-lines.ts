@@ -15,7 +15,7 @@ function endOfLine(text: string, node: Node): number {
 /** Whether only indentation comes before an offset on its line. */
 export function opensLine(text: string, offset: number): boolean {
   let at = offset;
-  while (text[at - 1] === ' ' || /[^\S\n]/.test(text.charAt(at - 1))) at--;
+  while (/[^\S\n]/.test(text.charAt(at - 1))) at--;
   return at === 0 || text[at - 1] === '\n';
 }
 

@@ -222,8 +222,7 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
     entry ? (other.entry?.start ?? -1) > entry.start : other.key === before,
   );
   const added = { key, draft: slot.draft, entry };
-  if (position < 0) parent.slots.push(added);
-  else parent.slots.splice(position, 0, added);
+  parent.slots.splice(position < 0 ? parent.slots.length : position, 0, added);
 }
 
 /** An alias whose anchor was edited or removed becomes a copy of what it stood for. */

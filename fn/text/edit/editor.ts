@@ -85,10 +85,9 @@ export class Editor {
 
   /** Returns the path of the new item. */
   append(list: Path, item: Json): Path {
-    const path = [...list, this.list(list).length];
-    if (path.at(-1) === 0) this.ensure(list, []);
-    this.push({ op: 'add', path, value: item });
-    return path;
+    const index = this.list(list).length;
+    this.insert(list, index, [item]);
+    return [...list, index];
   }
 
   /** Moves or copies a value, which so keeps its spelling. */
@@ -106,8 +105,8 @@ export class Editor {
   ensure(path: Path, empty: JsonMap | Json[]): void {
     const present = this.get(path);
     if (isAbsent(present)) this.set(path, empty);
-    else if (Array.isArray(empty) ? !Array.isArray(present) : !isMap(entered(present)))
-      throw new ShapeError(path, Array.isArray(empty) ? 'a list' : 'a map');
+    else if (Array.isArray(empty)) this.list(path);
+    else if (!isMap(entered(present))) throw new ShapeError(path, 'a map');
   }
 
   private push(operation: Operation): void {

@@ -17,17 +17,17 @@ export class Fragments {
     private readonly carry: Carry,
   ) {}
 
-  /** The whole lines of a block collection's entry. `lead` is what stands before `column` on the first. */
-  blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number, lead?: string): string {
-    const start = lead ?? spaces(column);
+  /** The whole lines of a block collection's entry. */
+  blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number): string {
     if (kind === 'map')
-      return `${start}${flowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
+      return `${spaces(column)}${flowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
     const carried = this.carry(slot, column);
-    if (carried !== undefined) return lead === undefined ? carried : lead + carried.slice(column);
+    if (carried !== undefined) return carried;
     const inner = detached(slot.draft);
-    return inner?.slots.length
-      ? this.block(inner, column + 2, `${start}- `)
-      : `${start}- ${this.leaf(slot.draft, inner, column) || 'null'}\n`;
+    const content = inner?.slots.length
+      ? this.block(inner, column + 2).slice(column + 2)
+      : `${this.leaf(slot.draft, inner, column) || 'null'}\n`;
+    return `${spaces(column)}- ${content}`;
   }
 
   /** All that follows the colon of a key in `column`, to the end of its last line. */
@@ -62,10 +62,9 @@ export class Fragments {
     return `${opener}\n${lines.join(',\n')}\n${spaces(column)}${closer}`;
   }
 
-  block({ kind, slots }: OpenDraft, column: number, lead?: string): string {
+  block({ kind, slots }: OpenDraft, column: number): string {
     let lines = '';
-    for (const slot of slots)
-      lines += this.blockEntry(kind, slot, column, lines ? undefined : lead);
+    for (const slot of slots) lines += this.blockEntry(kind, slot, column);
     return lines;
   }
 

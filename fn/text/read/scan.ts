@@ -19,12 +19,6 @@ export function isOneWord({ value = '', below }: Field): boolean {
   return isPlainWord(value) && !/^[ \t]*[^\s#]/m.test(below);
 }
 
-/** What follows a key's colon, without the comment and the space around it. */
-function valueIn(rest: string): string | undefined {
-  if (/^(?: [^\s#]+)?$/.test(rest)) return rest.slice(1) || undefined;
-  return rest.replace(/[ \t]#.*/s, '').replace(/^[ \t]+|(?<![ \t])[ \t]*\r?$/g, '') || undefined;
-}
-
 const linePatterns = new Map<number, RegExp>();
 
 /** Finds the lines that are indented no further than `column`, comments aside. */
@@ -44,7 +38,8 @@ export function scanMap(text: string, inList: boolean): Map<string, Field> | und
   for (let start: number | undefined = first[0].length; start !== undefined;) {
     PLAIN_PAIR.lastIndex = start;
     const [, key, rest = ''] = PLAIN_PAIR.exec(text) ?? [];
-    const value = valueIn(rest);
+    const value =
+      rest.replace(/[ \t]#.*/s, '').replace(/^[ \t]+|(?<![ \t])[ \t]*\r?$/g, '') || undefined;
     if (
       key === undefined ||
       fields.has(key) ||
