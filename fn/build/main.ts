@@ -1,9 +1,8 @@
 /** Builds dist/: the executable and the library, each one file that needs no other package. */
 import { type BuildOptions, buildSync } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { makeExecutable } from './executable';
 import { writeGoTypes } from './go-types';
 import { thirdPartyLicenses } from './licenses';
 import { writeValidator } from './validator';
@@ -34,10 +33,10 @@ const kubernetesSchema = writeGoTypes(join(root, 'fn', 'katib', 'go', 'table.js'
 const executable = 'dist/katib-hydrate.js';
 const inputs = [
   relative(root, kubernetesSchema),
-  ...bundle('fn/cli/main.ts', executable, { minify: true }),
+  ...bundle('fn/cli/main.ts', executable, { minify: true, banner: { js: '#!/usr/bin/env node' } }),
   ...bundle('fn/index.ts', 'dist/index.js', {}),
 ];
-makeExecutable(join(root, executable));
+chmodSync(join(root, executable), 0o755);
 writeFileSync(join(root, 'dist', 'THIRD-PARTY-LICENSES'), thirdPartyLicenses(root, inputs));
 
 const declarations = [

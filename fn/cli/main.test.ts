@@ -227,56 +227,12 @@ test('a closed pipe is an error, and no stack trace', async () => {
   assert.match(stderr.join(''), /^stdout: error: .*\n {2}fix: .*\n$/);
 });
 
-test('input past a limit is refused under a memory cap', () => {
-  const bulk = `bulk: [${'1,'.repeat(1.3e6)}]\n`;
-  const doubling = (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]\n`;
-  const inputs = [
-    Buffer.alloc(129 * 2 ** 20, '#'),
-    `a: ${'['.repeat(2e7)}`,
-    `a: [${'1,'.repeat(1e7)}]`,
-    Array.from({ length: 1e6 }, (_, index) => `key${index}: value\n`).join(''),
-    `${bulk}a: ${'['.repeat(300)}${']'.repeat(300)}\n`,
-    `${bulk}a:\n${'- '.repeat(300)}a\n`,
-    `${bulk}a0: &a0 x\n${Array.from({ length: 20 }, doubling).join('')}`,
-  ];
-  for (const input of inputs) {
-    const { status, stderr } = execute(
-      process.execPath,
-      ['--max-old-space-size=128', EXECUTABLE, 'render'],
-      { input },
-    );
-    assert.equal([status, /\[(.*)\]/.exec(stderr)?.[1]], [1, 'limit-exceeded']);
-  }
-});
-
-test('a large document with anchors, or a script that looks like one past a limit, is read under a memory cap', () => {
-  const head = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: large\n';
-  const inputs = [
-    `${head}first: &map {a: 1}\nbulk: [${'1,'.repeat(5e5)}]\nlast: {<<: *map}\n`,
-    `${head}data:\n  script: |\n    ${'[1, '.repeat(3e6)}\n`,
-  ];
-  for (const input of inputs) {
-    const { status, stderr } = execute(
-      process.execPath,
-      ['--max-old-space-size=256', EXECUTABLE, 'check'],
-      { input },
-    );
-    assert.equal([status, stderr], [0, '']);
-  }
-});
-
 test('the bundle stands alone, and loads nothing that reaches a network', () => {
   const source = readFileSync(EXECUTABLE, 'utf8');
   const required = new Set(
     Array.from(source.matchAll(/require\("([^"]+)"\)/g), ([, name]) => name),
   );
-  assert.equal([...required].filter(isBuiltin).sort(), [
-    'node:fs',
-    'node:path',
-    'node:util',
-    'node:v8',
-    'node:vm',
-  ]);
+  assert.equal([...required].filter(isBuiltin).sort(), ['node:fs', 'node:path', 'node:util']);
   const cwd = folderWith({ 'alone.js': source });
   assert.is(
     execute(process.execPath, [join(cwd, 'alone.js'), 'render'], { input: INPUT }).stdout,

@@ -6,7 +6,7 @@ export const MIB = 1024 * 1024;
 export const LIMITS = {
   inputBytes: 128 * MIB,
   /** Parsing takes far more memory than the text, and grows with the count of tokens. */
-  documentTokens: 4_000_000,
+  documentTokens: 1_000_000,
   depth: 200,
   /** Values that aliases add to one document. */
   aliasedValues: 250_000,

@@ -3,7 +3,6 @@ import { fail, Failure, messageOf } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
 import { TextError } from '../../text/error';
 import { decode } from '../../text/read/encoding';
-import { tuneCompilerFor } from '../compiler';
 import { readAll, STDIN } from '../streams';
 
 export const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
@@ -39,7 +38,6 @@ export function readInput(path: string, budget = { used: 0 }): Input {
     try {
       const bytes = readAll(descriptor, name, budget.used);
       budget.used += bytes.length;
-      tuneCompilerFor(budget.used);
       return { name, text: decode(bytes) };
     } finally {
       if (path !== '-') closeSync(descriptor);

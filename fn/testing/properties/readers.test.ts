@@ -1,45 +1,19 @@
 /** The short cuts that spare the full parser must give just what it gives. */
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
-import { dump } from 'js-yaml';
 import * as assert from 'uvu/assert';
 import { reordering } from '../../text/edit/operation';
 import { withFinalNewline } from '../../text/lines';
 import { CutList } from '../../text/list/cut-list';
-import { readCommon } from '../../text/read/common-reader';
-import { parseAnyYaml, parseIfValid } from '../../text/read/parse';
+import { parseIfValid } from '../../text/read/parse';
 import { YamlText } from '../../text/yaml-text';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
 import { holds } from './seeded';
-import { folding, spell, spelling } from './spellings';
+import { spell, spelling } from './spellings';
 import { map } from './values';
 
 const test = suite('short cuts in reading, on generated input');
-
-test('the common reader gives the same outline as the full parser, or none', () => {
-  const answered = { whole: 0, damaged: 0, aliased: 0 };
-  const damages = fc.array(fc.array(damage, { minLength: 1, maxLength: 3 }), {
-    minLength: 10,
-    maxLength: 10,
-  });
-  holds(500, [map, spelling, folding, damages], (content, style, folded, attempts) => {
-    const last = ['some words that fold', { text: 'a\n  b\n\nc d e\n' }];
-    const value = { first: content, again: [content, { ...content, last }], last };
-    const whole = folded ? dump(value, folded) : spell(value, { ...style, finalNewline: true });
-    for (const text of [whole, ...attempts.map((each) => damaged(whole, each))]) {
-      const outline = readCommon(text);
-      if (!outline) continue;
-      deepStrictEqual(outline, parseAnyYaml(text), JSON.stringify(text));
-      answered[text === whole ? 'whole' : 'damaged']++;
-      if (outline.aliases.length > 0) answered.aliased++;
-    }
-  });
-  assert.ok(
-    answered.whole > 250 && answered.damaged > 500 && answered.aliased > 100,
-    JSON.stringify(answered),
-  );
-});
 
 test('a list that is cut, edited and joined is the text that editing it whole gives', () => {
   let cuts = 0;

@@ -16,12 +16,6 @@ export const spelling = fc.record({
   dice: fc.array(fc.nat(99), { minLength: 37, maxLength: 37 }),
 });
 
-/** Options for js-yaml's writer, which folds long strings, or none. */
-export const folding = fc.option(
-  fc.record({ lineWidth: fc.nat(30), flowLevel: fc.integer({ min: -1, max: 4 }) }),
-  { freq: 2 },
-);
-
 const isCollection = (value) =>
   typeof value === 'object' && value !== null && Object.keys(value).length > 0;
 const pad = (count) => ' '.repeat(count);

@@ -1,5 +1,4 @@
 /** Finds the items of a JSON list by their brackets, without parsing them. */
-import { closingQuote } from '../read/common-scalars';
 import type { Span } from '../read/outline';
 
 /** Outside strings: all but space, and the characters of numbers, `true`, `false` and `null`. */
@@ -34,4 +33,14 @@ export function jsonList(text: string, key: string): Span[] | undefined {
     }
   }
   return undefined;
+}
+
+/** The offset of the quote that closes the one at `start`, or -1. */
+function closingQuote(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return -1;
 }

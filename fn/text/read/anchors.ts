@@ -1,4 +1,4 @@
-/** What anchors, aliases and merge keys mean, for both readers. */
+/** What anchors, aliases and merge keys mean. */
 import { TextError } from '../error';
 import { isMap, type JsonMap, put } from '../json';
 import { extraValuesIn, LIMITS, overLimit } from '../limits';

@@ -12,8 +12,8 @@ import {
 import { TextError } from '../error';
 import type { Json } from '../json';
 import { Anchors, mapValue } from './anchors';
-import { KEYWORDS, OCTAL } from './common-scalars';
 import type { CollectionNode, Entry, Node } from './outline';
+import { plainValue } from './plain-scalars';
 
 type Tokens = readonly CST.SourceToken[];
 
@@ -101,10 +101,8 @@ function collection(
   return { kind, value, start, contentStart: start, end, flow, entries };
 }
 
-/** Kubernetes reads YAML 1.1, where `yes` is true and `0644` is octal. */
 function scalarValue({ value, source, type, tag }: Scalar.Parsed): Json {
-  if (type !== 'PLAIN' || tag !== undefined) return value as Json;
-  return OCTAL.test(source) ? parseInt(source, 8) : (KEYWORDS.get(source) ?? (value as Json));
+  return type === 'PLAIN' && tag === undefined ? plainValue(source) : (value as Json);
 }
 
 function isProperty(token: CST.SourceToken): boolean {

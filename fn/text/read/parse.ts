@@ -1,12 +1,10 @@
-import { Composer, CST, Lexer, Parser } from 'yaml';
+import { Composer, CST, Parser } from 'yaml';
 import { TextError } from '../error';
 import { LIMITS, overLimit } from '../limits';
-import { readCommon } from './common-reader';
 import { lexemesOf } from './lexer';
 import { blameTemplate, lookalikeGuard } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
-import { survey } from './survey';
 
 const OPTIONS = {
   schema: 'core',
@@ -16,26 +14,8 @@ const OPTIONS = {
   uniqueKeys: false,
 } as const;
 
-/** A reader comes to any limit in a shorter document soon enough. */
-const SURVEYED_LENGTH = 100_000;
-
 /** Parses one document. */
 export function parse(text: string): Outline {
-  if (text.length > SURVEYED_LENGTH) survey(text);
-  return readCommon(text) ?? parseAnyYaml(text);
-}
-
-export function parseIfValid(text: string): Outline | undefined {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
-    throw error;
-  }
-}
-
-export function parseAnyYaml(text: string): Outline {
-  checkTokenCount(text);
   const comments: Span[] = [];
   try {
     const [document, second] = new Composer(OPTIONS).compose(
@@ -58,13 +38,24 @@ export function parseAnyYaml(text: string): Outline {
   }
 }
 
+export function parseIfValid(text: string): Outline | undefined {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
+    throw error;
+  }
+}
+
 /** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
 function tokenize(text: string, comments: Span[]): CST.Token[] {
   const guard = lookalikeGuard(text);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   let previous = '';
+  let count = 0;
   for (const lexeme of lexemesOf(text)) {
+    if (++count > LIMITS.documentTokens) throw overLimit('documentTokens');
     if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
       guard(lexeme, parser.offset);
     if (lexeme.startsWith('#') && previous !== CST.SCALAR) {
@@ -78,12 +69,4 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
     if (parser.stack.length > LIMITS.depth) throw overLimit('depth', parser.offset);
   }
   return [...tokens, ...parser.end()];
-}
-
-/** The survey may count less of broken or rare YAML, and the full parser must not meet more than the limit. */
-function checkTokenCount(text: string): void {
-  if (text.length < LIMITS.documentTokens / 2) return;
-  const lexemes = new Lexer().lex(text);
-  for (let count = 0; !lexemes.next().done; count++)
-    if (count > LIMITS.documentTokens) throw overLimit('documentTokens');
 }
