@@ -1,6 +1,22 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 
-/** The end of a message about an unknown word: `; did you mean "mode"?`. */
+/** The share of its letters in which a misspelt word may differ. */
+const MOST_DIFFERENT = 0.4;
+const LONGEST_WORD = 100;
+
+/** The end of a message about an unknown word: `; did you mean "mode"?`. Empty if none is close. */
 export function didYouMean(word: string, known: readonly string[]): string {
-  return known.length === 0 ? '' : `; did you mean "${closest(word.slice(0, 100), known)}"?`;
+  if (known.length === 0 || word.length > LONGEST_WORD) return '';
+  const lowered = known.map((name) => name.toLowerCase());
+  const nearest = closest(word.toLowerCase(), lowered);
+  return isClose(word.toLowerCase(), nearest)
+    ? `; did you mean "${known[lowered.indexOf(nearest)] ?? ''}"?`
+    : '';
+}
+
+function isClose(word: string, other: string): boolean {
+  const edits = distance(word, other);
+  const letters = (text: string) => text.split('').sort().join('');
+  const isSwap = edits === 2 && letters(word) === letters(other);
+  return isSwap || edits <= MOST_DIFFERENT * Math.max(word.length, other.length);
 }
