@@ -9,7 +9,7 @@ import { DIFFED_FILES } from '../diffed-files';
 import { copyOfExample, edit, installedEnvironment, runExample } from '../examples';
 import { filesIn, folderWith } from '../folders';
 import { ROOT } from '../paths';
-import { toYaml } from '../second-reader';
+import { readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 
 const test = suite('in a Git repository');
@@ -41,6 +41,25 @@ test('it fails an overlay that does not build, and checks the rest', () => {
   const { status, stdout } = execute('./check-overlays', [], { cwd, env });
   assert.is(status, 1);
   assert.match(stdout, 'margin-prod');
+});
+
+test('it builds an overlay that has the function as its transformer', () => {
+  const cwd = copyOfExample('ci');
+  const annotations = {
+    'config.kubernetes.io/local-config': 'true',
+    'config.kubernetes.io/function': 'exec: {path: katib-hydrate}',
+  };
+  const [config] = readAll(filesIn(cwd)['overlays/dev/hydrate.yaml']);
+  writeFileSync(
+    join(cwd, 'overlays/dev/hydrate.yaml'),
+    toYaml({ ...config, metadata: { ...config.metadata, annotations } }),
+  );
+  edit(
+    join(cwd, 'overlays/dev/kustomization.yaml'),
+    'resources:',
+    'transformers: [hydrate.yaml]\nresources:',
+  );
+  assert.match(outputOf('./check-overlays', [], { cwd, env }), 'margin-dev');
 });
 
 test('pre-commit runs the hook on the whole repository', () => {
