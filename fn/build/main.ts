@@ -52,7 +52,7 @@ const settings = [
   '--target',
   'ES2023',
   '--module',
-  'Node16',
+  'Node20',
   '--strict',
   '--resolveJsonModule',
   '--types',

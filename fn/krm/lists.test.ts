@@ -16,7 +16,10 @@ for (const [name, spell] of Object.entries(SPELLINGS)) {
     const text = spell(listOf([configMap('c', { a: '1', b: '2' })])).replace(/b("?:)/, 'a$1');
     assert.is(render(text).output, text);
     const [{ message, line }] = readStream([{ name: 'input', text }]).manifests[0].problems();
-    assert.equal([message, line], ['Invalid YAML: Duplicate key "a"', lineOf(text, '2')]);
+    assert.equal(
+      [message, line],
+      ['Invalid YAML: Duplicate key: a map may have each only once', lineOf(text, '2')],
+    );
   });
 
   test(`in ${name}, items are sorted and local ones dropped`, () => {

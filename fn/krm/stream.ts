@@ -2,6 +2,7 @@ import { fail, Failure, finding, type Finding } from '../findings/finding';
 import { withoutBom } from '../text/read/encoding';
 import { isMap, type Json } from '../text/json';
 import { LIMITS, MIB } from '../text/limits';
+import { strayCharacterIn } from '../text/read/lookalikes';
 import { splitStream } from '../text/read/split';
 import { originsIn } from './located-text';
 import { Manifest } from './manifest';
@@ -32,12 +33,8 @@ export function documentsIn({ name, text: raw }: Input): Manifest[] {
   checkSize(name, raw.length);
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
-  // Readers disagree on whether one ends a line, and so on where a comment ends.
-  const bareReturn = text.includes('\r') ? text.search(/\r[^\n]/) : -1;
-  if (bareReturn >= 0)
-    fail('invalid-yaml', originAt(bareReturn), {
-      problem: 'A carriage return stands alone: end lines with LF or CRLF',
-    });
+  const stray = strayCharacterIn(text);
+  if (stray) fail(stray.code, originAt(stray.offset), { problem: stray.message });
   return splitStream(text).map((piece) =>
     Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
       margins: { before: piece.before, after: piece.after },

@@ -2,7 +2,6 @@ import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
 import { lineCounter } from './lines';
 import { CutList } from './list/cut-list';
-import { decode } from './read/encoding';
 import { streamParts } from './read/split';
 import { YamlText } from './yaml-text';
 
@@ -59,9 +58,21 @@ test('a stream of several documents never opens with a brace, which kubectl take
   assert.equal(streamParts(['{}\n']), ['{}\n']);
 });
 
-test('UTF-16 is known without a byte order mark, in either order', () => {
-  const bytes = () => Buffer.from('a: é\n', 'utf16le');
-  assert.equal([decode(bytes()), decode(bytes().swap16())], ['a: é\n', 'a: é\n']);
+test('a second merge key may not bring what the first does, since readers disagree on which wins', () => {
+  assert.equal(new YamlText('<<: {a: 1}\n<<: {b: 2}\n').value, { a: 1, b: 2 });
+  assert.throws(() => new YamlText('<<: {a: 1}\n<<: {a: 2}\n').value, /merge key/);
+});
+
+test('a new key goes below a merge key that brings it too', () => {
+  const operation = { op: 'add', path: ['a'], value: 2, before: 'b' };
+  assert.is(new YamlText('b: 1\n<<: {a: 1}\n').patched([operation]), 'b: 1\n<<: {a: 1}\na: 2\n');
+});
+
+test('a bare dash in a flow list is a string, as for kubectl, and is quoted outside one', () => {
+  const text = new YamlText('a: [-, cat, -]\n');
+  assert.equal(text.value, { a: ['-', 'cat', '-'] });
+  assert.throws(() => new YamlText('b: {c: -}\n').value, /put a lone dash in quotes/);
+  assert.match(text.patched([{ op: 'copy', from: ['a', 0], path: ['d'] }]), /^d: "-"$/m);
 });
 
 test('lines are counted rightly when offsets go back', () => {

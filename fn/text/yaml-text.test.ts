@@ -97,6 +97,23 @@ test('reads scalars as Kubernetes does', () => {
   ]);
 });
 
+test('reads numbers as Go does', () => {
+  const numbers = {
+    '86_400': 86400,
+    '1_0.5': 10.5,
+    '-0x1F': -31,
+    '0b11': 3,
+    '0o17': 15,
+    '-017': -15,
+    '089': 89,
+    '1e3': 1000,
+    '+.5': 0.5,
+  };
+  for (const [text, value] of Object.entries(numbers)) assert.is(new YamlText(text).value, value);
+  for (const text of ['_1', '1.2.3', '12:30', '0x', '1e', '12e4567', '.'])
+    assert.is(new YamlText(text).value, text);
+});
+
 test('a reordering gives the text that moving one item at a time does', () => {
   const text = '# a\n- a: 1 # beside\n\n- b\n# c\n- [c]\n- d: |\n    text\n';
   const move = (from, to) => ({ op: 'move', from: [from], path: [to] });

@@ -1,7 +1,6 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import { fail, Failure, messageOf } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
-import { TextError } from '../../text/error';
 import { decode } from '../../text/read/encoding';
 import { readAll, STDIN } from '../streams';
 
@@ -23,9 +22,14 @@ export function reading<T>(file: string, read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof Failure) throw error;
-    if (error instanceof TextError) fail(error.code, { file }, { problem: error.message });
-    const isFolder = (error as NodeJS.ErrnoException).code === 'EISDIR';
-    const problem = isFolder ? 'it is a folder' : systemProblem(error);
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      fail(
+        'invalid-yaml',
+        { file },
+        { problem: 'The text is not valid UTF-8: save the file as UTF-8' },
+      );
+    const problem = code === 'EISDIR' ? 'it is a folder' : systemProblem(error);
     return fail('unreadable-input', { file }, { problem });
   }
 }

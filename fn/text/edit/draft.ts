@@ -221,8 +221,13 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
   const position = parent.slots.findIndex((other) =>
     entry ? (other.entry?.start ?? -1) > entry.start : other.key === before,
   );
-  const added = { key, draft: slot.draft, entry };
-  parent.slots.splice(position < 0 ? parent.slots.length : position, 0, added);
+  // kubectl lets a merge key win over the keys above it.
+  const isLast = position < 0 || (!entry && inheritedEntry(parent, key) !== undefined);
+  parent.slots.splice(isLast ? parent.slots.length : position, 0, {
+    key,
+    draft: slot.draft,
+    entry,
+  });
 }
 
 /** An alias whose anchor was edited or removed becomes a copy of what it stood for. */

@@ -91,7 +91,7 @@ export class Fragments {
     const node = resolved(draft.node);
     const spelling = this.text.slice(node.contentStart, node.end);
     const isTagged = this.text.slice(node.start, node.contentStart).includes('!');
-    return isTagged || spelling.includes('\n') || isBlockScalar(this.text, node)
+    return isTagged || spelling === '-' || spelling.includes('\n') || isBlockScalar(this.text, node)
       ? undefined
       : spelling;
   }

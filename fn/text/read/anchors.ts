@@ -18,7 +18,7 @@ export class Anchors {
   alias(name: string, start: number, end: number): AliasNode {
     const target = this.named.get(name);
     if (!target)
-      throw new TextError('invalid-yaml', `Alias *${name} has no complete anchor before it`, start);
+      refuse('This alias has no anchor before it: put a value that starts with * in quotes', start);
     const size = this.sizeOf(target);
     this.sizes.set(target, size);
     this.aliasedValues += size;
@@ -41,19 +41,31 @@ export class Anchors {
 /** The value of a map with these entries, and with what its merge keys bring. */
 export function mapValue(entries: Entry[]): JsonMap {
   const value: JsonMap = {};
-  let hasMerges = false;
-  for (const { key, isMerge, node, start } of entries) {
-    if (isMerge) {
-      hasMerges = true;
-      if ([node.value].flat().every(isMap)) continue;
-      throw new TextError('invalid-yaml', 'A merge key takes a map or a list of maps', start);
+  const own = new Set<string>();
+  for (const entry of entries) {
+    if (entry.isMerge) merge(value, entry);
+    else if (own.has(entry.key))
+      refuse('Duplicate key: a map may have each only once', entry.start);
+    else {
+      own.add(entry.key);
+      put(value, entry.key, entry.node.value);
     }
-    if (Object.hasOwn(value, key))
-      throw new TextError('invalid-yaml', `Duplicate key "${key}"`, start);
-    put(value, key, node.value);
   }
-  if (!hasMerges) return value;
-  for (const { key, node } of mergedEntries({ entries }))
-    if (!Object.hasOwn(value, key)) put(value, key, node.value);
   return value;
+}
+
+function merge(value: JsonMap, entry: Entry): void {
+  if (![entry.node.value].flat().every(isMap))
+    refuse('A merge key takes a map or a list of maps', entry.start);
+  const brought = mergedEntries({ entries: [entry] });
+  if (brought.some(({ key }) => Object.hasOwn(value, key)))
+    refuse(
+      'This merge key brings a key that is set above it. kubectl lets the merge win, and kustomize does not: make << the first key of its map',
+      entry.start,
+    );
+  for (const { key, node } of brought) if (!Object.hasOwn(value, key)) put(value, key, node.value);
+}
+
+function refuse(message: string, offset: number): never {
+  throw new TextError('invalid-yaml', message, offset);
 }

@@ -1,33 +1,44 @@
+/** The package's lexer, allowing two things that YAML forbids and Go's reader, and so kubectl, does not. */
 import { Lexer } from 'yaml';
 
-type Step = (this: Internals) => Generator<string, unknown>;
-
 /** What the package keeps private. Its version is locked and bundled, and tests cover each use. */
-interface Internals {
+interface Internals extends Pick<Lexer, 'lex'> {
   /** The least indentation that a further line of the node must have. */
   indentNext: number;
-  parseFlowCollection: Step;
-  parseQuotedScalar: Step;
+  flowLevel: number;
+  charAt(ahead: number): string | undefined;
+  parseFlowCollection(): Generator<string, unknown>;
+  parseQuotedScalar(): Generator<string, unknown>;
+  pushIndicators(): Generator<string, number>;
+  pushCount(count: number): Generator<string, number>;
 }
 
-function atAnyIndentation(step: Step): Step {
-  return function* () {
+class GoLexer extends (Lexer as unknown as new () => Internals) {
+  override parseFlowCollection() {
+    return this.atAnyIndentation(super.parseFlowCollection());
+  }
+
+  override parseQuotedScalar() {
+    return this.atAnyIndentation(super.parseQuotedScalar());
+  }
+
+  /** The dash of `[cat, -]` is a string. */
+  override pushIndicators() {
+    const isString =
+      this.flowLevel > 0 && this.charAt(0) === '-' && /[,\]}]/.test(this.charAt(1) ?? '');
+    return isString ? this.pushCount(0) : super.pushIndicators();
+  }
+
+  /** Within brackets or quotes a line may be indented any way. */
+  private *atAnyIndentation(step: Generator<string, unknown>): Generator<string, unknown> {
     const { indentNext } = this;
     this.indentNext = 0;
-    const next = yield* step.call(this);
+    const next = yield* step;
     this.indentNext = indentNext;
     return next;
-  };
+  }
 }
 
-/**
- * The lexemes of a text. Within brackets or quotes a line may be indented any way, which YAML
- * forbids and Go's reader allows, and so kubectl, kustomize and kpt do.
- */
 export function lexemesOf(text: string): Generator<string, void> {
-  const lexer = new Lexer();
-  const internals = lexer as unknown as Internals;
-  internals.parseFlowCollection = atAnyIndentation(internals.parseFlowCollection);
-  internals.parseQuotedScalar = atAnyIndentation(internals.parseQuotedScalar);
-  return lexer.lex(text);
+  return new GoLexer().lex(text);
 }

@@ -1,8 +1,9 @@
-import { Composer, CST, Parser } from 'yaml';
+import { Composer, CST, type ErrorCode, Parser } from 'yaml';
 import { TextError } from '../error';
 import { LIMITS, overLimit } from '../limits';
+import { isComment } from './comments';
 import { lexemesOf } from './lexer';
-import { blameTemplate, lookalikeGuard } from './lookalikes';
+import { likelyCause, lookalikeGuard } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
 
@@ -14,7 +15,16 @@ const OPTIONS = {
   uniqueKeys: false,
 } as const;
 
-/** Parses one document. */
+/** In the place of the parser's messages that name no fix, or quote the text, which may be a Secret's. */
+const MESSAGES: Partial<Record<ErrorCode, string>> = {
+  BAD_DIRECTIVE: 'This directive is not valid',
+  BAD_DQ_ESCAPE: 'Invalid escape sequence: double the backslash, or use single quotes',
+  BAD_SCALAR_START: 'This value starts with a reserved character: put it in quotes',
+  BLOCK_IN_FLOW: 'Block style cannot be used within brackets: put a lone dash in quotes',
+  TAG_RESOLVE_FAILED: 'This tag is not valid: put a value that starts with ! in quotes',
+};
+
+/** Parses one document. No error repeats any of its text. */
 export function parse(text: string): Outline {
   const comments: Span[] = [];
   try {
@@ -24,8 +34,8 @@ export function parse(text: string): Outline {
       text.length,
     );
     const [problem] = document?.errors ?? [];
-    if (problem) throw new TextError('invalid-yaml', problem.message, problem.pos[0]);
-    if (second) throw new TextError('invalid-yaml', 'Expected one document', second.range[0]);
+    if (problem) throw invalid(MESSAGES[problem.code] ?? reworded(problem.message), problem.pos[0]);
+    if (second) throw invalid('Expected one document', second.range[0]);
     const builder = new OutlineBuilder();
     return {
       text,
@@ -34,7 +44,7 @@ export function parse(text: string): Outline {
       aliases: builder.anchors.aliases,
     };
   } catch (error) {
-    throw error instanceof TextError ? blameTemplate(error, text) : error;
+    throw error instanceof TextError ? likelyCause(error, text) : error;
   }
 }
 
@@ -45,6 +55,17 @@ export function parseIfValid(text: string): Outline | undefined {
     if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
     throw error;
   }
+}
+
+function invalid(message: string, offset: number): TextError {
+  return new TextError('invalid-yaml', message, offset);
+}
+
+/** The parser's other messages quote the text only at their end, after a colon. */
+function reworded(message: string): string {
+  if (message.endsWith('token in YAML stream'))
+    return 'This is outside the document: check its indentation, and the brackets before it';
+  return message.replace(/(?<=\w): .*/s, '');
 }
 
 /** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
@@ -58,12 +79,12 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
     if (++count > LIMITS.documentTokens) throw overLimit('documentTokens');
     if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
       guard(lexeme, parser.offset);
-    if (lexeme.startsWith('#') && previous !== CST.SCALAR) {
+    if (isComment(lexeme, previous)) {
       comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
     }
     previous = lexeme;
     for (const token of parser.next(lexeme)) {
-      if (token.type === 'error') throw new TextError('invalid-yaml', token.message, token.offset);
+      if (token.type === 'error') throw invalid(reworded(token.message), token.offset);
       tokens.push(token);
     }
     if (parser.stack.length > LIMITS.depth) throw overLimit('depth', parser.offset);
