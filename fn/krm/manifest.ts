@@ -2,6 +2,7 @@ import { fail, type Finding } from '../findings/finding';
 import type { Edit } from '../text/edit/operation';
 import { at, isAbsent, type Json, listAt, type Path } from '../text/json';
 import { CutList } from '../text/list/cut-list';
+import { commentsMissingFrom } from '../text/read/comments';
 import { headerOf, scanHeader } from './header';
 import { LocatedText, type Origin, originsIn, type Surroundings } from './located-text';
 import { Resource } from './resource';
@@ -21,6 +22,10 @@ export class Manifest extends LocatedText {
   readonly lists: Path[] = [];
   /** Comment-only documents and markers that travel with it. */
   margins = { before: '', after: '' };
+  /** Where a document starts in its input's text. */
+  offset = 0;
+  /** The permissions of its file. */
+  mode: number | undefined;
   pieces: Pieces | undefined;
 
   /** `root` is `[0]` where the text is one item cut from a list. */
@@ -85,17 +90,17 @@ export class Manifest extends LocatedText {
     return this.guarded(() => list.joined(texts ?? list.items.map(({ text }) => text), patches));
   }
 
-  /** Each object of a List, as a document of its own. */
+  /** Each object of a List, as a document of its own. The first takes the comments that are no item's. */
   members(): { resource: Resource; text: string }[] {
-    if (!this.pieces)
-      return this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
-    const { list, items } = this.pieces;
-    return items.flatMap((item, index) => {
-      const comments = list.commentsAbove(index);
-      if (comments === '') return item.members();
-      const text = comments + item.yaml.text;
-      return new Manifest(text, item.origin, [0], { layout: list.layout }).identify().members();
-    });
+    const members = this.pieces
+      ? itemMembers(this.pieces)
+      : this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
+    const { before, after } = this.margins;
+    const [first] = members;
+    const texts = members.map(({ text }) => text);
+    if (first)
+      first.text = commentsMissingFrom(texts, [before, this.yaml.text, after]) + first.text;
+    return members;
   }
 
   private collect(path: Path): void {
@@ -115,6 +120,15 @@ export class Manifest extends LocatedText {
       fail('not-an-object', { file: this.origin.file, line: this.lineOf(path) }, { missing });
     }
   }
+}
+
+function itemMembers({ list, items }: Pieces): ReturnType<Manifest['members']> {
+  return items.flatMap((item, index) => {
+    const comments = list.commentsAbove(index);
+    if (comments === '') return item.members();
+    const text = comments + item.yaml.text;
+    return new Manifest(text, item.origin, [0], { layout: list.layout }).identify().members();
+  });
 }
 
 function isList(value: Json | undefined): boolean {

@@ -13,11 +13,11 @@ export interface Input {
   text: string;
   /** It was found by searching a folder, so it may be YAML of another sort. */
   found?: boolean;
+  /** The permissions of its file, if it is one. */
+  mode?: number | undefined;
 }
 
-const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'].map(
-  (key) => new RegExp(`(?:^|[{,]\\s*)["']?${key}["']?\\s*:`, 'm'),
-);
+const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'];
 
 export function checkSize(name: string, size: number): void {
   if (size <= LIMITS.inputBytes) return;
@@ -29,7 +29,7 @@ export function checkSize(name: string, size: number): void {
 }
 
 /** An input's documents, not yet identified. */
-export function documentsIn({ name, text: raw }: Input): Manifest[] {
+export function documentsIn({ name, text: raw, mode }: Input): Manifest[] {
   checkSize(name, raw.length);
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
@@ -38,6 +38,8 @@ export function documentsIn({ name, text: raw }: Input): Manifest[] {
   return splitStream(text).map((piece) =>
     Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
       margins: { before: piece.before, after: piece.after },
+      offset: raw.length - text.length + piece.offset,
+      mode,
     }),
   );
 }
@@ -49,24 +51,47 @@ export function readStream(inputs: readonly Input[]): {
   const manifests: Manifest[] = [];
   const findings: Finding[] = [];
   for (const input of inputs) {
-    for (const manifest of documentsIn(input)) {
-      try {
-        manifests.push(manifest.identify());
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        const value = error.finding.code === 'not-an-object' ? manifest.frame.value : undefined;
-        if (value !== null && (!input.found || looksLikeObject(manifest, value))) throw error;
-        findings.push(finding('file-ignored', manifest.origin, {}));
-      }
+    const documents = documentsIn(input);
+    const failures = documents.map(failureOf);
+    // Half an object, cut off by a stray marker, looks like nothing. So a file is left out whole or not at all.
+    const isForeign =
+      input.found === true &&
+      documents.every(
+        (document, index) => failures[index] && !looksLikeObject(document, failures[index]),
+      );
+    for (const [index, document] of documents.entries()) {
+      const failure = failures[index];
+      if (!failure) manifests.push(document);
+      else if (isForeign || valueOf(document, failure) === null)
+        findings.push(finding('file-ignored', document.origin, {}));
+      else throw failure;
     }
   }
   return { manifests, findings };
 }
 
-/** A broken object is an error even in a folder. Chart.yaml has one of these fields; an object has more. */
-function looksLikeObject({ yaml }: Manifest, value: Json | undefined): boolean {
-  // The text of an OpenAPI document names them all, but not at its top.
-  const text =
-    isMap(value) && !('items' in value) ? `${Object.keys(value).join(':\n')}:` : yaml.text;
-  return OBJECT_FIELDS.filter((field) => field.test(text)).length > 1;
+/** Identifies a document's objects, and returns what stops that. */
+function failureOf(document: Manifest): Failure | undefined {
+  try {
+    document.identify();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+/** Undefined for a document that did not parse. */
+function valueOf(document: Manifest, { finding: { code } }: Failure): Json | undefined {
+  return code === 'not-an-object' ? document.frame.value : undefined;
+}
+
+/** A broken object is an error even in a folder. Chart.yaml has one of an object's fields; an object has more. */
+function looksLikeObject(document: Manifest, failure: Failure): boolean {
+  const value = valueOf(document, failure);
+  const hasFields = (has: (field: string) => boolean) => OBJECT_FIELDS.filter(has).length > 1;
+  // An OpenAPI document or a JSON patch names them all, but not at its top.
+  if (Array.isArray(value) || (isMap(value) && !('items' in value)))
+    return [value].flat().some((item) => isMap(item) && hasFields((field) => field in item));
+  return hasFields((field) => document.yaml.text.includes(field));
 }

@@ -42,7 +42,8 @@ export function readInput(path: string, budget = { used: 0 }): Input {
     try {
       const bytes = readAll(descriptor, name, budget.used);
       budget.used += bytes.length;
-      return { name, text: decode(bytes) };
+      const stats = fstatSync(descriptor);
+      return { name, text: decode(bytes), mode: stats.isFile() ? stats.mode : undefined };
     } finally {
       if (path !== '-') closeSync(descriptor);
     }

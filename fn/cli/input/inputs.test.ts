@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { configText, deployment, experiment, namespace } from '../../testing/builders';
 import { cli } from '../../testing/cli';
@@ -109,6 +111,38 @@ test('render refuses a built folder anywhere in its input; check says so and goe
     [status, JSON.parse(stdout).findings.map(({ code }) => code)],
     [1, ['built-folder']],
   );
+});
+
+test('a broken object in a folder is an error, and nothing is written or removed', () => {
+  const object = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n';
+  for (const broken of [
+    `${object.replace(/^(?=.)/gm, '  ')}data: {}\n`,
+    `${object}---\ndata: {a: b}\n`,
+    `- ${object.replace(/\n(?=.)/g, '\n  ')}`,
+    'apiVersion:v1\nkind:ConfigMap\n',
+  ]) {
+    const cwd = folderWith({ 'in/a.yaml': object, 'in/sweep.yaml': SWEEP });
+    cli(['render', 'in', '-o', 'out'], { cwd });
+    const before = filesIn(join(cwd, 'out'));
+    writeFileSync(join(cwd, 'in/a.yaml'), broken);
+    const { status, stderr } = cli(['render', 'in', '-o', 'out'], { cwd });
+    assert.equal([status, filesIn(join(cwd, 'out'))], [1, before], broken);
+    assert.match(stderr, /^in\/a.yaml:\d+: error/);
+  }
+});
+
+test('YAML of another sort is left out, even if it is broken or holds an object deep down', () => {
+  const cwd = folderWith({
+    'sweep.yaml': SWEEP,
+    'values.yaml': 'a: [\n',
+    'patch.yaml': '- {op: add, path: /a, value: {apiVersion: v1, kind: Pod}}\n',
+  });
+  assert.equal(kindsIn(cli(['render', '.'], { cwd }).stdout), ['Namespace', 'Experiment']);
+});
+
+test('bytes that are not UTF-8 are refused, and never replaced', () => {
+  const input = Buffer.from(`# café\n${SWEEP}`, 'latin1');
+  assert.match(cli(['render'], { input }).stderr, /^stdin: error: .*save the file as UTF-8/);
 });
 
 test('revert reads the files of an overlay as they are', () => {

@@ -90,6 +90,19 @@ test('a List is taken apart, comments and all', () => {
   assert.is(readAll(files['00_namespace_b.yaml'])[0].kind, 'Namespace');
 });
 
+test("a List's own comments go to the file of its first item", () => {
+  const item = (name) =>
+    `- {apiVersion: v1, kind: Secret, # ${name}\n   metadata: {name: ${name}}}\n`;
+  const input = `# before\n---\n# top\nkind: List # beside\nitems:\n${item('a')}# apart\n\n${item('b')}# foot\n---\n# after\n`;
+  const folder = folderWith();
+  cli(['render', '-o', folder], { input });
+  const files = filesIn(folder);
+  assert.equal(
+    ['a', 'b'].map((name) => files[`40_secret_${name}.yaml`].match(/(?<=# )\w+/g)),
+    [['before', 'top', 'beside', 'apart', 'foot', 'after', 'a'], ['b']],
+  );
+});
+
 test('what a layout cannot hold is an error', () => {
   const folder = folderWith();
   assert.is(codeOf(write(folder, [namespace(), namespace()])), 'layout-impossible');

@@ -23,8 +23,15 @@ const STAGING = '.katib-hydrate-staging';
 const INDEX_HEADER =
   '# The files that katib-hydrate wrote here, and may replace or remove. Commit this with them.';
 const OUR_PATH = /^(?:[a-z0-9][a-z0-9-]*\/)*[a-z0-9-][\w.~-]*\.yaml$/;
+const [NEW_MODE, ANY_MODE] = [0o666, 0o777];
 
-export function writeFolder(folder: string, files: ReadonlyMap<string, string>): void {
+export interface OutputFile {
+  text: string;
+  /** The permissions of its source, which may guard a Secret. The file gets none beyond them. */
+  mode?: number | undefined;
+}
+
+export function writeFolder(folder: string, files: ReadonlyMap<string, OutputFile>): void {
   try {
     const earlier = readIndex(folder);
     for (const path of new Set([...earlier, ...files.keys()]))
@@ -102,25 +109,29 @@ interface Staged {
 
 function stage(
   folder: string,
-  files: ReadonlyMap<string, string>,
+  files: ReadonlyMap<string, OutputFile>,
   earlier: ReadonlySet<string>,
 ): Staged {
   mkdirSync(join(folder, STAGING));
   let count = 0;
-  const staged = (path: string, text: string) => {
+  const staged = (path: string, { text, mode: allowed = ANY_MODE }: OutputFile) => {
     const file = join(folder, STAGING, String(count++));
-    // A replaced file keeps its mode, which may guard a Secret. The umask narrows only the first call.
-    const mode = statsOf(join(folder, path))?.mode;
+    // A replaced file keeps what it may of its mode. The umask narrows only the first call.
+    const present = statsOf(join(folder, path))?.mode;
+    const mode = (present ?? NEW_MODE) & allowed;
     writeFileSync(file, text, { mode });
-    if (mode !== undefined) chmodSync(file, mode);
+    if (present !== undefined) chmodSync(file, mode);
     return file;
   };
   const index = (paths: Iterable<string>) =>
-    staged(INDEX, [INDEX_HEADER, ...[...new Set(paths)].sort(), ''].join('\n'));
-  const isCurrent = (path: string, text: string) =>
-    statsOf(join(folder, path)) && readFileSync(join(folder, path), 'utf8') === text;
-  const moves = [...files].flatMap(([path, text]): Staged['moves'] =>
-    isCurrent(path, text) ? [] : [[staged(path, text), path]],
+    staged(INDEX, { text: [INDEX_HEADER, ...[...new Set(paths)].sort(), ''].join('\n') });
+  const isCurrent = (path: string, { text, mode = ANY_MODE }: OutputFile) => {
+    const stats = statsOf(join(folder, path));
+    const isNarrow = stats !== undefined && (stats.mode & ANY_MODE & ~mode) === 0;
+    return isNarrow && readFileSync(join(folder, path), 'utf8') === text;
+  };
+  const moves = [...files].flatMap(([path, file]): Staged['moves'] =>
+    isCurrent(path, file) ? [] : [[staged(path, file), path]],
   );
   return {
     interimIndex: index([...earlier, ...files.keys()]),

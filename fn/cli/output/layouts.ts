@@ -7,6 +7,7 @@ import { withMargins, type Written } from '../../krm/output';
 import type { Resource } from '../../krm/resource';
 import { at, stringAt } from '../../text/json';
 import { withFinalNewline } from '../../text/lines';
+import type { OutputFile } from './folder';
 
 export const LAYOUTS = ['flat', 'config-sync'] as const;
 export type Layout = (typeof LAYOUTS)[number];
@@ -26,34 +27,38 @@ const NAMESPACE_NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 interface Item {
   resource: Resource;
   text: string;
+  mode: number | undefined;
 }
 
-/** Texts by relative path. A name rests on its own object alone, so adding another moves nothing. */
+/** Files by relative path. A name rests on its own object alone, so adding another moves nothing. */
 export function layOut(
   written: readonly Written[],
   layout: Layout,
   tier: Tiers,
-): Map<string, string> {
+): Map<string, OutputFile> {
   const items = written.flatMap(itemsOf);
   const resources = items.map(({ resource }) => resource);
   const pathOf = layout === 'flat' ? flatPaths(tier) : configSyncPaths(resources);
-  const files = new Map<string, string>();
-  for (const { resource, text } of items) {
+  const files = new Map<string, OutputFile>();
+  for (const { resource, text, mode } of items) {
     const path = pathOf(resource);
     if (files.has(path))
       fail('layout-impossible', resource.place(), { layout, problem: 'the input has it twice' });
-    files.set(path, withFinalNewline(text.replace(/^---\r?\n/, '')));
+    files.set(path, { text: withFinalNewline(text.replace(/^---\r?\n/, '')), mode });
   }
-  if (layout === 'config-sync' && !files.has(REPO_FILE)) files.set(REPO_FILE, REPO);
+  if (layout === 'config-sync' && !files.has(REPO_FILE)) files.set(REPO_FILE, { text: REPO });
   return files;
 }
 
 /** Lists are taken apart, since their members may belong in different places. */
 function itemsOf(written: Written): Item[] {
   const { manifest, text } = written;
-  if (manifest.lists.length === 0)
-    return manifest.resources.map((resource) => ({ resource, text: withMargins(written) }));
-  return new Manifest(text, manifest.origin).identify().members();
+  const { lists, resources, origin, margins, mode } = manifest;
+  const members =
+    lists.length === 0
+      ? resources.map((resource) => ({ resource, text: withMargins(written) }))
+      : Object.assign(new Manifest(text, origin), { margins }).identify().members();
+  return members.map((member) => ({ ...member, mode }));
 }
 
 /** Safe on any file system. A hash keeps apart the names that this would otherwise make alike. */

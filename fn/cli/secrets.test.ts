@@ -1,0 +1,54 @@
+import { chmodSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { runOnStream } from '../pipeline';
+import { cli } from '../testing/cli';
+import { folderWith } from '../testing/folders';
+import { suite } from '../testing/suite';
+import { FORMATS, report } from './report';
+
+const test = suite('Secrets');
+
+const secret = (password, name = 'store') =>
+  `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\nstringData:\n  password: ${password}\n`;
+
+test('an error in one gives its line, and none of its text in any format', () => {
+  const passwords = [
+    ...['*', '|', '>', '@', '`', '%', '!a!', '!<', '"\\', '"\\x', '[', '- ', ']', '"a" '].map(
+      (start) => `${start}QQQQ`,
+    ),
+    '"\\QQQQ"',
+    '| QQQQ',
+    'QQQQ: QQQQ',
+    '{QQQQ: 1, QQQQ: 2}',
+  ];
+  for (const password of passwords) {
+    const inputs = [{ name: 'store.yaml', text: secret(password) }];
+    const { findings } = runOnStream(inputs, { parseAll: true });
+    assert.equal(
+      findings.map(({ code, line }) => [code, line]),
+      [['invalid-yaml', 6]],
+      password,
+    );
+    for (const format of FORMATS)
+      assert.not.match(report(findings, format, false), /Q|@|`/, password);
+  }
+});
+
+test('no file is written with wider permissions than its source, new or not', () => {
+  const list = `kind: List\nitems:\n- ${secret('b', 'listed').replace(/\n(?=.)/g, '\n  ')}`;
+  const cwd = folderWith({ 'in/one.yaml': secret('a'), 'in/list.yaml': list });
+  const modesAfter = (mode) => {
+    for (const name of ['one', 'list']) chmodSync(join(cwd, `in/${name}.yaml`), mode);
+    assert.is(cli(['render', 'in', '-o', 'out'], { cwd }).status, 0);
+    return ['store', 'listed'].map(
+      (name) => statSync(join(cwd, `out/40_secret_${name}.yaml`)).mode & 0o777,
+    );
+  };
+  process.umask(0o022);
+  assert.equal(modesAfter(0o750), [0o640, 0o640]);
+  assert.equal(modesAfter(0o600), [0o600, 0o600]);
+  assert.equal(modesAfter(0o644), [0o600, 0o600]);
+});
+
+test.run();
