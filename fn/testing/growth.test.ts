@@ -1,8 +1,9 @@
 /** Inputs of the shapes that invite work which grows with the square of their size. */
 import * as assert from 'uvu/assert';
-import { changesBetween } from '../cli/output/line-changes';
+import { unifiedDiff } from '../cli/output/diff';
 import { render } from '../index';
-import { asBlockList } from './bench/inputs';
+import { runOnStream } from '../pipeline';
+import { asBlockList, experiments } from './bench/inputs';
 import { configMap, experiment, namespace } from './builders';
 import { toYaml } from './second-reader';
 import { suite } from './suite';
@@ -30,19 +31,12 @@ const SHAPES = {
     30_000,
     (count) => rendering(toYaml(experiment()).replace(/(?<=:) |(?=\n)/g, ' '.repeat(count))),
   ],
-  'the diff of a document with changes throughout': [
-    1000,
+  'the diff of a file of Experiments': [
+    100,
     (count) => {
-      // A line that only one side has would be found at no cost.
-      const [before, after] = [1, 2].map((times) =>
-        many(count, (index) => `name: ${index}\n${'same\n'.repeat(times)}`).join(''),
-      );
-      const sizes = ({ from, to, added }) => [to - from, added.length];
-      return () =>
-        assert.equal(
-          [...changesBetween(before, after, 0)].map(sizes),
-          many(count, () => [0, 1]),
-        );
+      const inputs = [{ name: 'input', text: experiments(count) }];
+      const { written } = runOnStream(inputs);
+      return () => assert.ok(unifiedDiff(written, inputs).split('\n@@').length > count);
     },
   ],
 };

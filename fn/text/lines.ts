@@ -47,3 +47,17 @@ export function shift(text: string, by: number): string {
   if (by >= 0) return text.replace(/(?<=^|\n)(?=[^\r\n])/g, spaces(by));
   return text.replace(new RegExp(`(?<=^|\n) {1,${-by}}`, 'g'), '');
 }
+
+/** A text with something else in each of some spans, which are in order. Undefined keeps one. */
+export function replaced(
+  text: string,
+  spans: readonly { start: number; end: number }[],
+  replacement: (index: number) => string | undefined,
+): string {
+  let [result, position] = ['', 0];
+  for (const [index, { start, end }] of spans.entries()) {
+    result += text.slice(position, start) + (replacement(index) ?? text.slice(start, end));
+    position = end;
+  }
+  return result + text.slice(position);
+}

@@ -1,59 +1,32 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Written } from '../../krm/output';
 import type { Input } from '../../krm/stream';
-import { BOM } from '../../text/read/encoding';
-import { printable } from '../report';
-import { type Change, changesBetween, linesOf } from './line-changes';
+import { replaced } from '../../text/lines';
 
-const CONTEXT = 3;
+const OPTIONS = { context: 3, headerOptions: FILE_HEADERS_ONLY };
 
 /** What a run changes in each file, as a unified diff. The new order of objects is not shown. */
 export function unifiedDiff(written: readonly Written[], inputs: readonly Input[]): string {
-  const changesIn = new Map(inputs.map(({ name }): [string, Change[]] => [name, []]));
-  const inFileOrder = written.toSorted(
-    (left, right) => left.manifest.origin.line - right.manifest.origin.line,
-  );
-  const marked = new Set(inputs.flatMap(({ name, text }) => (text.startsWith(BOM) ? name : [])));
-  for (const { manifest, text } of inFileOrder) {
-    const { file, line } = manifest.origin;
-    const mark = line === 1 && marked.has(file) ? BOM : '';
-    if (text === manifest.yaml.text) continue;
-    for (const change of changesBetween(mark + manifest.yaml.text, mark + text, line - 1))
-      changesIn.get(file)?.push(change);
-  }
+  const changesIn = new Map(inputs.map(({ name }): [string, Written[]] => [name, []]));
+  for (const each of written)
+    if (each.text !== each.manifest.yaml.text) changesIn.get(each.manifest.origin.file)?.push(each);
   return inputs
     .toSorted((left, right) => (left.name < right.name ? -1 : 1))
-    .map(({ name, text }) => {
-      const changes = changesIn.get(name) ?? [];
-      // Without the tab, patch takes a space for the end of the name.
-      const label = printable(name) + (name.includes(' ') ? '\t' : '');
-      return changes.length > 0 ? `--- ${label}\n+++ ${label}\n${hunksOf(text, changes)}` : '';
-    })
+    .map((input) => fileDiff(input, changesIn.get(input.name) ?? []))
     .join('');
 }
 
-/** Context comes from the whole file: a hunk that has too little applies only at the file's edge. */
-function hunksOf(text: string, changes: readonly Change[]): string {
-  const lines = linesOf(text);
-  const shown = (sign: string, some: readonly string[]) =>
-    some
-      .map(
-        (line) => sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`),
-      )
-      .join('');
-  let [output, body] = ['', ''];
-  let [start, reached, grownBefore, grown] = [0, 0, 0, 0];
-  for (const [index, { from, to, added }] of changes.entries()) {
-    if (body === '') start = reached = Math.max(0, from - CONTEXT);
-    body += shown(' ', lines.slice(reached, from));
-    body += shown('-', lines.slice(from, to)) + shown('+', added);
-    reached = to;
-    grown += added.length - (to - from);
-    if ((changes[index + 1]?.from ?? Infinity) - to <= 2 * CONTEXT) continue;
-
-    const end = Math.min(lines.length, to + CONTEXT);
-    output += `@@ -${start + 1},${end - start} +${start + 1 + grownBefore},${end - start + grown} @@\n`;
-    output += body + shown(' ', lines.slice(to, end));
-    [body, grownBefore, grown] = ['', grownBefore + grown, 0];
-  }
-  return output;
+function fileDiff({ name, text }: Input, changes: readonly Written[]): string {
+  if (changes.length === 0) return '';
+  const splices = changes
+    .map(({ manifest: { offset, yaml }, text: changed }) => ({
+      start: offset,
+      end: offset + yaml.text.length,
+      changed,
+    }))
+    .sort((left, right) => left.start - right.start);
+  const after = replaced(text, splices, (index) => splices[index]?.changed);
+  // A header puts a tab after the name, without which patch takes a space for its end.
+  const [from, to] = name.includes(' ') ? ['before', 'after'] : [];
+  return createTwoFilesPatch(name, name, text, after, from, to, OPTIONS);
 }

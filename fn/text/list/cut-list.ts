@@ -1,7 +1,7 @@
 import { type Layout, layoutOf, mapIndentOf } from '../edit/layout';
 import type { Edit } from '../edit/operation';
 import { TextError } from '../error';
-import { lineEnding, lineStart, spaces } from '../lines';
+import { lineEnding, lineStart, replaced, spaces } from '../lines';
 import type { Span } from '../read/outline';
 import { parse, parseIfValid } from '../read/parse';
 import type { Piece } from '../read/split';
@@ -135,19 +135,6 @@ export class CutList {
     const { start, end } = this.span;
     return this.text.slice(0, start) + item + this.text.slice(end);
   }
-}
-
-function replaced(
-  text: string,
-  spans: readonly Span[],
-  replacement: (index: number) => string | undefined,
-): string {
-  let [result, position] = ['', 0];
-  for (const [index, { start, end }] of spans.entries()) {
-    result += text.slice(position, start) + (replacement(index) ?? text.slice(start, end));
-    position = end;
-  }
-  return result + text.slice(position);
 }
 
 function jsonStyle(key: string): Style {
