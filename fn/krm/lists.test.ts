@@ -69,4 +69,25 @@ test('a block scalar at the end of an item keeps its blank lines when the item m
   assert.is(objectsIn(render(text).output)[0].note, 'x\n\n');
 });
 
+test('a List that cannot be cut is sorted too, unless an alias ties an item to its place', () => {
+  const item = (kind, name = 'a') => `{apiVersion: v1, kind: ${kind}, metadata: {name: ${name}}}`;
+  const kindsAfter = (...items) =>
+    objectsIn(render(`{kind: List, items: [${items.join(', ')}]}\n`).output).map(
+      ({ kind }) => kind,
+    );
+  assert.equal(
+    kindsAfter(...['Pod', 'Secret', 'Namespace', 'Job', 'Secret'].map((kind) => item(kind))),
+    ['Namespace', 'Secret', 'Secret', 'Pod', 'Job'],
+  );
+  assert.equal(kindsAfter(item('Pod', '&n a'), item('Namespace', '*n ')), ['Pod', 'Namespace']);
+});
+
+test('results follow a last item that has no final newline', () => {
+  const items = [experiment({ spec: { maxTrialCount: 0 } })];
+  const [list] = readAll(
+    hydrateResourceList(toYaml({ kind: 'ResourceList', items }).trimEnd()).output,
+  );
+  assert.equal(Object.keys(list), ['kind', 'items', 'results']);
+});
+
 test.run();

@@ -1,10 +1,8 @@
 import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
-import type { Layout } from '../text/edit/layout';
-import type { Edit } from '../text/edit/operation';
+import type { Operation } from '../text/edit/operation';
 import { TextError } from '../text/error';
 import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
-import type { Outline } from '../text/read/outline';
 import { YamlText } from '../text/yaml-text';
 
 export interface Origin {
@@ -21,7 +19,7 @@ export function originsIn(file: string, text: string, firstLine = 1): (offset: n
 
 /** What a text that was cut from a document has to know of the rest. */
 export interface Surroundings {
-  layout?: (own: Outline) => Layout;
+  keepsFootComments?: boolean;
   /** Lines of the file that were left out after one of them. */
   gap?: { after: number; lines: number };
 }
@@ -37,7 +35,7 @@ export class LocatedText {
     readonly origin: Origin,
     private readonly surroundings: Surroundings = {},
   ) {
-    this.yaml = new YamlText(text, surroundings.layout);
+    this.yaml = new YamlText(text, surroundings.keepsFootComments);
   }
 
   get value(): Json {
@@ -58,7 +56,7 @@ export class LocatedText {
     return this.lineAfter(this.guarded(() => this.yaml.linesBefore(path)));
   }
 
-  patched(operations: readonly Edit[]): string {
+  patched(operations: readonly Operation[]): string {
     return this.guarded(() => this.yaml.patched(operations));
   }
 

@@ -1,16 +1,18 @@
 import { fail, type Finding } from '../findings/finding';
-import type { Edit } from '../text/edit/operation';
+import type { Operation } from '../text/edit/operation';
 import { at, isAbsent, type Json, listAt, type Path } from '../text/json';
-import { CutList } from '../text/list/cut-list';
+import { linesBefore, replaced } from '../text/lines';
+import { type CutList, cutList } from '../text/list/cut-list';
 import { commentsMissingFrom } from '../text/read/comments';
 import { headerOf, scanHeader } from './header';
 import { LocatedText, type Origin, originsIn, type Surroundings } from './located-text';
+import { getsCommentsBack } from './orchestrator';
 import { Resource } from './resource';
 
 /** A List in pieces, none of which is parsed until it is needed. */
 interface Pieces {
   list: CutList;
-  /** All but the items. */
+  /** The document with a stub for its items. */
   frame: LocatedText;
   items: Manifest[];
 }
@@ -18,8 +20,7 @@ interface Pieces {
 /** A piece of text that holds one object, or a List of them. */
 export class Manifest extends LocatedText {
   readonly resources: Resource[] = [];
-  /** The paths of its Lists' `items`, inner ones first. */
-  readonly lists: Path[] = [];
+  isList = false;
   /** Comment-only documents and markers that travel with it. */
   margins = { before: '', after: '' };
   /** Where a document starts in its input's text. */
@@ -52,30 +53,33 @@ export class Manifest extends LocatedText {
     } else if (this.cut().pieces) {
       for (const item of this.pieces?.items ?? [])
         for (const resource of item.identify().resources) this.resources.push(resource);
-      this.lists.push(['items']);
-    } else this.collect(this.root);
+      this.isList = true;
+    } else this.collect();
     if (this.resources.length === 1) this.subject = this.resources[0]?.reference;
-    return this;
-  }
-
-  identifyWhole(): this {
-    this.collect(this.root);
     return this;
   }
 
   /** Gives it `pieces`, if it is a List that can be cut. */
   cut(): this {
     const { origin, yaml } = this;
-    const list = this.pieces || this.root.length > 0 ? undefined : CutList.of(yaml.text, 'items');
+    const list = this.pieces || this.root.length > 0 ? undefined : cutList(yaml.text, 'items');
     if (!list) return this;
+    const { span, stub } = list;
     const originAt = originsIn(origin.file, yaml.text, origin.line);
-    const items = list.items.map(
-      ({ text, offset }) => new Manifest(text, originAt(offset), [0], { layout: list.layout }),
+    const after = originAt(span.start).line;
+    const gap = { after, lines: originAt(span.end).line - after - linesBefore(stub, stub.length) };
+    const frame = new LocatedText(
+      replaced(yaml.text, [span], () => stub),
+      origin,
+      { gap },
     );
-    const [first, last] = [list.span.start, list.span.end].map((offset) => originAt(offset).line);
-    const gap = { after: first ?? 0, lines: (last ?? 0) - (first ?? 0) };
-    const frame = new LocatedText(list.frame, origin, { gap });
-    if (frame.problems().length === 0 && isList(frame.value)) this.pieces = { list, frame, items };
+    if (frame.problems().length > 0 || !isList(frame.value)) return this;
+    const isFromOrchestrator = headerOf(frame.value).kind === 'ResourceList';
+    const items = list.items.map(({ text, offset }) => {
+      const keepsFootComments = isFromOrchestrator && getsCommentsBack(text);
+      return new Manifest(text, originAt(offset), [0], { keepsFootComments });
+    });
+    this.pieces = { list, frame, items };
     return this;
   }
 
@@ -83,18 +87,18 @@ export class Manifest extends LocatedText {
     return this.pieces?.items.flatMap((item) => item.problems()) ?? super.problems();
   }
 
-  /** The text after patches to its frame. A List in pieces also takes new texts for its items. */
-  rewritten(patches: readonly Edit[][], texts?: readonly (string | undefined)[]): string {
+  /** The text of a List in pieces with these as its items, after a patch to its frame. */
+  withItems(texts: readonly string[], patch: readonly Operation[] = []): string {
+    const frame = this.frame.patched(patch);
     const { list } = this.pieces ?? {};
-    if (!list) return this.patched(patches.flat());
-    return this.guarded(() => list.joined(texts ?? list.items.map(({ text }) => text), patches));
+    return list ? frame.replace(list.stub, () => list.joined(texts)) : frame;
   }
 
   /** Each object of a List, as a document of its own. The first takes the comments that are no item's. */
   members(): { resource: Resource; text: string }[] {
-    const members = this.pieces
-      ? itemMembers(this.pieces)
-      : this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
+    const members =
+      this.pieces?.items.flatMap((item) => item.members()) ??
+      this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
     const { before, after } = this.margins;
     const [first] = members;
     const texts = members.map(({ text }) => text);
@@ -103,12 +107,13 @@ export class Manifest extends LocatedText {
     return members;
   }
 
-  private collect(path: Path): void {
+  /** Finds the objects by parsing. */
+  collect(path = this.root): this {
     const value = at(this.value, ...path);
     const header = headerOf(value);
     if (isList(value)) {
       for (const index of listAt(value, 'items').keys()) this.collect([...path, 'items', index]);
-      this.lists.push([...path, 'items']);
+      this.isList = true;
     } else if (header.apiVersion && header.kind) {
       this.resources.push(new Resource(this, path, header));
     } else {
@@ -119,16 +124,8 @@ export class Manifest extends LocatedText {
           : 'apiVersion and kind';
       fail('not-an-object', { file: this.origin.file, line: this.lineOf(path) }, { missing });
     }
+    return this;
   }
-}
-
-function itemMembers({ list, items }: Pieces): ReturnType<Manifest['members']> {
-  return items.flatMap((item, index) => {
-    const comments = list.commentsAbove(index);
-    if (comments === '') return item.members();
-    const text = comments + item.yaml.text;
-    return new Manifest(text, item.origin, [0], { layout: list.layout }).identify().members();
-  });
 }
 
 function isList(value: Json | undefined): boolean {

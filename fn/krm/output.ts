@@ -1,7 +1,7 @@
 /** The texts that a run's manifests become, in the order of application. */
 import { listAt, type Path } from '../text/json';
 import { withFinalNewline } from '../text/lines';
-import { type Operation, reordering } from '../text/edit/operation';
+import type { Operation } from '../text/edit/operation';
 import { Manifest } from './manifest';
 import { TIERS, type Tiers } from './order';
 import type { Resource } from './resource';
@@ -15,7 +15,7 @@ export interface OutputOptions {
   tier: Tiers;
   /** Leave out the objects that never reach a cluster. */
   dropLocal: boolean;
-  /** Whether to sort within a manifest's outermost List. One that kpt writes back to its file stays as it is. */
+  /** Whether to sort within a List. One that kpt writes back to its file stays as it is. */
   sortsList: (manifest: Manifest) => boolean;
 }
 
@@ -38,33 +38,22 @@ export function writeManifests(
     return manifest.patched(operations.concat(removals(dropped.map(({ path }) => path))));
   };
 
-  const inPieces = (manifest: Manifest, items: readonly Manifest[]): string => {
-    const stays = ({ lists, resources }: Manifest) => lists.length > 0 || resources.every(isKept);
-    const ranks = items.filter(stays).map(({ resources }) => rank(resources.filter(isKept)));
-    return manifest.rewritten(
-      [
-        removals(items.flatMap((item, index) => (stays(item) ? [] : [['items', index]]))),
-        sortsList(manifest) ? reordering(['items'], orderOf(ranks)) : [],
-      ],
-      items.map((item) => (stays(item) ? edited(item) : undefined)),
-    );
-  };
+  const inOrder = (some: readonly Manifest[], sorts: boolean): Manifest[] =>
+    some
+      .filter(({ resources }) => resources.length === 0 || resources.some(isKept))
+      .map((manifest) => ({ manifest, position: rank(manifest.resources.filter(isKept)) }))
+      .sort((left, right) => (sorts ? left.position - right.position : 0))
+      .map(({ manifest }) => manifest);
 
   const write = (manifest: Manifest): string => {
-    const { pieces, lists, origin, root } = manifest;
-    if (pieces) return inPieces(manifest, pieces.items);
+    const { pieces, isList, origin, yaml } = manifest;
+    if (pieces) return manifest.withItems(inOrder(pieces.items, sortsList(manifest)).map(edited));
     const text = edited(manifest);
-    const list = lists.at(-1);
-    if (!list || !sortsList(manifest)) return text;
-    const isSame = text === manifest.yaml.text;
-    return sorted(isSame ? manifest : new Manifest(text, origin, root).identifyWhole(), list, rank);
+    if (!isList || !sortsList(manifest)) return text;
+    return sorted(text === yaml.text ? manifest : new Manifest(text, origin).collect(), rank);
   };
 
-  return manifests
-    .filter(({ resources }) => resources.length === 0 || resources.some(isKept))
-    .map((manifest) => ({ manifest, position: rank(manifest.resources.filter(isKept)) }))
-    .sort((left, right) => left.position - right.position)
-    .map(({ manifest }) => ({ manifest, text: write(manifest) }));
+  return inOrder(manifests, true).map((manifest) => ({ manifest, text: write(manifest) }));
 }
 
 /** Last first, so that no removal shifts the place of another. */
@@ -72,23 +61,23 @@ function removals(paths: readonly Path[]): Operation[] {
   return paths.map((path): Operation => ({ op: 'remove', path })).reverse();
 }
 
-/** The indexes of the ranks, from the lowest rank up. */
-function orderOf(ranks: readonly number[]): number[] {
-  return [...ranks.keys()].sort((left, right) => (ranks[left] ?? 0) - (ranks[right] ?? 0));
-}
-
-/** A List in order, unless that would part an alias from its anchor. */
-function sorted(manifest: Manifest, list: Path, rank: Rank): string {
-  const members = listAt(manifest.value, ...list).map((): Resource[] => []);
-  for (const resource of manifest.resources)
-    members[Number(resource.path[list.length])]?.push(resource);
-  const ranks = members.map(rank);
-  let latest = 0;
-  const isStuck = ranks.some(
-    (own, index) =>
-      own < (latest = Math.max(latest, own)) && !manifest.yaml.isMovable([...list, index]),
-  );
-  return isStuck ? manifest.yaml.text : manifest.patched(reordering(list, orderOf(ranks)));
+/** A List that could not be cut, in order, unless that would part an alias from its anchor. */
+function sorted(manifest: Manifest, rank: Rank): string {
+  const members = listAt(manifest.value, 'items').map((): Resource[] => []);
+  for (const resource of manifest.resources) members[Number(resource.path[1])]?.push(resource);
+  // For each rank, where the next item of that rank belongs.
+  let places = Array.from({ length: TIERS.length + 1 }, () => 0);
+  const moves = members.map(rank).flatMap((own, index) => {
+    const place = places[own] ?? 0;
+    places = places.map((each, other) => (other < own ? each : each + 1));
+    const [from, path] = [
+      ['items', index],
+      ['items', place],
+    ];
+    return place === index ? [] : [{ op: 'move' as const, from, path }];
+  });
+  const isStuck = moves.some(({ from }) => !manifest.yaml.isMovable(from));
+  return manifest.patched(isStuck ? [] : moves);
 }
 
 /** A document with the comment-only ones that were around it. */

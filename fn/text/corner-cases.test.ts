@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
 import { lineCounter } from './lines';
-import { CutList } from './list/cut-list';
+import { cutList } from './list/cut-list';
 import { streamParts } from './read/split';
 import { YamlText } from './yaml-text';
 
@@ -44,13 +44,13 @@ test('a new item goes above the comment that introduces the next one', () => {
 });
 
 test('a list is not cut where an alias comes before its own item redefines the anchor', () => {
-  assert.is(CutList.of('items:\n- a: &x 1\n- b: *x\n  c: &x 2\n', 'items'), undefined);
-  assert.is(CutList.of('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
+  assert.is(cutList('items:\n- a: &x 1\n- b: *x\n  c: &x 2\n', 'items'), undefined);
+  assert.is(cutList('items:\n- a: &x 1\n- c: &x 2\n  b: *x\n', 'items').items.length, 2);
 });
 
 test('JSON is not cut at a key that only ends in the name of the list', () => {
-  assert.is(CutList.of('{"kind": "List", 1 "items": [{"a": 1}]}\n', 'items'), undefined);
-  assert.is(CutList.of('{"kind": "List",\n "items": [{"a": 1}]}\n', 'items').items.length, 1);
+  assert.is(cutList('{"kind": "List", 1 "items": [{"a": 1}]}\n', 'items'), undefined);
+  assert.is(cutList('{"kind": "List",\n "items": [{"a": 1}]}\n', 'items').items.length, 1);
 });
 
 test('a stream of several documents never opens with a brace, which kubectl takes for JSON', () => {

@@ -1,6 +1,5 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
-import { reordering } from './edit/operation';
 import { YamlText } from './yaml-text';
 
 const test = suite('splicing');
@@ -112,26 +111,6 @@ test('reads numbers as Go does', () => {
   for (const [text, value] of Object.entries(numbers)) assert.is(new YamlText(text).value, value);
   for (const text of ['_1', '1.2.3', '12:30', '0x', '1e', '12e4567', '.'])
     assert.is(new YamlText(text).value, text);
-});
-
-test('a reordering gives the text that moving one item at a time does', () => {
-  const text = '# a\n- a: 1 # beside\n\n- b\n# c\n- [c]\n- d: |\n    text\n';
-  const move = (from, to) => ({ op: 'move', from: [from], path: [to] });
-  for (const [order, moves] of [
-    [
-      [2, 0, 3, 1],
-      [move(2, 0), move(3, 2)],
-    ],
-    [
-      [3, 2, 1, 0],
-      [move(3, 0), move(3, 1), move(3, 2)],
-    ],
-    [[0, 1, 2, 3], []],
-  ])
-    assert.fixture(
-      new YamlText(text).patched(reordering([], order)),
-      new YamlText(text).patched(moves),
-    );
 });
 
 test.run();

@@ -3,9 +3,9 @@ import { draftOf } from './edit/draft';
 import { TextError } from './error';
 import { extract } from './edit/extract';
 import { type Layout, layoutOf } from './edit/layout';
-import { at, clone, type Json, listAt, type Path, sameValue } from './json';
-import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
-import { type Edit, withPointers } from './edit/operation';
+import { at, clone, type Json, type Path, sameValue } from './json';
+import { lineCounter, lineEnding, withFinalNewline } from './lines';
+import { type Operation, withPointers } from './edit/operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './read/outline';
 import { parse, parseIfValid } from './read/parse';
 import { Splicer } from './edit/splicer';
@@ -18,14 +18,13 @@ export class YamlText {
   private parsed: Outline | undefined;
   private countLines: ((offset: number) => number) | undefined;
 
-  /** A text that was cut from a document keeps to that document's layout, and every edit to it is read back. */
   constructor(
     readonly text: string,
-    private readonly outerLayout?: (own: Outline) => Layout,
+    private readonly keepsFootComments = false,
   ) {}
 
   private get layout(): Layout {
-    return (this.outerLayout ?? layoutOf)(this.outline);
+    return { ...layoutOf(this.outline), keepsFootComments: this.keepsFootComments };
   }
 
   private get outline(): Outline {
@@ -36,18 +35,8 @@ export class YamlText {
     return this.outline.root.value;
   }
 
-  /** Whether it is a block map at the margin, which more keys can simply follow. */
-  get isOpenEnded(): boolean {
-    const { root } = this.outline;
-    return root.kind === 'map' && !root.flow && columnOf(this.text, root.contentStart) === 0;
-  }
-
   get hasAliases(): boolean {
     return this.outline.aliases.length > 0;
-  }
-
-  get endsInBlockScalar(): boolean {
-    return isBlockScalar(this.outline.text, lastLeaf(this.outline.root));
   }
 
   /** Whether the value at a path can move without parting an alias from its anchor. */
@@ -75,21 +64,18 @@ export class YamlText {
   }
 
   /** Reading back doubles the cost of an edit, so it is spared where new lines cannot affect their neighbours. */
-  spliced(operations: readonly Edit[]): { text: string; needsReadBack: boolean } {
+  spliced(operations: readonly Operation[]): { text: string; needsReadBack: boolean } {
     const { text, onlyAddsLines } = new Splicer(this.outline, this.layout).write(
       draftOf(this.outline, operations),
     );
     const isPlain =
-      !this.outerLayout &&
-      !this.hasAliases &&
-      this.text.endsWith('\n') &&
-      !REACHES_ACROSS_LINES.test(this.text);
+      !this.hasAliases && this.text.endsWith('\n') && !REACHES_ACROSS_LINES.test(this.text);
     const isSafe = onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add');
     return { text, needsReadBack: !isSafe };
   }
 
   /** The text with a JSON Patch spliced in. It is read back, and must have the patched value. */
-  patched(operations: readonly Edit[]): string {
+  patched(operations: readonly Operation[]): string {
     if (operations.length === 0) return this.text;
     const { text, needsReadBack } = this.spliced(operations);
     if (!needsReadBack) return text;
@@ -104,19 +90,12 @@ export class YamlText {
   }
 }
 
-function patchedValue(value: Json, operations: readonly Edit[]): Json {
+function patchedValue(value: Json, operations: readonly Operation[]): Json {
   const patched = clone(value);
-  for (const operation of operations) {
-    if (operation.op === 'reorder') {
-      const list = listAt(patched, ...operation.path);
-      const items = [...list];
-      for (const [index, from] of operation.order.entries()) list[index] = items[from] ?? null;
-      continue;
-    }
-    // Validated, so that replacing a missing key fails. The clone's `__proto__` keys are own data.
-    // To validate a move, the package would copy the whole document.
+  // Validated, so that replacing a missing key fails. The clone's `__proto__` keys are own data.
+  // To validate a move, the package would copy the whole document.
+  for (const operation of operations)
     applyOperation(patched, withPointers(operation), !('from' in operation), true, false);
-  }
   return patched;
 }
 

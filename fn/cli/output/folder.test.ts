@@ -90,7 +90,7 @@ test('a List is taken apart, comments and all', () => {
   assert.is(readAll(files['00_namespace_b.yaml'])[0].kind, 'Namespace');
 });
 
-test("a List's own comments go to the file of its first item", () => {
+test("a List's comments go with the item that they stand by, or else with the first", () => {
   const item = (name) =>
     `- {apiVersion: v1, kind: Secret, # ${name}\n   metadata: {name: ${name}}}\n`;
   const input = `# before\n---\n# top\nkind: List # beside\nitems:\n${item('a')}# apart\n\n${item('b')}# foot\n---\n# after\n`;
@@ -99,7 +99,10 @@ test("a List's own comments go to the file of its first item", () => {
   const files = filesIn(folder);
   assert.equal(
     ['a', 'b'].map((name) => files[`40_secret_${name}.yaml`].match(/(?<=# )\w+/g)),
-    [['before', 'top', 'beside', 'apart', 'foot', 'after', 'a'], ['b']],
+    [
+      ['before', 'top', 'beside', 'after', 'a'],
+      ['apart', 'b', 'foot'],
+    ],
   );
 });
 

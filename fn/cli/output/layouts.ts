@@ -53,11 +53,10 @@ export function layOut(
 /** Lists are taken apart, since their members may belong in different places. */
 function itemsOf(written: Written): Item[] {
   const { manifest, text } = written;
-  const { lists, resources, origin, margins, mode } = manifest;
-  const members =
-    lists.length === 0
-      ? resources.map((resource) => ({ resource, text: withMargins(written) }))
-      : Object.assign(new Manifest(text, origin), { margins }).identify().members();
+  const { isList, resources, origin, margins, mode } = manifest;
+  const members = isList
+    ? Object.assign(new Manifest(text, origin), { margins }).identify().members()
+    : resources.map((resource) => ({ resource, text: withMargins(written) }));
   return members.map((member) => ({ ...member, mode }));
 }
 

@@ -1,5 +1,5 @@
 import { isMap, type Json, type Path } from '../json';
-import type { Edit, Reordering } from './operation';
+import type { Operation } from './operation';
 import {
   aliasesInto,
   type AliasNode,
@@ -36,7 +36,7 @@ export interface Slot {
   moved?: { entry: Entry; list: CollectionNode; isSameList?: boolean } | undefined;
 }
 
-export function draftOf(outline: Outline, operations: readonly Edit[]): Draft {
+export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
   const root: Slot = { key: '', isRoot: true, draft: { kind: 'kept', node: outline.root } };
   for (const operation of operations) apply(root, operation);
   if (outline.aliases.length > 0) copyStaleAliases(root, outline.aliases);
@@ -132,7 +132,7 @@ function stepInto(slot: Slot, step: string | number): Slot {
   return copy;
 }
 
-function apply(root: Slot, operation: Edit): void {
+function apply(root: Slot, operation: Operation): void {
   switch (operation.op) {
     case 'add':
       insert(root, operation, { key: '', draft: { kind: 'new', value: operation.value } });
@@ -145,9 +145,6 @@ function apply(root: Slot, operation: Edit): void {
       break;
     case 'move':
       insert(root, operation, take(root, operation.from));
-      break;
-    case 'reorder':
-      reorder(root, operation);
       break;
     case 'copy':
       insert(root, operation, {
@@ -171,31 +168,8 @@ function take(root: Slot, path: Path): Slot {
   // A merge key would bring the entry back.
   if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
   const slot = stepInto(holder, step);
-  // Removals come last first.
   parent.slots.splice(parent.slots.lastIndexOf(slot), 1);
-  return lifted(slot, parent);
-}
-
-/** An item is moved if it has to pass one that came before it. The others stay where they are. */
-function reorder(root: Slot, { path, order }: Reordering): void {
-  const list = open(descend(root, path));
-  const waiting: (Slot | undefined)[] = list.slots;
-  let first = 0;
-  list.slots = order.map((index) => {
-    const slot = waiting[index];
-    if (!slot) throw new Error(`A patch names the missing item ${index}`);
-    while (!waiting[first]) first++;
-    waiting[index] = undefined;
-    return index === first ? slot : placed(lifted(slot, list), list);
-  });
-}
-
-function placed(slot: Slot, list: OpenDraft): Slot {
-  if (slot.moved) slot.moved.isSameList = slot.moved.list === list.node;
-  return slot;
-}
-
-function lifted(slot: Slot, { node: list }: OpenDraft): Slot {
+  const { node: list } = parent;
   const moved =
     slot.entry && list?.kind === 'list' && isInPlace(slot)
       ? { entry: slot.entry, list }
@@ -207,7 +181,8 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
   const parent = open(descend(root, path.slice(0, -1)));
   const step = path.at(-1) ?? '';
   if (parent.kind === 'list') {
-    parent.slots.splice(Number(step), 0, placed(slot, parent));
+    if (slot.moved) slot.moved.isSameList = slot.moved.list === parent.node;
+    parent.slots.splice(Number(step), 0, slot);
     return;
   }
   const key = String(step);

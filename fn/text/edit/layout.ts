@@ -10,9 +10,8 @@ export interface Layout {
   keepsFootComments?: boolean;
 }
 
-export function layoutOf(outline: Outline): Layout {
-  const { text, root } = outline;
-  const mapIndent = mapIndentOf(outline) ?? 2;
+export function layoutOf({ text, root }: Outline): Layout {
+  const mapIndent = firstIndent(text, root, 'map') ?? 2;
   return {
     isJson: /^(?:- +)?(?:\{\s*["}]|\[)/.test(
       text.slice(root.contentStart, root.contentStart + 200),
@@ -20,10 +19,6 @@ export function layoutOf(outline: Outline): Layout {
     mapIndent,
     listIndent: firstIndent(text, root, 'list') ?? mapIndent,
   };
-}
-
-export function mapIndentOf({ text, root }: Outline): number | undefined {
-  return firstIndent(text, root, 'map');
 }
 
 /** How far the first nested collection of a kind is indented from the key that holds it. */

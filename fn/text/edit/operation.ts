@@ -8,16 +8,6 @@ export type Operation =
   | { op: 'remove'; path: Path }
   | { op: 'move' | 'copy'; path: Path; from: Path };
 
-/** As many moves as it takes, in one pass. `order` gives a list's present indexes, in their new order. */
-export interface Reordering {
-  op: 'reorder';
-  path: Path;
-  order: readonly number[];
-}
-
-/** What can be spliced into a text. */
-export type Edit = Operation | Reordering;
-
 /** The standard form. It shares no value with the original, since appliers change them in place. */
 export function withPointers(operation: Operation): PointerOperation {
   const path = pointer(operation.path);
@@ -72,9 +62,4 @@ function rebuild(
   if (value === undefined) Reflect.deleteProperty(copy, step);
   else put(copy, step, value);
   return copy;
-}
-
-/** What sorts the list at `path`: nothing, if it is in that order already. */
-export function reordering(path: Path, order: readonly number[]): Reordering[] {
-  return order.every((item, index) => item === index) ? [] : [{ op: 'reorder', path, order }];
 }

@@ -53,21 +53,6 @@ export function firstContent(text: string, from: number): number {
   return text.length;
 }
 
-/** An item's own lines, less the last line break: from its dash to the last that is deeper. */
-export function ownLines(text: string, item: Span, column: number): Span {
-  let end = item.end;
-  // A deep line that starts with `#` may be part of a block scalar, unless a shallow one is above it.
-  for (let next = end; next > item.start;) {
-    const line = lineStart(text, next - 1);
-    const indent = text.slice(line, next).search(/[^ \t\r\n]/);
-    if (indent >= 0 && text[line + indent] !== '#') break;
-    if (indent < 0 ? end === next : indent <= column) end = line;
-    next = line;
-  }
-  if (text[end - 1] === '\n') end -= text[end - 2] === '\r' ? 2 : 1;
-  return { start: lineStart(text, firstContent(text, item.start)), end };
-}
-
 /** Whether an alias may cross from one item to another, or between them and the rest. */
 export function sharesAnchors(text: string, { items }: BlockList): boolean {
   const aliases = namesAfter('*', text).filter(({ at }) => /[\s,[{]/.test(text.charAt(at - 1)));

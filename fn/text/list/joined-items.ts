@@ -8,7 +8,9 @@ import { firstContent } from './block-list';
  * end of one item would take in the next one's blank lines or deep comments, those make way.
  */
 export function joinedItems(texts: readonly string[]): string {
-  const items = texts.map(withFinalNewline);
+  const items = texts.map((text, index) =>
+    index < texts.length - 1 ? withFinalNewline(text) : text,
+  );
   const fitted = items.map((item, index) => {
     const dash = firstContent(item, 0);
     const start = lineStart(item, dash);
