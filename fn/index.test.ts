@@ -23,10 +23,7 @@ test('its exports are the released ones', () => {
 test('the KptFunc gives the objects of a render, and results in the words of the SDK', async () => {
   const configs = new Configs(objects(), configMap('c', { 'istio.mode': 'wrap' }));
   await library.katibHydrate(configs);
-  assert.equal(
-    configs.getAll().reverse(),
-    hydrated(objects(), { edition: 2, istio: { mode: 'wrap' } }),
-  );
+  assert.equal(configs.getAll().reverse(), hydrated(objects(), { istio: { mode: 'wrap' } }));
   assert.equal(
     configs.getResults().map(({ severity }) => severity),
     ['info', 'info', 'warn'],

@@ -17,7 +17,6 @@ import { resultOf } from './krm/results';
 import { readStream, type Input } from './krm/stream';
 import { planRun, type Run } from './plan';
 import { LiveExperiments } from './plan/live/experiments';
-import { profilesLead } from './plan/profiles';
 import { previewStream } from './preview/documents';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
@@ -132,7 +131,7 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
       resources,
     );
     if (hasErrors(findings)) return { written: [], findings };
-    const tier = tiersOf(resources, profilesLead(resources, config));
+    const tier = tiersOf(resources);
     return {
       written: writeManifests(manifests, {
         tier,
@@ -197,7 +196,7 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
     const findings = withPolicy(hydrate(resources, config, { isConfigured }), config, resources);
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
-      tier: tiersOf(resources, profilesLead(resources, config)),
+      tier: tiersOf(resources),
       dropLocal: false,
       sortsList: ({ root }) => root.length === 0,
     });

@@ -29,7 +29,6 @@ export const chosenModes: Check = function* ({ trials }) {
   for (const { template, plan, config } of trials) {
     const place = template.resource.place(template.path);
     const modes = {
-      edition: String(plan.edition),
       istio: istioText(plan),
       collector: collectorText(plan),
     };

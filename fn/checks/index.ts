@@ -20,7 +20,7 @@ import { refusedPods } from './pods';
 import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
-import { keptExperiments, unreadContext } from './surroundings';
+import { keptExperiments } from './surroundings';
 import { doomedSweeps } from './sweep';
 import { sharedNames } from './sweep/names';
 
@@ -28,7 +28,6 @@ export const CHECKS: readonly Check[] = [
   unplannedTemplates,
   chosenModes,
   keptExperiments,
-  unreadContext,
   misplacedAnnotations,
   unwrappedCommands,
   idleSidecarSettings,

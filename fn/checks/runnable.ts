@@ -4,7 +4,6 @@ import { isFileCollector, metricsLocation } from '../katib/collector';
 import { ownerOf } from '../katib/trial-owner';
 import { asText, at, listAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { podsOf } from '../workloads/job-kinds';
 import { missingContainers, replicasMatching } from '../workloads/pod';
 import { primaryBearing } from '../workloads/success';
 import { type Check, inUse } from './check';
@@ -24,8 +23,8 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
   }
 };
 
-export const primaryPods: Check = function* ({ inventory, trials }) {
-  for (const { template, kind, plan } of inUse(trials)) {
+export const primaryPods: Check = function* ({ trials }) {
+  for (const { template, plan } of inUse(trials)) {
     for (const { pod, webhookLabels } of plan.pods) {
       for (const name of pod.isPeer && !webhookLabels
         ? missingContainers(pod, template.owners)
@@ -33,8 +32,7 @@ export const primaryPods: Check = function* ({ inventory, trials }) {
         yield finding('primary-container-missing', template.resource.place(pod.path), { name });
     }
     if (plan.pods.some(({ collector }) => collector)) continue;
-    // Katib's webhook goes by the pods as they will be, however an edition reads them.
-    const pods = podsOf(template, kind, inventory);
+    const pods = plan.pods.map(({ pod }) => pod);
     if (pods.length === 0) continue;
     for (const owner of template.owners) {
       if (owner.collectorKind === 'Push') continue;

@@ -1,6 +1,5 @@
 /** What a run did on account of `--keep`, of context, or for want of a config. */
 import { finding } from '../findings/finding';
-import { katibConfigIn } from '../inventory/config-maps';
 import { type Json, samePath } from '../text/json';
 import { type Change, NAME_PATH } from '../undo/record';
 import { type Restoration, subjectOf } from '../undo/restoration';
@@ -11,13 +10,6 @@ export const keptExperiments: Check = function* ({ kept }) {
     const state = edition === undefined ? 'was never hydrated' : `is in edition ${edition}`;
     yield finding('live-experiment-kept', experiment.place(['spec']), { state });
   }
-};
-
-export const unreadContext: Check = function* ({ inventory, trials }) {
-  const resource = katibConfigIn(inventory)?.resource;
-  const first = trials.find(({ plan }) => plan.edition === 1);
-  if (first && resource?.isLocal && !katibConfigIn(inventory.withoutLocal))
-    yield finding('context-not-read', first.template.resource.place(first.template.path), {});
 };
 
 /**

@@ -7,23 +7,20 @@ import { report } from './report';
 const test = suite('the report');
 
 const names = ['a', 'b', 'c', 'd', 'e'];
-const { findings } = run(
-  [
-    namespace(),
-    ...names.map((name) => experiment({ metadata: { name }, spec: { maxTrialCount: 0 } })),
-  ],
-  { findings: { suppress: ['old-edition'] } },
-);
+const { findings } = run([
+  namespace(),
+  ...names.map((name) => experiment({ metadata: { name }, spec: { maxTrialCount: 0 } })),
+]);
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
     report(findings, 'text', false).split('\n\n')[0].split('\n'),
-    names.map((name) => `Experiment team/${name}  edition 1; istio: native; collector: native`),
+    names.map((name) => `Experiment team/${name}  istio: native; collector: native`),
   );
   const shared = run([experiment({ template: REFERENCE }), templates()]).findings;
   assert.match(
     report(shared, 'text', false),
-    /^Experiment team\/tune +edition 1; istio: native; collector: webhook/,
+    /^Experiment team\/tune +istio: native; collector: webhook/,
   );
 });
 

@@ -1,8 +1,5 @@
 import type { JsonMap } from '../text/json';
 
-/** A generation of what we write into trials. Katib refuses edits to a live Experiment, so the old ones stay. */
-export type Edition = 1 | 2;
-
 export const ISTIO_MODES = ['native', 'wrap', 'ambient', 'disabled', 'ignore'] as const;
 export type IstioMode = (typeof ISTIO_MODES)[number];
 
@@ -25,9 +22,6 @@ export interface Entrypoint {
 
 /** The `spec` of a KatibHydrate with its defaults filled in. The schema describes each field. */
 export interface Config {
-  /** Not a field: it follows from the config's `apiVersion`. `editionOf` has the whole rule. */
-  defaultEdition: Edition;
-  edition: Edition | null;
   undoRecord: boolean;
   revert: boolean;
   istio: {

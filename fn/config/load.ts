@@ -43,19 +43,15 @@ export function loadConfig(resource?: Resource, overrides: readonly Setting[] = 
 }
 
 /** A config with further settings on top. */
-export function withSettings(
-  { defaultEdition, ...spec }: Config,
-  settings: readonly Setting[],
-): Config {
+export function withSettings(spec: Config, settings: readonly Setting[]): Config {
   const object = { apiVersion: API_VERSION, kind: KIND, spec: clone(spec as unknown as JsonMap) };
-  return { ...configFrom(object, settings), defaultEdition };
+  return configFrom(object, settings);
 }
 
 function configFrom(object: JsonMap, settings: readonly Setting[], resource?: Resource): Config {
   const paths = settings.map((setting) => applySetting(object, setting));
   const problem = validate(object);
-  const defaultEdition = object.apiVersion === API_VERSION ? 2 : 1;
-  if (!problem) return { ...(object.spec as unknown as Config), defaultEdition };
+  if (!problem) return object.spec as unknown as Config;
   const overlaps = (path: Path) =>
     path.every((step, depth) => (problem.path[depth] ?? step) === step);
   const place: Place =

@@ -9,35 +9,20 @@ import {
   podOf,
   run,
 } from '../testing/builders';
-import { objectsIn, toYaml } from '../testing/second-reader';
+import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
 const test = suite("one object's config");
 
 const setting = (text, parts = {}) =>
   experiment({ ...parts, metadata: { annotations: { 'katib-hydrate.dev/set': text } } });
-const editionIn = (text) =>
-  JSON.parse(objectsIn(text)[0].metadata.annotations['katib-hydrate.dev/applied']).edition ?? 1;
 
-const source = toYaml(experiment());
-const [alpha, beta] = ['v1alpha1', 'v1beta1'].map((version) => configText({}, version));
-const [first, second] = [alpha, beta].map((config) => render(source, { config }).output);
-
-const EDITIONS = [
-  ['no config', source, undefined, 2],
-  ['a ConfigMap', source, toYaml(configMap('c', {})), 2],
-  ['v1beta1', source, beta, 2],
-  ['v1alpha1', source, alpha, 1],
-  ['hydrated by 1, no config', first, undefined, 1],
-  ['hydrated by 1, v1beta1', first, beta, 1],
-  ['hydrated by 2, v1alpha1', second, alpha, 2],
-  ['hydrated by 1, the config names 2', first, configText({ edition: 2 }, 'v1alpha1'), 2],
-  ['hydrated by 2, the config names 1', second, configText({ edition: 1 }, 'v1beta1'), 1],
-  ['the object names 1, the config 2', toYaml(setting('edition=1')), configText({ edition: 2 }), 1],
-];
-for (const [name, text, config, edition] of EDITIONS) {
-  test(`${name}: edition ${edition}`, () => {
-    assert.is(editionIn(render(text, { config }).output), edition);
+for (const [config, words] of [
+  [configText({ generation: 2 }), 'unknown key "generation"'],
+  [configText().replace('v1beta1', 'v2'), 'apiVersion must be "katib-hydrate.dev/v1beta1"'],
+]) {
+  test(`a config is refused with: ${words}`, () => {
+    assert.match(render(toYaml(experiment()), { config }).findings[0].message, words);
   });
 }
 
@@ -78,7 +63,7 @@ const REFUSED = [
   [setting('istio.mode wrap'), 'must be KEY=VALUE'],
   [setting({ 'istio.mode': 'wrap' }), 'a string of KEY=VALUE lines'],
   [setting('istio.mod=wrap'), 'did you mean "istio.mode"?'],
-  [setting('edition=3'), 'must be one of 1, 2'],
+  [setting('istio.mode=3'), 'must be one of native'],
   [setting('order.syncWaves=true'), 'it belongs in the config'],
   [setting('collector.waitAllProcesses=false'), 'it belongs in the config'],
   [setting('istio.mode=wrap', referring), 'that holds the trial template'],

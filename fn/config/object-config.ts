@@ -2,9 +2,8 @@
 import { fail } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import { at, isAbsent, type Path } from '../text/json';
-import { recordedEdition } from '../undo/restore';
 import { SET_ANNOTATION } from './annotations';
-import type { Config, Edition } from './config';
+import type { Config } from './config';
 import { withSettings } from './load';
 import type { Setting } from './settings';
 
@@ -18,7 +17,7 @@ const holdsTemplate = (resource: Resource) =>
 
 /** The first row whose keys match says which objects a setting has a meaning for. */
 const SCOPES: { keys: RegExp; fits: (resource: Resource) => boolean; belongs: string }[] = [
-  { keys: /^(?:edition|undoRecord|findings)\b/, fits: () => true, belongs: '' },
+  { keys: /^(?:undoRecord|findings)\b/, fits: () => true, belongs: '' },
   { keys: /^names\b/, fits: isExperiment, belongs: 'on an Experiment' },
   {
     keys: /^(?:istio|collector(?!\.waitAllProcesses)|arguments|entrypoints|sidecars|jobKinds|webhooks\.trialPods)\b/,
@@ -60,9 +59,4 @@ export function configOf(resource: Resource, config: Config): Config {
   // To silence one more finding on an object should not bring back those that the config silences.
   const suppress = [...config.findings.suppress, ...own.findings.suppress];
   return { ...own, findings: { ...own.findings, suppress } };
-}
-
-/** `config` is the object's own. */
-export function editionOf(resource: Resource, config: Config): Edition {
-  return config.edition ?? recordedEdition(resource) ?? config.defaultEdition;
 }

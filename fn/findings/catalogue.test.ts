@@ -54,7 +54,7 @@ test('every case is of a code in the catalogue', () => {
 const faulty = (labels = undefined) => [
   experiment({ metadata: { labels }, spec: { maxTrialCount: 0 } }),
 ];
-const QUIET = ['modes-chosen', 'old-edition', 'default-assumed', 'namespace-missing'];
+const QUIET = ['modes-chosen', 'default-assumed', 'namespace-missing'];
 
 test('suppress drops a finding, and strict makes a warning stop the render', () => {
   assert.equal(summary(run(faulty(), { findings: { suppress: QUIET } }).findings), [

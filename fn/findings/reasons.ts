@@ -4,7 +4,6 @@
 export const OBSTACLES = {
   'shared-template': 'other Experiments can share a template in a ConfigMap',
   'operator-makes-pods': "this kind's operator makes its pods",
-  'rules-made-at-run-time': "an Experiment's early-stopping rules exist only at run time",
   'no-stock-collector': 'Katib ships no collector of this kind',
   'collector-incomplete':
     "the objective, or the collector's source or container, is missing or unusable",
@@ -17,7 +16,7 @@ export const OBSTACLES = {
   'copy-would-be-refused':
     "the collector's settings have a zero value, an unknown field or a placeholder, which Katib refuses in a template",
   'custom-collector': 'a Custom collector runs as it is written',
-  'stops-early': 'early stopping needs the collector to see the trainer',
+  'stops-early': "only the collector of Katib's webhook applies early-stopping rules",
   'command-unknown': 'the command is not known',
   'command-needs-shell': "the command is not wrapped, and needs Katib's shell",
 };

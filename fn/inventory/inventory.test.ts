@@ -47,7 +47,7 @@ test('context is read and not printed, and so is local-config', () => {
 });
 
 test('in a ResourceList, local-config comes back as it was', () => {
-  const [config] = readAll(configText({}, 'v1beta1'));
+  const [config] = readAll(configText());
   const items = [local(withImage('mine')), local(namespace()), experiment()];
   const result = readAll(hydrateResourceList(resourceList(items, config)).output)[0].items;
   assert.is(imageIn(result), 'mine');
@@ -59,16 +59,6 @@ test('the input comes before local-config, and that before --context', () => {
     imageIn(objectsIn(rendered([...objects, experiment()], [withImage('context')]).output));
   assert.is(imageOf(local(withImage('local')), withImage('input')), 'input');
   assert.is(imageOf(local(withImage('local'))), 'local');
-});
-
-test('a template in edition 1 is as release 1 wrote it, whatever local-config says', () => {
-  const first = rendered([experiment()], [], { edition: 1 }).output;
-  assert.fixture(
-    rendered([...objectsIn(first), local(withImage('mine'))]).output,
-    toYaml(...objectsIn(first)),
-  );
-  const { output } = rendered([experiment()], [withImage('mine')], { edition: 1 });
-  assert.is(imageIn(objectsIn(output)), 'mine');
 });
 
 test('nothing is made to wait for context, and its Experiments label no Namespace', () => {

@@ -34,10 +34,7 @@ export class Inventory {
   private readonly derived = new Map<unknown, unknown>();
 
   /** Local-config objects in the input are context too. Of two with one name, the first counts. */
-  constructor(
-    private readonly input: readonly Resource[],
-    private readonly context: readonly Resource[] = [],
-  ) {
+  constructor(input: readonly Resource[], context: readonly Resource[] = []) {
     this.own = new Set(input.filter((resource) => !resource.isLocal));
     this.editable = new Set(input.filter(isActive));
     this.resources = [...new Set([...this.own, ...input, ...context])].filter((resource) => {
@@ -54,13 +51,6 @@ export class Inventory {
       this.ofKind('kubeflow.org', kind).filter((resource) => this.own.has(resource));
     this.experiments = ownOfKind('Experiment');
     this.trials = ownOfKind('Trial');
-  }
-
-  /** The inventory as release 1 saw it, which did not read local-config objects. */
-  get withoutLocal(): Inventory {
-    return this.once(Inventory, () =>
-      this.own.size === this.input.length ? this : new Inventory([...this.own], this.context),
-    );
   }
 
   ofKind(group: string, kind: string): readonly Resource[] {

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { asText, listAt, stringAt } from '../text/json';
 import { memoize } from '../text/memoize';
 import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
-import { type TrialOwner, suggestionName } from './trial-owner';
+import type { TrialOwner } from './trial-owner';
 
 export const EARLY_STOPPING_PORT = 6788;
 
@@ -59,15 +59,12 @@ export function collectorFlags(
   owner: TrialOwner,
   { trialName, dbManager, waitAll }: FlagValues,
 ): string[] {
-  const { collectorKind, collectorSpec, objective, stopRules, resource } = owner;
+  const { collectorKind, collectorSpec, objective } = owner;
   const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
   const formats = {
     StdOut: 'TEXT',
     File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
   };
-  const earlyStopping = [suggestionName(owner), resource.reference.namespace]
-    .filter(Boolean)
-    .join('.');
   const flags: [string, string | undefined][] = [
     ['-t', trialName],
     ['-m', metricNames(objective).join(';')],
@@ -77,8 +74,6 @@ export function collectorFlags(
     ['-f', filters.join(';')],
     ['-format', stringAt(formats, collectorKind)],
     ['-w', waitAll?.toString()],
-    ...stopRules.map((rule): [string, string] => ['-stop-rule', rule]),
-    ['-s-earlystop', stopRules.length > 0 ? `${earlyStopping}:${EARLY_STOPPING_PORT}` : undefined],
   ];
   const words: string[] = [];
   for (const [flag, value] of flags) if (value) words.push(flag, value);

@@ -1,7 +1,7 @@
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_EXPERIMENT } from './labels';
 import type { Resource } from '../krm/resource';
-import { asText, at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
+import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
 import { collectorKindOf } from './defaults';
 import { parameterValues, type ValuesOf } from './parameters';
 
@@ -19,8 +19,6 @@ export interface TrialOwner {
   collectorSpec: Json | undefined;
   collectorKind: string;
   stopsEarly: boolean;
-  /** As the collector's flag takes them. Only a Trial has them; an Experiment's are made at run time. */
-  stopRules: string[];
   valuesOf: ValuesOf;
 }
 
@@ -34,11 +32,6 @@ function readOwner(resource: Resource, inventory: Inventory): TrialOwner {
   const optionsPath = isTrial ? ['spec'] : ['spec', 'trialTemplate'];
   const collectorPath = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
   const collectorSpec = at(resource.source, ...collectorPath);
-  const stopRules = listAt(spec, 'earlyStoppingRules').map((rule) =>
-    [at(rule, 'name'), at(rule, 'value'), at(rule, 'comparison'), at(rule, 'startStep') ?? 0]
-      .map(asText)
-      .join(';'),
-  );
   return {
     resource,
     isTrial,
@@ -49,8 +42,9 @@ function readOwner(resource: Resource, inventory: Inventory): TrialOwner {
     collectorPath,
     collectorSpec,
     collectorKind: collectorKindOf(collectorSpec),
-    stopsEarly: isTrial ? stopRules.length > 0 : !isAbsent(at(spec, 'earlyStopping')),
-    stopRules,
+    stopsEarly: isTrial
+      ? listAt(spec, 'earlyStoppingRules').length > 0
+      : !isAbsent(at(spec, 'earlyStopping')),
     valuesOf: parameterValues(spec),
   };
 }

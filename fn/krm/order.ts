@@ -72,10 +72,15 @@ export function istioNamespaces(resources: readonly Resource[]): Set<string> {
 }
 
 /** Ranks each of the resources by its header alone, so that ordering costs no parse. */
-export function tiersOf(resources: readonly Resource[], profilesLead: boolean): Tiers {
-  const istio = istioNamespaces(resources);
+export function tiersOf(resources: readonly Resource[]): Tiers {
+  const [istio, leads] = [istioNamespaces(resources), profilesLead(resources)];
   return (resource) =>
-    TIERS.indexOf(profilesLead && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
+    TIERS.indexOf(leads && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
+}
+
+/** Profiles rank as the Namespaces that they create, unless their own CRD is still to be applied. */
+export function profilesLead(resources: readonly Resource[]): boolean {
+  return !resources.some((crd) => crd.name === 'profiles.kubeflow.org' && !crd.isLocal);
 }
 
 function tierOf(resource: Resource, istio: ReadonlySet<string>): Tier {

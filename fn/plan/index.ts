@@ -1,14 +1,13 @@
 /** The stage that decides. Transforms and checks read what it returns. */
 import { choicesOf } from '../config/annotations';
 import type { Config } from '../config/config';
-import { configOf, editionOf } from '../config/object-config';
+import { configOf } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
 import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import { at, freeName, listAt, stringAt } from '../text/json';
-import { podsInEdition1 } from '../workloads/edition-1';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
@@ -46,8 +45,9 @@ export function planRun(inventory: Inventory, common: Config, live?: LiveExperim
       return reader.refuse(path, 'an object with apiVersion and kind');
     const config = configOf(template.resource, common);
     const kind = jobKindOf(apiVersion, name, config);
-    const seen = editionOf(template.resource, config) === 1 ? inventory.withoutLocal : inventory;
-    return kind ? [{ template, kind, config, plan: planTrial(template, kind, seen, config) }] : [];
+    return kind
+      ? [{ template, kind, config, plan: planTrial(template, kind, inventory, config) }]
+      : [];
   });
   return { inventory, config: common, trials, kept };
 }
@@ -58,8 +58,7 @@ function planTrial(
   inventory: Inventory,
   config: Config,
 ): TrialPlan {
-  const edition = editionOf(template.resource, config);
-  const found = (edition === 1 ? podsInEdition1 : podsOf)(template, kind, inventory, config);
+  const found = podsOf(template, kind, inventory);
   const pods = found.map((pod) => stockPodOf(pod, template, kind, config));
   const kinds = template.isShared
     ? STOCK_COLLECTORS
@@ -68,13 +67,13 @@ function planTrial(
   const setup = kinds
     .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
     .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
-  const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config, edition });
+  const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config });
   const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const decided = { template, inventory, edition, modes, setup, trialName, config };
+  const decided = { template, inventory, modes, setup, trialName, config };
   const planned = pods.map((pod) => planPod(pod, found, decided));
   const labels = experimentLabels(planned, decided);
-  return { edition, modes, obstacles, trialName, labels, pods: planned };
+  return { modes, obstacles, trialName, labels, pods: planned };
 }
 
 function trialNameIn({ resource }: TrialTemplate): TrialName {

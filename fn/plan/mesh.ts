@@ -52,8 +52,7 @@ export function planMesh(
   if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
   if (staysOut(pod, mode, decided)) {
     const [isExempt, misspelt] = [mode !== 'ignore', misspeltOptOut(pod)];
-    const labels =
-      isExempt && misspelt !== undefined && decided.edition > 1 ? NO_SIDECAR_LABELS : {};
+    const labels = isExempt && misspelt !== undefined ? NO_SIDECAR_LABELS : {};
     return { mesh: { ...outside, isExempt, labels, misspeltOptOut: misspelt }, steps: {} };
   }
   if (mode === 'ambient') return { mesh: { ...LEFT_ALONE, labels: AMBIENT_LABELS }, steps: {} };
@@ -79,8 +78,7 @@ function withSidecar(
 ): { mesh: MeshPlan; steps: ProxySteps } {
   const { waitTimeoutSeconds: seconds, onTimeout } = decided.config.istio;
   const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
-  const planEnding = decided.edition === 1 ? endingOfEdition1 : ending;
-  const { quits, route, ports, mustBeClassic } = planEnding(pod, decided, {
+  const { quits, route, ports, mustBeClassic } = ending(pod, decided, {
     isWrapMode,
     canQuit,
     ...needs,
@@ -145,19 +143,6 @@ function ending(pod: Pod, decided: Decided, situation: Situation): Ending {
     ],
     // The kubelet would restart a native proxy, and that counts against the job's backoffLimit.
     mustBeClassic: quits && pod.restartPolicy === 'OnFailure',
-  };
-}
-
-/** Every collector of edition 1 reports after the quit. */
-function endingOfEdition1(_: Pod, decided: Decided, situation: Situation): Ending {
-  const { reporter, waitsForAll, isWrapMode, canQuit } = situation;
-  const quits = canQuit && (isWrapMode || waitsForAll);
-  const isDirect = reporter !== undefined && reporter !== 'trainer' && (isWrapMode || quits);
-  return {
-    quits,
-    route: reporter && (isDirect ? 'direct' : 'mesh'),
-    ports: isDirect ? [databasePort(decided.config), ...earlyStoppingPorts(decided)] : [],
-    mustBeClassic: false,
   };
 }
 

@@ -68,20 +68,16 @@ for (const [name, [several, single]] of Object.entries({
   });
 }
 
-test("it adds to the user's own annotations, in both editions", () => {
-  for (const edition of [1, 2]) {
-    const after = (own) => {
-      const { annotations } = podOf(
-        hydrated([parallel(own)], { ...bypassing(), edition })[0],
-      ).metadata;
-      return [annotations[INBOUND], annotations[RANGES]];
-    };
-    assert.equal(after({ [INBOUND]: '8080', [RANGES]: '192.0.2.0/24,10.4.0.0/14' }), [
-      '8080',
-      '192.0.2.0/24,10.4.0.0/14,fd00:10::/56',
-    ]);
-    assert.equal(after({ [INBOUND]: '*', [RANGES]: '' }), ['', '10.4.0.0/14,fd00:10::/56']);
-  }
+test("it adds to the user's own annotations", () => {
+  const after = (own) => {
+    const { annotations } = podOf(hydrated([parallel(own)], bypassing())[0]).metadata;
+    return [annotations[INBOUND], annotations[RANGES]];
+  };
+  assert.equal(after({ [INBOUND]: '8080', [RANGES]: '192.0.2.0/24,10.4.0.0/14' }), [
+    '8080',
+    '192.0.2.0/24,10.4.0.0/14,fd00:10::/56',
+  ]);
+  assert.equal(after({ [INBOUND]: '*', [RANGES]: '' }), ['', '10.4.0.0/14,fd00:10::/56']);
 });
 
 test('it leaves alone a pod whose proxy is none of our business', () => {
@@ -156,17 +152,14 @@ test('workers-behind-sidecars says whether the trial will fail or only may', () 
   assert.equal([said([parallel()]), said([parallel(), STRICT])], [undefined, 'info: may']);
 });
 
-test("where trials skip the pod webhook, so does the suggestion's pod, from edition 2", () => {
+test("where trials skip the pod webhook, so does the suggestion's pod", () => {
   const labelsOf = (config, labels = undefined) =>
     hydrated([experiment({ metadata: { labels } })], config)[0].metadata.labels;
-  const SKIP = { edition: 2, webhooks: { trialPods: 'skip' } };
+  const SKIP = { webhooks: { trialPods: 'skip' } };
   const OPTS_OUT = { 'katib.kubeflow.org/webhooks': 'disabled' };
   assert.equal(labelsOf(SKIP), { 'katib.kubeflow.org/metrics-collector-injection': 'disabled' });
   assert.equal(labelsOf(SKIP, OPTS_OUT), OPTS_OUT);
-  assert.equal(
-    [labelsOf({ ...SKIP, edition: 1 }), labelsOf({ edition: 2 })],
-    [undefined, undefined],
-  );
+  assert.equal(labelsOf({}), undefined);
 });
 
 test('a Workflow whose every step opts out has no proxy to wait for', () => {

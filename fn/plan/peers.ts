@@ -29,13 +29,9 @@ export function metadataAmongPeers(
  * A suggestion's pod has its Experiment's labels, and no trial starts without it. So where trials skip
  * the pod webhook it should too, by the label that leaves the Experiment's own webhooks alone.
  */
-export function experimentLabels(
-  pods: readonly PodPlan[],
-  { template, edition }: Decided,
-): JsonMap {
+export function experimentLabels(pods: readonly PodPlan[], { template }: Decided): JsonMap {
   const { resource } = template;
   const isNeeded =
-    edition > 1 &&
     resource.kind === 'Experiment' &&
     pods.some(({ webhookLabels }) => webhookLabels) &&
     at(resource.source, 'metadata', 'labels', KATIB_WEBHOOKS) !== 'disabled';

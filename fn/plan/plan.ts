@@ -1,5 +1,5 @@
 /** A plan: every decision about one trial template, as a plain value. Reasons are codes from findings/reasons.ts. */
-import type { CollectorMode, Edition, IstioMode } from '../config/config';
+import type { CollectorMode, IstioMode } from '../config/config';
 import type { Obstacle, Unwrappable } from '../findings/reasons';
 import type { PodMetadata } from '../istio/pods';
 import type { MetricsLocation } from '../katib/collector';
@@ -9,7 +9,6 @@ import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';
 
 export interface TrialPlan {
-  edition: Edition;
   /** For people to read. What they mean for each pod is in its own plan. `none` is for the user's own Push. */
   modes: { istio: IstioMode; collector: CollectorMode | 'none' };
   /** Why the collector mode is not the configured one. */
@@ -129,7 +128,6 @@ export interface Handover extends MetricsLocation {
   isScratch: boolean;
   /** The collector runs beside the trainer, and watches its process. */
   isWatched: boolean;
-  stopsEarly: boolean;
   /** The trainer has a wrapper, which tells how it ended. */
   isWrapped: boolean;
   /** Where the wrapper and the collector leave word for each other. */

@@ -15,11 +15,7 @@ export function planPod(stock: StockPod, pods: readonly Pod[], decided: Decided)
   const mode = primary === 'none' ? 'none' : decided.modes.collector;
   const isCustom = soleOwner(decided.template)?.collectorKind === 'Custom';
   const sidecars = planSidecars(stock, decided);
-  // A collector that watches the trainer waits as Katib's does, unless a sidecar would deadlock it.
-  const watches = decided.edition === 1 || soleOwner(decided.template)?.stopsEarly === true;
-  const waitsForOne =
-    mode === 'native' ||
-    (mode === 'container' && !isCustom && (!watches || sidecars.names.length > 0));
+  const waitsForOne = mode === 'native' || (mode === 'container' && !isCustom);
   const waitAll = waitsForOne ? false : decided.setup.waitAll;
   const waitsForAll = mode !== 'none' && (waitAll !== false || isCustom);
 
@@ -65,7 +61,7 @@ function reporterOf(
 ): Reporter | undefined {
   if (primary === 'none') return undefined;
   if (modes.collector === 'none') return 'trainer';
-  return collector?.stock?.handover.stopsEarly === false ? 'ours' : 'other';
+  return collector?.stock ? 'ours' : 'other';
 }
 
 function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided): SidecarPlan {

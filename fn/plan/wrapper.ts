@@ -71,7 +71,7 @@ function planCapture(
   { words }: StockPod,
   invocation: Invocation,
   handover: Handover | undefined,
-  { edition, config }: Decided,
+  { config }: Decided,
 ): Pick<WrapperPlan, 'invocation' | 'collectsLastCommand' | 'collectsMore'> {
   const script = handover?.format === 'output' ? scriptIn(words, invocation) : undefined;
   const capture = script ? captureOf(script.text) : 'all';
@@ -79,7 +79,7 @@ function planCapture(
     config.arguments === 'shell'
       ? capture !== 'all'
       : config.arguments === 'auto' && capture === 'redirected';
-  return script && followsKatib && edition > 1 && !handover?.stopsEarly
+  return script && followsKatib
     ? { invocation: script.invocation, collectsLastCommand: true, collectsMore: false }
     : { invocation, collectsLastCommand: false, collectsMore: capture === 'last' };
 }

@@ -1,4 +1,4 @@
-/** How every edition's wrapper calls the user's command, which follows the script as its arguments. */
+/** How the wrapper calls the user's command, which follows the script as its arguments. */
 import type { Invocation } from '../katib/command/invocation';
 import type { Handover, ProxySteps } from '../plan/plan';
 import { proxyLines } from './proxy';

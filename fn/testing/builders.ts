@@ -90,9 +90,9 @@ export function katibWebhooks(podWebhook = {}) {
   };
 }
 
-export function configText(spec = {}, version = 'v1alpha1') {
+export function configText(spec = {}) {
   return toYaml({
-    apiVersion: `katib-hydrate.dev/${version}`,
+    apiVersion: 'katib-hydrate.dev/v1beta1',
     kind: 'KatibHydrate',
     metadata: { name: 'hydrate' },
     spec,

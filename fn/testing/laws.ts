@@ -14,14 +14,12 @@ import { commentsIn, objectsIn, readAll } from './second-reader';
 const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 const OTHER_CONFIGS = [
   configText({
-    edition: 1,
     istio: { mode: 'wrap' },
     collector: { mode: 'webhook' },
     arguments: 'exact',
     order: { syncWaves: true },
   }),
   configText({
-    edition: 2,
     istio: { mode: 'ambient' },
     collector: { mode: 'container' },
     webhooks: { pods: 'ignore', trialPods: 'skip' },
@@ -39,11 +37,7 @@ const documentsOf = (text) =>
 const rendered = [];
 
 /** Renders `input`, which holds no local config, and checks every law but the fourth. Returns the hydration. */
-export function assertLaws(
-  input,
-  config = configText({}, 'v1beta1'),
-  otherConfigs = OTHER_CONFIGS,
-) {
+export function assertLaws(input, config = configText(), otherConfigs = OTHER_CONFIGS) {
   const result = hermetically(() => render(input, { config }));
   assert.ok(
     result.ok,

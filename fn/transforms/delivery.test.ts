@@ -24,7 +24,7 @@ const wavesIn = (text) =>
     ({ kind, metadata }) =>
       `${kind} ${metadata.annotations?.['argocd.argoproj.io/sync-wave'] ?? 0}`,
   );
-const current = (text) => render(text, { config: configText(WAVES, 'v1beta1') }).output;
+const current = (text) => render(text, { config: configText(WAVES) }).output;
 
 test('a Profile ranks as the Namespace that it creates: in a stream, in waves and in a folder', () => {
   assert.equal(wavesIn(current(TEAM)), ['Profile -1', 'ConfigMap 0', 'Experiment 1']);
@@ -46,12 +46,6 @@ test('it stays behind its own CRD', () => {
     'Profile 0',
     'Experiment 1',
   ]);
-});
-
-test('edition 1 keeps its order, and so does what it hydrated', () => {
-  const { output } = run(TEAM, WAVES);
-  assert.equal(wavesIn(output), ['ConfigMap 0', 'Profile 0', 'Experiment 1']);
-  assert.fixture(current(output), output);
 });
 
 const MIRROR = { collector: { registry: 'mirror.example:5000/all' } };

@@ -1,4 +1,4 @@
-import { configOf, editionOf } from '../config/object-config';
+import { configOf } from '../config/object-config';
 import type { Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
@@ -61,7 +61,7 @@ export function transform(run: Run): Transformed {
   for (const [resource, recorder] of recorders) {
     const config = configOf(resource, run.config);
     const kept = run.kept.get(resource);
-    const edition = kept?.edition ?? editionOf(resource, config);
+    const edition = kept?.edition ?? 2;
     if (config.undoRecord && (!kept || kept.changes)) recorder.finish(edition);
     else recorder.finishWithMark(markFor(resource, edition));
   }

@@ -7,7 +7,7 @@ import { suite } from '../testing/suite';
 
 const test = suite('names.hashSuffix');
 
-const HASHED = { edition: 2, names: { hashSuffix: true } };
+const HASHED = { names: { hashSuffix: true } };
 const nameOf = (parts = {}, spec = {}) =>
   hydrated([experiment(parts)], { ...HASHED, ...spec })[0].metadata.name;
 

@@ -43,8 +43,6 @@ const REFERENCES: ((field: Field, renames: Renames) => string | false)[] = [
     key === 'subPath' &&
     asText(at(holder, 'name')).startsWith('suggestion-volume') &&
     text.replace(/^[^/]+/, (name) => experiment(name)),
-  ({ key, text }, { suggestion }) =>
-    key === 'args' && text.replace(/^[^.:]+(?=(?:\.[^.:]+)?:6788$)/, (name) => suggestion(name)),
 ];
 
 /** An object with none of these words has no reference, and need not be parsed. */

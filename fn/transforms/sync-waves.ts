@@ -1,6 +1,5 @@
-import { isProfile } from '../krm/order';
+import { isProfile, profilesLead } from '../krm/order';
 import type { Resource } from '../krm/resource';
-import { profilesLead } from '../plan/profiles';
 import { asText, at } from '../text/json';
 import type { Patch, Transform } from './transform';
 
@@ -17,7 +16,7 @@ function waveOf(resource: Resource): number | undefined {
 export const addSyncWaves: Transform = function* ({ inventory, config }) {
   if (!config.order.syncWaves) return;
   const applied = inventory.resources.filter((resource) => !inventory.isContext(resource));
-  const profiles = profilesLead(applied, config) ? applied.filter(isProfile) : [];
+  const profiles = profilesLead(applied) ? applied.filter(isProfile) : [];
   const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
   const last = [...inventory.experiments, ...inventory.trials];
   const wavesApartFrom = (resources: readonly Resource[]) => {

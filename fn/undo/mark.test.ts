@@ -9,7 +9,7 @@ import { RECORD_ANNOTATION } from './record';
 
 const test = suite('undoRecord: false');
 
-const MARKED = { edition: 2, undoRecord: false };
+const MARKED = { undoRecord: false };
 const markOn = ({ metadata }) => metadata.annotations?.[RECORD_ANNOTATION];
 const withoutMarks = (text) =>
   objectsIn(text).map((object) => {

@@ -16,13 +16,11 @@ const codes = ({ findings }) =>
   findings.flatMap(({ severity, code }) => (severity === 'info' ? [] : code));
 
 test('text that is just what the config generates is no error, whatever the record says', () => {
-  for (const edition of [1, 2]) {
-    const spec = { edition, collector: { images: { StdOut: 'mirror/collector:2' } } };
-    const [stored] = hydrated([experiment()], { edition });
-    collectorOf(stored).image = 'mirror/collector:2';
-    assert.equal(hydrated([stored], spec), hydrated([experiment()], spec));
-    assert.equal(codes(run([stored], { edition })), ['generated-text-edited']);
-  }
+  const spec = { collector: { images: { StdOut: 'mirror/collector:2' } } };
+  const [stored] = hydrated([experiment()]);
+  collectorOf(stored).image = 'mirror/collector:2';
+  assert.equal(hydrated([stored], spec), hydrated([experiment()], spec));
+  assert.equal(codes(run([stored])), ['generated-text-edited']);
 });
 
 test('--force says what it drops, even under findings.strict and findings.suppress', () => {
@@ -88,7 +86,7 @@ test('a native sidecar that stands where a promoted container stood stays one', 
 });
 
 test('--force unwraps a copied container, and undoes the rest by the record', () => {
-  const [stored] = hydrated([experiment()], { edition: 2 });
+  const [stored] = hydrated([experiment()]);
   const source = plain(experiment());
   for (const object of [stored, source])
     podOf(object).spec.containers.push({ ...trainerOf(object), name: 'copy' });
@@ -105,13 +103,11 @@ test('without a record, each kind of collector is declared again', () => {
     { collector: { kind: 'TensorFlowEvent' } },
     { collector: { kind: 'Custom', customCollector }, source },
   ]) {
-    for (const edition of [1, 2]) {
-      const [stored] = hydrated([experiment({ spec: { metricsCollectorSpec } })], { edition });
-      stored.metadata.annotations[RECORD_ANNOTATION] = '{';
-      const [result] = objectsIn(forced(stored).output);
-      assert.equal(result.spec.metricsCollectorSpec, metricsCollectorSpec);
-      assert.equal(podOf(result).spec.containers, podOf(plain(experiment())).spec.containers);
-    }
+    const [stored] = hydrated([experiment({ spec: { metricsCollectorSpec } })]);
+    stored.metadata.annotations[RECORD_ANNOTATION] = '{';
+    const [result] = objectsIn(forced(stored).output);
+    assert.equal(result.spec.metricsCollectorSpec, metricsCollectorSpec);
+    assert.equal(podOf(result).spec.containers, podOf(plain(experiment())).spec.containers);
   }
 });
 

@@ -16,12 +16,6 @@ export function recordOf(resource: Resource): UndoRecord | string | undefined {
   return text === undefined || readMark(text) ? undefined : readRecord(text);
 }
 
-/** The edition that hydrated an object, if one did. */
-export function recordedEdition(resource: Resource): UndoRecord['edition'] | undefined {
-  const record = recordOf(resource) ?? markOf(resource);
-  return typeof record === 'string' ? undefined : record?.edition;
-}
-
 /** Takes a hydration out of an object, with the annotation that tells of it. */
 export function undoIn(editor: Editor, record?: UndoRecord): Undo {
   editor.remove(RECORD_PATH);

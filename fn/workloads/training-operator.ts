@@ -33,7 +33,7 @@ export interface TrainingRules {
   awaitedWorkers?: (spec: JsonMap) => 'all' | 'first' | 'any';
 }
 
-export function usualLabels({ type, index, leads }: TrainingReplica): JsonMap {
+function usualLabels({ type, index, leads }: TrainingReplica): JsonMap {
   return {
     [REPLICA_TYPE]: type,
     [REPLICA_INDEX]: String(index),

@@ -8,7 +8,7 @@ import { suite } from '../../testing/suite';
 const test = suite('checks of previewed pods');
 
 const problems = (code, objects, config = {}) =>
-  run(objects, { edition: 2, ...config }).findings.flatMap((found) =>
+  run(objects, { ...config }).findings.flatMap((found) =>
     found.code === code ? [found.message.replace(/^.*? run\. /, '')] : [],
   );
 const insecure = (level, objects, config = {}) =>

@@ -4,7 +4,7 @@ import type { Catalogue } from '../entry';
 export const HYDRATION_ENTRIES = {
   'modes-chosen': {
     severity: 'info',
-    message: 'edition {edition}; istio: {istio}; collector: {collector}',
+    message: 'istio: {istio}; collector: {collector}',
     remedy: 'To choose others, set istio.mode and collector.mode, or annotate the object.',
     why: 'When the configured collector mode cannot serve a template, the next that can is used: native, container, webhook.',
   },

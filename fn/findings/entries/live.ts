@@ -42,13 +42,6 @@ export const LIVE_ENTRIES = {
     remedy: 'Give it the config that hydrated the object.',
     why: 'Each render undoes the last and starts from the source. kustomize leaves the config out of its output, so a second run in a pipe would quietly go back to the defaults.',
   },
-  'context-not-read': {
-    severity: 'info',
-    message:
-      'This template is in edition 1, which does not read a katib-config that is local-config',
-    remedy: 'Give that katib-config with --context, or move the template to edition 2.',
-    why: 'Edition 1 passes over local-config objects, since its output must not change.',
-  },
   'live-experiment-changed': {
     severity: 'error',
     message: 'Katib refuses this edit to a live Experiment: {cause}',

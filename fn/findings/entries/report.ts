@@ -2,25 +2,18 @@ import type { Catalogue } from '../entry';
 
 /** What stands between a trainer's metrics and Katib's database. */
 export const REPORT_ENTRIES = {
-  'old-edition': {
-    severity: 'info',
-    message:
-      'Edition 1 is used for {templates}. In edition 2 a trial survives a database outage or a preemption, and ends sooner',
-    remedy: 'Set edition to 2. Katib refuses that for live Experiments: see docs/adopting.md.',
-    why: "Edition 1's native collector reports after the job's success is decided, so a report that fails loses the trial.",
-  },
   'report-cannot-arrive': {
     severity: 'warning',
     message: 'The report cannot reach the database manager, because {reason}',
     remedy:
-      'In edition 2, leave collector.route at auto and give the pod a native proxy, or let the database manager take plain text, or add it to the hosts of the Sidecar.',
+      'Leave collector.route at auto and give the pod a native proxy, or let the database manager take plain text, or add it to the hosts of the Sidecar.',
     why: 'A report that passes the proxy by is plain text, which strict mTLS refuses. One that goes through it needs a proxy that still runs, and knows the database manager.',
   },
   'opt-out-misspelt': {
     severity: 'warning',
     message: 'From Istio 1.27, sidecar.istio.io/inject: "{value}" does not opt a pod out',
     remedy: 'Write "false".',
-    why: 'Such a pod gets a proxy that nothing has prepared it for. Edition 2 adds the label that every Istio honours, unless istio.mode is ignore.',
+    why: 'Such a pod gets a proxy that nothing has prepared it for. A render adds the label that every Istio honours, unless istio.mode is ignore.',
   },
   'variable-dropped': {
     severity: 'warning',
@@ -33,8 +26,7 @@ export const REPORT_ENTRIES = {
     severity: 'info',
     message:
       "All of this script's output is collected. Stock Katib collects only that of its last command",
-    remedy:
-      'If earlier commands print metrics that must not count, set arguments to shell, in edition 2.',
+    remedy: 'If earlier commands print metrics that must not count, set arguments to shell.',
     why: "Katib appends its redirect to the script's text. It takes the best value of a metric, so more output can change the objective.",
   },
   'metrics-file-shared': {

@@ -1,5 +1,4 @@
 /** What Katib's pod webhook would add to a primary pod, decided at build time. */
-import type { Edition } from '../../config/config';
 import { collectorFlags, collectorName, metricsLocation } from '../../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
 import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../../text/json';
@@ -30,7 +29,7 @@ interface Needs {
 
 export function planCollector(
   { pod: { spec, restartPolicy }, trainer }: StockPod,
-  { template, edition, setup, trialName, config }: Decided,
+  { template, setup, trialName, config }: Decided,
   { isSidecar, isWrapped, hasHelpers, waitAll }: Needs,
 ): CollectorPlan {
   const owner = soleOwner(template);
@@ -46,7 +45,7 @@ export function planCollector(
   const common: CollectorPlan = {
     isSidecar,
     // As under stock Katib. A helper that is its container's first process ignores SIGTERM.
-    sharesProcesses: !isSidecar || (edition > 1 && hasHelpers),
+    sharesProcesses: !isSidecar || hasHelpers,
     suggestionVolume,
     volumes: metrics?.added ? [metrics.added] : [],
     mounts: metrics ? [metrics.mount] : [],
@@ -64,7 +63,7 @@ export function planCollector(
   const { image, isImageAssumed, imagePullPolicy, resources } = setup;
   // Nothing else writes to the volume that we add for StdOut, so the state can live there too.
   const state =
-    edition > 1 && format === 'output' && metrics.added && !owner.stopsEarly
+    format === 'output' && metrics.added
       ? undefined
       : scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
   const handover: Handover = {
@@ -73,7 +72,6 @@ export function planCollector(
     format,
     isScratch: metrics.isScratch,
     isWatched: !isSidecar,
-    stopsEarly: owner.stopsEarly,
     isWrapped,
     stateFolder: state ? STATE_FOLDER : location.folder,
     restartsInPlace: restartPolicy !== 'Never',
@@ -91,8 +89,7 @@ export function planCollector(
       name: collectorName(owner.collectorKind),
       image,
       isImageAssumed,
-      imagePullPolicy:
-        edition > 1 && isImplied(imagePullPolicy, image) ? undefined : imagePullPolicy,
+      imagePullPolicy: isImplied(imagePullPolicy, image) ? undefined : imagePullPolicy,
       entrypoint: entrypointOf(image, config)?.entrypoint ?? FILE_COLLECTOR,
       flags: collectorFlags(owner, {
         trialName: trialName.text,
@@ -106,7 +103,7 @@ export function planCollector(
       resources,
       handover,
     },
-    graceSeconds: raisedGrace(grace, secondsAfterTraining(handover, edition)),
+    graceSeconds: isSidecar && !isWrapped ? raisedGrace(grace) : undefined,
   };
 }
 
@@ -123,17 +120,8 @@ function variablesOfMount(mount: JsonMap, env: Json[]): JsonMap[] {
     .filter(({ name }) => asText(mount.subPathExpr).includes(`$(${asText(name)})`));
 }
 
-/** The time that a sidecar needs to report in the grace period. Edition 1 loads TensorFlow only then. */
-function secondsAfterTraining(
-  { isWatched, isWrapped, format }: Handover,
-  edition: Edition,
-): number {
-  if (isWatched) return 0;
-  if (edition === 1) return format === 'events' ? 120 : 60;
-  return isWrapped ? 0 : KUBERNETES_GRACE_SECONDS;
-}
-
-function raisedGrace(present: Json | undefined, seconds: number): number | undefined {
-  const given = present ?? KUBERNETES_GRACE_SECONDS;
-  return typeof given === 'number' && seconds > 0 && given < seconds ? seconds : undefined;
+/** With no wrapper, a sidecar reports in the grace period. */
+function raisedGrace(present: Json | undefined): number | undefined {
+  const isShort = typeof present === 'number' && present < KUBERNETES_GRACE_SECONDS;
+  return isShort ? KUBERNETES_GRACE_SECONDS : undefined;
 }

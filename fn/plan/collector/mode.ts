@@ -1,12 +1,7 @@
 /** The fall-back table: the first mode, from the wanted one on, that can serve a template. */
 import { posix } from 'node:path';
 import { choicePath, choicesOf } from '../../config/annotations';
-import {
-  COLLECTOR_MODES,
-  type CollectorMode,
-  type Config,
-  type Edition,
-} from '../../config/config';
+import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/config';
 import { SET_PATH, settingsOf } from '../../config/object-config';
 import { fail } from '../../findings/finding';
 import { type Obstacle, OBSTACLES } from '../../findings/reasons';
@@ -25,7 +20,6 @@ interface Given {
   kind: JobKind;
   pods: readonly StockPod[];
   config: Config;
-  edition: Edition;
 }
 
 interface Situation extends Given {
@@ -64,8 +58,8 @@ const RULES: Rule[] = [
   },
   {
     blocks: BOTH,
-    obstacle: 'rules-made-at-run-time',
-    applies: ({ owner }) => owner.stopsEarly && !owner.isTrial,
+    obstacle: 'stops-early',
+    applies: ({ owner }) => owner.stopsEarly,
   },
   {
     blocks: BOTH,
@@ -95,36 +89,26 @@ const RULES: Rule[] = [
     obstacle: 'names-unknown',
     applies: ({ owner }) =>
       (owner.isTrial && owner.resource.name === '') ||
-      ((owner.stopsEarly || suggestionFolder(owner) !== undefined) &&
-        suggestionName(owner) === undefined),
+      (suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined),
   },
   {
     blocks: BOTH,
     obstacle: 'job-may-not-wait',
-    applies: ({ owner, pods, edition }) => {
-      const bearing = primaryBearing(
+    applies: ({ owner, pods }) =>
+      primaryBearing(
         owner,
         pods.map(({ pod }) => pod),
-      );
-      return edition === 1 ? bearing === 'outlived' : bearing !== 'awaited';
-    },
+      ) !== 'awaited',
   },
   {
     blocks: BOTH,
     obstacle: 'copy-would-be-refused',
-    applies: ({ owner, kind, edition }) =>
-      hasStrayPlaceholder(owner) ||
-      ((edition > 1 || (kind.kind === 'Job' && !owner.isTrial)) && wouldLoseFields(owner)),
+    applies: ({ owner }) => hasStrayPlaceholder(owner) || wouldLoseFields(owner),
   },
   {
     blocks: ['native'],
     obstacle: 'custom-collector',
     applies: ({ owner }) => owner.collectorKind === 'Custom',
-  },
-  {
-    blocks: ['native'],
-    obstacle: 'stops-early',
-    applies: ({ owner }) => owner.stopsEarly,
   },
   {
     blocks: BOTH,

@@ -11,7 +11,7 @@ import { suite } from '../../testing/suite';
 const test = suite('--keep');
 
 const SOURCE = toYaml(experiment({ spec: { maxTrialCount: 4 } })).replace('train.py', '$& # mine');
-const WRAP = { istio: { mode: 'wrap' }, edition: 2 };
+const WRAP = { istio: { mode: 'wrap' } };
 const HASHED = { names: { hashSuffix: true } };
 
 const rendered = (text, spec = {}, options = {}) =>
@@ -21,11 +21,11 @@ const problems = ({ findings }) =>
   findings.flatMap(({ severity, code, field }) => (severity === 'info' ? [] : [[code, field]]));
 
 test('a kept Experiment comes out byte for byte as it did, from its source or in place', () => {
-  const skipping = { edition: 2, webhooks: { trialPods: 'skip' } };
+  const skipping = { webhooks: { trialPods: 'skip' } };
   const marked = { ...skipping, undoRecord: false };
   for (const spec of [{}, WRAP, HASHED, skipping, marked, { ...marked, ...HASHED }]) {
     const keep = rendered(SOURCE, spec).output;
-    for (const other of [spec, { edition: 2, collector: { mode: 'webhook' } }])
+    for (const other of [spec, { collector: { mode: 'webhook' } }])
       for (const input of [SOURCE, keep])
         assert.fixture(rendered(input, other, { keep }).output, keep);
   }
@@ -35,7 +35,7 @@ test('whatever the two configs, it has the earlier spec, and reverts to its sour
   holds(40, [manifests, config, config], (objects, first, second) => {
     const source = toYaml(...objects);
     const keep = rendered(source, first).output;
-    const { output } = rendered(source, { ...second, edition: 2 }, { keep });
+    const { output } = rendered(source, { ...second }, { keep });
     assert.equal(experimentIn(output).spec, experimentIn(keep).spec);
     assert.equal(experimentIn(revert(output).output), experimentIn(source));
   });

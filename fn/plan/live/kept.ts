@@ -1,5 +1,5 @@
 /** `--keep`: which Experiments stay as they are in the cluster, and what that takes. */
-import type { Config, Edition } from '../../config/config';
+import type { Config } from '../../config/config';
 import { configOf } from '../../config/object-config';
 import type { Inventory } from '../../inventory/inventory';
 import { KATIB_NAMESPACE_LABEL } from '../../katib/labels';
@@ -15,7 +15,7 @@ const OPT_OUT = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
 export interface Kept {
   name: string;
   /** Undefined if it was never hydrated. */
-  edition: Edition | undefined;
+  edition: 1 | 2 | undefined;
   /** The label that hydration gave it, for its suggestion's pod to skip the webhook as its trials do. */
   labels: JsonMap;
   /** Its spec before and after that hydration, without the counts. */

@@ -12,8 +12,7 @@ import { readAll } from '../second-reader';
 const NAMESPACE = 'default';
 const EXAMPLE_COUNT = 33;
 const CONFIGS = [
-  ['native', 'native', 1],
-  ['wrap', 'container', 1],
+  ['wrap', 'container'],
   ['native', 'native'],
   ['wrap', 'native'],
   ['native', 'container'],
@@ -21,16 +20,14 @@ const CONFIGS = [
   ['native', 'webhook'],
   ['ambient', 'native'],
   ['disabled', 'container'],
-].map(([istio, collector, edition = 2]) => ({
-  edition,
+].map(([istio, collector]) => ({
   istio: { mode: istio, overrideOptOut: true },
   collector: { mode: collector },
 }));
 const STRICT_DRY_RUN = '?dryRun=All&fieldValidation=Strict';
 
 const read = (...names) => readAll(readFileSync(corpusPath(...names), 'utf8'));
-const titleOf = ({ edition, istio, collector }) =>
-  `edition ${edition}, istio ${istio.mode}, collector ${collector.mode}`;
+const titleOf = ({ istio, collector }) => ` istio ${istio.mode}, collector ${collector.mode}`;
 
 /** Each example's Experiment under a name of its own, and the ConfigMap that one of them points to. */
 function examples() {

@@ -1,7 +1,7 @@
 /** Findings about hydrated text and live Experiments. */
 import { render, revert } from '../../index';
 import { RECORD_ANNOTATION } from '../../undo/record';
-import { configText, experiment, hydrated, katibConfig, podOf, run } from '../builders';
+import { configText, experiment, hydrated, podOf, run } from '../builders';
 import { toYaml } from '../second-reader';
 import { remedies } from './parts';
 
@@ -31,9 +31,6 @@ const quietly = (input) => () => input().filter(({ code }) => code !== 'generate
 
 const marked = () => run([experiment()], { undoRecord: false }).output;
 const wrapped = () => run([experiment()], { istio: { mode: 'wrap' } }).output;
-
-const LOCAL = katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: 'mine' }] });
-LOCAL.metadata.annotations = { 'config.kubernetes.io/local-config': 'true' };
 
 const LIVE = toYaml(experiment());
 const RENAMED = experiment({ metadata: { name: 'tune-2' } });
@@ -68,10 +65,6 @@ export const LIVE_CASES = {
   'config-missing': [
     [() => render(wrapped()).findings, () => run(wrapped(), { istio: { mode: 'wrap' } }).findings],
   ],
-  'context-not-read': remedies(rendered([experiment(), LOCAL]), {
-    '--context': rendered([experiment()], {}, { context: toYaml(LOCAL) }),
-    'edition 2': rendered([experiment(), LOCAL], { edition: 2 }),
-  }),
   'live-experiment-changed': remedies(rendered([experiment()], {}, { against: LIVE }), {
     '--keep': rendered([experiment()], {}, { against: LIVE, keep: LIVE }),
     'a new name': rendered([RENAMED], {}, { against: LIVE }),

@@ -20,11 +20,10 @@ export const narrowSidecar = (...hosts) => ({
   },
 });
 
-const NEW = { edition: 2 };
 const routed = (route, ...objects) =>
-  withConfig([experiment(), ...objects], { ...NEW, collector: { route } });
+  withConfig([experiment(), ...objects], { collector: { route } });
 const afterQuit = (database) =>
-  withConfig([experiment({ spec: STOPS }), database], { ...NEW, istio: { mode: 'wrap' } });
+  withConfig([experiment({ spec: STOPS }), database], { istio: { mode: 'wrap' } });
 const optingOut = (value) => [
   experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': value } } }),
 ];
@@ -44,14 +43,12 @@ const writingTo = (path, { mount, spec, ...fields } = {}) => [
 ];
 
 export const REPORT_CASES = {
-  'old-edition': [[[experiment()], withConfig([experiment()], NEW)]],
   'report-cannot-arrive': [
     [
       routed('direct', strictDatabase()),
       routed('auto', strictDatabase()),
-      'leave collector.route at auto',
+      'Leave collector.route at auto',
     ],
-    [[experiment(), narrowSidecar()], routed('auto', narrowSidecar()), 'In edition 2'],
     [afterQuit(strictDatabase()), afterQuit(strictDatabase('PERMISSIVE')), 'take plain text'],
     [
       routed('mesh', narrowSidecar()),
@@ -71,7 +68,7 @@ export const REPORT_CASES = {
       ...COMMAND,
     ]),
   }),
-  'script-collects-more': [[twoSteps, withConfig(twoSteps, { ...NEW, arguments: 'shell' })]],
+  'script-collects-more': [[twoSteps, withConfig(twoSteps, { arguments: 'shell' })]],
   'metrics-file-shared': remedies(writingTo('/shelf/m.log', { mount: {} }), {
     subPathExpr: writingTo('/shelf/m.log', { mount: { subPathExpr: '$(KATIB_TRIAL_NAME)' } }),
     'a folder that has no mount': writingTo('/metrics/m.log', { mount: {} }),

@@ -75,7 +75,7 @@ export async function compareVerdicts(katib: Katib) {
     ],
   ] as const;
 
-  const config = configText({}, 'v1beta1');
+  const config = configText();
   for (const [source] of groups)
     assert.equal(await katib.apply(render(toYaml(source), { config }).output), []);
   for (const [source, state] of groups) await katib.reach(source.metadata.name, state);

@@ -75,7 +75,7 @@ export async function lockOut(player, { isServing }) {
     !isServing || settles("Katib's webhook", async () => !(await refusalOfPod()));
 
   const succeeds = (source, config) =>
-    player.play({ experiment: source, config, verdicts: { edition2: SUCCEEDS } }, 'edition2');
+    player.play({ experiment: source, config, verdicts: { hydrated: SUCCEEDS } }, 'hydrated');
 
   const restore = cluster.eventually(async () => {
     const [key] = Object.keys(KATIB_LABEL);

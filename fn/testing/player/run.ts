@@ -7,7 +7,6 @@ import { until } from './waiting';
 
 export const KATIB = 'kubeflow.org/v1beta1';
 export const KATIB_LABEL = { 'katib.kubeflow.org/metrics-collector-injection': 'enabled' };
-const CONFIG_VERSIONS = { edition1: 'v1alpha1', edition2: 'v1beta1' };
 const ENDS = ['EarlyStopped', 'Succeeded', 'Failed', 'MetricsUnavailable'];
 /** Several times the polling interval of a collector and of the kubelet. */
 const NEVER_MS = 10_000;
@@ -25,8 +24,8 @@ export const collectorOf = (pod) =>
     name.endsWith('collector'),
   );
 
-export function hydrate(objects, spec, variant = 'edition2') {
-  const apiVersion = `katib-hydrate.dev/${CONFIG_VERSIONS[variant]}`;
+export function hydrate(objects, spec) {
+  const apiVersion = 'katib-hydrate.dev/v1beta1';
   const config = toYaml({ apiVersion, kind: 'KatibHydrate', metadata: { name: 'hydrate' }, spec });
   const { ok, output, findings } = render(toYaml(...objects), { config });
   if (!ok) throw new Error(`Hydration failed: ${JSON.stringify(findings, null, 2)}`);
@@ -80,8 +79,7 @@ export class Run {
     const dbManager = `${host ?? `katib-db-manager.${this.cluster.katibNamespace}`}:6789`;
     const spec = this.filled({ ...config, collector: { dbManager, ...config.collector } });
     const context = database === 'meshed' ? services.objects : [];
-    const all =
-      variant in CONFIG_VERSIONS ? hydrate([...context, ...source], spec, variant) : source;
+    const all = variant === 'hydrated' ? hydrate([...context, ...source], spec) : source;
     const isLast = ({ kind }) => Number(kind === 'Experiment');
     return all
       .filter(({ metadata }) => (metadata.namespace ?? metadata.name) === this.name)

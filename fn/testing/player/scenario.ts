@@ -53,7 +53,7 @@ export interface Scenario {
   onRequest?: 'database' | 'load' | 'timing' | 'pytorch';
   only?: 'real' | 'stand-ins';
   /** One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. */
-  verdicts: Partial<Record<'edition2' | 'edition1' | 'stock' | 'unmeshed', Verdict>>;
+  verdicts: Partial<Record<'hydrated' | 'stock' | 'unmeshed', Verdict>>;
 }
 
 export type Scenarios = Record<string, Scenario>;
@@ -82,7 +82,6 @@ export const SUCCEEDS = {
 export const LOST = { trial: 'MetricsUnavailable', job: 'Succeeded', metrics: {}, trainings: 1 };
 export const FAILS = { trial: 'Failed', job: 'Failed', metrics: {} };
 export const NEVER_ENDS = { trial: 'Running', job: 'Running' };
-export const bothEditions = (verdict) => ({ edition2: verdict, edition1: verdict });
 
 /** Pod metadata that gets a classic proxy from an Istio whose default is a native one. */
 export const CLASSIC = { annotations: { 'sidecar.istio.io/nativeSidecar': 'false' } };

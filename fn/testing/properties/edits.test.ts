@@ -13,7 +13,6 @@ const test = suite('edits to hydrated files');
 const oneOf = (table) => fc.constantFrom(...Object.keys(table));
 const someOf = (table, minLength) => fc.uniqueArray(oneOf(table), { minLength, maxLength: 3 });
 const config = fc.record({
-  edition: fc.constantFrom(1, 2),
   istio: fc.record({ mode: fc.constantFrom('native', 'wrap', 'ambient') }),
   collector: fc.record({ mode: fc.constantFrom('native', 'container', 'webhook') }),
   arguments: fc.constantFrom('auto', 'exact'),

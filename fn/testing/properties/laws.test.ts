@@ -26,9 +26,7 @@ function assertSameItems(actual, expected, style) {
 
 test('every law holds, and the spelling makes no difference to the result', () => {
   holds(60, [manifests, spelling, config, config], (objects, style, first, second) => {
-    const { output } = assertLaws(stream(objects, style), configText(first), [
-      configText({ ...second, edition: first.edition }),
-    ]);
+    const { output } = assertLaws(stream(objects, style), configText(first), [configText(second)]);
     deepStrictEqual(
       objectsIn(output),
       objectsIn(render(toYaml(...objects), { config: configText(first) }).output),

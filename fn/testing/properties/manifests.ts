@@ -182,7 +182,6 @@ export const manifests = fc
   });
 
 export const config = fc.record({
-  edition: fc.constantFrom(1, 2),
   istio: fc.record({
     mode: fc.constantFrom('native', 'wrap', 'wrap', 'ambient', 'disabled', 'ignore'),
     overrideOptOut: fc.boolean(),

@@ -1,11 +1,11 @@
-/** What a trial costs in edition 2, beside a stock one. Both are outside the mesh, where stock ones end. */
+/** What a hydrated trial costs, beside a stock one. Both are outside the mesh, where stock ones end. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import * as assert from 'uvu/assert';
 import { collectorOf, conditionOf, Run } from '../player/run';
 import { experiment, METRIC, PARAMETER, SUCCEEDS } from '../player/scenario';
 
 export const COSTS = 'costs';
-const VARIANTS = ['unmeshed', 'edition2'];
+const VARIANTS = ['unmeshed', 'hydrated'];
 const TRIALS = 12;
 const MIB = 1024;
 
@@ -69,7 +69,7 @@ export const costs = (player) =>
         meanSeconds,
       );
       console.log(
-        `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, edition 2 ${ours.toFixed(1)} s`,
+        `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, hydrated ${ours.toFixed(1)} s`,
       );
       assert.ok(ours - stock <= 1.5);
     },
@@ -88,7 +88,7 @@ export const costs = (player) =>
         "the collectors' processes can be seen only by root on their node",
       );
       console.log(
-        `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, edition 2 ${ours.toFixed(0)} MiB`,
+        `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, hydrated ${ours.toFixed(0)} MiB`,
       );
       assert.ok(ours <= stock * 1.1);
     },

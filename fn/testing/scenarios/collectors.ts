@@ -1,6 +1,5 @@
 /** Each kind of collector, and what a trainer can do to its own output. */
 import {
-  bothEditions,
   collecting,
   experiment,
   FAILS,
@@ -91,25 +90,25 @@ const claim = (name) => {
 
 export const scenarios: Scenarios = {
   ...forEach(Object.entries(SOURCES), ([kind, source]) => ({
-    [kind]: { ...reading(source), mesh: true, verdicts: bothEditions(SUCCEEDS) },
+    [kind]: { ...reading(source), mesh: true, verdicts: { hydrated: SUCCEEDS } },
 
     [`${kind}, collector container`]: {
       ...reading(source),
       config: { collector: { mode: 'container' } },
-      verdicts: bothEditions(SUCCEEDS),
+      verdicts: { hydrated: SUCCEEDS },
     },
 
     // The report then has to fit in the grace period, and on a busy node TensorFlow loads for longer.
     [`${kind} with no wrapper`]: {
       ...reading(source, { pod: { terminationGracePeriodSeconds: 240 } }),
       config: { collector: { wrapCommand: false } },
-      verdicts: { edition2: SUCCEEDS },
+      verdicts: { hydrated: SUCCEEDS },
     },
   })),
 
   'File as JSON': {
     ...reading({ spec: fileSource({ format: 'JSON' }), training: writing('{"accuracy": "0.75"}') }),
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'File with a filter': {
@@ -117,15 +116,14 @@ export const scenarios: Scenarios = {
       spec: fileSource({}, { filter: { metricsFormat: ['\\{(\\w+): ([\\d.]+)\\}$'] } }),
       training: writing('{accuracy: 0.75}'),
     }),
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a metrics file that is never written': {
     ...reading({ spec: fileSource(), training: 'pause' }),
     verdicts: {
       unmeshed: FAILS,
-      edition2: { ...FAILS, trainings: 1, message: /metrics\.txt/, log: /katib-hydrate.*\n$/ },
-      edition1: LOST,
+      hydrated: { ...FAILS, trainings: 1, message: /metrics\.txt/, log: /katib-hydrate.*\n$/ },
     },
   },
 
@@ -133,18 +131,18 @@ export const scenarios: Scenarios = {
     experiment: experiment(),
     training: 'pause',
     mesh: false,
-    verdicts: { unmeshed: LOST, edition2: LOST },
+    verdicts: { unmeshed: LOST, hydrated: LOST },
   },
 
   'a log of 20 MB': {
     ...reading({ training: `yes "$(printf %01000d 0)" | head -n 20000; ${TRAINING}` }),
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   // TensorFlow needs a temporary folder.
   'TensorFlowEvent with a read-only root': {
     ...reading(SOURCES.TensorFlowEvent, LOCKED_DOWN),
-    verdicts: bothEditions(SUCCEEDS),
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   ...forEach(['native', 'container'], (mode) => ({
@@ -154,40 +152,40 @@ export const scenarios: Scenarios = {
       config: { collector: { mode } },
       namespaceLabels: { 'pod-security.kubernetes.io/enforce': 'restricted' },
       only: 'stand-ins',
-      verdicts: { edition2: SUCCEEDS },
+      verdicts: { hydrated: SUCCEEDS },
     },
 
     [`a stray child, and a reopened stderr, collector ${mode}`]: {
       ...reading({ training: `sleep 3600 & echo ${METRIC}; echo warning >/dev/stderr; pause` }),
       config: { collector: { mode } },
-      verdicts: { edition2: { ...SUCCEEDS, log: /accuracy=0.75\nwarning\n/ } },
+      verdicts: { hydrated: { ...SUCCEEDS, log: /accuracy=0.75\nwarning\n/ } },
     },
   })),
 
   'a Custom collector, whose trainer writes its own marker': {
     experiment: experiment({ spec: CUSTOM, container: { command: ['sh', '-c', MARKING] } }),
-    verdicts: { unmeshed: SUCCEEDS, edition2: SUCCEEDS },
+    verdicts: { unmeshed: SUCCEEDS, hydrated: SUCCEEDS },
   },
 
   "a script of two steps, of which Katib collects only the last one's output": {
     ...reading({}, { container: TWO_STEPS }),
     verdicts: {
       unmeshed: SUCCEEDS,
-      edition2: { ...SUCCEEDS, metrics: { accuracy: '0.75..0.99' } },
+      hydrated: { ...SUCCEEDS, metrics: { accuracy: '0.75..0.99' } },
     },
   },
 
   'a script of two steps, under arguments: shell': {
     ...reading({}, { container: TWO_STEPS }),
     config: { arguments: 'shell' },
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a container with no command, under entrypoints': {
     ...reading({}, { container: { command: undefined, args: [RATE] } }),
     config: { entrypoints: { [IMAGE]: { entrypoint: [TRAIN], cmd: ['--from-image'] } } },
     only: 'stand-ins',
-    verdicts: { edition2: { ...SUCCEEDS, args: ['--rate=0.1'], collector: 'native' } },
+    verdicts: { hydrated: { ...SUCCEEDS, args: ['--rate=0.1'], collector: 'native' } },
   },
 
   "the suggestion's volume, at the trial's own folder": {
@@ -202,6 +200,6 @@ export const scenarios: Scenarios = {
     }),
     companions: claim(`${EXPERIMENT}-pbt`),
     only: 'stand-ins',
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 };

@@ -57,7 +57,7 @@ export const scenarios: Scenarios = {
         }),
         config: { ...config, istio: { mode: 'wrap' }, collector: { mode } },
         only: container.image && 'stand-ins',
-        verdicts: { edition2: { ...SUCCEEDS, args: expected } },
+        verdicts: { hydrated: { ...SUCCEEDS, args: expected } },
       },
     })),
   ),
@@ -66,13 +66,13 @@ export const scenarios: Scenarios = {
     experiment: experiment({ container: ENDS_IN_NEWLINE }),
     config: { collector: { mode: 'webhook' } },
     training: `${TRAINING}; exit 3`,
-    verdicts: { unmeshed: LOST, edition2: { ...FAILS, exitCode: 3 } },
+    verdicts: { unmeshed: LOST, hydrated: { ...FAILS, exitCode: 3 } },
   },
 
   'a hand-written wait loop': {
     experiment: experiment({
       container: { command: ['/bin/sh', '-c', `until true; do sleep 1; done; ${TRAIN}`] },
     }),
-    verdicts: { unmeshed: { ...FAILS, log: /syntax error/i }, edition2: SUCCEEDS },
+    verdicts: { unmeshed: { ...FAILS, log: /syntax error/i }, hydrated: SUCCEEDS },
   },
 };

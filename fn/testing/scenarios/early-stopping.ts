@@ -1,6 +1,5 @@
 /** The collector ends training that does badly: it has to find the trainer as the main process's only child. */
 import {
-  bothEditions,
   CLASSIC,
   collecting,
   EARLY_STOPPING,
@@ -31,7 +30,7 @@ const twoTrials = (parts = Object.create(null), next = DOES_BADLY) => ({
 export const scenarios: Scenarios = {
   'a native proxy': {
     ...twoTrials(),
-    verdicts: { ...bothEditions(SECOND_IS_STOPPED), unmeshed: SECOND_IS_STOPPED },
+    verdicts: { hydrated: SECOND_IS_STOPPED, unmeshed: SECOND_IS_STOPPED },
   },
 
   'a classic proxy, a File, and a script of several lines': {
@@ -41,15 +40,14 @@ export const scenarios: Scenarios = {
       container: { command: ['/bin/sh', '-c', `echo starting\nexec ${TRAIN} ${RATE}\n`] },
     }),
     config: { istio: { mode: 'wrap' } },
-    verdicts: { edition2: SECOND_IS_STOPPED },
+    verdicts: { hydrated: SECOND_IS_STOPPED },
   },
 
   'a failure stays a failure': {
     ...twoTrials({}, 'pause; exit 3'),
-    verdicts: { edition2: { trial: 'Succeeded, Failed', job: 'Failed', metrics: {} } },
+    verdicts: { hydrated: { trial: 'Succeeded, Failed', job: 'Failed', metrics: {} } },
   },
 
-  // An Experiment's rules exist only at run time, so `container` can serve only a Trial that has them.
   'a Trial with rules of its own': {
     experiment: experiment({ spec: EARLY_STOPPING }),
     companions: [
@@ -77,6 +75,6 @@ export const scenarios: Scenarios = {
     ],
     training: DOES_BADLY,
     only: 'stand-ins',
-    verdicts: bothEditions({ ...STOPPED, trial: 'EarlyStopped' }),
+    verdicts: { hydrated: { ...STOPPED, trial: 'EarlyStopped' } },
   },
 };

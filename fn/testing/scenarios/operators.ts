@@ -1,19 +1,19 @@
 /** Jobs of the training operators, whose pods do not talk to each other. */
 import { operatorExperiment, trainJob } from '../player/operator-jobs';
-import { bothEditions, forEach, type Scenarios, SUCCEEDS, TRAINING } from '../player/scenario';
+import { forEach, type Scenarios, SUCCEEDS, TRAINING } from '../player/scenario';
 import { until } from '../player/waiting';
 
 export const scenarios: Scenarios = {
   ...forEach([1, 2], (nodes) => ({
     [`a TrainJob on ${nodes === 1 ? 'one node' : 'two nodes'}`]: {
       ...trainJob(nodes),
-      verdicts: bothEditions({ ...SUCCEEDS, trainings: nodes }),
+      verdicts: { hydrated: { ...SUCCEEDS, trainings: nodes } },
     },
   })),
 
   "a TrainJob with the runtime's OnFailure and a backoffLimit of 0": {
     ...trainJob(1, { job: { backoffLimit: 0 } }),
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   // The chief decides the job's success, and the evaluator ends only after that.
@@ -30,7 +30,7 @@ export const scenarios: Scenarios = {
     },
     verdicts: {
       unmeshed: { ...SUCCEEDS, trainings: 2 },
-      ...bothEditions({ ...SUCCEEDS, trainings: 2 }),
+      hydrated: { ...SUCCEEDS, trainings: 2 },
     },
   },
 };

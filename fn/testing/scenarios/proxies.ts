@@ -1,13 +1,10 @@
 /** A plain Job, beside each kind of proxy and under each collector mode. */
 import {
-  bothEditions,
   CLASSIC,
   EARLY_STOPPING,
   experiment,
   FAILS,
   forEach,
-  idler,
-  LOST,
   METRIC,
   NEVER_ENDS,
   SUCCEEDS,
@@ -39,20 +36,20 @@ export const scenarios: Scenarios = {
     [`a native proxy, collector ${mode}`]: {
       experiment: experiment(),
       config: { collector: { mode } },
-      verdicts: bothEditions({ ...ARRIVES, collector: mode }),
+      verdicts: { hydrated: { ...ARRIVES, collector: mode } },
     },
 
     [`a classic proxy, collector ${mode}`]: {
       experiment: experiment({ metadata: CLASSIC }),
       config: { ...WRAP, collector: { mode } },
-      verdicts: bothEditions({ ...ARRIVES, collector: mode, proxy: 'classic' }),
+      verdicts: { hydrated: { ...ARRIVES, collector: mode, proxy: 'classic' } },
     },
 
     [`a classic proxy and failing training, collector ${mode}`]: {
       experiment: experiment({ metadata: CLASSIC }),
       config: { ...WRAP, collector: { mode } },
       training: `${TRAINING}; exit 3`,
-      verdicts: bothEditions({ ...FAILS, exitCode: 3, trainings: 1 }),
+      verdicts: { hydrated: { ...FAILS, exitCode: 3, trainings: 1 } },
     },
 
     // Katib takes the best value of all reports, so the failed attempt must not make one.
@@ -60,14 +57,14 @@ export const scenarios: Scenarios = {
       experiment: experiment({ metadata: CLASSIC, pod: ON_FAILURE, job: { backoffLimit: 6 } }),
       config: { ...WRAP, collector: { mode } },
       training: `if [ "$attempt" = 1 ]; then echo accuracy=0.99; pause; exit 3; fi; ${TRAINING}`,
-      verdicts: bothEditions({ ...SUCCEEDS, trainings: 2 }),
+      verdicts: { hydrated: { ...SUCCEEDS, trainings: 2 } },
     },
   })),
 
   'wrap, where the default is a native proxy': {
     experiment: experiment(),
     config: { ...WRAP, collector: { mode: 'webhook' } },
-    verdicts: bothEditions(SUCCEEDS),
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a template that opts out, and needs the mesh': {
@@ -79,13 +76,13 @@ export const scenarios: Scenarios = {
     experiment: experiment({ metadata: OPT_OUT }),
     config: WRAP,
     readsData: false,
-    verdicts: { edition2: { ...SUCCEEDS, proxy: 'none' } },
+    verdicts: { hydrated: { ...SUCCEEDS, proxy: 'none' } },
   },
 
   'overrideOptOut meshes it all the same': {
     experiment: experiment({ metadata: OPT_OUT }),
     config: { istio: { overrideOptOut: true } },
-    verdicts: { edition2: { ...SUCCEEDS, proxy: 'native' } },
+    verdicts: { hydrated: { ...SUCCEEDS, proxy: 'native' } },
   },
 
   ...forEach(['ambient', 'disabled'], (mode) => ({
@@ -93,7 +90,7 @@ export const scenarios: Scenarios = {
       experiment: experiment(),
       config: { istio: { mode } },
       readsData: false,
-      verdicts: { edition2: { ...SUCCEEDS, proxy: 'none' } },
+      verdicts: { hydrated: { ...SUCCEEDS, proxy: 'none' } },
     },
   })),
 
@@ -104,7 +101,7 @@ export const scenarios: Scenarios = {
       spec: EARLY_STOPPING,
     }),
     readsData: false,
-    verdicts: { stock: { ...NEVER_ENDS, proxy: 'native' }, edition2: SUCCEEDS },
+    verdicts: { stock: { ...NEVER_ENDS, proxy: 'native' }, hydrated: SUCCEEDS },
   },
 
   'a classic proxy with DNS capture': {
@@ -112,35 +109,28 @@ export const scenarios: Scenarios = {
       metadata: proxyConfig('proxyMetadata:\n  ISTIO_META_DNS_CAPTURE: "true"\n'),
     }),
     config: WRAP,
-    verdicts: { edition2: SUCCEEDS, edition1: LOST },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a status port moved by annotation': {
     experiment: experiment({ metadata: classicWith({ 'status.sidecar.istio.io/port': '15025' }) }),
     config: WRAP,
-    verdicts: bothEditions(SUCCEEDS),
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   "a status port moved in the proxy's config": {
     experiment: experiment({ metadata: proxyConfig('statusPort: 15025') }),
     config: WRAP,
-    verdicts: bothEditions(SUCCEEDS),
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a proxy that is quit under OnFailure, at a backoffLimit of 0': {
     experiment: experiment({ pod: ON_FAILURE, spec: EARLY_STOPPING }),
-    verdicts: { edition2: { ...SUCCEEDS, proxy: 'classic' } },
-  },
-
-  // The kubelet restarts it, and the Job counts that as a failure. The other container keeps the pod
-  // from ending before a slow kubelet has got to that.
-  'a native proxy that is quit under OnFailure, at a backoffLimit of 0': {
-    experiment: experiment({ pod: ON_FAILURE, spec: EARLY_STOPPING, others: [idler('other')] }),
-    verdicts: { edition1: { ...FAILS, trainings: 1 } },
+    verdicts: { hydrated: { ...SUCCEEDS, proxy: 'classic' } },
   },
 
   'training that ends at once': {
     experiment: experiment({ container: { command: ['echo', METRIC] } }),
-    verdicts: { unmeshed: FAILS, ...bothEditions({ ...SUCCEEDS, trainings: 0 }) },
+    verdicts: { unmeshed: FAILS, hydrated: { ...SUCCEEDS, trainings: 0 } },
   },
 };

@@ -8,12 +8,10 @@ import {
   reportRefused,
 } from '../player/disturbances';
 import {
-  bothEditions,
   CLASSIC,
   experiment,
   FAILS,
   forEach,
-  LOST,
   METRIC,
   registryOnly,
   type Scenarios,
@@ -39,8 +37,8 @@ const inMode = (mode): Scenarios => {
       disturb: databaseAway(75),
       onRequest: 'database',
       verdicts: {
-        edition2: SUCCEEDS,
-        ...(isNative && { edition1: LOST, unmeshed: { trial: 'Succeeded', retrained: true } }),
+        hydrated: SUCCEEDS,
+        ...(isNative && { unmeshed: { trial: 'Succeeded', retrained: true } }),
       },
     },
 
@@ -49,7 +47,7 @@ const inMode = (mode): Scenarios => {
       config: { collector: { mode, reportTimeoutSeconds: 5 } },
       database: 'closed',
       verdicts: {
-        edition2: {
+        hydrated: {
           ...FAILS,
           trainings: 1,
           message: /^katib-hydrate: the metrics were not stored: (.*code = Unavailable|no answer)/,
@@ -67,8 +65,8 @@ const inMode = (mode): Scenarios => {
         pause`,
       disturb: evict,
       verdicts: {
-        edition2: { ...SUCCEEDS, trainings: 2, told: ['SIGTERM'] },
-        ...(isNative && { edition1: LOST, unmeshed: { ...SUCCEEDS, trainings: 2 } }),
+        hydrated: { ...SUCCEEDS, trainings: 2, told: ['SIGTERM'] },
+        ...(isNative && { unmeshed: { ...SUCCEEDS, trainings: 2 } }),
       },
     },
 
@@ -76,14 +74,14 @@ const inMode = (mode): Scenarios => {
       experiment: experiment(),
       companions: [registryOnly('./*', 'istio-system/*')],
       config,
-      verdicts: { edition2: SUCCEEDS, edition1: isNative ? LOST : SUCCEEDS },
+      verdicts: { hydrated: SUCCEEDS },
     },
 
     [`the database manager is under strict mTLS, collector ${mode}`]: {
       experiment: experiment(),
       config,
       database: 'meshed',
-      verdicts: { edition2: SUCCEEDS, edition1: isNative ? SUCCEEDS : FAILS },
+      verdicts: { hydrated: SUCCEEDS },
     },
   };
 };
@@ -95,14 +93,14 @@ export const scenarios: Scenarios = {
     experiment: experiment({ metadata: CLASSIC }),
     config: { istio: { mode: 'wrap' } },
     database: 'meshed',
-    verdicts: { edition2: SUCCEEDS, edition1: LOST },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'the collector is killed during training': {
     experiment: experiment({ pod: SHARED_PROCESSES }),
     mesh: false,
     disturb: killAndResume,
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   // Nothing restarts it, so the trainer must neither wait for ever nor succeed.
@@ -111,7 +109,7 @@ export const scenarios: Scenarios = {
     config: { collector: { mode: 'container', reportTimeoutSeconds: 5 } },
     mesh: false,
     disturb: killAndResume,
-    verdicts: { edition2: { ...FAILS, exitCode: 1, message: /no answer from the collector/ } },
+    verdicts: { hydrated: { ...FAILS, exitCode: 1, message: /no answer from the collector/ } },
   },
 
   'the collector is killed during its report': {
@@ -124,7 +122,7 @@ export const scenarios: Scenarios = {
       await killCollector(run);
       await openDatabase(run);
     },
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'the database refuses at first': {
@@ -136,7 +134,7 @@ export const scenarios: Scenarios = {
       await reportRefused(run);
       await openDatabase(run);
     },
-    verdicts: bothEditions(SUCCEEDS),
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'the Job has a deadline soon after training': {
@@ -145,6 +143,6 @@ export const scenarios: Scenarios = {
     disturb: deadlineIn(5),
     onRequest: 'timing',
     only: 'real',
-    verdicts: { unmeshed: SUCCEEDS, edition2: SUCCEEDS, edition1: { trial: 'Failed' } },
+    verdicts: { unmeshed: SUCCEEDS, hydrated: SUCCEEDS },
   },
 };

@@ -15,7 +15,7 @@ export const scenarios: Scenarios = {
       sidecars: { add: [idler('added')], promote: ['promoted'] },
       collector: { mode: 'container' },
     },
-    verdicts: { edition2: SUCCEEDS, edition1: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   // A real katib-config is shared. The stand-in takes the setting from the Experiment's label.
@@ -27,7 +27,7 @@ export const scenarios: Scenarios = {
       collector: { mode: 'webhook', waitAllProcesses: false },
     },
     only: 'stand-ins',
-    verdicts: { edition2: { ...SUCCEEDS, proxy: 'native' } },
+    verdicts: { hydrated: { ...SUCCEEDS, proxy: 'native' } },
   },
 
   // The pod lasts for all of its grace period.
@@ -39,8 +39,7 @@ export const scenarios: Scenarios = {
     config: { sidecars: { promote: ['slow'] } },
     mesh: false,
     verdicts: {
-      edition2: { ...SUCCEEDS, gracePeriod: 2 },
-      edition1: { ...SUCCEEDS, gracePeriod: 60 },
+      hydrated: { ...SUCCEEDS, gracePeriod: 2 },
     },
   },
 };

@@ -19,13 +19,13 @@ export const scenarios: Scenarios = {
     experiment: sweep(10),
     config: { collector: { mode: 'container' } },
     mesh: false,
-    verdicts: { edition2: allSucceed(10) },
+    verdicts: { hydrated: allSucceed(10) },
   },
 
   '100 instant trials, ten at a time': {
     experiment: sweep(100),
     onRequest: 'load',
     only: 'real',
-    verdicts: { edition2: allSucceed(100), edition1: allSucceed(100) },
+    verdicts: { hydrated: allSucceed(100) },
   },
 };

@@ -1,7 +1,6 @@
 /** Every kind of trial where the mesh is at its strictest, with pods that talk on a port that nothing declares. */
 import { operatorExperiment, trainJob } from '../player/operator-jobs';
 import {
-  bothEditions,
   EARLY_STOPPING,
   experiment,
   FAILS,
@@ -116,33 +115,33 @@ export const scenarios: Scenarios = {
   'a PyTorchJob': {
     experiment: PYTORCH,
     ...talking(...MASTER),
-    verdicts: { edition2: { ...BOTH_TRAIN, collector: 'native' } },
+    verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'native' } },
   },
 
   'a PyTorchJob without workerBypass': {
     experiment: PYTORCH,
     ...talking(...MASTER, 3),
     config: {},
-    verdicts: { edition2: { ...FAILS, trainings: 2 } },
+    verdicts: { hydrated: { ...FAILS, trainings: 2 } },
   },
 
   'a PyTorchJob of real PyTorch, over Gloo': {
     ...REAL_PYTORCH,
     config: BYPASS,
-    verdicts: { edition2: { ...SUCCEEDS, trainings: 0 } },
+    verdicts: { hydrated: { ...SUCCEEDS, trainings: 0 } },
   },
 
   "a TrainJob on two nodes, with the runtime's defaults and a backoffLimit of 0": {
     ...talking('*-node-0-0', '${host%-1}-0.${host%-node-0-1}'),
     experiment: TWO_NODES.experiment,
     companions: [...TWO_NODES.companions, ...STRICT_MESH],
-    verdicts: { edition2: BOTH_TRAIN },
+    verdicts: { hydrated: BOTH_TRAIN },
   },
 
   "a TrainJob that runs its runtime's command": {
     ...INHERITS,
     only: 'real',
-    verdicts: { edition2: { ...SUCCEEDS, args: ['two words'] } },
+    verdicts: { hydrated: { ...SUCCEEDS, args: ['two words'] } },
   },
 
   'a TrainJob with an MPI launcher': {
@@ -152,13 +151,13 @@ export const scenarios: Scenarios = {
     training: `name=$(uname -n); name=\${name%-launcher-0-0}
       until nc -w 5 "$name-node-0-0.$name" 41234 | grep accuracy; do sleep 1; done; pause`,
     only: 'real',
-    verdicts: { edition2: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   'a TFJob of two workers': {
     experiment: operatorExperiment('TFJob', { Worker: 2 }),
     ...talking('*-worker-0', '${host%-1}-0'),
-    verdicts: { edition2: BOTH_TRAIN },
+    verdicts: { hydrated: BOTH_TRAIN },
   },
 
   'an Indexed Job': {
@@ -179,7 +178,7 @@ export const scenarios: Scenarios = {
       },
     ],
     only: 'real',
-    verdicts: bothEditions(BOTH_TRAIN),
+    verdicts: { hydrated: BOTH_TRAIN },
   },
 
   'a JobSet': {
@@ -198,14 +197,14 @@ export const scenarios: Scenarios = {
     }),
     ...talking('*-a-0-0', '${host%-b-0-0}-a-0-0.${host%-b-0-0}'),
     only: 'real',
-    verdicts: { edition2: { ...BOTH_TRAIN, collector: 'native' } },
+    verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'native' } },
   },
 
   'an XGBoostJob': {
     experiment: operatorExperiment('XGBoostJob', { Master: 1, Worker: 1 }),
     ...talking(...MASTER),
     only: 'real',
-    verdicts: { edition2: { ...BOTH_TRAIN, collector: 'native' } },
+    verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'native' } },
   },
 
   'a template in a ConfigMap': {
@@ -230,7 +229,7 @@ export const scenarios: Scenarios = {
       },
     ],
     config: BYPASS,
-    verdicts: { edition2: { ...SUCCEEDS, collector: 'webhook' } },
+    verdicts: { hydrated: { ...SUCCEEDS, collector: 'webhook' } },
   },
 
   'an early-stopped trial': {
@@ -240,7 +239,7 @@ export const scenarios: Scenarios = {
     training: `if [ "$attempt" = 1 ]; then echo ${METRIC}; pause; exit; fi
       echo accuracy=0.125; echo accuracy=0.25; exec sleep 3600`,
     verdicts: {
-      edition2: {
+      hydrated: {
         trial: 'Succeeded, EarlyStopped',
         job: 'Succeeded',
         metrics: { accuracy: '0.125..0.25' },

@@ -1,4 +1,4 @@
-/** Edition 2's two scripts, side by side in real shells, with a folder for the pod's volumes. */
+/** The two scripts, side by side in real shells, with a folder for the pod's volumes. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -29,7 +29,7 @@ async function until(condition) {
 function inEachShell(script, play, { config = {}, ...parts } = {}) {
   const command = Array.isArray(script) ? script : ['sh', '-c', script];
   const source = experiment({ container: { command }, ...parts });
-  const { spec } = podOf(hydrated([source], { edition: 2, ...config })[0]);
+  const { spec } = podOf(hydrated([source], { ...config })[0]);
   const all = [...spec.containers, ...(spec.initContainers ?? [])];
   return Promise.all(
     SHELLS.map(async (shell) => {

@@ -166,25 +166,23 @@ test('one setting moves the collector to a mirror, which `images` comes too earl
   ]);
 });
 
-for (const version of ['v1alpha1', 'v1beta1']) {
-  test(`kubectl kustomize runs it as a legacy plugin for ${version}, installed as the manual says`, () => {
-    const cwd = copyOfExample('kustomize');
-    const config = configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] }, version);
-    writeFileSync(join(cwd, 'hydrate.yaml'), config);
-    const page = readFileSync(join(ROOT, 'docs', 'kustomize.md'), 'utf8');
-    const [, commands] = /## kubectl kustomize.*?```sh\n(.*?)```/s.exec(page);
-    const home = {
-      HOME: folderWith(),
-      XDG_CONFIG_HOME: undefined,
-      KUSTOMIZE_PLUGIN_HOME: undefined,
-    };
-    const stdout = outputOf('sh', ['-ec', commands], { cwd, env: { ...env, ...home } });
+test(`kubectl kustomize runs it as a legacy plugin , installed as the manual says`, () => {
+  const cwd = copyOfExample('kustomize');
+  const config = configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] });
+  writeFileSync(join(cwd, 'hydrate.yaml'), config);
+  const page = readFileSync(join(ROOT, 'docs', 'kustomize.md'), 'utf8');
+  const [, commands] = /## kubectl kustomize.*?```sh\n(.*?)```/s.exec(page);
+  const home = {
+    HOME: folderWith(),
+    XDG_CONFIG_HOME: undefined,
+    KUSTOMIZE_PLUGIN_HOME: undefined,
+  };
+  const stdout = outputOf('sh', ['-ec', commands], { cwd, env: { ...env, ...home } });
 
-    edit(join(cwd, 'kustomization.yaml'), /transformers:.*/s, '');
-    const built = outputOf('kubectl', ['kustomize', '.'], { cwd, env });
-    const specsIn = (text) => objectsIn(text).map(({ spec, metadata }) => [spec, metadata.labels]);
-    assert.equal(specsIn(stdout), specsIn(render(built, { config }).output));
-  });
-}
+  edit(join(cwd, 'kustomization.yaml'), /transformers:.*/s, '');
+  const built = outputOf('kubectl', ['kustomize', '.'], { cwd, env });
+  const specsIn = (text) => objectsIn(text).map(({ spec, metadata }) => [spec, metadata.labels]);
+  assert.equal(specsIn(stdout), specsIn(render(built, { config }).output));
+});
 
 test.run();

@@ -3,15 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import {
-  containerScript,
-  nativeFileScript,
-  nativeTensorFlowScript,
-  preStopScript,
-} from '../../scripts/edition-1/collector';
-import { rewritableScript, trainerScript } from '../../scripts/edition-1/trainer';
-import { collectorScript } from '../../scripts/edition-2/collector';
-import { trainerScript as secondTrainerScript } from '../../scripts/edition-2/trainer';
+import { collectorScript } from '../../scripts/collector';
+import { trainerScript } from '../../scripts/trainer';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
 import { suite } from '../suite';
@@ -26,38 +19,6 @@ const stepsFor = (port, { seconds = 5, onTimeout = 'fail', onFailure = true } = 
 });
 
 test('every form is clean under shellcheck', () => {
-  const invocations = [EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }];
-  const proxies = [{}, stepsFor(1), stepsFor(1, { onTimeout: 'continue', onFailure: false })];
-  const handovers = [false, true].flatMap((isWatched) =>
-    ['output', 'file', 'events'].map((format) => ({
-      isWatched,
-      format,
-      path: "/it's a/log",
-      folder: "/it's a",
-      isScratch: true,
-      stopsEarly: isWatched,
-    })),
-  );
-  const scripts = [
-    containerScript(),
-    ...[true, false].flatMap((isWrapped) => [
-      nativeFileScript(isWrapped),
-      nativeTensorFlowScript(isWrapped),
-      preStopScript('/a', isWrapped),
-    ]),
-    ...invocations.flatMap((invocation, index) => [
-      ...[true, false].map((viaEnvironment) =>
-        rewritableScript(invocation, proxies[index], viaEnvironment),
-      ),
-      ...[undefined, ...handovers].map((handover) =>
-        trainerScript(invocation, proxies[index], handover),
-      ),
-    ]),
-  ];
-  assert.is(shellcheck(scripts), '');
-});
-
-test("so is every form of edition 2's", () => {
   const place = { path: "/it's a/log", folder: "/it's a", stateFolder: '/state' };
   const handovers = ['output', 'file', 'events'].flatMap((format) =>
     [true, false].map((flag) => ({
@@ -79,8 +40,17 @@ test("so is every form of edition 2's", () => {
   };
   const scripts = [
     ...handovers.map(collectorScript),
-    ...[undefined, ...handovers].map((handover) => secondTrainerScript({ ...wrapper, handover })),
-    secondTrainerScript({ ...wrapper, isRewritten: true }),
+    ...[undefined, ...handovers].map((handover) => trainerScript({ ...wrapper, handover })),
+    ...[EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }].flatMap((invocation) => [
+      trainerScript({
+        ...wrapper,
+        invocation,
+        proxy: stepsFor(1, { onTimeout: 'continue', onFailure: false }),
+      }),
+      ...[[], [0]].map((viaEnvironment) =>
+        trainerScript({ ...wrapper, invocation, isRewritten: true, viaEnvironment }),
+      ),
+    ]),
   ];
   // Both are meant: `A && B || continue`, and a trap whose words are expanded when it is set.
   assert.is(shellcheck(scripts, '--exclude=SC2015,SC2064'), '');
@@ -96,7 +66,7 @@ function shellcheck(scripts, ...flags) {
 async function runAgainstProxy(
   path,
   command,
-  { edition = 2, readyAt = 2, onStart = () => {}, ...options } = {},
+  { readyAt = 2, onStart = () => {}, ...options } = {},
 ) {
   const requests = [];
   const server = createServer((request, response) => {
@@ -109,10 +79,7 @@ async function runAgainstProxy(
   const proxy = `http://127.0.0.1:${port}`;
   const env = { PATH: path, http_proxy: proxy, HTTP_PROXY: proxy, ALL_PROXY: proxy };
   const steps = stepsFor(port, options);
-  const text =
-    edition === 1
-      ? trainerScript(EXACT, steps)
-      : secondTrainerScript({ invocation: EXACT, proxy: steps, markerFolders: [] });
+  const text = trainerScript({ invocation: EXACT, proxy: steps, markerFolders: [] });
   const child = spawn('sh', ['-c', text, 'name', 'sh', '-c', command], { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));
@@ -168,13 +135,9 @@ test('an image with no client says so at once', async () => {
 });
 
 test("SIGTERM reaches the command, and the exit code is the command's", async () => {
-  for (const [shell, edition] of SHELLS.flatMap((name) => [
-    [name, 1],
-    [name, 2],
-  ])) {
+  for (const shell of SHELLS) {
     const command = 'trap "sleep 1; exit 9" TERM; sleep 0.3; echo up; while :; do sleep 0.1; done';
     const { status } = await runAgainstProxy(imagePath(shell, ['curl']), command, {
-      edition,
       readyAt: 1,
       onStart: (child) => child.kill(),
     });

@@ -1,6 +1,6 @@
 /** What Katib's pod webhook would do to a primary pod, done at build time. */
 import type { CollectorPlan, StockCollector } from '../../plan/plan';
-import { scriptsOf } from '../../scripts';
+import { collectorFields } from '../../scripts/collector';
 import { asText, at, isAbsent, isEmptyCollection, type Path } from '../../text/json';
 import type { PodEditor } from './pod-editor';
 
@@ -35,7 +35,7 @@ function addStock(
     image,
     ...(imagePullPolicy !== undefined && { imagePullPolicy }),
     ...(isSidecar && { restartPolicy: 'Always' }),
-    ...scriptsOf(pod.trial.plan.edition, stock.handover).collectorFields(stock),
+    ...collectorFields(stock),
     ...(env.length > 0 && { env }),
     ...(!isEmptyCollection(resources) && { resources }),
     ...(!isEmptyCollection(securityContext) && { securityContext }),

@@ -1,5 +1,5 @@
 /** Puts a wrapper in front of the user's command, whose own items stay theirs to edit. */
-import { scriptsOf } from '../../scripts';
+import { wrapperCommand } from '../../scripts/trainer';
 import { freeName } from '../../text/json';
 import { itemAt } from '../../workloads/container';
 import type { PodEditor } from './pod-editor';
@@ -12,11 +12,7 @@ export function wrapCommand(pod: PodEditor): void {
   pod.editor.insert(pod.trainer('args'), 0, trainer.command.inheritedArgs);
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
-  pod.editor.insert(
-    path,
-    0,
-    scriptsOf(pod.trial.plan.edition, wrapper.handover).wrapperCommand(wrapper),
-  );
+  pod.editor.insert(path, 0, wrapperCommand(wrapper));
 }
 
 /** Katib's shell then parses a reference to the argument, and never the argument. */

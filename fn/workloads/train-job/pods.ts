@@ -20,15 +20,12 @@ import {
   replicaIndexes,
 } from '../controllers';
 import type { AppendedMetadata, Pod } from '../pod';
-import { layered, type PodFinder } from '../pod-finders';
+import { layered } from '../pod-finders';
 import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
 import type { TrialTemplate } from '../templates';
 
 /** Trainer knows torchtune by this very command, and appends a recipe to it. */
 const TORCHTUNE = ['tune', 'run'];
-
-export const trainJobPods: PodFinder = (template, inventory) =>
-  podsInRuntime(template, runtimeOfTemplate(template, inventory));
 
 export function runtimeOfTemplate(
   { reader, path, owners }: TrialTemplate,
@@ -38,10 +35,9 @@ export function runtimeOfTemplate(
   return runtimeOf(reader.map([...path, 'spec']), namespaces, inventory);
 }
 
-export function podsInRuntime(
-  { reader, path: root }: TrialTemplate,
-  runtime: Pick<Runtime, 'spec' | 'jobs'>,
-): Pod[] {
+export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod[] {
+  const { reader, path: root } = template;
+  const runtime = runtimeOfTemplate(template, inventory);
   const path = [...root, 'spec'];
   const spec = reader.map(path);
   const trainer = reader.map([...path, 'trainer']);
@@ -92,7 +88,7 @@ export function podsInRuntime(
     });
 }
 
-export function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
+function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
   return at(replicatedJob, 'template', 'spec', 'template');
 }
 

@@ -30,7 +30,6 @@ export interface Runtime {
   /** Of a TrainingRuntime or a ClusterTrainingRuntime. */
   spec: JsonMap;
   jobs: RuntimeJob[];
-  isInInput: boolean;
   /** What we took for granted, in words that follow "Assumed". */
   assumption: string | undefined;
 }
@@ -49,14 +48,13 @@ export function runtimeOf(
   return {
     spec,
     jobs: jobsOf(spec, isLabelled ? undefined : NODE),
-    isInInput: true,
     assumption: isLabelled
       ? undefined
       : `that the job node trains. No job of ${kind} ${name} has the label ${STEP}: trainer, without which Trainer ignores the TrainJob's image and command`,
   };
 }
 
-export function referenceOf(trainJob: JsonMap): { kind: string; name: string } {
+function referenceOf(trainJob: JsonMap): { kind: string; name: string } {
   return {
     kind: stringAt(trainJob, 'runtimeRef', 'kind') ?? 'ClusterTrainingRuntime',
     name: stringAt(trainJob, 'runtimeRef', 'name') ?? '',
@@ -92,7 +90,7 @@ function jobsOf(spec: JsonMap, trainer: string | undefined): RuntimeJob[] {
 }
 
 /** The initializers that a TrainJob has settings for, which its runtime must then have. */
-export function namedInitializers(trainJob: JsonMap): string[] {
+function namedInitializers(trainJob: JsonMap): string[] {
   return INITIALIZERS.filter(
     (name) => at(trainJob, 'initializer', name.replace('-initializer', '')) !== undefined,
   );
@@ -122,7 +120,6 @@ function assumedRuntime(trainJob: JsonMap): Runtime {
   return {
     spec,
     jobs: jobsOf(spec, trainer),
-    isInInput: false,
     assumption: `that ${kind} ${name}, which is not in the input, has the ${names.length > 1 ? 'jobs' : 'job'} ${names.join(', ')}, runs the command ${launch}, restarts OnFailure and sets nothing of Istio's`,
   };
 }

@@ -1,8 +1,8 @@
 /** The loop around a stock collector, which follows the script as its arguments. */
-import type { Handover, StockCollector } from '../../plan/plan';
-import type { JsonMap } from '../../text/json';
-import { memoizeByValue } from '../../text/memoize';
-import { indented, type Lines, quoted, script } from '../shell';
+import type { Handover, StockCollector } from '../plan/plan';
+import type { JsonMap } from '../text/json';
+import { memoizeByValue } from '../text/memoize';
+import { indented, type Lines, quoted, script } from './shell';
 import {
   commandFor,
   LAST_LINE,

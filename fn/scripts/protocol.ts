@@ -1,8 +1,8 @@
 /**
  * How the trainer's wrapper and the collector's leave word for each other, in a folder that they share.
- * docs/generated-pod.md has the whole story. Live Experiments hold this text, so it cannot change.
+ * docs/generated-pod.md has the whole story.
  */
-import { quoted, SCRIPT_NAME } from '../shell';
+import { quoted, SCRIPT_NAME } from './shell';
 
 /**
  * The start of each state file's name. The wrapper makes `kh.trained` to ask for the report. The

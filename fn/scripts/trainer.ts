@@ -1,9 +1,9 @@
 /** The wrappers around the user's command, which follows each script as its arguments. */
-import type { Handover, WrapperPlan } from '../../plan/plan';
-import { memoizeByValue } from '../../text/memoize';
-import { callOf, clearMetrics, dropOwnShell, EXIT_ON_SIGNAL, rewritable } from '../call';
-import { proxyLines } from '../proxy';
-import { type Lines, quoted, script } from '../shell';
+import type { Handover, WrapperPlan } from '../plan/plan';
+import { memoizeByValue } from '../text/memoize';
+import { callOf, clearMetrics, dropOwnShell, EXIT_ON_SIGNAL, rewritable } from './call';
+import { proxyLines } from './proxy';
+import { type Lines, quoted, script } from './shell';
 import { commandFor, LAST_LINE, markCompleted, NOT_STORED, STATE, within } from './protocol';
 
 export const wrapperCommand = memoizeByValue((wrapper: WrapperPlan): readonly string[] =>

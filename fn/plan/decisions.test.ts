@@ -16,20 +16,18 @@ import { narrowSidecar, strictDatabase } from '../testing/finding-cases/reports'
 import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
-const test = suite('what each edition decides');
+const test = suite('what a plan decides');
 
 const experimentIn = (objects) => objects.find(({ kind }) => kind === 'Experiment');
-const podIn = (edition, objects, config = {}) =>
-  podOf(experimentIn(hydrated(objects, { edition, ...config })));
-const inBoth = (work) => [1, 2].map(work);
+const podIn = (objects, config = {}) => podOf(experimentIn(hydrated(objects, config)));
 
 test('a plain Job gains at most 75 lines, 26 of them shell, none of that over 120 columns', () => {
   const source = toYaml(experiment());
-  const { output } = run(source, { edition: 2 });
+  const { output } = run(source);
   const added = diffLines(source, output).flatMap(({ added, value }) =>
     added ? value.trimEnd().split('\n') : [],
   );
-  const { initContainers, containers } = podIn(2, source).spec;
+  const { initContainers, containers } = podIn(source).spec;
   const shell = [...initContainers, ...containers].flatMap(({ command }) =>
     command[2].trimEnd().split('\n'),
   );
@@ -68,95 +66,36 @@ const [plain, stopping, pushing] = [{}, STOPS, collector('Push')].map((spec) =>
 );
 
 const ENDINGS = [
-  ['our sidecar', [plain], {}, 'none native no quit', '6789 native no quit'],
-  [
-    'our container',
-    [plain],
-    { collector: { mode: 'container' } },
-    '6789 native 15020',
-    '6789 native no quit',
-  ],
-  [
-    'route mesh',
-    [plain],
-    { collector: { route: 'mesh' } },
-    'none native no quit',
-    'none native no quit',
-  ],
-  [
-    'a database in the mesh',
-    [plain, ...database()],
-    WRAP,
-    '6789 either 15020',
-    'none either 15020',
-  ],
-  [
-    'the shipped database',
-    [plain, ...SHIPPED, strictDatabase()],
-    {},
-    'none native no quit',
-    '6789 native no quit',
-  ],
-  ["the webhook's collector", [stopping], {}, '6789,6788 native 15020', '6789,6788 native 15020'],
-  [
-    'that, to a strict database',
-    [stopping, strictDatabase()],
-    {},
-    '6789,6788 native 15020',
-    '6788 native no quit',
-  ],
-  [
-    'that, to a permissive one',
-    [stopping, ...database()],
-    {},
-    '6789,6788 native 15020',
-    '6789,6788 native 15020',
-  ],
+  ['our sidecar', [plain], {}, '6789 native no quit'],
+  ['our container', [plain], { collector: { mode: 'container' } }, '6789 native no quit'],
+  ['route mesh', [plain], { collector: { route: 'mesh' } }, 'none native no quit'],
+  ['a database in the mesh', [plain, ...database()], WRAP, 'none either 15020'],
+  ['the shipped database', [plain, ...SHIPPED, strictDatabase()], {}, '6789 native no quit'],
+  ["the webhook's collector", [stopping], {}, '6789,6788 native 15020'],
+  ['that, to a strict database', [stopping, strictDatabase()], {}, '6788 native no quit'],
+  ['that, to a permissive one', [stopping, ...database()], {}, '6789,6788 native 15020'],
   [
     'that, with restarts',
     [experiment({ spec: STOPS, ...RESTARTS })],
     {},
-    '6789,6788 native 15020',
     '6789,6788 classic 15020',
   ],
-  [
-    'that, with DNS capture',
-    [proxyConfig(DNS, { spec: STOPS })],
-    {},
-    '6789,6788 native 15020',
-    '6789,6788,53 native 15020',
-  ],
-  ['wrap with restarts', [experiment(RESTARTS)], WRAP, '6789 either 15020', '6789 classic 15020'],
-  ['wrap with DNS capture', [proxyConfig(DNS)], WRAP, '6789 either 15020', '6789 either 15020'],
+  ['that, with DNS capture', [proxyConfig(DNS, { spec: STOPS })], {}, '6789,6788,53 native 15020'],
+  ['wrap with restarts', [experiment(RESTARTS)], WRAP, '6789 classic 15020'],
+  ['wrap with DNS capture', [proxyConfig(DNS)], WRAP, '6789 either 15020'],
   [
     "the pod's status port",
     [proxyConfig('statusPort: 15025'), meshConfig({ statusPort: 1 })],
     WRAP,
     '6789 either 15025',
-    '6789 either 15025',
   ],
-  [
-    "the mesh's status port",
-    [plain, meshConfig({ statusPort: 15026 })],
-    WRAP,
-    '6789 either 15026',
-    '6789 either 15026',
-  ],
-  ['Push', [pushing], {}, 'none native no quit', 'none native no quit'],
-  [
-    'Push behind a narrow Sidecar',
-    [pushing, narrowSidecar()],
-    {},
-    'none native no quit',
-    '6789 native no quit',
-  ],
+  ["the mesh's status port", [plain, meshConfig({ statusPort: 15026 })], WRAP, '6789 either 15026'],
+  ['Push', [pushing], {}, 'none native no quit'],
+  ['Push behind a narrow Sidecar', [pushing, narrowSidecar()], {}, '6789 native no quit'],
 ];
-for (const [name, objects, config, ...expected] of ENDINGS) {
+for (const [name, objects, config, expected] of ENDINGS) {
   test(`the proxy and ${name}`, () => {
-    assert.equal(
-      inBoth((edition) => endingOf(podIn(edition, objects, config))),
-      expected,
-    );
+    assert.is(endingOf(podIn(objects, config)), expected);
   });
 }
 
@@ -177,64 +116,51 @@ const KINDS = {
 };
 
 const PUSHES = [
-  ['a Custom collector', custom({}), {}, true, true],
-  ['one with a zero value', custom({ env: [{ name: 'A', value: '' }] }), {}, false, false],
-  ['one with an unknown field', custom({ argv: ['a'] }), {}, false, false],
-  ['one with a stray placeholder', custom({ args: ['${trialParameters.b}'] }), {}, false, false],
+  ['a Custom collector', custom({}), {}, true],
+  ['one with a zero value', custom({ env: [{ name: 'A', value: '' }] }), {}, false],
+  ['one with an unknown field', custom({ argv: ['a'] }), {}, false],
+  ['one with a stray placeholder', custom({ args: ['${trialParameters.b}'] }), {}, false],
   [
     'a filter with one',
     { spec: collector('File', { filter: { metricsFormat: ['(a)(${trialParameters.b})'] } }) },
     {},
     false,
-    false,
   ],
-  ["a TFJob's evaluator", { template: evaluated }, {}, false, false],
-  ['a kind from jobKinds', { template: BATCH }, KINDS, true, false],
+  ["a TFJob's evaluator", { template: evaluated }, {}, false],
+  ['a kind from jobKinds', { template: BATCH }, KINDS, false],
   [
     'a success condition that may come early',
     { template: { successCondition: 'status.active' } },
     {},
-    true,
     false,
   ],
 ];
-for (const [name, parts, config, ...expected] of PUSHES) {
+for (const [name, parts, config, expected] of PUSHES) {
   test(`whether ${name} gets Push`, () => {
-    const kindIn = (edition) =>
-      hydrated([experiment(parts)], { edition, ...config })[0].spec.metricsCollectorSpec?.collector
-        .kind;
-    assert.equal(
-      inBoth((edition) => kindIn(edition) === 'Push'),
-      expected,
-    );
+    const [{ spec }] = hydrated([experiment(parts)], config);
+    assert.is(spec.metricsCollectorSpec?.collector.kind === 'Push', expected);
   });
 }
 
-test('an opt-out that only an older Istio honours gets the label that all do, in edition 2', () => {
+test('an opt-out that only an older Istio honours gets the label that all do', () => {
   const objects = [
     experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': 'no' } } }),
   ];
-  assert.equal(
-    inBoth((edition) => podIn(edition, objects).metadata.labels),
-    [undefined, { 'sidecar.istio.io/inject': 'false' }],
-  );
+  assert.equal(podIn(objects).metadata.labels, { 'sidecar.istio.io/inject': 'false' });
 });
 
-test('a helper shares the processes of the pod, so that SIGTERM ends it, in edition 2', () => {
+test('a helper shares the processes of the pod, so that SIGTERM ends it', () => {
   const config = { sidecars: { add: [{ name: 'helper', image: 'h:1' }] } };
-  assert.equal(
-    inBoth((edition) => podIn(edition, [plain], config).spec.shareProcessNamespace),
-    [undefined, true],
-  );
-  assert.is(podIn(2, [plain]).spec.shareProcessNamespace, undefined);
+  assert.equal(podIn([plain], config).spec.shareProcessNamespace, true);
+  assert.is(podIn([plain]).spec.shareProcessNamespace, undefined);
 });
 
-test('only a collector with no wrapper needs a grace period, in edition 2', () => {
+test('only a collector with no wrapper needs a grace period', () => {
   const hasty = [
     experiment({ spec: collector('File'), pod: { terminationGracePeriodSeconds: 1 } }),
   ];
   const graceWith = (wrapCommand) =>
-    podIn(2, hasty, { collector: { wrapCommand } }).spec.terminationGracePeriodSeconds;
+    podIn(hasty, { collector: { wrapCommand } }).spec.terminationGracePeriodSeconds;
   assert.equal([graceWith(true), graceWith(false)], [1, 30]);
 });
 
@@ -259,15 +185,12 @@ const VARIABLES = [
 for (const [name, kind, container, variable] of VARIABLES) {
   test(`${name} gives the collector ${variable}`, () => {
     const objects = [experiment({ spec: collector(kind), container })];
-    assert.equal(
-      inBoth((edition) => podIn(edition, objects).spec.initContainers[0].env[0].name),
-      [variable, variable],
-    );
+    assert.equal(podIn(objects).spec.initContainers[0].env[0].name, variable);
   });
 }
 
 test("the wrapper writes to the container's own termination message", () => {
-  const { containers } = podIn(2, [
+  const { containers } = podIn([
     experiment({ container: { terminationMessagePath: '/tmp/why' } }),
   ]).spec;
   assert.match(containers[0].command[2], '| tee /tmp/why\n');
