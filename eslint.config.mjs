@@ -13,11 +13,13 @@ const LAYERS = [
   'katib',
   'istio',
   'workloads',
+  'memory',
   'plan',
   'scripts',
   'transforms',
   'preview',
   'checks',
+  'stages',
   'pipeline',
   'index',
   'cli',
@@ -32,7 +34,7 @@ const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', {
 function layerRules(layer, position) {
   const barred = [...LAYERS.slice(position + 1), ...(layer === 'checks' ? ['transforms'] : [])];
   // Within a folder, `./index` is a file of its own.
-  const start = ['pipeline', 'index'].includes(layer) ? '\\./' : '(\\.\\./)+';
+  const start = ['stages', 'pipeline', 'index'].includes(layer) ? '\\./' : '(\\.\\./)+';
   const later = {
     regex: `^${start}(${barred.join('|')})(/|$)`,
     message: `${layer} may not import from there: see docs/architecture.md.`,

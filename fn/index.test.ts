@@ -26,7 +26,7 @@ test('the KptFunc gives the objects of a render, and results in the words of the
   assert.equal(configs.getAll().reverse(), hydrated(objects(), { istio: { mode: 'wrap' } }));
   assert.equal(
     configs.getResults().map(({ severity }) => severity),
-    ['info', 'info', 'warn'],
+    ['warn', 'info', 'info'],
   );
 });
 

@@ -24,7 +24,7 @@ export interface Options {
   set?: Readonly<Record<string, string | number | boolean>>;
   /** Objects to read and not print, as `--context` takes them. */
   context?: string;
-  /** An earlier render, or what `kubectl get` printed, whose Experiments keep their specs. */
+  /** An earlier render, a lock, or what `kubectl get` printed, whose Experiments keep their names and specs. */
   keep?: string;
   /** The same, to fail each update that Katib would refuse, as `check --against` does. */
   against?: string;
@@ -70,7 +70,9 @@ function onStream(
 ): Hydration {
   try {
     const { config, set = {}, namespace, force = false } = options;
-    const given = (name: 'context' | 'keep' | 'against') => [{ name, text: options[name] ?? '' }];
+    const { context = '' } = options;
+    const listed = (name: 'keep' | 'against', text = options[name]) =>
+      text === undefined ? [] : [{ name, inputs: [{ name, text }] }];
     const { output, findings } = run([{ name: 'input', text: manifests }], {
       config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
       settings: Object.entries(set).map(([key, value]) => ({
@@ -78,9 +80,9 @@ function onStream(
         value: String(value),
         place: { file: 'set' },
       })),
-      context: given('context'),
-      keep: given('keep'),
-      against: given('against'),
+      context: [{ name: 'context', text: context }],
+      keep: listed('keep'),
+      against: listed('against'),
       namespace,
       force,
     });
@@ -91,8 +93,8 @@ function onStream(
 }
 
 /** Takes out of a YAML stream all that hydration added, as `katib-hydrate revert` does. */
-export function revert(manifests: string, options: Pick<Options, 'force'> = {}): Hydration {
-  return render(manifests, { force: options.force ?? false, set: { revert: true } });
+export function revert(manifests: string, options: Omit<Options, 'set'> = {}): Hydration {
+  return render(manifests, { ...options, set: { revert: true } });
 }
 
 /** The KRM function, from the text of one ResourceList to that of the next. */

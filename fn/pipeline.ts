@@ -1,111 +1,60 @@
-/** The steps of a run, in order, and the two ways in: a stream of manifests and a ResourceList. */
-import { CHECKS } from './checks';
-import { updatesOf } from './checks/against';
-import { findingsOf } from './checks/check';
-import { lostWithoutConfig } from './checks/surroundings';
-import type { Config } from './config/config';
-import { configAmong, loadConfig } from './config/load';
+/** The two ways in and out: a stream of manifests, and a ResourceList. */
+import { configAmong, lastingRehydration, loadConfig } from './config/load';
 import { withPolicy } from './config/policy';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
-import { assumeNamespace, Inventory, isActive } from './inventory/inventory';
 import { type Tiers, tiersOf } from './krm/order';
 import { withMargins, writeManifests, type Written } from './krm/output';
-import type { Resource } from './krm/resource';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
+import type { StoredResource } from './krm/stored-resource';
 import { readStream, type Input } from './krm/stream';
-import { planRun, type Run } from './plan';
-import { LiveExperiments } from './plan/live/experiments';
+import type { Run } from './plan';
 import { previewStream } from './preview/documents';
+import { hydrate, type Outcome, revert, type Surroundings } from './stages';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
-import { transform } from './transforms';
-import { Restoration } from './undo/restoration';
-
-/** What a run may be given besides its input and its config. */
-export interface Surroundings {
-  /** Objects to read, and never print or change. */
-  context?: readonly Input[];
-  /** Live Experiments, whose immutable specs are to stay. */
-  keep?: readonly Input[];
-  /** Live Experiments, for Katib's verdict on updating them. */
-  against?: readonly Input[];
-  /** That of the objects that name none. */
-  namespace?: string | undefined;
-  /** Take generated text out even if it was edited. */
-  force?: boolean;
-  /** Called once the objects are hydrated. */
-  onHydrated?: (run: Run) => void;
-}
-
-function objectsIn(inputs: readonly Input[] = []): Resource[] {
-  return readStream(inputs).manifests.flatMap((manifest) => manifest.resources);
-}
-
-/** Undo, plan, transform, check. No text is written yet. */
-function hydrate(
-  resources: readonly Resource[],
-  config: Config,
-  { isConfigured, ...given }: Surroundings & { isConfigured: boolean },
-): Finding[] {
-  const restorations = (config.revert ? resources : resources.filter(isActive)).map(
-    (resource) => new Restoration(resource, given.force ?? false),
-  );
-  if (config.revert) return restorations.flatMap((restoration) => restoration.findings());
-
-  const [context, keep, against] = [
-    objectsIn(given.context),
-    objectsIn(given.keep),
-    objectsIn(given.against),
-  ];
-  assumeNamespace([...resources, ...context, ...keep, ...against], given.namespace);
-  const live = new LiveExperiments(keep);
-  const run = planRun(new Inventory(resources, context), config, live);
-  const { findings, changesTo } = transform(run);
-
-  const ofUndoing = restorations.flatMap((restoration) => {
-    const changes = changesTo(restoration.resource);
-    return [
-      ...restoration.findings(changes),
-      ...(isConfigured || run.kept.has(restoration.resource)
-        ? []
-        : lostWithoutConfig(restoration, changes)),
-    ];
-  });
-  const refusals = ofUndoing.filter(({ severity }) => severity === 'error');
-  if (refusals.length > 0) return refusals;
-  given.onHydrated?.(run);
-  const checks = [...CHECKS, updatesOf([new LiveExperiments(against), live])];
-  return [...ofUndoing, ...findings, ...findingsOf(checks, run)];
-}
 
 export interface StreamOptions extends Surroundings {
   /** Without one, the KatibHydrate object among the input is used, if there is one. */
-  config?: Resource | undefined;
+  config?: StoredResource | undefined;
   settings?: readonly Setting[];
   /** Keep local-config objects, for a caller that is one step in a longer build. */
   keepLocal?: boolean;
   /** The texts are to replace their files, so nothing is left out of a List or moved within it. */
   inPlace?: boolean;
-  /** Parse every document, needed or not. */
-  parseAll?: boolean;
+
   allowEmpty?: boolean;
   /** What the caller found while it gathered the inputs. */
   ofSearch?: readonly Finding[];
+}
+
+/** The stages under a config, and what they and the reading found, as the config wants it shown. */
+function runOn(resources: readonly StoredResource[], options: StreamOptions): Outcome {
+  const { config: object, settings = [], ofSearch = [] } = options;
+  const config = loadConfig(object, settings);
+  const isConfigured = object !== undefined || settings.length > 0;
+  const outcome = (config.revert ? revert : hydrate)(resources, config, {
+    ...options,
+    isConfigured,
+  });
+  const findings = [...ofSearch, ...lastingRehydration(object), ...outcome.findings];
+  return { ...outcome, findings: withPolicy(findings, config, resources) };
 }
 
 export interface StreamRun {
   /** In the order of application; empty if there is an error. */
   written: Written[];
   tier?: Tiers;
+  run?: Run | undefined;
   findings: Finding[];
 }
 
 export function runOnStream(inputs: readonly Input[], options: StreamOptions = {}): StreamRun {
   try {
     const { manifests, findings: ofReading } = readStream(inputs);
-    const broken = options.parseAll ? manifests.flatMap((manifest) => manifest.problems()) : [];
+    // A check parses every document, needed or not.
+    const broken = options.isCheck ? manifests.flatMap((manifest) => manifest.problems()) : [];
     if (broken.length > 0) return { written: [], findings: broken };
     const resources = manifests.flatMap((manifest) => manifest.resources);
     if (
@@ -118,27 +67,22 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
           : 'The input has no Kubernetes objects';
       fail('empty-input', { file: inputs.length === 1 ? inputs[0]?.name : undefined }, { problem });
     }
-    const object = options.config ?? configAmong(resources);
-    const config = loadConfig(object, options.settings);
-    const isConfigured = object !== undefined || Boolean(options.settings?.length);
-    const findings = withPolicy(
-      [
-        ...(options.ofSearch ?? []),
-        ...ofReading,
-        ...hydrate(resources, config, { ...options, isConfigured }),
-      ],
-      config,
-      resources,
-    );
+    const { findings, patchOf, run } = runOn(resources, {
+      ...options,
+      config: options.config ?? configAmong(resources),
+      ofSearch: [...(options.ofSearch ?? []), ...ofReading],
+    });
     if (hasErrors(findings)) return { written: [], findings };
     const tier = tiersOf(resources);
     return {
       written: writeManifests(manifests, {
         tier,
+        patchOf,
         dropLocal: !options.keepLocal && !options.inPlace,
         sortsList: () => !options.inPlace,
       }),
       tier,
+      run,
       findings,
     };
   } catch (error) {
@@ -152,11 +96,14 @@ export function previewOnStream(
   options: StreamOptions,
   values: ReadonlyMap<string, string>,
 ): FunctionRun {
-  let output = '';
-  const onHydrated = ({ inventory, config }: Run) =>
-    (output = previewStream(inventory, config, values, options.allowEmpty));
-  const { findings } = runOnStream(inputs, { ...options, onHydrated });
-  return { output: hasErrors(findings) ? '' : output, findings };
+  // A preview is never applied, so it needs no memory to be safe.
+  const { run, findings } = runOnStream(inputs, { ...options, output: [] });
+  try {
+    const output = run ? previewStream(run.inventory, run.config, values, options.allowEmpty) : '';
+    return { output, findings };
+  } catch (error) {
+    return { output: '', findings: [findingOf(error)] };
+  }
 }
 
 /** A byte order mark is kept where there is a single input, whose form the stream can follow. */
@@ -190,13 +137,12 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
   findings: Finding[];
 } {
   try {
-    const config = loadConfig(functionConfig);
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    const isConfigured = functionConfig !== undefined;
-    const findings = withPolicy(hydrate(resources, config, { isConfigured }), config, resources);
+    const { findings, patchOf } = runOn(resources, { config: functionConfig });
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       tier: tiersOf(resources),
+      patchOf,
       dropLocal: false,
       sortsList: ({ root }) => root.length === 0,
     });

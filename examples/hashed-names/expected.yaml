@@ -4,17 +4,17 @@ metadata:
   name: dropout-reader
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"undo":false}'
+    katib-hydrate.dev/applied: '{"version":3,"undo":false}'
 rules:
   - apiGroups: [kubeflow.org]
     resources: [experiments]
-    resourceNames: [dropout-0kijaf5]
+    resourceNames: [dropout-1ic0abp]
     verbs: [get]
 ---
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
 metadata:
-  name: dropout-0kijaf5
+  name: dropout-1ic0abp
   namespace: vision
   annotations:
     argocd.argoproj.io/sync-options: Prune=false
@@ -22,7 +22,7 @@ metadata:
     client.lifecycle.config.k8s.io/deletion: detach # kpt live and Config Sync
     kustomize.toolkit.fluxcd.io/prune: disabled
     helm.sh/resource-policy: keep
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"undo":false,"source":"1r93331","name":"1fbv8gm"}'
+    katib-hydrate.dev/applied: '{"version":3,"undo":false,"source":"1ic0abp"}'
 spec:
   maxTrialCount: 12
   objective:

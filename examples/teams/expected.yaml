@@ -7,7 +7,7 @@ metadata:
     istio-injection: enabled
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -18,7 +18,7 @@ metadata:
     istio.io/rev: canary
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio.io~1rev","1fsxnk1"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio.io~1rev","1fsxnk1"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -29,7 +29,7 @@ metadata:
     istio.io/dataplane-mode: ambient
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio.io~1dataplane-mode","cq428b"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/metadata/labels"],["add","0/app.kubernetes.io~1part-of","xcg8nu"],["add","1/istio.io~1dataplane-mode","cq428b"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -38,7 +38,7 @@ metadata:
   labels:
     istio-injection: disabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/metadata/labels"],["add","0/istio-injection","1j2lydh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/metadata/labels"],["add","0/istio-injection","1j2lydh"]]}'
 ---
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
@@ -47,7 +47,7 @@ metadata:
   namespace: team-ranking
   annotations:
     katib-hydrate.dev/istio: ambient
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["new","3/trialTemplate/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","8/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1tgdmco"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","3vvl6d"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1athr2u","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["new","3/trialTemplate/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","8/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1tgdmco"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","3vvl6d"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -159,7 +159,7 @@ metadata:
   name: vision-dropout
   namespace: team-vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["new","3/trialTemplate/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","8/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1tgdmco"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","3vvl6d"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1606s24","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["new","3/trialTemplate/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["add","8/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/initContainers"],["add","0/0:metrics-logger-and-collector","1tgdmco"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","3vvl6d"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:

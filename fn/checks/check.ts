@@ -1,7 +1,7 @@
 import type { Finding } from '../findings/finding';
 import type { PlannedTrial, Run } from '../plan';
 
-/** Runs after the transforms, so each resource's `value` is what the cluster will get. */
+/** Runs after the transforms, so `inventory.current` gives what the cluster will get. */
 export type Check = (run: Run) => Iterable<Finding>;
 
 /** What each of the checks or rules finds, in their order. */

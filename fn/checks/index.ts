@@ -20,7 +20,7 @@ import { refusedPods } from './pods';
 import { REPORT_CHECKS } from './reports';
 import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
 import { oldVersions } from './cluster/versions';
-import { keptExperiments } from './surroundings';
+import { idleRehydration, keptExperiments, skippedCopies } from './memory';
 import { doomedSweeps } from './sweep';
 import { sharedNames } from './sweep/names';
 
@@ -28,6 +28,8 @@ export const CHECKS: readonly Check[] = [
   unplannedTemplates,
   chosenModes,
   keptExperiments,
+  idleRehydration,
+  skippedCopies,
   misplacedAnnotations,
   unwrappedCommands,
   idleSidecarSettings,

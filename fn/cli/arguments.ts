@@ -72,7 +72,7 @@ export function parseArguments(
     throw new UsageError('--layout needs -o DIR');
   if (values.diff && values.output !== undefined)
     throw new UsageError('--diff writes no files, so it cannot go with -o');
-  if (values.output === '') throw new UsageError('-o needs a folder');
+  if (values.output === '') throw new UsageError('-o needs a path');
   if (values.exclude?.includes('')) throw new UsageError('--exclude needs a glob');
   if (values.namespace === '') throw new UsageError('--namespace needs a name');
   const { against = [], context = [], keep = [] } = values;

@@ -1,21 +1,21 @@
 /** Each command returns its exit code. */
-import { existsSync } from 'node:fs';
+
 import { relative } from 'node:path';
 import { configIn } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
 import { fail, Failure, type Finding, findingOf, hasErrors } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import type { Resource } from '../krm/resource';
+import type { StoredResource } from '../krm/stored-resource';
 import type { Input } from '../krm/stream';
 import { outputParts, runOnResourceList, runOnStream, type StreamOptions } from '../pipeline';
-import { type Arguments, type Flag, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
+import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { codeList, explanation } from './help';
 import { layOut } from './output/layouts';
 import { findingsText, report } from './report';
-import { withoutEarlierRenders } from './input/earlier-renders';
-import { readInput, systemProblem } from './input/files';
+import { experimentsWrittenTo, withoutEarlierRenders } from './input/earlier-renders';
+import { reading, readInput, systemProblem } from './input/files';
 import { readPaths } from './input/inputs';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
@@ -30,9 +30,11 @@ export function print(text: string): void {
   }
 }
 
-/** Warnings and errors go to stderr, which is all that kustomize shows. */
+/** These go to stderr, which is all that kustomize shows. Whoever has just changed the config must hear of what is kept. */
 export function conclude(findings: readonly Finding[]): number {
-  const shown = findings.filter(({ severity }) => severity !== 'info');
+  const shown = findings.filter(
+    ({ severity, code }) => severity !== 'info' || code === 'live-experiment-kept',
+  );
   if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;
 }
@@ -59,7 +61,15 @@ export function inputsOf(
 
 export function optionsOf(args: Arguments): StreamOptions {
   const { config, settings, allowEmpty, namespace, force, output } = args;
-  const isOutput = (path: string) => output !== undefined && relative(path, output) === '';
+  const written =
+    output === undefined ? undefined : reading(output, () => experimentsWrittenTo(output));
+  // The first render into a folder has nothing to keep.
+  const isFirst = (path: string) =>
+    output !== undefined && written?.length === 0 && relative(path, output) === '';
+  const listing = (name: string) => ({
+    name: name === '-' ? 'stdin' : name,
+    inputs: readPaths([name]),
+  });
   return {
     config: config === undefined ? undefined : configIn(readInput(config)),
     settings,
@@ -67,9 +77,9 @@ export function optionsOf(args: Arguments): StreamOptions {
     namespace,
     force,
     context: readPaths(args.context, { onBuilt: refuse }),
-    against: readPaths(args.against),
-    // The first render into a folder has nothing to keep.
-    keep: readPaths(args.keep.filter((path) => !isOutput(path) || existsSync(path))),
+    against: args.against.map(listing),
+    keep: args.keep.filter((path) => !isFirst(path)).map(listing),
+    output: written,
   };
 }
 
@@ -85,7 +95,7 @@ export function krmFunction(): number {
 }
 
 /** kustomize's older protocol: the config is a file, and the objects are a plain stream. */
-export function legacyPlugin(config: Resource): number {
+export function legacyPlugin(config: StoredResource): number {
   const inputs = [readInput('-')];
   const { written, findings } = runOnStream(inputs, { config, keepLocal: true });
   outputParts(written, inputs).forEach(print);
@@ -93,8 +103,14 @@ export function legacyPlugin(config: Resource): number {
 }
 
 export function render(words: string[], command: 'render' | 'revert'): number {
-  const own: Flag[] = command === 'render' ? ['force', 'keep'] : ['force'];
-  const args = parseArguments(command, words, [...INPUT_FLAGS, ...own, 'diff', 'output', 'layout']);
+  const args = parseArguments(command, words, [
+    ...INPUT_FLAGS,
+    'force',
+    'keep',
+    'diff',
+    'output',
+    'layout',
+  ]);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
   const reverts = args.settings.findLast(({ key }) => key === 'revert')?.value === 'true';
   const { inputs, leftOut } = inputsOf(args, reverts);
@@ -128,7 +144,7 @@ function findingsOf(args: Arguments): Finding[] {
     const { findings } = runOnStream(inputs, {
       ...optionsOf(args),
       ofSearch,
-      parseAll: true,
+      isCheck: true,
     });
     return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;
   } catch (error) {

@@ -8,6 +8,7 @@ Usage:
   katib-hydrate check [PATH...]    Print the findings of a render; fail on a warning
   katib-hydrate preview [PATH...]  Print the job that Katib would create for each Experiment
   katib-hydrate revert [PATH...]   Print manifests without all that hydration added
+  katib-hydrate lock [PATH...]     Print a lock of the Experiments in a render, or kubectl get's
   katib-hydrate explain [CODE]     Say what a finding means, or list them all
   katib-hydrate CONFIG_FILE        Run as a legacy kustomize exec plugin
 
@@ -20,9 +21,7 @@ Options of render, check, preview and revert:
   --allow-empty      Accept input that has no objects
   --context PATH     Objects to read and not print, such as Katib's install. Can be repeated
   --namespace NAME   Where the objects that name no namespace will be. It is not written
-
-Options of render, check and preview:
-  --keep PATH        An earlier render, or kubectl get's: its Experiments keep their specs
+  --keep PATH        What is live (kubectl get's, a render or a lock): it stays as it is
 
 Options of render and revert:
   --force            Take generated text out even if it was edited, and say what was dropped
@@ -37,6 +36,8 @@ Options of check:
 Options of preview:
   --param NAME=VALUE The value of a search parameter. Can be repeated
 
+With -o FILE, lock replaces that file in one step. With --allow-empty, no input gives an empty lock.
+
 Other options:
   -h, --help         Print this
   --version          Print the version
@@ -46,7 +47,8 @@ Examples:
   kustomize build overlays/prod | katib-hydrate render --set istio.mode=wrap
   katib-hydrate render manifests/ -o hydrated --layout config-sync
   kubectl get experiments -A -o yaml | katib-hydrate render manifests/ --keep -
-  katib-hydrate check manifests/ --against hydrated --format github
+  kustomize build --enable-alpha-plugins --enable-exec . | katib-hydrate lock -o lock.yaml
+  katib-hydrate check manifests/ --keep hydrated --format github
   katib-hydrate preview manifests/ | kubectl apply --dry-run=server -f -
 
 Exit codes: 0 done; 1 bad input or an error (for check, also a warning); 2 bad usage.

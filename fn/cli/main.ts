@@ -7,6 +7,7 @@ import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
 import { check, conclude, explain, krmFunction, legacyPlugin, print, render } from './commands';
 import { HELP } from './help';
+import { lock } from './lock';
 import { preview } from './preview';
 import { printable } from './report';
 import { readInput } from './input/files';
@@ -17,6 +18,7 @@ const COMMANDS = new Map<string, (words: string[]) => number>([
   ['revert', (words) => render(words, 'revert')],
   ['check', check],
   ['preview', preview],
+  ['lock', lock],
   ['explain', explain],
 ]);
 

@@ -1,5 +1,5 @@
 /** Findings as people and machines read them. Text from the input never acts on a terminal or a CI log. */
-import type { Severity } from '../findings/entry';
+import { SEVERITIES } from '../findings/entry';
 import { type Finding, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
 import { unicodeEscape } from '../text/scalars';
@@ -7,7 +7,6 @@ import { unicodeEscape } from '../text/scalars';
 export const FORMATS = ['text', 'json', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: '2' };
 const INFO_PLACES = 3;
 const WIDEST_NAME = 60;
@@ -80,7 +79,9 @@ function overview(chosen: readonly Finding[], colour: boolean): string {
 }
 
 export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
-  const sorted = findings.toSorted(byPlace);
+  const sorted = SEVERITIES.flatMap((grade) =>
+    findings.filter(({ severity }) => severity === grade).sort(byPlace),
+  );
   const counts = SEVERITIES.map(
     (severity) =>
       [severity, findings.filter((found) => found.severity === severity).length] as const,

@@ -1,43 +1,71 @@
 /** The annotations with which one object departs from the config. */
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { RECORD_ANNOTATION } from '../undo/record';
-import type { Resource } from '../krm/resource';
-import { asText, mapAt, type Path } from '../text/json';
-import { COLLECTOR_MODES, type CollectorMode, ISTIO_MODES, type IstioMode } from './config';
+import type { StoredResource } from '../krm/stored-resource';
+import { asText, type Json, mapAt } from '../text/json';
+import { ANNOTATIONS, RECORD_ANNOTATION } from '../undo/record';
+import type { Setting } from './settings';
 
 const PREFIX = 'katib-hydrate.dev/';
-const CHOICES = { istio: ISTIO_MODES, collector: COLLECTOR_MODES, skip: ['true', 'false'] };
-export const SET_ANNOTATION = `${PREFIX}set`;
-const KEYS = [...Object.keys(CHOICES).map((name) => PREFIX + name), SET_ANNOTATION];
+const SET = `${PREFIX}set`;
+const SKIP = `${PREFIX}skip`;
+/** Each is another spelling of one line under `set`, and beats it. */
+const SHORT = new Map([
+  [`${PREFIX}istio`, 'istio.mode'],
+  [`${PREFIX}collector`, 'collector.mode'],
+]);
+const KEYS = [SET, SKIP, ...SHORT.keys()];
 
-export interface Choices {
-  istio?: IstioMode;
-  collector?: CollectorMode;
-  skip?: 'true' | 'false';
-}
-
-export function choicePath(name: keyof Choices): Path {
-  return ['metadata', 'annotations', PREFIX + name];
+export interface OwnSetting extends Setting {
+  /** A short annotation is often put on every object, so it need not have a meaning for each. */
+  isShort: boolean;
 }
 
 export function isChoice(key: string): boolean {
   return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION;
 }
 
-export function choicesOf(resource: Resource): Choices {
-  if (!resource.metadataMentions(PREFIX)) return {};
-  const choices: Record<string, string> = {};
-  for (const [key, value] of Object.entries(mapAt(resource.stored, 'metadata', 'annotations'))) {
-    if (!isChoice(key) || key === SET_ANNOTATION) continue;
-    const refuse = (problem: string) =>
-      fail('invalid-annotation', resource.place(['metadata', 'annotations', key]), { problem });
-    if (!KEYS.includes(key)) refuse(`Unknown annotation${didYouMean(key, KEYS)}`);
-    const name = key.slice(PREFIX.length) as keyof Choices;
-    const allowed: readonly string[] = CHOICES[name];
-    if (!allowed.includes(asText(value)))
-      refuse(`This must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}`);
-    choices[name] = asText(value);
-  }
-  return choices;
+export function asksToBeSkipped(resource: StoredResource): boolean {
+  const text = resource.annotation(SKIP) ?? 'false';
+  if (text !== 'true' && text !== 'false')
+    refuse(resource, SKIP, `This must be one of true, false, not ${JSON.stringify(text)}`);
+  return text === 'true';
+}
+
+/** In the order in which they apply. */
+export function settingsOf(resource: StoredResource): OwnSetting[] {
+  if (!resource.metadataMentions(PREFIX)) return [];
+  const annotations = mapAt(resource.stored, ...ANNOTATIONS);
+  const short = Object.keys(annotations)
+    .filter(isChoice)
+    .flatMap((name) => {
+      if (!KEYS.includes(name))
+        refuse(resource, name, `Unknown annotation${didYouMean(name, KEYS)}`);
+      const [key, value] = [SHORT.get(name), asText(annotations[name])];
+      return key
+        ? { key, value, place: resource.place([...ANNOTATIONS, name]), isShort: true }
+        : [];
+    });
+  // What release 0.2 stored has to stay readable, and may name the edition that its record has.
+  const isRead = ({ key }: Setting) => key !== 'edition' || !(RECORD_ANNOTATION in annotations);
+  return [...linesOf(resource, annotations[SET] ?? '').filter(isRead), ...short];
+}
+
+function linesOf(resource: StoredResource, text: Json): OwnSetting[] {
+  if (typeof text !== 'string')
+    return refuse(resource, SET, 'This must be a string of KEY=VALUE lines');
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .map((line) => {
+      const [, key, value = ''] = /^([^=\s]+)=(.*)$/.exec(line) ?? [];
+      return key === undefined
+        ? refuse(resource, SET, `Each line must be KEY=VALUE, not ${JSON.stringify(line)}`)
+        : { key, value, place: resource.place([...ANNOTATIONS, SET]), isShort: false };
+    });
+}
+
+function refuse(resource: StoredResource, annotation: string, problem: string): never {
+  return fail('invalid-annotation', resource.place([...ANNOTATIONS, annotation]), { problem });
 }

@@ -24,6 +24,7 @@ export interface Entrypoint {
 export interface Config {
   undoRecord: boolean;
   revert: boolean;
+  rehydrate: string[];
   istio: {
     mode: IstioMode;
     overrideOptOut: boolean;

@@ -1,18 +1,28 @@
-import { fail, type Place } from '../findings/finding';
-import type { Resource } from '../krm/resource';
-import { readStream, type Input } from '../krm/stream';
-import { asText, at, clone, isAbsent, isMap, type JsonMap, mapAt, type Path } from '../text/json';
+import { fail, finding, type Finding, type Place } from '../findings/finding';
+import type { StoredResource } from '../krm/stored-resource';
+import { type Input, objectsIn } from '../krm/stream';
+import {
+  asText,
+  at,
+  clone,
+  isAbsent,
+  isMap,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+} from '../text/json';
 import type { Config } from './config';
 import { API_VERSION, KIND } from './schema';
 import { applySetting, type Setting } from './settings';
 import { validate } from './validate';
 
-function isConfigObject(resource: Resource): boolean {
+function isConfigObject(resource: StoredResource): boolean {
   return resource.kind === KIND;
 }
 
 /** The one KatibHydrate object among the input, if there is one. */
-export function configAmong(resources: readonly Resource[]): Resource | undefined {
+export function configAmong(resources: readonly StoredResource[]): StoredResource | undefined {
   const [first, second] = resources.filter(isConfigObject);
   if (second)
     fail('invalid-config', second.place(), {
@@ -22,8 +32,8 @@ export function configAmong(resources: readonly Resource[]): Resource | undefine
 }
 
 /** The config object in a file of its own: a KatibHydrate, or a ConfigMap if that is all there is. */
-export function configIn(input: Input): Resource {
-  const resources = readStream([input]).manifests.flatMap((manifest) => manifest.resources);
+export function configIn(input: Input): StoredResource {
+  const resources = objectsIn([input]);
   const found = configAmong(resources) ?? (resources.length === 1 ? resources[0] : undefined);
   return (
     found ??
@@ -32,7 +42,7 @@ export function configIn(input: Input): Resource {
 }
 
 /** The config from a KatibHydrate or a ConfigMap of dotted keys, with `overrides` on top. */
-export function loadConfig(resource?: Resource, overrides: readonly Setting[] = []): Config {
+export function loadConfig(resource?: StoredResource, overrides: readonly Setting[] = []): Config {
   const isDotted = resource?.kind === 'ConfigMap';
   if (resource && !isDotted && !isConfigObject(resource)) {
     fail('invalid-config', resource.place(), { problem: `its kind must be ${KIND} or ConfigMap` });
@@ -42,13 +52,25 @@ export function loadConfig(resource?: Resource, overrides: readonly Setting[] = 
   return configFrom(object, [...(isDotted ? settingsIn(resource) : []), ...overrides], resource);
 }
 
+/** `rehydrate` is meant for one run, and a KatibHydrate object is kept in Git. */
+export function lastingRehydration(resource: StoredResource | undefined): Finding[] {
+  const path = ['spec', 'rehydrate'];
+  return resource && listAt(resource.stored, ...path).length > 0
+    ? [finding('rehydrate-in-config', resource.place(path), {})]
+    : [];
+}
+
 /** A config with further settings on top. */
 export function withSettings(spec: Config, settings: readonly Setting[]): Config {
   const object = { apiVersion: API_VERSION, kind: KIND, spec: clone(spec as unknown as JsonMap) };
   return configFrom(object, settings);
 }
 
-function configFrom(object: JsonMap, settings: readonly Setting[], resource?: Resource): Config {
+function configFrom(
+  object: JsonMap,
+  settings: readonly Setting[],
+  resource?: StoredResource,
+): Config {
   const paths = settings.map((setting) => applySetting(object, setting));
   const problem = validate(object);
   if (!problem) return object.spec as unknown as Config;
@@ -59,7 +81,7 @@ function configFrom(object: JsonMap, settings: readonly Setting[], resource?: Re
   return fail('invalid-config', place, { problem: problem.text });
 }
 
-function settingsIn(configMap: Resource): Setting[] {
+function settingsIn(configMap: StoredResource): Setting[] {
   const data = at(configMap.stored, 'data');
   if (!isAbsent(data) && !isMap(data))
     fail('invalid-config', configMap.place(['data']), { problem: 'data must be a map' });

@@ -3,7 +3,8 @@ import { CHECK_ENTRIES } from './entries/check';
 import { HYDRATION_ENTRIES } from './entries/hydration';
 import { INPUT_ENTRIES } from './entries/input';
 import { REPORT_ENTRIES } from './entries/report';
-import { LIVE_ENTRIES } from './entries/live';
+import { MEMORY_ENTRIES } from './entries/memory';
+import { UNDO_ENTRIES } from './entries/undo';
 import { KIND_ENTRIES } from './entries/kind';
 import { ROUTE_ENTRIES } from './entries/route';
 
@@ -11,7 +12,8 @@ import { ROUTE_ENTRIES } from './entries/route';
 export const CATALOGUE = {
   ...INPUT_ENTRIES,
   ...ROUTE_ENTRIES,
-  ...LIVE_ENTRIES,
+  ...UNDO_ENTRIES,
+  ...MEMORY_ENTRIES,
   ...HYDRATION_ENTRIES,
   ...REPORT_ENTRIES,
   ...CHECK_ENTRIES,

@@ -1,22 +1,14 @@
-import { choicesOf } from '../config/annotations';
-import { isBuiltInClusterScoped } from '../krm/order';
+import { asksToBeSkipped } from '../config/annotations';
 import type { Resource } from '../krm/resource';
-import { markOf } from '../undo/restore';
+import type { StoredResource } from '../krm/stored-resource';
+import { type JsonMap, mapAt, stringAt } from '../text/json';
+import { isMarked } from '../undo/record';
 
 /** Whether an object is bound for a cluster, and is ours to edit and check. */
-export function isActive(resource: Resource): boolean {
+export function isActive(resource: StoredResource): boolean {
   return (
-    !resource.isLocal &&
-    choicesOf(resource).skip !== 'true' &&
-    !markOf(resource) &&
-    !isUnserved(resource)
+    !resource.isLocal && !asksToBeSkipped(resource) && !isMarked(resource) && !isUnserved(resource)
   );
-}
-
-/** For look-ups alone: the objects that name no namespace will be in this one. */
-export function assumeNamespace(resources: readonly Resource[], namespace: string | undefined) {
-  for (const resource of namespace === undefined ? [] : resources)
-    if (!isBuiltInClusterScoped(resource)) resource.namespace ??= namespace;
 }
 
 /** The objects of one run and their context, indexed for look-ups. */
@@ -51,6 +43,23 @@ export class Inventory {
       this.ofKind('kubeflow.org', kind).filter((resource) => this.own.has(resource));
     this.experiments = ownOfKind('Experiment');
     this.trials = ownOfKind('Trial');
+  }
+
+  /** An object with the edits so far. The plan sees none of them, and the checks see all. */
+  readonly current = (resource: Resource): JsonMap => resource.source;
+
+  /** The same objects, with other current values. */
+  withValues(edited: (resource: Resource) => JsonMap | undefined): Inventory {
+    const current = (resource: Resource) => edited(resource) ?? resource.source;
+    return Object.assign(Object.create(this) as Inventory, { current });
+  }
+
+  labelsOf(resource: Resource): JsonMap {
+    return mapAt(this.current(resource), 'metadata', 'labels');
+  }
+
+  nameOf(resource: Resource): string {
+    return stringAt(this.current(resource), 'metadata', 'name') ?? '';
   }
 
   ofKind(group: string, kind: string): readonly Resource[] {
@@ -89,7 +98,7 @@ export class Inventory {
 }
 
 /** An Experiment or Trial of another version has other fields, and no cluster takes it. */
-export function isUnserved({ group, kind, apiVersion }: Resource): boolean {
+export function isUnserved({ group, kind, apiVersion }: StoredResource): boolean {
   return (
     group === 'kubeflow.org' &&
     (kind === 'Experiment' || kind === 'Trial') &&

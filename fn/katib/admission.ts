@@ -1,10 +1,16 @@
 import type { Config } from '../config/config';
+import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { KATIB_WEBHOOKS } from './labels';
 
 /** Whether an Experiment will pass by Katib's defaulting and validating webhooks. */
-export function bypassesAdmission(experiment: Resource, config: Config): boolean {
+export function bypassesAdmission(
+  experiment: Resource,
+  inventory: Inventory,
+  config: Config,
+): boolean {
   return (
-    config.webhooks.experiments === 'optOut' && experiment.labels[KATIB_WEBHOOKS] === 'disabled'
+    config.webhooks.experiments === 'optOut' &&
+    inventory.labelsOf(experiment)[KATIB_WEBHOOKS] === 'disabled'
   );
 }

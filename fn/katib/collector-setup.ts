@@ -28,7 +28,8 @@ export interface CollectorSetup {
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
   const known = inventory.once(config.collector, () => new Map<string, CollectorSetup>());
-  const setup = known.get(kind) ?? lookUp(kind, inventory, 'source', config.collector);
+  const setup =
+    known.get(kind) ?? lookUp(kind, inventory, ({ source }) => source, config.collector);
   known.set(kind, setup);
   return setup;
 }
@@ -38,18 +39,18 @@ type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry' | 'w
 /** A collector that Katib's webhook adds knows only katib-config, as hydration leaves it. */
 export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
   const nothing = { images: {}, resources: {}, registry: null, waitAllProcesses: null };
-  return lookUp(kind, inventory, 'value', nothing);
+  return lookUp(kind, inventory, inventory.current, nothing);
 }
 
 function lookUp(
   kind: string,
   inventory: Inventory,
-  state: 'source' | 'value',
+  valueOf: Inventory['current'],
   wanted: Wanted,
 ): CollectorSetup {
   const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
   const resource = katibConfigIn(inventory)?.resource;
-  const text = stringAt(resource?.[state], 'data', KATIB_CONFIG_KEY);
+  const text = stringAt(resource && valueOf(resource), 'data', KATIB_CONFIG_KEY);
   const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
   const [own, listed] = [stringAt(wanted.images as JsonMap, kind), stringAt(entry, 'image')];

@@ -7,7 +7,7 @@ import { commentsMissingFrom } from '../text/read/comments';
 import { headerOf, scanHeader } from './header';
 import { LocatedText, type Origin, originsIn, type Surroundings } from './located-text';
 import { getsCommentsBack } from './orchestrator';
-import { Resource } from './resource';
+import { StoredResource } from './stored-resource';
 
 /** A List in pieces, none of which is parsed until it is needed. */
 interface Pieces {
@@ -19,7 +19,7 @@ interface Pieces {
 
 /** A piece of text that holds one object, or a List of them. */
 export class Manifest extends LocatedText {
-  readonly resources: Resource[] = [];
+  readonly resources: StoredResource[] = [];
   isList = false;
   /** Comment-only documents and markers that travel with it. */
   margins = { before: '', after: '' };
@@ -49,7 +49,7 @@ export class Manifest extends LocatedText {
     const glance = this.pieces ? undefined : scanHeader(this.yaml.text, this.root.length > 0);
     const { header, metadata } = glance ?? {};
     if (header?.apiVersion && header.kind && !header.kind.endsWith('List')) {
-      this.resources.push(new Resource(this, this.root, header, metadata));
+      this.resources.push(new StoredResource(this, this.root, header, metadata));
     } else if (this.cut().pieces) {
       for (const item of this.pieces?.items ?? [])
         for (const resource of item.identify().resources) this.resources.push(resource);
@@ -95,7 +95,7 @@ export class Manifest extends LocatedText {
   }
 
   /** Each object of a List, as a document of its own. The first takes the comments that are no item's. */
-  members(): { resource: Resource; text: string }[] {
+  members(): { resource: StoredResource; text: string }[] {
     const members =
       this.pieces?.items.flatMap((item) => item.members()) ??
       this.resources.map((resource) => ({ resource, text: this.extracted(resource.path) }));
@@ -115,7 +115,7 @@ export class Manifest extends LocatedText {
       for (const index of listAt(value, 'items').keys()) this.collect([...path, 'items', index]);
       this.isList = true;
     } else if (header.apiVersion && header.kind) {
-      this.resources.push(new Resource(this, path, header));
+      this.resources.push(new StoredResource(this, path, header));
     } else {
       const missing = header.kind
         ? 'apiVersion'

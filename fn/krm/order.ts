@@ -1,4 +1,4 @@
-import type { Resource } from './resource';
+import type { StoredResource } from './stored-resource';
 
 /** The order of application: each tier needs only those before it. */
 export const TIERS = [
@@ -14,7 +14,7 @@ export const TIERS = [
 ] as const;
 export type Tier = (typeof TIERS)[number];
 /** Gives an object's position in TIERS. */
-export type Tiers = (resource: Resource) => number;
+export type Tiers = (resource: StoredResource) => number;
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
@@ -34,37 +34,37 @@ const WORKLOADS = words(
   'CronJob DaemonSet Deployment Job Pod ReplicaSet ReplicationController StatefulSet',
 );
 
-export function isBuiltIn({ group }: Resource): boolean {
+export function isBuiltIn({ group }: StoredResource): boolean {
   return !group.includes('.') || BUILT_IN_K8S_IO.has(group.replace(/\.k8s\.io$/, ''));
 }
 
-export function isBuiltInClusterScoped(resource: Resource): boolean {
+export function isBuiltInClusterScoped(resource: StoredResource): boolean {
   return isBuiltIn(resource) && CLUSTER_SCOPED.has(resource.kind);
 }
 
-export function isWorkload(resource: Resource): boolean {
+export function isWorkload(resource: StoredResource): boolean {
   return isBuiltIn(resource) && WORKLOADS.has(resource.kind);
 }
 
-export function isWebhookConfiguration({ group, kind }: Resource): boolean {
+export function isWebhookConfiguration({ group, kind }: StoredResource): boolean {
   return group === 'admissionregistration.k8s.io' && kind.endsWith('WebhookConfiguration');
 }
 
-export function isProfile(resource: Resource): boolean {
+export function isProfile(resource: StoredResource): boolean {
   return resource.is('kubeflow.org', 'Profile');
 }
 
-export function isIstiod(resource: Resource): boolean {
+export function isIstiod(resource: StoredResource): boolean {
   return resource.is('apps', 'Deployment') && /(^|-)istiod(-|$)/.test(resource.name);
 }
 
-export function isIstioInjector({ kind, name }: Resource): boolean {
+export function isIstioInjector({ kind, name }: StoredResource): boolean {
   return (
     kind === 'MutatingWebhookConfiguration' && /istio-(sidecar-injector|revision-tag)/.test(name)
   );
 }
 
-export function istioNamespaces(resources: readonly Resource[]): Set<string> {
+export function istioNamespaces(resources: readonly StoredResource[]): Set<string> {
   return new Set([
     'istio-system',
     ...resources.filter(isIstiod).flatMap(({ namespace }) => namespace ?? []),
@@ -72,18 +72,18 @@ export function istioNamespaces(resources: readonly Resource[]): Set<string> {
 }
 
 /** Ranks each of the resources by its header alone, so that ordering costs no parse. */
-export function tiersOf(resources: readonly Resource[]): Tiers {
+export function tiersOf(resources: readonly StoredResource[]): Tiers {
   const [istio, leads] = [istioNamespaces(resources), profilesLead(resources)];
   return (resource) =>
     TIERS.indexOf(leads && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
 }
 
 /** Profiles rank as the Namespaces that they create, unless their own CRD is still to be applied. */
-export function profilesLead(resources: readonly Resource[]): boolean {
+export function profilesLead(resources: readonly StoredResource[]): boolean {
   return !resources.some((crd) => crd.name === 'profiles.kubeflow.org' && !crd.isLocal);
 }
 
-function tierOf(resource: Resource, istio: ReadonlySet<string>): Tier {
+function tierOf(resource: StoredResource, istio: ReadonlySet<string>): Tier {
   const { group, kind, name, namespace = '' } = resource;
   if (group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial')) return 'experiments';
   if (!isBuiltIn(resource)) return 'custom';

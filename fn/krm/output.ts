@@ -4,7 +4,7 @@ import { withFinalNewline } from '../text/lines';
 import type { Operation } from '../text/edit/operation';
 import { Manifest } from './manifest';
 import { TIERS, type Tiers } from './order';
-import type { Resource } from './resource';
+import type { StoredResource } from './stored-resource';
 
 export interface Written {
   manifest: Manifest;
@@ -13,28 +13,28 @@ export interface Written {
 
 export interface OutputOptions {
   tier: Tiers;
+  patchOf: (resource: StoredResource) => readonly Operation[];
   /** Leave out the objects that never reach a cluster. */
   dropLocal: boolean;
   /** Whether to sort within a List. One that kpt writes back to its file stays as it is. */
   sortsList: (manifest: Manifest) => boolean;
 }
 
-type Rank = (resources: readonly Resource[]) => number;
+type Rank = (resources: readonly StoredResource[]) => number;
 
 export function writeManifests(
   manifests: readonly Manifest[],
-  { tier, dropLocal, sortsList }: OutputOptions,
+  { tier, patchOf, dropLocal, sortsList }: OutputOptions,
 ): Written[] {
   const rank: Rank = (resources) =>
     resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
-  const isKept = (resource: Resource) => !dropLocal || !resource.isLocal;
+  const isKept = (resource: StoredResource) => !dropLocal || !resource.isLocal;
 
   const edited = (manifest: Manifest): string => {
     const { resources } = manifest;
     const dropped = resources.filter((resource) => !isKept(resource));
     const operations: Operation[] = [];
-    for (const resource of resources)
-      for (const edit of resource.operations()) operations.push(edit);
+    for (const resource of resources) for (const edit of patchOf(resource)) operations.push(edit);
     return manifest.patched(operations.concat(removals(dropped.map(({ path }) => path))));
   };
 
@@ -63,7 +63,7 @@ function removals(paths: readonly Path[]): Operation[] {
 
 /** A List that could not be cut, in order, unless that would part an alias from its anchor. */
 function sorted(manifest: Manifest, rank: Rank): string {
-  const members = listAt(manifest.value, 'items').map((): Resource[] => []);
+  const members = listAt(manifest.value, 'items').map((): StoredResource[] => []);
   for (const resource of manifest.resources) members[Number(resource.path[1])]?.push(resource);
   // For each rank, where the next item of that rank belongs.
   let places = Array.from({ length: TIERS.length + 1 }, () => 0);

@@ -4,14 +4,14 @@ import { at, isAbsent, isMap, type Json, mapAt, stringAt } from '../text/json';
 import { headerOf } from './header';
 import { Manifest } from './manifest';
 import { withSettledComments } from './orchestrator';
-import { Resource } from './resource';
+import { StoredResource } from './stored-resource';
 import type { Result } from './results';
 import { documentsIn, type Input } from './stream';
 
 /** A ResourceList. Each item is a manifest, or else, if it cannot be cut, the whole is one. */
 export class ResourceList {
   readonly manifests: Manifest[];
-  readonly functionConfig: Resource | undefined;
+  readonly functionConfig: StoredResource | undefined;
   private readonly whole: Manifest;
 
   constructor(input: Input) {
@@ -37,7 +37,7 @@ export class ResourceList {
 
     this.functionConfig =
       Object.keys(mapAt(config)).length > 0
-        ? new Resource(frame, ['functionConfig'], headerOf(config))
+        ? new StoredResource(frame, ['functionConfig'], headerOf(config))
         : undefined;
     this.manifests = (pieces?.items ?? (listed ? [whole] : [])).map((manifest) =>
       manifest.identify(),

@@ -6,6 +6,7 @@ import { strayCharacterIn } from '../text/read/lookalikes';
 import { splitStream } from '../text/read/split';
 import { originsIn } from './located-text';
 import { Manifest } from './manifest';
+import type { StoredResource } from './stored-resource';
 
 /** The text of a file or a stream. */
 export interface Input {
@@ -94,4 +95,8 @@ function looksLikeObject(document: Manifest, failure: Failure): boolean {
   if (Array.isArray(value) || (isMap(value) && !('items' in value)))
     return [value].flat().some((item) => isMap(item) && hasFields((field) => field in item));
   return hasFields((field) => document.yaml.text.includes(field));
+}
+
+export function objectsIn(inputs: readonly Input[]): StoredResource[] {
+  return readStream(inputs).manifests.flatMap(({ resources }) => resources);
 }

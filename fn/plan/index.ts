@@ -1,5 +1,5 @@
 /** The stage that decides. Transforms and checks read what it returns. */
-import { choicesOf } from '../config/annotations';
+
 import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';
@@ -7,12 +7,13 @@ import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
 import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
+import type { Kept } from '../memory/kept';
+import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, stringAt } from '../text/json';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
-import type { LiveExperiments } from './live/experiments';
-import { type Kept, planKept } from './live/kept';
+
 import { experimentLabels } from './peers';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
@@ -27,16 +28,17 @@ export interface PlannedTrial {
 }
 
 /** All that a transform or a check is given. */
-export interface Run {
+export interface Run extends Recall {
   inventory: Inventory;
   config: Config;
   /** A template of a kind that we do not know has no plan, nor has that of a kept Experiment. */
   trials: PlannedTrial[];
+  /** The remembered Experiments that a new hydration would change. */
   kept: ReadonlyMap<Resource, Kept>;
 }
 
-export function planRun(inventory: Inventory, common: Config, live?: LiveExperiments): Run {
-  const kept = live ? planKept(inventory, live, common) : new Map<Resource, Kept>();
+export function planRun(given: Omit<Run, 'trials'>): Run {
+  const { inventory, config: common, kept } = given;
   const trials = findTemplates(inventory).templates.flatMap((template) => {
     if (kept.has(template.resource)) return [];
     const { reader, path } = template;
@@ -49,7 +51,7 @@ export function planRun(inventory: Inventory, common: Config, live?: LiveExperim
       ? [{ template, kind, config, plan: planTrial(template, kind, inventory, config) }]
       : [];
   });
-  return { inventory, config: common, trials, kept };
+  return { ...given, trials };
 }
 
 function planTrial(
@@ -68,7 +70,7 @@ function planTrial(
     .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
     .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
   const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config });
-  const modes = { istio: choicesOf(template.resource).istio ?? config.istio.mode, collector: mode };
+  const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
   const decided = { template, inventory, modes, setup, trialName, config };
   const planned = pods.map((pod) => planPod(pod, found, decided));

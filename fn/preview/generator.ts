@@ -27,30 +27,27 @@ export interface TemplateText {
   text?: string;
   /** Before any parameter is filled in. */
   value: JsonMap;
+  /** The Experiment's `trialParameters`. */
+  parameters: Json[];
 }
 
 export type Values = ReadonlyMap<string, string>;
 
 export function templateOf(experiment: Resource, inventory: Inventory): TemplateText | undefined {
   const path = [...TEMPLATE, 'trialSpec'];
-  const inline = at(experiment.value, ...path);
-  if (isMap(inline)) return { holder: experiment, path, value: inline };
+  const inline = at(inventory.current(experiment), ...path);
+  const parameters = listAt(inventory.current(experiment), ...TEMPLATE, 'trialParameters');
+  if (isMap(inline)) return { holder: experiment, path, value: inline, parameters };
   const { configMap: holder, key = '' } = templateReference(experiment, inventory) ?? {};
-  const text = stringAt(holder?.value, 'data', key) ?? '';
+  const text = stringAt(holder && inventory.current(holder), 'data', key) ?? '';
   const value = embeddedMap(text);
-  return holder && value && { holder, path: ['data', key], text, value };
-}
-
-function trialParameters(experiment: Resource): Json[] {
-  return listAt(experiment.value, ...TEMPLATE, 'trialParameters');
+  return holder && value && { holder, path: ['data', key], text, value, parameters };
 }
 
 /** A value for each search parameter: the given one, else the first of its list or the least of its range. */
-export function assignments(experiment: Resource, given: Values): Values {
-  const parameters = listAt(experiment.value, 'spec', 'parameters');
-  const references = trialParameters(experiment).map((parameter) =>
-    asText(at(parameter, 'reference')),
-  );
+export function assignments(used: readonly Json[], experiment: Resource, given: Values): Values {
+  const parameters = listAt(experiment.source, 'spec', 'parameters');
+  const references = used.map((parameter) => asText(at(parameter, 'reference')));
   return new Map(
     references
       .filter((reference) => !metadataReference(reference))
@@ -77,7 +74,7 @@ export function generateJob(
   values: Values,
 ): JsonMap | string {
   const replacements: [string, string][] = [];
-  for (const parameter of trialParameters(experiment)) {
+  for (const parameter of template.parameters) {
     const reference = asText(at(parameter, 'reference'));
     const value =
       values.get(reference) ?? metadataValue(reference, template.value, trialName, experiment);

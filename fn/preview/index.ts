@@ -45,14 +45,14 @@ export function previewOf(
 ): Preview | undefined {
   const template = templateOf(experiment, inventory);
   if (!template) return undefined;
-  const experimentName = nameOf(experiment);
+  const experimentName = nameOf(inventory.current(experiment));
   const trialName = `${experimentName}-preview`;
-  const values = assignments(experiment, given);
+  const values = assignments(template.parameters, experiment, given);
   const job = generateJob(experiment, template, trialName, values);
   if (typeof job === 'string') return { template, trialName, values, job, pods: [] };
 
-  const options = at(experiment.value, 'spec', 'trialTemplate');
-  const collectorSpec = at(experiment.value, 'spec', 'metricsCollectorSpec');
+  const options = at(inventory.current(experiment), 'spec', 'trialTemplate');
+  const collectorSpec = at(inventory.current(experiment), 'spec', 'metricsCollectorSpec');
   const owner = {
     ...ownerOf(experiment, inventory),
     collectorSpec,
@@ -80,7 +80,7 @@ export function previewOf(
   return { template, trialName, values, job, pods: pods.map(previewed) };
 }
 
-function nameOf({ value }: Resource): string {
+function nameOf(value: JsonMap): string {
   return (
     stringAt(value, 'metadata', 'name') ?? `${asText(at(value, 'metadata', 'generateName'))}xxxxx`
   );

@@ -8,7 +8,7 @@ import { type JsonMap, mapAt, stringAt } from '../text/json';
 /** Its containers, as far as they are known: katib-config may give the first one any field, and the second few. */
 export function suggestionPod(experiment: Resource, inventory: Inventory): JsonMap | undefined {
   const [algorithm = '', stopper] = ['algorithm', 'earlyStopping'].map((field) =>
-    stringAt(experiment.value, 'spec', field, 'algorithmName'),
+    stringAt(experiment.source, 'spec', field, 'algorithmName'),
   );
   const containers: JsonMap[] = [];
   const entry = listedEntry(inventory, 'suggestions', algorithm);

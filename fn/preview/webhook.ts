@@ -47,7 +47,7 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
   if (!isMap(primary)) return false;
   const labels = {
     ...mapAt(pod, 'metadata', 'labels'),
-    ...owner.resource.labels,
+    ...trial.inventory.labelsOf(owner.resource),
     [KATIB_EXPERIMENT]: experimentName,
     [KATIB_TRIAL]: trialName,
   };

@@ -99,9 +99,13 @@ export function configText(spec = {}) {
   });
 }
 
+/** What `kubectl get experiments -o yaml` prints of a new cluster. */
+export const NOTHING_LIVE = toYaml({ apiVersion: 'v1', kind: 'List', items: [] });
+
 export function run(objects, spec = {}) {
   return render(typeof objects === 'string' ? objects : toYaml(...objects), {
     config: configText(spec),
+    keep: NOTHING_LIVE,
   });
 }
 

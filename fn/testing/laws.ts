@@ -47,6 +47,7 @@ export function assertLaws(input, config = configText(), otherConfigs = OTHER_CO
   assertLossless(input, output);
   assert.fixture(render(output, { config }).output, output, 'law 2: idempotent');
   assertReversible(input, output, otherConfigs);
+  assertOnce(input, output, otherConfigs);
   rendered.push({ input, config, result });
   assertAllOrNothing(input, config);
   return result;
@@ -100,9 +101,31 @@ function assertReversible(input, output, otherConfigs) {
   deepStrictEqual(valuesOf(reverted), valuesOf(input), 'law 3: revert restores the value');
   deepStrictEqual(commentsIn(reverted), commentsIn(input), 'law 3: revert keeps the comments');
   for (const config of otherConfigs) {
-    const [direct, indirect] = [render(input, { config }), render(output, { config })];
+    const direct = render(input, { config });
+    const indirect = render(output, { config, set: { rehydrate: '*' } });
     assert.is(indirect.ok, direct.ok);
     deepStrictEqual(valuesOf(indirect.output), valuesOf(direct.output), 'law 3: g(f(x)) = g(x)');
+  }
+}
+
+/** The name and the immutable spec of each Experiment that has a record or a mark, or of all. */
+export const sweepsIn = (text, { all = false } = {}) =>
+  valuesOf(text)
+    .filter(({ kind, metadata }) => kind === 'Experiment' && metadata?.name)
+    .filter(({ metadata }) => all || metadata.annotations?.[RECORD_ANNOTATION])
+    .map(({ metadata: { namespace, name }, spec }) => ({
+      namespace,
+      name,
+      spec: { ...spec, parallelTrialCount: 0, maxTrialCount: 0, maxFailedTrialCount: 0 },
+    }));
+
+function assertOnce(input, output, otherConfigs) {
+  for (const config of otherConfigs.filter((other) => render(input, { config: other }).ok)) {
+    for (const { output: again } of [
+      render(output, { config }),
+      render(input, { config, keep: output }),
+    ])
+      deepStrictEqual(sweepsIn(again), sweepsIn(output), 'law 9: once');
   }
 }
 

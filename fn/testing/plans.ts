@@ -1,6 +1,7 @@
 import { configIn, loadConfig } from '../config/load';
 import { Inventory } from '../inventory/inventory';
-import { readStream } from '../krm/stream';
+import { Resource } from '../krm/resource';
+import { objectsIn } from '../krm/stream';
 import { planRun } from '../plan';
 import { configText } from './builders';
 import { toYaml } from './second-reader';
@@ -9,8 +10,8 @@ export const planOf = (objects, spec = {}) => plannedTrialOf(objects, spec).plan
 
 /** The first trial template among objects that are not hydrated, with its plan. */
 export function plannedTrialOf(objects, spec = {}) {
-  const { manifests } = readStream([{ name: 'input', text: toYaml(...objects) }]);
-  const inventory = new Inventory(manifests.flatMap(({ resources }) => resources));
+  const input = objectsIn([{ name: 'input', text: toYaml(...objects) }]);
+  const inventory = new Inventory(input.map((stored) => new Resource(stored)));
   const config = loadConfig(configIn({ name: 'config', text: configText(spec) }));
-  return planRun(inventory, config).trials[0];
+  return planRun({ inventory, config, kept: new Map() }).trials[0];
 }

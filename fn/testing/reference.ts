@@ -7,7 +7,8 @@ import { CHECK_ENTRIES } from '../findings/entries/check';
 import { HYDRATION_ENTRIES } from '../findings/entries/hydration';
 import { INPUT_ENTRIES } from '../findings/entries/input';
 import { REPORT_ENTRIES } from '../findings/entries/report';
-import { LIVE_ENTRIES } from '../findings/entries/live';
+import { MEMORY_ENTRIES } from '../findings/entries/memory';
+import { UNDO_ENTRIES } from '../findings/entries/undo';
 import { ROUTE_ENTRIES } from '../findings/entries/route';
 import { KIND_ENTRIES } from '../findings/entries/kind';
 
@@ -39,7 +40,8 @@ export function findingsPage() {
     ...section('Job kinds and the mesh', KIND_ENTRIES),
     ...section('Hydration', HYDRATION_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
-    ...section('Live Experiments and undo', LIVE_ENTRIES),
+    ...section('Hydrated text', UNDO_ENTRIES),
+    ...section('Live Experiments', MEMORY_ENTRIES),
     ...section('Folders and routes', ROUTE_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),
   ]

@@ -5,5 +5,6 @@ import type { Transform } from './transform';
 /** Katib's controller counts on the defaults, so an Experiment that bypasses the webhook gets them here. */
 export const defaultExperiments: Transform = function* ({ inventory, config }) {
   for (const resource of inventory.active(inventory.experiments))
-    if (bypassesAdmission(resource, config)) yield { resource, edit: fillExperimentDefaults };
+    if (bypassesAdmission(resource, inventory, config))
+      yield { resource, edit: fillExperimentDefaults };
 };

@@ -2,10 +2,9 @@ import { configOf } from '../config/object-config';
 import type { Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
-import { markFor } from '../plan/live/experiments';
 import { reshape } from '../text/edit/reshape';
-import type { Change } from '../undo/record';
 import { Recorder } from '../undo/recorder';
+import { sourceHash } from '../undo/source-hash';
 import { addDependencies } from './depends-on';
 import { defaultExperiments } from './experiment-defaults';
 import { configureKatib, mirrorCollectors } from './katib-config';
@@ -25,17 +24,19 @@ const TRANSFORMS: readonly Transform[] = [
   optOutOfWebhooks,
   addSyncWaves,
   addDependencies,
-  // Last, since a name holds a hash of what the others have made.
+  // Last, since the others may write references to a name.
   renameExperiments,
 ];
 
 export interface Transformed {
+  /** The run, with the hydrated values in its inventory. */
+  run: Run;
   findings: Finding[];
-  changesTo: (resource: Resource) => readonly Change[];
+  recorders: ReadonlyMap<Resource, Recorder>;
 }
 
 /** Applies each transform's patches, and leaves on each object the record of how to undo them. */
-export function transform(run: Run): Transformed {
+export function transform(planned: Run): Transformed {
   const findings: Finding[] = [];
   const recorders = new Map<Resource, Recorder>();
   const recorderOf = (resource: Resource) => {
@@ -43,6 +44,10 @@ export function transform(run: Run): Transformed {
     recorders.set(resource, recorder);
     return recorder;
   };
+  const inventory = planned.inventory.withValues(
+    (resource) => recorders.get(resource)?.revision.value,
+  );
+  const run = { ...planned, inventory };
 
   for (const [experiment, { labels, before, after, changes = [] }] of run.kept) {
     recorderOf(experiment).edit((editor) => {
@@ -58,12 +63,17 @@ export function transform(run: Run): Transformed {
       else recorderOf(result.resource).edit(result.edit);
     }
   }
+
+  // An Experiment gets a record even if it needs no change, for the next run to know it by.
+  inventory.active(inventory.experiments).forEach(recorderOf);
   for (const [resource, recorder] of recorders) {
-    const config = configOf(resource, run.config);
+    const isExperiment = resource.is('kubeflow.org', 'Experiment');
+    if (!isExperiment && recorder.changes.length === 0) continue;
     const kept = run.kept.get(resource);
-    const edition = kept?.edition ?? 2;
-    if (config.undoRecord && (!kept || kept.changes)) recorder.finish(edition);
-    else recorder.finishWithMark(markFor(resource, edition));
+    recorder.finish(
+      { source: isExperiment ? sourceHash(resource.source) : undefined, pod: kept?.pod },
+      configOf(resource, run.config).undoRecord && (!kept || kept.changes !== undefined),
+    );
   }
-  return { findings, changesTo: (resource) => recorders.get(resource)?.changes ?? [] };
+  return { run, findings, recorders };
 }

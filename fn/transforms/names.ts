@@ -2,7 +2,7 @@
 import { KATIB_EXPERIMENT } from '../katib/labels';
 import { ownerOf, suggestionName } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
-import { newNames } from '../plan/live/names';
+
 import { asText, at, type Json, listAt, type Path } from '../text/json';
 import { NAME_PATH } from '../undo/record';
 import type { Patch, Transform } from './transform';
@@ -48,8 +48,7 @@ const REFERENCES: ((field: Field, renames: Renames) => string | false)[] = [
 /** An object with none of these words has no reference, and need not be parsed. */
 const HINTS = ['xperiment', 'claimName'];
 
-export const renameExperiments: Transform = function* ({ inventory, config, kept }) {
-  const names = newNames(inventory, config, kept);
+export const renameExperiments: Transform = function* ({ inventory, names, kept }) {
   if (names.size === 0) return;
   const [experiments, suggestions] = [new Names(), new Names()];
   for (const [resource, name] of names) {
@@ -66,7 +65,7 @@ export const renameExperiments: Transform = function* ({ inventory, config, kept
       experiment: (name, namespace = resource.namespace) => experiments.get(name, namespace),
       suggestion: (name) => suggestions.get(name, resource.namespace),
     };
-    for (const [path, field] of fieldsIn(resource.value, [], '', null)) {
+    for (const [path, field] of fieldsIn(inventory.current(resource), [], '', null)) {
       // A kept spec may not change, and has its own name in it already.
       if (kept.has(resource) && path[0] === 'spec') continue;
       const text = REFERENCES.map((rule) => rule(field, renames)).find(Boolean);

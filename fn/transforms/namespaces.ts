@@ -30,9 +30,9 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
     const labels: Labels = Object.fromEntries(
       matching.flatMap((rule) => Object.entries(rule.labels ?? {})),
     );
-    Object.assign(labels, istioLabels(matching, namespace.labels));
+    Object.assign(labels, istioLabels(matching, inventory.labelsOf(namespace)));
     if (wantsKatib) labels[KATIB_NAMESPACE_LABEL] = 'enabled';
-    else if (katib === false && namespace.labels[KATIB_NAMESPACE_LABEL] === 'enabled')
+    else if (katib === false && inventory.labelsOf(namespace)[KATIB_NAMESPACE_LABEL] === 'enabled')
       labels[KATIB_NAMESPACE_LABEL] = null;
 
     const isProtected = protectedNames.has(name);

@@ -9,5 +9,5 @@ export interface Patch {
   edit: (editor: Editor) => void;
 }
 
-/** Sees the patches of the transforms before it in each resource's `value`, and changes nothing itself. */
+/** Sees the patches of the transforms before it in `inventory.current`, and changes nothing itself. */
 export type Transform = (run: Run) => Iterable<Patch | Finding>;

@@ -3,6 +3,9 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
+import { sweepsIn } from '../testing/laws';
+import { NOTHING_LIVE } from '../testing/builders';
+import { cli } from '../testing/cli';
 import { VERSION } from './record';
 import { filesIn } from '../testing/folders';
 import { ROOT } from '../testing/paths';
@@ -11,16 +14,12 @@ import { suite } from '../testing/suite';
 
 const test = suite('what releases wrote');
 
+const ALL = { all: true };
 const FORMATS = join(ROOT, 'testdata', 'formats');
 const files = filesIn(FORMATS);
 const frozen = Object.keys(files).flatMap((name) =>
   name.endsWith('hydrated.yaml') ? [dirname(name)] : [],
 );
-
-const sweepsIn = (text) =>
-  objectsIn(text).flatMap(({ kind, metadata, spec }) =>
-    kind === 'Experiment' ? [[metadata.name, spec]] : [],
-  );
 
 test('each version has every kind of change', () => {
   for (const version of readdirSync(FORMATS)) {
@@ -38,20 +37,32 @@ test('every version of the record has a folder', () => {
 });
 
 for (const folder of frozen) {
-  const [source, config, hydrated] = ['source', 'config', 'hydrated'].map(
+  const [source, hydrated] = ['source', 'hydrated'].map(
     (name) => files[join(folder, `${name}.yaml`)],
   );
+  const recorded = sweepsIn(hydrated);
+  // Each is rendered under a config that never wrote it, and never would.
+  const other = { set: { 'istio.mode': 'disabled' } };
 
-  test(`${folder} is still what its source renders to, and renders to itself`, () => {
-    assert.fixture(render(source, { config }).output, hydrated);
-    assert.fixture(render(hydrated, { config }).output, hydrated);
+  test(`${folder} renders with the names and specs of its Experiments unchanged`, () => {
+    const { ok, output, findings } = render(hydrated, other);
+    assert.ok(ok, JSON.stringify(findings));
+    // One that needed no change got no record before version 3, and nothing tells it from source.
+    const hadRecord = ({ name, namespace }) =>
+      recorded.some((old) => old.name === name && old.namespace === namespace);
+    deepStrictEqual(sweepsIn(output).filter(hadRecord), recorded);
+    assert.fixture(render(output, other).output, output);
   });
 
-  if (sweepsIn(source).length > 0)
-    test(`${folder} has Experiments that --keep knows for those of its source`, () => {
-      const other = { config, set: { 'istio.mode': 'ambient' } };
-      const { output } = render(source, { ...other, keep: hydrated });
-      deepStrictEqual(sweepsIn(output), sweepsIn(hydrated));
+  if (recorded.length > 0)
+    test(`${folder} serves its source as --keep, and as a lock`, () => {
+      // The changelog's upgrade step takes this setting out of a source.
+      const upgraded = source.replace('edition=1', 'undoRecord=false');
+      for (const keep of [hydrated, cli(['lock'], { input: hydrated }).stdout])
+        deepStrictEqual(
+          sweepsIn(render(upgraded, { ...other, keep }).output, ALL),
+          sweepsIn(hydrated, ALL),
+        );
     });
 
   if (hydrated.includes('"undo":false')) {
@@ -62,12 +73,54 @@ for (const folder of frozen) {
     continue;
   }
 
-  test(`${folder} reverts to its source`, () => {
-    const { output } = revert(hydrated);
-    deepStrictEqual(new Set(objectsIn(output)), new Set(objectsIn(source)));
-    assert.equal(commentsIn(output), commentsIn(source));
+  test(`${folder} reverts to its source, also once its records are rewritten`, () => {
+    for (const text of [hydrated, render(hydrated, other).output]) {
+      const { output } = revert(text);
+      deepStrictEqual(new Set(objectsIn(output)), new Set(objectsIn(source)));
+      assert.equal(commentsIn(output), commentsIn(source));
+    }
   });
 }
+
+test('an older record is rewritten as version 3, and goes on saying how old its pod is', () => {
+  for (const [name, pod, code] of [
+    ['v1/hydrated.yaml', 1, 'old-pod-kept'],
+    ['v2/native/hydrated.yaml', 2, 'live-experiment-kept'],
+  ]) {
+    const options = { set: { 'istio.mode': 'disabled' } };
+    const { output, findings } = render(render(files[name], options).output, options);
+    const { annotations } = objectsIn(output).find(({ kind }) => kind === 'Experiment').metadata;
+    const record = JSON.parse(annotations['katib-hydrate.dev/applied']);
+    assert.equal([record.version, record.pod], [3, pod]);
+    assert.ok(findings.some((found) => found.code === code));
+  }
+});
+
+test('an older collector that the source has outgrown is an error, by metric, path or filter', () => {
+  for (const version of ['v1', 'v2']) {
+    const text = files[`${version}/container-file/hydrated.yaml`];
+    for (const [edited, unread] of [
+      [text.replace('objectiveMetricName: loss', 'objectiveMetricName: error'), 'the metric error'],
+      [text.replace('path: /out/metrics.json', 'path: /out/other.json'), '/out/other.json'],
+      [
+        text.replace(/^( +)fileSystemPath:/m, '$1filter: {metricsFormat: ["(a)(b)"]}\n$&'),
+        'by the filter',
+      ],
+    ]) {
+      const [{ code, message }] = render(edited).findings;
+      assert.is(code, 'kept-collector-stale');
+      assert.match(message, unread);
+    }
+  }
+});
+
+test('the hash of a source, and so a hashed name, is what version 3 froze', () => {
+  const [source, config, hydrated] = ['source', 'config', 'hydrated'].map(
+    (name) => files[`v3/hashed-names/${name}.yaml`],
+  );
+  const namesIn = (text) => sweepsIn(text).map(({ name }) => name);
+  assert.equal(namesIn(render(source, { config, keep: NOTHING_LIVE }).output), namesIn(hydrated));
+});
 
 test('the first quickstart reverts byte for byte', () => {
   assert.fixture(revert(files['v1/hydrated.yaml']).output, files['v1/source.yaml']);

@@ -1,5 +1,5 @@
 /** Generated text that no record covers, known by its looks alone. */
-import type { Resource } from '../krm/resource';
+import type { StoredResource } from '../krm/stored-resource';
 import type { Editor } from '../text/edit/editor';
 import { embeddedMap } from '../text/embedded';
 import { asText, at, isEmptyCollection, type Json, type Path, showPath } from '../text/json';
@@ -16,10 +16,10 @@ const REDIRECTION = /\$[@*].* 2>&\d/;
 const METRICS_VOLUME = /^metrics-volume\d*$/;
 
 /** The paths of the generated commands and TrainJob patches in a source: copies, or ones whose record is gone. */
-export function leftoversIn(resource: Resource): Path[] {
+export function leftoversIn(resource: StoredResource, source?: Json): Path[] {
   const mayHoldTemplates = resource.is('', 'ConfigMap') || resource.group === 'kubeflow.org';
   const mayHoldAny = mayHoldTemplates && SIGNS.some((sign) => resource.mentions(sign));
-  return mayHoldAny ? search(resource.source, []) : [];
+  return mayHoldAny ? search(source ?? resource.stored, []) : [];
 }
 
 function search(value: Json, path: Path): Path[] {

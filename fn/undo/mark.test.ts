@@ -44,12 +44,11 @@ test('a marked object passes through another config, or none, and beside a new o
   );
 });
 
-test('the mark names the edition, and hashes the source whatever the counts and the config', () => {
+test('the mark hashes the source whatever the counts and the config', () => {
   const markOf = (parts, spec) =>
     JSON.parse(markOn(hydrated([experiment(parts)], { ...MARKED, ...spec })[0]));
   const mark = markOf({}, {});
-  assert.is(mark.edition, 2);
-  assert.equal(markOf({ spec: { maxTrialCount: 5 } }, { edition: 1 }), { ...mark, edition: 1 });
+  assert.equal(markOf({ spec: { maxTrialCount: 5 } }, { istio: { mode: 'wrap' } }), mark);
   assert.is.not(markOf({ container: { image: 'a' } }, {}).source, mark.source);
 });
 

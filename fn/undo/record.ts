@@ -3,13 +3,15 @@
  * People store it, so every version ever released must stay readable.
  */
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
-import { at, type Json, stringAt } from '../text/json';
+import { fail, type Locator } from '../findings/finding';
+import type { StoredResource } from '../krm/stored-resource';
+import { asText, at, type Json, type JsonMap, stringAt } from '../text/json';
 
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
 export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
 export const NAME_PATH = ['metadata', 'name'];
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** The last word of every wrapper that any release has written. */
 export const WRAPPER_END = 'katib_hydrate';
@@ -29,11 +31,17 @@ export type Change =
   | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
 
 export interface UndoRecord {
-  /** Edition 1 is written as version 1, which does not name it. */
-  edition: 1 | 2;
-  changes: Change[];
+  version: number;
+  /** An Experiment's: the hash of its source. Before version 3, only a mark has one, by another rule. */
+  source?: string | undefined;
+  /** In a mark of version 2: the hash of the source's name, if the Experiment has another. */
+  name?: string | undefined;
+  /** Which of the pods from before version 3 the object has, if it has one. */
+  pod?: 1 | 2 | undefined;
+  /** Undefined in a mark, which `undoRecord: false` leaves in the record's place. */
+  changes: readonly Change[] | undefined;
   /** The object had an empty map of annotations, which undoing would otherwise take out. */
-  emptyAnnotations: boolean;
+  emptyAnnotations?: boolean;
 }
 
 /** The types of what follows the path in each kind of change. */
@@ -63,7 +71,13 @@ export function placeKey(steps: Steps): string {
   return steps.map((step) => step.replace(/^\d+:/, ':')).join('\n');
 }
 
-export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord): string {
+export function writeRecord({
+  source,
+  pod,
+  changes,
+  emptyAnnotations,
+}: Omit<UndoRecord, 'version'>): string {
+  if (!changes) return JSON.stringify({ version: VERSION, undo: false, source, pod });
   let previous: Steps = [];
   const written = changes.map((change) => {
     const [kind, steps, ...rest] = change;
@@ -74,10 +88,29 @@ export function writeRecord({ edition, changes, emptyAnnotations }: UndoRecord):
       : [kind, pointer, ...rest];
   });
   return JSON.stringify({
-    ...(edition === 1 ? { version: 1 } : { version: VERSION, edition }),
+    version: VERSION,
+    source,
+    pod,
     changes: written,
     ...(emptyAnnotations && { emptyAnnotations }),
   });
+}
+
+/** Whether an object has a mark, and so cannot be undone. */
+export function isMarked(resource: StoredResource): boolean {
+  const text = resource.annotation(RECORD_ANNOTATION) ?? '';
+  // The first test spares the parse of a record, which is long.
+  const record = text.includes('"undo"') ? readRecord(text) : '';
+  return typeof record !== 'string' && !record.changes;
+}
+
+/** An object's record, if it has one. One that cannot be read is an error. */
+export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | undefined {
+  const text = at(object.stored, ...RECORD_PATH);
+  const record = text === undefined ? undefined : readRecord(asText(text));
+  return typeof record === 'string'
+    ? fail('unreadable-record', object.place(RECORD_PATH), { problem: record })
+    : record;
 }
 
 /** The record, or the end of a sentence that says what is wrong with it. */
@@ -93,8 +126,18 @@ export function readRecord(text: string): UndoRecord | string {
   const written = at(json, 'changes');
   if (typeof version === 'number' && version > VERSION)
     return `has format version ${version}, and this release reads up to ${VERSION}`;
-  const edition = version === 1 ? 1 : version === VERSION && at(json, 'edition');
-  if ((edition !== 1 && edition !== 2) || !Array.isArray(written)) return damaged;
+  // Version 1 has the first pod, and version 2 calls the pod its edition.
+  const pod = version === 1 ? 1 : at(json, version === 2 ? 'edition' : 'pod');
+  if (version !== 1 && version !== 2 && version !== VERSION) return damaged;
+  if (pod !== 1 && pod !== 2 && (pod !== undefined || version !== VERSION)) return damaged;
+  const head = {
+    version,
+    pod,
+    source: stringAt(json, 'source'),
+    name: stringAt(json, 'name'),
+  } as const;
+  if (at(json, 'undo') === false) return { ...head, changes: undefined };
+  if (!Array.isArray(written)) return damaged;
 
   const changes: Change[] = [];
   for (const item of written) {
@@ -102,7 +145,7 @@ export function readRecord(text: string): UndoRecord | string {
     if (!change) return damaged;
     changes.push(change);
   }
-  return { edition, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
+  return { ...head, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
 }
 
 function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {

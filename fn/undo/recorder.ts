@@ -1,53 +1,45 @@
 import type { Resource } from '../krm/resource';
+import { Revision } from '../krm/revision';
 import type { Editor, Step } from '../text/edit/editor';
-import { at, isEmptyCollection, type Path, samePath, sameValue } from '../text/json';
+import { at, isEmptyCollection, type Path, samePath } from '../text/json';
 import { changeOf, spellingOf } from './change';
-import { type Mark, writeMark } from './mark';
 import { ANNOTATIONS, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
-/** Edits one object, and notes what it will take to undo that. */
+/** Edits one object's source, and notes what it will take to undo that. */
 export class Recorder {
+  readonly revision: Revision;
   readonly changes: Change[] = [];
   /** The strings that were edited as YAML. */
   private readonly documents: Path[] = [];
 
-  constructor(private readonly resource: Resource) {}
+  constructor(private readonly resource: Resource) {
+    this.revision = new Revision(resource, resource.source);
+  }
 
   edit(build: (editor: Editor) => void): void {
-    this.resource.edit(build, (step) => {
+    this.revision.edit(build, (step) => {
       this.note(step);
     });
   }
 
   /** Edits that an earlier run made, which also noted how to undo them. */
   repeat(build: (editor: Editor) => void, changes: readonly Change[]): void {
-    this.resource.edit(build);
+    this.revision.edit(build);
     this.changes.push(...changes);
   }
 
-  /** Adds the record to the object, if anything has changed. */
-  finish(edition: UndoRecord['edition']): void {
-    if (this.changes.length === 0) return;
+  /** Adds the record to the object, or a mark in its place. */
+  finish(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
     this.edit((editor) => {
       editor.ensure(ANNOTATIONS, {});
     });
-    this.annotate(
-      writeRecord({
-        edition,
-        changes: [...this.spellings(), ...this.changes],
-        emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
-      }),
-    );
-  }
-
-  /** The same with a mark in place of the record. */
-  finishWithMark(mark: Mark): void {
-    if (!sameValue(this.resource.value, this.resource.source)) this.annotate(writeMark(mark));
-  }
-
-  private annotate(text: string): void {
-    this.resource.edit((editor) => {
+    const text = writeRecord({
+      ...head,
+      changes: isUndoable ? [...this.spellings(), ...this.changes] : undefined,
+      emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
+    });
+    this.revision.edit((editor) => {
       editor.set(RECORD_PATH, text);
     });
   }
@@ -67,11 +59,10 @@ export class Recorder {
   private spellings(): Change[] {
     const { resource, documents, changes } = this;
     if (documents.length === 0) return [];
-    const undone = resource.tryOut(resource.value, (editor) => {
-      new Undo(editor, changes).run();
-    });
+    const undoing = new Revision(resource, this.revision.value);
+    undoing.edit((editor) => new Undo(editor, changes).run());
     return documents
-      .map((path) => spellingOf(path, resource.source, undone))
+      .map((path) => spellingOf(path, resource.source, undoing.value))
       .filter((change) => change !== undefined);
   }
 }

@@ -130,12 +130,12 @@ test("with no config, an edit of the user's draws no warning, and a lost setting
   trainerOf(stored).name = stored.spec.trialTemplate.primaryContainerName = 'main';
   assert.equal(codes(render(toYaml(stored))), []);
   const mirrored = run([experiment()], { collector: { images: { StdOut: 'mirror' } } }).output;
-  assert.equal(codes(render(mirrored)), ['config-missing']);
+  assert.equal(codes(render(mirrored.replace('trainer:1', 'trainer:2'))), ['config-missing']);
 });
 
 test('so does a name that loses its hash, unless the object itself asks for one', () => {
   const { output } = run([experiment()], { names: { hashSuffix: true } });
-  assert.equal(codes(render(output)), ['config-missing']);
+  assert.equal(codes(render(output.replace('trainer:1', 'trainer:2'))), ['config-missing']);
   const [stored] = objectsIn(output);
   stored.metadata.annotations['katib-hydrate.dev/set'] = 'names.hashSuffix=true';
   stored.spec.objective.objectiveMetricName = 'error';

@@ -1,47 +1,67 @@
 import { Failure, finding, type Finding } from '../findings/finding';
-import type { Resource } from '../krm/resource';
+import { Resource } from '../krm/resource';
+import { Revision } from '../krm/revision';
+import type { StoredResource } from '../krm/stored-resource';
 import { isMap, type Json } from '../text/json';
-import { leftoversIn, Salvage } from './leftovers';
 import { hashOf } from './hash';
-import { type Change, listStep, RECORD_PATH, type Steps } from './record';
-import { markOf, recordOf, undoIn } from './restore';
-import type { Mismatch, Undo } from './undo';
+import { leftoversIn, Salvage } from './leftovers';
+import {
+  type Change,
+  listStep,
+  readRecord,
+  RECORD_ANNOTATION,
+  RECORD_PATH,
+  type Steps,
+  type UndoRecord,
+} from './record';
+import { type Mismatch, type Undo, undoIn } from './undo';
 
-/** The undo stage for one object. Making one gives the object its `source`. */
+/** The undo stage for one object. */
 export class Restoration {
-  private undo: Undo | undefined;
-  private salvaged: readonly string[] | undefined;
+  readonly resource: Resource;
+  /** The edits that lead back to its source, if it needs any. */
+  readonly revision: Revision | undefined;
+  /** The record that they went by. */
+  readonly record: UndoRecord | undefined;
+  private readonly undo: Undo | undefined;
+  private readonly salvaged: readonly string[] | undefined;
 
   constructor(
-    readonly resource: Resource,
+    stored: StoredResource,
     private readonly force: boolean,
+    namespace?: string,
   ) {
-    const record = recordOf(resource);
-    const isMarked = markOf(resource) !== undefined;
-    const isUnusable = isMarked || typeof record === 'string';
+    const text = stored.annotation(RECORD_ANNOTATION);
+    const read = text === undefined ? undefined : readRecord(text);
+    this.record = typeof read === 'object' && read.changes ? read : undefined;
+    const isUnusable = read !== this.record;
     if (isUnusable && !force) {
-      const place = resource.place(RECORD_PATH);
+      const place = stored.place(RECORD_PATH);
       throw new Failure(
-        typeof record === 'string'
-          ? finding('unreadable-record', place, { problem: record })
+        typeof read === 'string'
+          ? finding('unreadable-record', place, { problem: read })
           : finding('no-undo-record', place, {}),
       );
     }
-    if (record ?? isMarked) {
-      resource.restore((editor) => {
-        this.undo = undoIn(editor, typeof record === 'string' ? undefined : record);
-      });
+    if (text !== undefined) {
+      this.revision = new Revision(stored, stored.stored);
+      this.undo = this.revision.edit((editor) => undoIn(editor, this.record));
     }
 
-    const leftovers = leftoversIn(resource);
-    if (leftovers.length === 0 && !isUnusable) return;
-    if (!force) {
-      const unrecorded = finding('generated-text-unrecorded', resource.place(leftovers[0]), {});
-      throw new Failure(this.findings()[0] ?? unrecorded);
+    const leftovers = leftoversIn(stored, this.revision?.value);
+    if (force && (leftovers.length > 0 || isUnusable)) {
+      this.revision ??= new Revision(stored, stored.stored);
+      this.salvaged = this.revision.edit((editor) => new Salvage(editor, leftovers).taken);
     }
-    resource.restore((editor) => {
-      this.salvaged = new Salvage(editor, leftovers).taken;
-    });
+    this.resource = new Resource(stored, namespace, this.revision?.value);
+    if (force || leftovers.length === 0) return;
+    const unrecorded = finding('generated-text-unrecorded', stored.place(leftovers[0]), {});
+    throw new Failure(this.findings()[0] ?? unrecorded);
+  }
+
+  /** Whether the text that the last hydration put into the spec was all there, unedited. */
+  get hasIntactSpec(): boolean {
+    return !this.salvaged && !this.undo?.mismatches.some(({ path }) => path[0] === 'spec');
   }
 
   /** The changes of the last hydration that were still in the object. */

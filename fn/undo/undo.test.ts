@@ -175,9 +175,23 @@ test('skip leaves a hydrated object alone, except under revert', () => {
 });
 
 test('comments put on generated lines outlive a change of config', () => {
-  const stored = run([original()]).output.replace('imagePullPolicy: IfNotPresent', '$& # reviewed');
+  const stored = run([original()]).output.replace('restartPolicy: Always', '$& # reviewed');
   assert.is(run(stored).output, stored);
-  assert.match(render(stored, { config: configText(VIA_ENVIRONMENT) }).output, '# reviewed');
+  assert.match(
+    render(stored, { config: configText(VIA_ENVIRONMENT), set: { rehydrate: '*' } }).output,
+    '# reviewed',
+  );
+});
+
+test('a port that the user adds to a list of ours stays theirs, wherever it stands', () => {
+  const key = 'traffic.sidecar.istio.io/excludeOutboundPorts';
+  const portsIn = ({ output }) => podOf(objectsIn(output)[0]).metadata.annotations[key];
+  for (const ports of ['6789,5432', '5432, 6789']) {
+    const [stored] = hydrated([experiment()]);
+    podOf(stored).metadata.annotations[key] = ports;
+    assert.is(portsIn(run([stored])), '5432,6789');
+    assert.is(portsIn(revert(toYaml(stored))), '5432');
+  }
 });
 
 test.run();

@@ -1,10 +1,19 @@
 import type { Editor } from '../text/edit/editor';
 import { isEmptyCollection, type Json, type Path, samePath } from '../text/json';
 import { hashOf } from './hash';
-import { type Change, itemName, listStep, NAME_PATH, type Steps } from './record';
+import {
+  ANNOTATIONS,
+  type Change,
+  itemName,
+  listStep,
+  NAME_PATH,
+  RECORD_PATH,
+  type Steps,
+  type UndoRecord,
+} from './record';
 import { RecordedPaths } from './recorded-paths';
 import { type Substitution, substitutionsIn } from './substitutions';
-import { findRun, nearestFirst, runEndingAt } from './words';
+import { findRun, nearestFirst, runEndingAt, withoutItems } from './words';
 
 /** Generated text that is not as the record has it. */
 export interface Mismatch {
@@ -14,6 +23,15 @@ export interface Mismatch {
   steps: Steps;
   /** What stood there, and was taken out all the same. */
   dropped: Json[];
+}
+
+/** Takes a hydration out of an object, with the annotation that tells of it. */
+export function undoIn(editor: Editor, record?: UndoRecord): Undo {
+  editor.remove(RECORD_PATH);
+  const undo = new Undo(editor, record?.changes ?? []).run();
+  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
+    editor.remove(ANNOTATIONS);
+  return undo;
 }
 
 /**
@@ -97,6 +115,7 @@ export class Undo {
         if (isEmptyCollection(value)) editor.set(path, null);
         break;
       case 'add': {
+        if (this.takeFromCommaList(change[2], path)) break;
         const found = this.generated(change, parent);
         const substitution = this.substitutions.get(change);
         if (found && change === substitution?.standIn)
@@ -128,6 +147,14 @@ export class Undo {
       case 'move':
         this.moveBack(change);
     }
+  }
+
+  /** The user may add items to an annotation that we wrote as a comma list. Those stay. */
+  private takeFromCommaList(hash: string, path: Path): boolean {
+    const value = path.at(-2) === 'annotations' ? this.editor.get(path) : undefined;
+    const rest = typeof value === 'string' ? withoutItems(value, hash) : undefined;
+    if (rest) this.editor.set(path, rest);
+    return Boolean(rest);
   }
 
   private moveBack(move: Extract<Change, { 0: 'move' }>): void {

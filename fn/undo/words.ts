@@ -50,3 +50,13 @@ export function findRun(words: readonly Json[], run: readonly Addition[]): Stret
 export function nearestFirst(items: readonly Json[], index: number): number[] {
   return [...items.keys()].sort((left, right) => Math.abs(left - index) - Math.abs(right - index));
 }
+
+/** What is left of a comma list without the stretch of items that has a hash, if it has such a one. */
+export function withoutItems(list: string, hash: string): string | undefined {
+  const items = list.split(',').map((item) => item.trim());
+  for (const start of items.keys())
+    for (let end = start + 1; end <= items.length; end++)
+      if (hashOf(items.slice(start, end).join(',')) === hash)
+        return items.toSpliced(start, end - start).join(',');
+  return undefined;
+}

@@ -1,7 +1,7 @@
 /** The one table of the kinds of job that a trial can be. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
-import { groupOf } from '../krm/resource';
+import { groupOf } from '../krm/stored-resource';
 import type { JsonMap } from '../text/json';
 import {
   JOB_INDEX,

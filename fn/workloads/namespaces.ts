@@ -21,7 +21,7 @@ export function namespaceLabels(
   if (!namespace && !hasProfile) return undefined;
   return {
     ...(hasProfile && PROFILE_LABELS),
-    ...namespace?.labels,
+    ...(namespace && inventory.labelsOf(namespace)),
     'kubernetes.io/metadata.name': name,
   };
 }

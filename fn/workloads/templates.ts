@@ -1,5 +1,5 @@
 /** Finds every trial template in the input. */
-import { choicePath, choicesOf } from '../config/annotations';
+import { settingsOf } from '../config/annotations';
 import { fail, finding, type Finding } from '../findings/finding';
 import { awaitsHash, findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
@@ -137,10 +137,10 @@ class Search implements TemplateSearch {
         }),
       );
     }
-    const choices = choicesOf(resource);
-    if (choices.istio)
+    const mesh = settingsOf(resource).find(({ key }) => key === 'istio.mode');
+    if (mesh)
       this.findings.push(
-        finding('annotation-ignored', resource.place(choicePath('istio')), {
+        finding('annotation-ignored', mesh.place, {
           where: 'on an Experiment whose template is in a ConfigMap',
         }),
       );

@@ -19,7 +19,7 @@ export const collector: Rule = function* ({
   // A collector that we add has an image, whatever katib-config says.
   const isLookedUp =
     (isStockCollector(kind) || kind === 'PrometheusMetric') &&
-    collectorKindOf(at(experiment.value, ...SPEC)) === kind;
+    collectorKindOf(at(inventory.current(experiment), ...SPEC)) === kind;
   const unlisted = isLookedUp && whyUnlisted(inventory, 'metricsCollectors', kind);
   if (unlisted) yield refuse(unlisted, 'collector', 'kind');
   if (kind === 'Push' || kind === 'StdOut') return;

@@ -15,10 +15,11 @@ import { type Rule, whyUnlisted } from './rule';
 const LONGEST_NAME = 40;
 const GENERATED_SUFFIX = 'xxxxx';
 
-export const name: Rule = function* ({ experiment }) {
+export const name: Rule = function* ({ experiment, inventory }) {
   const prefix = stringAt(experiment.source, 'metadata', 'generateName');
   const text =
-    stringAt(experiment.value, 'metadata', 'name') ?? (prefix && prefix + GENERATED_SUFFIX);
+    stringAt(inventory.current(experiment), 'metadata', 'name') ??
+    (prefix && prefix + GENERATED_SUFFIX);
   const refuse = (problem: string) =>
     finding('experiment-name', experiment.place(['metadata', 'name']), { problem });
   if (text === undefined) return;

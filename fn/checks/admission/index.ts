@@ -1,4 +1,4 @@
-import { choicesOf } from '../../config/annotations';
+import { asksToBeSkipped } from '../../config/annotations';
 import { finding } from '../../findings/finding';
 import { type Inventory, isUnserved } from '../../inventory/inventory';
 import { bypassesAdmission } from '../../katib/admission';
@@ -20,7 +20,7 @@ export const admission: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     yield* metadata(experiment);
     yield* droppedFields(experiment);
-    const isBypassing = bypassesAdmission(experiment, config);
+    const isBypassing = bypassesAdmission(experiment, inventory, config);
     for (const { isHarmless, ...found } of refusals(experiment, inventory))
       yield isBypassing && !isHarmless ? { ...found, severity: 'error' } : found;
   }
@@ -37,7 +37,7 @@ function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
 /** The inventory passes over these, so nothing else is said of them. */
 export const unservedVersions: Check = function* ({ inventory }) {
   for (const resource of [...inventory.experiments, ...inventory.trials]) {
-    if (!isUnserved(resource) || choicesOf(resource).skip === 'true') continue;
+    if (!isUnserved(resource) || asksToBeSkipped(resource)) continue;
     yield finding('api-version-unserved', resource.place(['apiVersion']), {
       version: resource.apiVersion,
     });

@@ -27,11 +27,11 @@ import type { Refusal, Rule, Subject } from './rule';
 const TEMPLATE = ['spec', 'trialTemplate'];
 const PARAMETERS = [...TEMPLATE, 'trialParameters'];
 
-type Stage = 'source' | 'value';
+type Stage = 'source' | 'hydrated';
 
 /** Katib sees the hydrated template. A fault that hydration hides would come back with another mode. */
 export const template: Rule = (subject) => {
-  const ofHydrated = [...judge(subject, 'value')];
+  const ofHydrated = [...judge(subject, 'hydrated')];
   if (ofHydrated.length > 0) return ofHydrated;
   return Array.from(judge(subject, 'source'), (found) => ({
     ...found,
@@ -41,10 +41,12 @@ export const template: Rule = (subject) => {
 };
 
 function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
-  const { experiment } = subject;
+  const { experiment, inventory } = subject;
+  const valueOf = (resource: Resource) =>
+    stage === 'source' ? resource.source : inventory.current(resource);
   const refuse = (problem: string) =>
     finding('invalid-template', experiment.place(TEMPLATE), { problem });
-  const written = at(experiment[stage], ...TEMPLATE);
+  const written = at(valueOf(experiment), ...TEMPLATE);
   if (isAbsent(written)) {
     yield refuse('there is none');
     return;
@@ -61,7 +63,7 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   yield* trialParameters(subject, fields);
 
   const { trialSpec: job, configMap } = fields;
-  const reference = templateReference(experiment, subject.inventory);
+  const reference = templateReference(experiment, inventory);
   if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
   else if (isMap(job)) {
     // In the JSON that Katib searches, a brace follows sooner or later, and closes what is left open.
@@ -73,7 +75,7 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   } else {
     const { configMap: holder, key } = reference;
     if (!holder) return;
-    const text = stringAt(holder[stage], 'data', key);
+    const text = stringAt(valueOf(holder), 'data', key);
     const stored = embeddedMap(text ?? '');
     if (text === undefined)
       yield { ...refuse(`the ConfigMap has no key ${key}`), isHarmless: true };

@@ -3,7 +3,7 @@ import { finding } from '../../findings/finding';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../../inventory/config-maps';
 import { decode } from '../../katib/go/decode';
 import { controllerSetting, showsWholeConfig } from '../../katib/katib-config';
-import { groupOf } from '../../krm/resource';
+import { groupOf } from '../../krm/stored-resource';
 import { embeddedValue } from '../../text/embedded';
 import { TextError } from '../../text/error';
 import { asText, listAt, stringAt } from '../../text/json';

@@ -20,7 +20,7 @@ export const unlabelledNamespaces: Check = function* ({ inventory, config, trial
     const { namespace: name = '' } = experiment;
     const labels = namespaceLabels(inventory, name);
     if (!labels || labels[KATIB_NAMESPACE_LABEL] === 'enabled' || reported.has(name)) continue;
-    if (bypassesAdmission(experiment, config) && !needWebhook.has(experiment)) continue;
+    if (bypassesAdmission(experiment, inventory, config) && !needWebhook.has(experiment)) continue;
     reported.add(name);
     const problem =
       OLD_KATIB_NAMESPACE_LABEL in labels

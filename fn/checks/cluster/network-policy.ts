@@ -57,7 +57,7 @@ const blockedSuggestions: Check = function* ({ inventory, config }) {
   const checked = new Set<string>();
   for (const experiment of inventory.active(inventory.experiments)) {
     const { namespace } = experiment;
-    const stopsEarly = !isAbsent(at(experiment.value, 'spec', 'earlyStopping'));
+    const stopsEarly = !isAbsent(at(inventory.current(experiment), 'spec', 'earlyStopping'));
     if (namespace === undefined || checked.has(`${namespace} ${stopsEarly}`)) continue;
     checked.add(`${namespace} ${stopsEarly}`);
     const pod = endpoint(namespace, inventory);
@@ -84,7 +84,7 @@ function endpoint(namespace: string, inventory: Inventory, podLabels?: JsonMap):
 function componentOf(name: string, inventory: Inventory, config: Config): Endpoint {
   const [workload] = katibWorkloads(inventory, name);
   const labels = workload
-    ? mapAt(workload.value, 'spec', 'template', 'metadata', 'labels')
+    ? mapAt(inventory.current(workload), 'spec', 'template', 'metadata', 'labels')
     : { [KATIB_COMPONENT]: name };
   const namespace = name === 'controller' ? workload?.namespace : undefined;
   return endpoint(namespace ?? databaseNamespace(config), inventory, labels);

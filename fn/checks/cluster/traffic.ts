@@ -37,19 +37,19 @@ function isolating(
   const policies = inventory
     .inNamespace('networking.k8s.io', 'NetworkPolicy', own.namespace)
     .filter((policy) => {
-      const types = listAt(policy.value, 'spec', 'policyTypes');
+      const types = listAt(policy.source, 'spec', 'policyTypes');
       return types.length > 0
         ? types.includes(direction)
-        : direction === 'Ingress' || listAt(policy.value, 'spec', rules).length > 0;
+        : direction === 'Ingress' || listAt(policy.source, 'spec', rules).length > 0;
     });
-  const selector = (policy: Resource) => at(policy.value, 'spec', 'podSelector');
+  const selector = (policy: Resource) => at(policy.source, 'spec', 'podSelector');
   const allows = (rule: Json) =>
     anyOrAll(listAt(rule, 'ports'), (entry) => opensPort(entry, port)) &&
     anyOrAll(listAt(rule, peers), (peer) => admits(peer, own, other));
   const mayApply = policies.filter(
     (policy) => !own.podLabels || selects(selector(policy), own.podLabels),
   );
-  if (mayApply.some((policy) => listAt(policy.value, 'spec', rules).some(allows))) return [];
+  if (mayApply.some((policy) => listAt(policy.source, 'spec', rules).some(allows))) return [];
   return mayApply.filter((policy) => own.podLabels ?? selectsEveryPod(selector(policy)));
 }
 

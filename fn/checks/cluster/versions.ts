@@ -79,7 +79,7 @@ function missingFromCrd(
     const { list } = first.pod.metadata;
     const field = String(list.at(-1));
     const isUsed =
-      listAt(template.resource.value, ...list).length > 0 ||
+      listAt(inventory.current(template.resource), ...list).length > 0 ||
       (template.isShared &&
         (first.mesh.nativeSidecar ?? Object.keys(first.mesh.labels).length > 0));
     const isKnown = !isUsed || schemasOf('runtimeRef').length === 0 || schemasOf(field).length > 0;

@@ -80,7 +80,7 @@ export const ambientSuggestions: Check = function* ({ inventory, config }) {
   if (homes.some((labels) => isAmbient(labels, {}))) return;
   for (const experiment of inventory.active(inventory.experiments)) {
     const { namespace } = experiment;
-    const labels = suggestionLabels(experiment.name, experiment.labels);
+    const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
     if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
     const mtls = mtlsOf(inventory, { namespace, labels });
     if (mtls?.mode !== 'STRICT') continue;

@@ -26,7 +26,7 @@ function honoursOptOut(inventory: Inventory): boolean {
   return katibWebhooks(inventory).some(
     ({ subject, resource, path }) =>
       subject === 'pod' &&
-      listAt(resource.value, ...path, 'objectSelector', 'matchExpressions').some(
+      listAt(inventory.current(resource), ...path, 'objectSelector', 'matchExpressions').some(
         (term) => at(term, 'key') === KATIB_WEBHOOKS,
       ),
   );

@@ -15,10 +15,11 @@ import { podProblems } from './validity';
 
 type Needs = (pod: JsonMap) => [string, string[]][];
 
-export const refusedPods: Check = function* ({ inventory, config }) {
+export const refusedPods: Check = function* ({ inventory, config, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
+    if (kept.has(experiment)) continue;
     const preview = readablePreview(experiment, inventory, config);
-    if (preview) yield* invalidPods(experiment, preview);
+    if (preview) yield* invalidPods(experiment, inventory.labelsOf(experiment), preview);
 
     const { namespace } = experiment;
     if (namespace === undefined) continue;
@@ -62,10 +63,11 @@ function readablePreview(
 
 function* invalidPods(
   experiment: Resource,
+  labels: JsonMap,
   { template, job, pods, values, trialName }: Preview,
 ): Iterable<Finding> {
   const { holder, path: root } = template;
-  const risky = listAt(experiment.value, 'spec', 'parameters').flatMap((parameter) =>
+  const risky = listAt(experiment.source, 'spec', 'parameters').flatMap((parameter) =>
     listAt(parameter, 'feasibleSpace', 'list')
       .map(asText)
       .filter(mayBreakText)
@@ -80,7 +82,7 @@ function* invalidPods(
     for (const flaw of podProblems(
       value,
       typeof job !== 'string' && job.apiVersion === 'batch/v1',
-      experiment.labels,
+      labels,
     ))
       yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
   }

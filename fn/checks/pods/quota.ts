@@ -15,10 +15,10 @@ export interface Quotas {
 
 export function quotasOf(namespace: string, inventory: Inventory): Quotas {
   const specs = (kind: string) =>
-    inventory.inNamespace('', kind, namespace).map(({ value }) => mapAt(value, 'spec'));
+    inventory.inNamespace('', kind, namespace).map(({ source }) => mapAt(source, 'spec'));
   const ofProfile = inventory
     .named('kubeflow.org', 'Profile', namespace)
-    .map(({ value }) => mapAt(value, 'spec', 'resourceQuotaSpec'));
+    .map(({ source }) => mapAt(source, 'spec', 'resourceQuotaSpec'));
   return {
     limits: [...specs('ResourceQuota'), ...ofProfile]
       .filter((spec) => spec.hard && !spec.scopeSelector && listAt(spec, 'scopes').length === 0)

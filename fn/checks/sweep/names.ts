@@ -7,10 +7,10 @@ export const sharedNames: Check = function* ({ inventory }) {
   const byName = new Map<string, Namesake[]>();
   const reported = new Set<string>();
   for (const experiment of inventory.active(inventory.experiments)) {
-    const name = stringAt(experiment.value, 'metadata', 'name');
+    const name = stringAt(inventory.current(experiment), 'metadata', 'name');
     if (name === undefined || experiment.namespace === undefined || reported.has(name)) continue;
     const earlier = byName.get(name) ?? [];
-    const { namespace, labels } = experiment;
+    const [namespace, labels] = [experiment.namespace, inventory.labelsOf(experiment)];
     const own = { namespace, labels, keys: Object.keys(labels) };
     const other = earlier.find(
       (candidate) =>

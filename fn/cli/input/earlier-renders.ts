@@ -1,9 +1,11 @@
 /** A search can find both some manifests and what `render -o` once made of them. */
+import { lstatSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { finding, type Finding } from '../../findings/finding';
-import { readStream, type Input } from '../../krm/stream';
-import { stemOf, withoutSuffix } from '../../plan/live/names';
+import { type Input, objectsIn } from '../../krm/stream';
+import { stemOf, withoutSuffix } from '../../memory/names';
 import { listedIn } from '../output/folder';
+import { readInput } from './files';
 
 /**
  * Leaves out the files of each earlier render that repeats an object of the other inputs. One that
@@ -41,6 +43,15 @@ export function withoutEarlierRenders(
   };
 }
 
+/** The Experiments that an earlier render left in a folder. */
+export function experimentsWrittenTo(folder: string): Input[] {
+  return listedIn(folder)
+    .filter((path) => path.includes('experiment.kubeflow.org_'))
+    .map((path) => join(folder, path))
+    .filter((file) => lstatSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => readInput(file));
+}
+
 /** No layout is deeper than `namespaces/NAME/FILE`. */
 function possibleRoots(file: string): string[] {
   const folder = dirname(file);
@@ -49,8 +60,7 @@ function possibleRoots(file: string): string[] {
 
 /** An Experiment also goes by the stem that `names.hashSuffix` leaves of its name. */
 function identitiesIn(inputs: readonly Input[], stem: (name: string) => string): string[] {
-  return readStream(inputs)
-    .manifests.flatMap(({ resources }) => resources)
+  return objectsIn(inputs)
     .filter(({ isLocal }) => !isLocal)
     .flatMap(({ group, kind, namespace, name }) =>
       (kind === 'Experiment' ? [name, stem(name)] : [name]).map((known) =>

@@ -4,7 +4,7 @@ import { hashOf } from '../../undo/hash';
 import { Manifest } from '../../krm/manifest';
 import { isBuiltIn, isBuiltInClusterScoped, type Tiers } from '../../krm/order';
 import { withMargins, type Written } from '../../krm/output';
-import type { Resource } from '../../krm/resource';
+import type { StoredResource } from '../../krm/stored-resource';
 import { at, stringAt } from '../../text/json';
 import { withFinalNewline } from '../../text/lines';
 import type { OutputFile } from './folder';
@@ -25,7 +25,7 @@ const RESERVED = [
 const NAMESPACE_NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 
 interface Item {
-  resource: Resource;
+  resource: StoredResource;
   text: string;
   mode: number | undefined;
 }
@@ -53,10 +53,15 @@ export function layOut(
 /** Lists are taken apart, since their members may belong in different places. */
 function itemsOf(written: Written): Item[] {
   const { manifest, text } = written;
-  const { isList, resources, origin, margins, mode } = manifest;
+  const { isList, origin, margins, mode } = manifest;
+  // Hydration may have renamed an object.
+  const hydrated =
+    text === manifest.yaml.text
+      ? manifest
+      : Object.assign(new Manifest(text, origin), { margins }).identify();
   const members = isList
-    ? Object.assign(new Manifest(text, origin), { margins }).identify().members()
-    : resources.map((resource) => ({ resource, text: withMargins(written) }));
+    ? hydrated.members()
+    : hydrated.resources.map((resource) => ({ resource, text: withMargins(written) }));
   return members.map((member) => ({ ...member, mode }));
 }
 
@@ -69,13 +74,13 @@ function part(text: string): string {
   return safe === text ? text : `${safe}~${hashOf(text)}`;
 }
 
-function fileName(resource: Resource): string {
-  const { kind, group, name, source } = resource;
+function fileName(resource: StoredResource): string {
+  const { kind, group, name, stored } = resource;
   const type = isBuiltIn(resource) ? kind.toLowerCase() : `${kind.toLowerCase()}.${group}`;
-  return `${part(type)}_${part(name || `${stringAt(source, 'metadata', 'generateName') ?? ''}${hashOf(source)}`)}.yaml`;
+  return `${part(type)}_${part(name || `${stringAt(stored, 'metadata', 'generateName') ?? ''}${hashOf(stored)}`)}.yaml`;
 }
 
-function flatPaths(tier: Tiers): (resource: Resource) => string {
+function flatPaths(tier: Tiers): (resource: StoredResource) => string {
   return (resource) =>
     [
       `${tier(resource)}0`,
@@ -86,7 +91,9 @@ function flatPaths(tier: Tiers): (resource: Resource) => string {
       .join('_');
 }
 
-function configSyncPaths(resources: readonly Resource[]): (resource: Resource) => string {
+function configSyncPaths(
+  resources: readonly StoredResource[],
+): (resource: StoredResource) => string {
   const namespaces = new Set(
     resources.filter((resource) => resource.is('', 'Namespace')).map(({ name }) => name),
   );
@@ -122,7 +129,10 @@ function configSyncPaths(resources: readonly Resource[]): (resource: Resource) =
 }
 
 /** A custom resource whose CRD is not in the input is judged by whether it has a namespace. */
-function scopeOf(resource: Resource, resources: readonly Resource[]): 'Cluster' | 'Namespaced' {
+function scopeOf(
+  resource: StoredResource,
+  resources: readonly StoredResource[],
+): 'Cluster' | 'Namespaced' {
   if (isBuiltIn(resource)) return isBuiltInClusterScoped(resource) ? 'Cluster' : 'Namespaced';
   if (resource.is('kubeflow.org', 'Experiment') || resource.is('kubeflow.org', 'Trial'))
     return 'Namespaced';
@@ -130,10 +140,10 @@ function scopeOf(resource: Resource, resources: readonly Resource[]): 'Cluster' 
     (candidate) =>
       candidate.kind === 'CustomResourceDefinition' &&
       candidate.name.slice(candidate.name.indexOf('.') + 1) === resource.group &&
-      at(candidate.source, 'spec', 'names', 'kind') === resource.kind,
+      at(candidate.stored, 'spec', 'names', 'kind') === resource.kind,
   );
   const isClusterScoped = crd
-    ? at(crd.source, 'spec', 'scope') === 'Cluster'
+    ? at(crd.stored, 'spec', 'scope') === 'Cluster'
     : resource.reference.namespace === undefined;
   return isClusterScoped ? 'Cluster' : 'Namespaced';
 }

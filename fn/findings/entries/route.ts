@@ -15,9 +15,10 @@ export const ROUTE_ENTRIES = {
     why: 'Read beside its source, what `render -o` wrote would give every object twice. `check` reports this as info.',
   },
   'helm-hook': {
-    severity: 'info',
+    severity: 'warning',
     message: 'This is a Helm hook, which Helm 3 installs without showing it to a post-renderer',
-    remedy: 'Under Helm 3, make it an ordinary template, or hydrate the output of `helm template`.',
+    remedy:
+      'Under Helm 3, make it an ordinary template, or hydrate the output of `helm template`. Under Helm 4 or Argo CD, suppress this finding.',
     why: 'It would reach the cluster unhydrated, and its trials could hang. Helm 4 and the Argo CD plugin hydrate hooks too.',
   },
 } as const satisfies Catalogue;

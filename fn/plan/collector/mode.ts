@@ -1,14 +1,12 @@
 /** The fall-back table: the first mode, from the wanted one on, that can serve a template. */
 import { posix } from 'node:path';
-import { choicePath, choicesOf } from '../../config/annotations';
+import { settingsOf } from '../../config/annotations';
 import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/config';
-import { SET_PATH, settingsOf } from '../../config/object-config';
 import { fail } from '../../findings/finding';
 import { type Obstacle, OBSTACLES } from '../../findings/reasons';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
-import type { Resource } from '../../krm/resource';
 import { type Path, stringAt } from '../../text/json';
 import type { JobKind } from '../../workloads/job-kinds';
 import { primaryBearing } from '../../workloads/success';
@@ -159,12 +157,14 @@ export function chooseCollectorMode(
   };
 
   for (const { resource } of [template, ...template.owners]) {
-    const { mode, path } = demandOf(resource, config);
+    // A mode that an object asks for itself is never fallen back from.
+    const demand = settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
+    const mode = COLLECTOR_MODES.find((known) => known === demand?.value);
     const obstacle = mode && obstacleTo(mode);
-    if (mode && obstacle)
-      fail('mode-unavailable', resource.place(path), { mode, reason: OBSTACLES[obstacle] });
+    if (demand && obstacle)
+      fail('mode-unavailable', demand.place, { mode, reason: OBSTACLES[obstacle] });
   }
-  const wanted = choicesOf(template.resource).collector ?? config.collector.mode;
+  const wanted = config.collector.mode;
   const obstacles = new Set<Obstacle>();
   for (const mode of COLLECTOR_MODES.slice(COLLECTOR_MODES.indexOf(wanted))) {
     const obstacle = obstacleTo(mode);
@@ -172,12 +172,4 @@ export function chooseCollectorMode(
     obstacles.add(obstacle);
   }
   throw new Error('The webhook mode serves every template');
-}
-
-/** A mode that an object asks for by either annotation is never fallen back from. */
-function demandOf(resource: Resource, config: Config): { mode?: CollectorMode; path: Path } {
-  const mode = choicesOf(resource).collector;
-  if (mode) return { mode, path: choicePath('collector') };
-  const isSet = settingsOf(resource).some(({ key }) => key === 'collector.mode');
-  return { mode: isSet ? config.collector.mode : undefined, path: SET_PATH };
 }

@@ -7,12 +7,13 @@ import { CLUSTER_CASES } from './cluster';
 import { COMMAND_CASES } from './commands';
 import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
-import { LIVE_CASES } from './live';
+import { MEMORY_CASES } from './memory';
 import { POD_CASES } from './pods';
 import { REMEDY_CASES } from './remedies';
 import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
 import { SWEEP_CASES } from './sweeps';
+import { UNDO_CASES } from './undo';
 import { WORKERS_CASES } from './workers';
 
 export const CASE_FILES = [
@@ -21,12 +22,13 @@ export const CASE_FILES = [
   COMMAND_CASES,
   HYDRATION_CASES,
   INPUT_CASES,
-  LIVE_CASES,
+  MEMORY_CASES,
   POD_CASES,
   REMEDY_CASES,
   REPORT_CASES,
   ROUTE_CASES,
   SWEEP_CASES,
+  UNDO_CASES,
   WORKERS_CASES,
 ];
 

@@ -4,7 +4,7 @@ import { container, annotated } from './parts';
 export const INPUT_CASES = {
   'invalid-annotation': [
     [
-      [annotated({ 'katib-hydrate.dev/istio': 'on' })],
+      [annotated({ 'katib-hydrate.dev/itsio': 'wrap' })],
       [annotated({ 'katib-hydrate.dev/istio': 'wrap' })],
     ],
     [

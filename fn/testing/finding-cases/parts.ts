@@ -1,7 +1,9 @@
 /** Short ways to write the inputs of the cases. */
+import { render } from '../../index';
 import {
   COMMAND,
   configMap,
+  configText,
   deployment,
   experiment,
   job,
@@ -16,6 +18,12 @@ import { toYaml } from '../second-reader';
 /** One case for each way of a remedy, by words that it quotes from it. */
 export const remedies = (drawing, ways) =>
   Object.entries(ways).map(([quote, remedied]) => [drawing, remedied, quote]);
+
+/** An input that is a call of the library. */
+export const rendered =
+  (objects, spec = {}, options = {}) =>
+  () =>
+    render(toYaml(...objects), { config: configText(spec), ...options }).findings;
 
 /** An input that is a command line, run in a folder of these files. The file `-` is its stdin. */
 export const command =

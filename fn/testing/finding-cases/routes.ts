@@ -23,5 +23,6 @@ export const ROUTE_CASES = {
   'helm-hook': remedies(HOOK, {
     'an ordinary template': [experiment()],
     'hydrate the output': hydrated(HOOK),
+    'suppress this': { objects: HOOK, config: { findings: { suppress: ['helm-hook'] } } },
   }),
 };

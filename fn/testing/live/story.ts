@@ -12,10 +12,10 @@ export async function tellStory(katib: Katib, { keeps, undoRecord }) {
   const [old, second, third] = ['old', 'second', 'third'].map((name) => sweep(katib, name));
   const nameOf = ({ metadata }) => metadata.name;
   const sources = [old];
-  let [version, settings] = ['v1alpha1', {}];
+  let settings = {};
   let applied = toYaml(old);
 
-  const config = () => configText({ ...settings, undoRecord }, version);
+  const config = () => configText({ ...settings, undoRecord });
   const toKeep = async () => (keeps === 'cluster' ? katib.get() : applied);
 
   /** `endangered` are the sweeps that Katib would refuse, were they not kept. */
@@ -40,24 +40,22 @@ export async function tellStory(katib: Katib, { keeps, undoRecord }) {
   settings = { collector: { resources: { StdOut: { requests: { cpu: '10m' } } } } };
   await step('change the config', [old, second]);
 
-  version = 'v1beta1';
   sources.push(third);
-  await step('move to edition 2', [old, second]);
+  await step('add another', [old, second]);
 
   for (const source of sources) source.spec.maxTrialCount = 5;
   await step('raise the trial counts', [old, second]);
 
   const live = new Map(objectsIn(await katib.get()).map((found) => [nameOf(found), found]));
   const stateOf = (source) => {
-    const { metadata, spec } = live.get(nameOf(source));
-    const record = JSON.parse(metadata.annotations?.['katib-hydrate.dev/applied'] ?? 'null');
+    const { spec } = live.get(nameOf(source));
     const [collector] = podOf({ spec }).spec.initContainers ?? [];
-    return [spec.maxTrialCount, record && (record.edition ?? 1), collector?.resources.requests.cpu];
+    return [spec.maxTrialCount, collector?.resources.requests.cpu];
   };
   assert.equal(sources.map(stateOf), [
-    [5, null, undefined],
-    [5, 1, '50m'],
-    [5, 2, '10m'],
+    [5, undefined],
+    [5, '50m'],
+    [5, '10m'],
   ]);
 
   third.spec.parameters[0].feasibleSpace.max = '0.5';

@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
-import { configText } from '../builders';
+import { configText, NOTHING_LIVE } from '../builders';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 import { GENERATED_EDITS, merged, MERGES, OWN_EDITS, SOURCES, withoutRecord } from './edits';
@@ -26,8 +26,10 @@ function edited(object, names, table = OWN_EDITS) {
   return copy;
 }
 
+const anew = (spec) => ({ config: configText(spec), keep: NOTHING_LIVE, set: { rehydrate: '*' } });
+
 function hydrated(object, spec) {
-  const { ok, output, findings } = render(toYaml(object), { config: configText(spec) });
+  const { ok, output, findings } = render(toYaml(object), anew(spec));
   assert.ok(ok, JSON.stringify(findings));
   return objectsIn(output)[0];
 }
@@ -58,7 +60,7 @@ function assertKeeps(stored, source, spec) {
   const text = toYaml(stored);
   const reverted = withWayOut((options) => revert(text, options));
   deepStrictEqual(comparable(reverted.object), comparable(source));
-  const rendered = withWayOut((options) => render(text, { config: configText(spec), ...options }));
+  const rendered = withWayOut((options) => render(text, { ...anew(spec), ...options }));
   deepStrictEqual(comparable(rendered.object), comparable(hydrated(reverted.object, spec)));
   return reverted.wasForced || rendered.wasForced;
 }

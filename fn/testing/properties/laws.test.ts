@@ -2,8 +2,13 @@ import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../../index';
-import { configText } from '../builders';
-import { assertLaws, assertStable } from '../laws';
+import { configIn } from '../../config/load';
+import { objectsIn as resourcesIn } from '../../krm/stream';
+import { experimentsAmong } from '../../memory/given';
+import { lockText } from '../../memory/lock';
+import { runOnStream } from '../../pipeline';
+import { configText, run } from '../builders';
+import { assertLaws, assertStable, sweepsIn } from '../laws';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
@@ -33,6 +38,31 @@ test('every law holds, and the spelling makes no difference to the result', () =
     );
     if (style.crlf) assert.not.match(output, /[^\r]\n/);
   });
+});
+
+test('law 9: under any memory, no later config changes the name or the spec of an Experiment', () => {
+  holds(
+    25,
+    [manifests, config, config, fc.boolean(), fc.boolean()],
+    (objects, first, second, hashSuffix, undoRecord) => {
+      const source = toYaml(...objects);
+      const live = run(source, { ...first, undoRecord, names: { hashSuffix } }).output;
+      const lock = lockText(experimentsAmong(resourcesIn([{ name: 'live', text: live }])));
+      const later = { config: configText({ ...second, names: { hashSuffix: !hashSuffix } }) };
+      const ofFolder = runOnStream([{ name: 'source', text: source }], {
+        config: configIn({ name: 'config', text: later.config }),
+        output: [{ name: 'live', text: live }],
+      });
+      const outputs = [
+        render(source, { ...later, keep: live }).output,
+        render(source, { ...later, context: lock }).output,
+        render(live, later).output,
+        ofFolder.written.map(({ text }) => text).join('---\n'),
+      ];
+      assert.ok(sweepsIn(live).length > 0);
+      for (const output of outputs) deepStrictEqual(sweepsIn(output), sweepsIn(live));
+    },
+  );
 });
 
 test('a List gives the same objects as a stream', () => {

@@ -55,16 +55,16 @@ test("the user's own parameter for the trial name is reused, and one that only s
     ]);
     return [
       result.spec.trialTemplate.trialParameters.length,
-      podOf(result).spec.initContainers[0].args[1],
+      podOf(result).spec.initContainers[0].args[0],
     ];
   };
   assert.equal(firstFlag({ name: 'run', reference: '${trialSpec.Name}' }), [
     2,
-    '${trialParameters.run}',
+    '-t=${trialParameters.run}',
   ]);
   assert.equal(firstFlag({ name: 'trialName', reference: '${trialSpec.Kind}' }), [
     3,
-    '${trialParameters.trialName2}',
+    '-t=${trialParameters.trialName2}',
   ]);
 });
 
@@ -119,6 +119,7 @@ test("a TrainJob's own annotations are carried into our patch", () => {
     {
       'proxy.istio.io/config': '{"concurrency": 1, "holdApplicationUntilProxyStarts": true}',
       'traffic.sidecar.istio.io/excludeOutboundPorts': '29500,6789',
+      'sidecar.istio.io/nativeSidecar': 'false',
     },
   );
 });

@@ -5,7 +5,7 @@ metadata:
   name: prod-templates-7g5h9k2mtb
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1eclmfa"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1eclmfa"],["add","1/3","1pbubo6"]]}'
 data:
   notes.txt: left alone
   job.yaml: |-
@@ -64,6 +64,8 @@ kind: Experiment
 metadata:
   name: tune
   namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"w2wops","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

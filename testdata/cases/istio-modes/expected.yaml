@@ -5,7 +5,7 @@ metadata:
   namespace: team
   annotations:
     katib-hydrate.dev/istio: ambient
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"14lneqn","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -39,7 +39,7 @@ metadata:
   namespace: team
   annotations:
     katib-hydrate.dev/istio: disabled
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["set","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels/sidecar.istio.io~1inject","1by65wu","true"],["add","1/istio.io~1dataplane-mode","1wswn2z"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"17ni0wk","changes":[["set","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels/sidecar.istio.io~1inject","1by65wu","true"],["add","1/istio.io~1dataplane-mode","1wswn2z"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -69,6 +69,8 @@ kind: Experiment
 metadata:
   name: opted-out
   namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"v5g9y3","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -98,6 +100,8 @@ kind: Experiment
 metadata:
   name: host-network
   namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"1ye0eje","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

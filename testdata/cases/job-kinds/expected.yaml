@@ -4,7 +4,7 @@ metadata:
   name: tf
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/tfReplicaSpecs/Chief/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1g5uzvv","changes":[["new","0/spec/trialTemplate/trialSpec/spec/tfReplicaSpecs/Chief/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -39,7 +39,7 @@ metadata:
   name: xgboost
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/xgbReplicaSpecs/Master/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1o35ohr","changes":[["new","0/spec/trialTemplate/trialSpec/spec/xgbReplicaSpecs/Master/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -74,7 +74,7 @@ metadata:
   name: mpi
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/mpiReplicaSpecs/Launcher/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"q0a6k9","changes":[["new","0/spec/trialTemplate/trialSpec/spec/mpiReplicaSpecs/Launcher/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -119,7 +119,7 @@ metadata:
   name: paddle
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/paddleReplicaSpecs/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1wkzpbk","changes":[["new","0/spec/trialTemplate/trialSpec/spec/paddleReplicaSpecs/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -154,7 +154,7 @@ metadata:
   name: jax
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/jaxReplicaSpecs/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"16zdskd","changes":[["new","0/spec/trialTemplate/trialSpec/spec/jaxReplicaSpecs/Worker/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -189,7 +189,7 @@ metadata:
   name: jobset
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/replicatedJobs/0:main/template/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"v6spx0","changes":[["new","0/spec/trialTemplate/trialSpec/spec/replicatedJobs/0:main/template/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -226,7 +226,7 @@ metadata:
   name: ray
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/rayClusterSpec/headGroupSpec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/workerGroupSpecs/0:cpu/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"146e1kd","changes":[["new","0/spec/trialTemplate/trialSpec/spec/rayClusterSpec/headGroupSpec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/workerGroupSpecs/0:cpu/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -271,7 +271,7 @@ metadata:
   name: trainer-2-2
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1t9qq33","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -311,7 +311,7 @@ metadata:
   name: trainer-2-1
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/spec/trialTemplate/trialSpec/spec/podTemplateOverrides/1","f63s9"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"61z9rl","changes":[["add","0/spec/trialTemplate/trialSpec/spec/podTemplateOverrides/1","f63s9"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -346,7 +346,7 @@ metadata:
   name: argo
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/podMetadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1p588fw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/podMetadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -377,7 +377,7 @@ metadata:
   name: tekton
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"b6wfbv","changes":[["new","0/spec/trialTemplate/trialSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -407,7 +407,7 @@ metadata:
   name: configured
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/stages/0:one/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1s1qbgo","changes":[["new","0/spec/trialTemplate/trialSpec/spec/stages/0:one/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -441,6 +441,8 @@ kind: Experiment
 metadata:
   name: unknown
   namespace: team
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"1jrwx1r","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

@@ -14,7 +14,7 @@ metadata:
     istio-injection: enabled
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1rev","old"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1rev","old"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -24,7 +24,7 @@ metadata:
     cost-centre: "0644"
     istio.io/rev: "1-29"
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio.io~1rev","1cr4bok"],["drop","1/istio-injection","enabled"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio.io~1rev","1cr4bok"],["drop","1/istio-injection","enabled"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -34,7 +34,7 @@ metadata:
     cost-centre: "0644"
     istio.io/dataplane-mode: ambient
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio.io~1dataplane-mode","cq428b"],["drop","1/istio-injection","enabled"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio.io~1dataplane-mode","cq428b"],["drop","1/istio-injection","enabled"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -44,7 +44,7 @@ metadata:
     istio-injection: disabled
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/labels/istio-injection","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1dataplane-mode","ambient"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/istio-injection","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1dataplane-mode","ambient"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -61,6 +61,8 @@ kind: Experiment
 metadata:
   name: in-katibs-own
   namespace: kubeflow
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"wy4kq2","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -88,6 +90,8 @@ kind: Experiment
 metadata:
   name: tune
   namespace: team-a
+  annotations:
+    katib-hydrate.dev/applied: '{"version":3,"source":"1njnsn5","changes":[]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

@@ -5,7 +5,7 @@ metadata:
   name: other
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/annotations/argocd.argoproj.io~1sync-wave","1tckioi"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/annotations/argocd.argoproj.io~1sync-wave","1tckioi"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -15,7 +15,7 @@ metadata:
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/metadata/labels"],["add","0/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["add","2/annotations/argocd.argoproj.io~1sync-wave","1tckioi"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/metadata/labels"],["add","0/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["add","2/annotations/argocd.argoproj.io~1sync-wave","1tckioi"]]}'
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -71,7 +71,7 @@ metadata:
   annotations:
     config.kubernetes.io/depends-on: /namespaces/team/Service/data,admissionregistration.k8s.io/MutatingWebhookConfiguration/istio-sidecar-injector,apps/namespaces/istio-system/Deployment/istiod,apps/namespaces/kubeflow/Deployment/katib-db-manager
     argocd.argoproj.io/sync-wave: "1"
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["add","0/metadata/annotations/argocd.argoproj.io~1sync-wave","bn8u2"],["append","1/config.kubernetes.io~1depends-on",",admissionregistration.k8s.io/MutatingWebhookConfiguration/istio-sidecar-injector,apps/namespaces/istio-system/Deployment/istiod,apps/namespaces/kubeflow/Deployment/katib-db-manager"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1njnsn5","changes":[["add","0/metadata/annotations/argocd.argoproj.io~1sync-wave","bn8u2"],["append","1/config.kubernetes.io~1depends-on",",admissionregistration.k8s.io/MutatingWebhookConfiguration/istio-sidecar-injector,apps/namespaces/istio-system/Deployment/istiod,apps/namespaces/kubeflow/Deployment/katib-db-manager"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","3/spec/initContainers"],["move","0/0:shipper","2/containers/1:shipper"],["add","0/restartPolicy","h8zche"],["add","2/1:sql-proxy","900ykp"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1dzfgd8","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","3/spec/initContainers"],["move","0/0:shipper","2/containers/1:shipper"],["add","0/restartPolicy","h8zche"],["add","2/1:sql-proxy","900ykp"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}

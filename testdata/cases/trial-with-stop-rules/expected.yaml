@@ -34,7 +34,7 @@ metadata:
   labels:
     katib.kubeflow.org/experiment: tune
   annotations:
-    katib-hydrate.dev/applied: '{"version":2,"edition":2,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss, additionalMetricNames: [time]}
   earlyStoppingRules:

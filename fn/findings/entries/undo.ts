@@ -1,7 +1,7 @@
 import type { Catalogue } from '../entry';
 
-/** Text that an earlier run hydrated, and Experiments that are already in a cluster. */
-export const LIVE_ENTRIES = {
+/** Text that an earlier run hydrated. */
+export const UNDO_ENTRIES = {
   'generated-text-edited': {
     severity: 'error',
     message: 'This was written by katib-hydrate, and has been {what} since',
@@ -41,31 +41,5 @@ export const LIVE_ENTRIES = {
     message: 'This run has no config, and takes away what an earlier one added, such as {what}',
     remedy: 'Give it the config that hydrated the object.',
     why: 'Each render undoes the last and starts from the source. kustomize leaves the config out of its output, so a second run in a pipe would quietly go back to the defaults.',
-  },
-  'live-experiment-changed': {
-    severity: 'error',
-    message: 'Katib refuses this edit to a live Experiment: {cause}',
-    remedy:
-      'If its source is the same, render with --keep, or else give it a new name, as names.hashSuffix does for each edit.',
-    why: 'After creation only parallelTrialCount, maxTrialCount and maxFailedTrialCount may change.',
-  },
-  'live-counts-refused': {
-    severity: 'error',
-    message: 'Katib refuses new trial counts for this live Experiment: {reason}',
-    remedy: 'Put the counts back, or give the Experiment a new name.',
-    why: 'New counts need a maxTrialCount above the number of trials so far. A finished Experiment goes on only if it reached maxTrialCount under the resumePolicy LongRunning or FromVolume.',
-  },
-  'live-experiment-ambiguous': {
-    severity: 'warning',
-    message:
-      'One side names no namespace, and the other has this name in several ({namespaces}), so it is neither compared nor kept',
-    remedy: 'Say where it goes with --namespace.',
-    why: 'Without a namespace, an Experiment matches only a name that is unique on the other side.',
-  },
-  'live-experiment-kept': {
-    severity: 'info',
-    message: 'This keeps the spec of the live Experiment, which {state}',
-    remedy: 'To have it hydrated anew, give it a new name.',
-    why: 'Under --keep, an Experiment whose source is as it was stays as it is in the cluster, whatever the config says now.',
   },
 } as const satisfies Catalogue;

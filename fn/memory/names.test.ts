@@ -4,6 +4,7 @@ import { katibHydrate, revert } from '../index';
 import { configMap, experiment, hydrated, podOf, run } from '../testing/builders';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
+import { lockText } from './lock';
 
 const test = suite('names.hashSuffix');
 
@@ -11,17 +12,17 @@ const HASHED = { names: { hashSuffix: true } };
 const nameOf = (parts = {}, spec = {}) =>
   hydrated([experiment(parts)], { ...HASHED, ...spec })[0].metadata.name;
 
-test('the name changes with what Katib would refuse to change, and with nothing else', () => {
+test('the name changes with the source, and with nothing else', () => {
   const name = nameOf();
   assert.match(name, /^tune-[0-9a-z]{7}$/);
   const same = [
-    nameOf({ spec: { maxTrialCount: 9, resumePolicy: 'Never' } }),
+    nameOf({ spec: { maxTrialCount: 9, resumePolicy: null } }),
     nameOf({ metadata: { labels: { a: 'b' } } }),
     nameOf({}, { undoRecord: false, order: { syncWaves: true } }),
+    nameOf({}, { istio: { mode: 'wrap' } }),
   ];
-  assert.equal(same, [name, name, name]);
-  const others = [nameOf({ container: { image: 'a' } }), nameOf({}, { istio: { mode: 'wrap' } })];
-  assert.is(new Set([name, ...others]).size, 3);
+  assert.equal(same, [name, name, name, name]);
+  assert.is.not(nameOf({ container: { image: 'a' } }), name);
 });
 
 test("long names stay within Katib's 40 characters, and apart", () => {
@@ -102,12 +103,12 @@ test("so do the label and the claim that we write in place of Katib's webhook", 
 
 test('the KptFunc leaves no object under the old name', async () => {
   const configs = new Configs(
-    objectsIn(toYaml(experiment())),
+    objectsIn(`${toYaml(experiment())}---\n${lockText([])}`),
     configMap('c', { 'names.hashSuffix': 'true' }),
   );
   await katibHydrate(configs);
   assert.equal(
-    configs.getAll().map(({ metadata }) => metadata.name),
+    configs.getAll().flatMap(({ kind, metadata }) => (kind === 'Experiment' ? metadata.name : [])),
     [nameOf()],
   );
 });

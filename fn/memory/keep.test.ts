@@ -1,12 +1,12 @@
 import * as assert from 'uvu/assert';
-import { render, revert } from '../../index';
-import { configText, experiment, namespace } from '../../testing/builders';
-import { cli } from '../../testing/cli';
-import { filesIn, folderWith } from '../../testing/folders';
-import { config, manifests } from '../../testing/properties/manifests';
-import { holds } from '../../testing/properties/seeded';
-import { objectsIn, toYaml } from '../../testing/second-reader';
-import { suite } from '../../testing/suite';
+import { render, revert } from '../index';
+import { configText, experiment, namespace, NOTHING_LIVE } from '../testing/builders';
+import { cli } from '../testing/cli';
+import { filesIn, folderWith } from '../testing/folders';
+import { config, manifests } from '../testing/properties/manifests';
+import { holds } from '../testing/properties/seeded';
+import { objectsIn, toYaml } from '../testing/second-reader';
+import { suite } from '../testing/suite';
 
 const test = suite('--keep');
 
@@ -15,7 +15,7 @@ const WRAP = { istio: { mode: 'wrap' } };
 const HASHED = { names: { hashSuffix: true } };
 
 const rendered = (text, spec = {}, options = {}) =>
-  render(text, { config: configText(spec), ...options });
+  render(text, { config: configText(spec), keep: NOTHING_LIVE, ...options });
 const experimentIn = (text) => objectsIn(text).find(({ kind }) => kind === 'Experiment');
 const problems = ({ findings }) =>
   findings.flatMap(({ severity, code, field }) => (severity === 'info' ? [] : [[code, field]]));
@@ -43,7 +43,7 @@ test('whatever the two configs, it has the earlier spec, and reverts to its sour
 
 test('one that was never hydrated stays so, and its Namespace is labelled all the same', () => {
   const { output } = rendered(`${toYaml(namespace())}---\n${SOURCE}`, WRAP, { keep: SOURCE });
-  assert.ok(output.endsWith(`---\n${SOURCE}`));
+  assert.equal(experimentIn(output).spec, experimentIn(SOURCE).spec);
   assert.match(output, 'metrics-collector-injection: enabled');
 });
 
@@ -96,6 +96,7 @@ test('of two live ones from one source, the newer is kept', () => {
   const [newer, older] = [{}, WRAP].map((spec) =>
     experimentIn(rendered(SOURCE, { ...spec, ...HASHED }).output),
   );
+  older.metadata.name = 'tune-0000000';
   newer.metadata.creationTimestamp = '2030-02-01T00:00:00Z';
   older.metadata.creationTimestamp = '2030-01-01T00:00:00Z';
   const { output } = rendered(SOURCE, { ...WRAP, ...HASHED }, { keep: toYaml(newer, older) });
@@ -107,7 +108,7 @@ test('without a namespace a unique name matches, and --namespace chooses among s
     SOURCE.replace('  namespace: team\n', name ? `  namespace: ${name}\n` : '');
   const isKept = (input, keep, options = {}) => {
     const result = rendered(input, {}, { keep, ...options });
-    return [result.output === input, ...problems(result).map(([code]) => code)];
+    return [!result.output.includes('katib_hydrate'), ...problems(result).map(([code]) => code)];
   };
   const [nowhere, both] = [inNamespace(''), `${SOURCE}---\n${inNamespace('other')}`];
   const AMBIGUOUS = 'live-experiment-ambiguous';
@@ -123,26 +124,42 @@ test('without a namespace a unique name matches, and --namespace chooses among s
 test('the command keeps the folder that it writes, from the first render on, and reads stdin', () => {
   const cwd = folderWith({ 'sweep.yaml': SOURCE });
   const into = (...flags) => {
-    assert.is(cli(['render', '.', '-o', 'out', '--keep', './out/', ...flags], { cwd }).stderr, '');
+    assert.is(cli(['render', '.', '-o', 'out', '--keep', './out/', ...flags], { cwd }).status, 0);
     return filesIn(`${cwd}/out`);
   };
   assert.equal(into(), into('--set', 'istio.mode=wrap'));
-  assert.fixture(
-    cli(['render', 'sweep.yaml', '--keep', '-'], { cwd, input: SOURCE }).stdout,
-    SOURCE,
-  );
+  const piped = cli(['render', 'sweep.yaml', '--keep', '-'], { cwd, input: SOURCE }).stdout;
+  assert.equal(experimentIn(piped).spec, experimentIn(SOURCE).spec);
   assert.is(cli(['render', '--keep', '-'], { input: SOURCE }).status, 2);
 });
 
 test('of a plain and a hashed live name, the one that the config asks for is kept', () => {
   const source = toYaml(experiment());
   const hashing = { 'names.hashSuffix': 'true' };
-  const hashed = render(source, { set: hashing }).output;
+  const hashed = render(source, { set: hashing, keep: NOTHING_LIVE }).output;
   const nameIn = (text) => objectsIn(text)[0].metadata.name;
   for (const keep of [`${source}---\n${hashed}`, `${hashed}---\n${source}`]) {
     assert.is(nameIn(render(source, { keep }).output), 'tune');
     assert.is(nameIn(render(source, { keep, set: hashing }).output), nameIn(hashed));
   }
+});
+
+test('a path that is empty, or has no objects, is an error that names it', () => {
+  const cwd = folderWith({
+    'sweep.yaml': SOURCE,
+    'live.yaml': SOURCE,
+    'empty.yaml': '',
+    'said.txt': 'No resources found\n',
+    'notes/a.yaml': 'a: b\n',
+  });
+  for (const path of ['empty.yaml', 'said.txt', 'notes'])
+    for (const flag of ['--keep', '--against']) {
+      const { status, stdout } = cli(['check', 'sweep.yaml', '--keep', 'live.yaml', flag, path], {
+        cwd,
+      });
+      assert.is(status, 1);
+      assert.match(stdout, new RegExp(`^${path}.*: error: `));
+    }
 });
 
 test('what --keep takes out of a hydrated file is not blamed on a missing config', () => {

@@ -1,0 +1,85 @@
+/** What a run did on account of a memory, and where a memory misleads. */
+import { finding, type Finding } from '../findings/finding';
+import { collectorName, metricsLocation, STOCK_COLLECTORS } from '../katib/collector';
+import { metricNames } from '../katib/defaults';
+import { ownerOf, type TrialOwner } from '../katib/trial-owner';
+import type { Memory } from '../memory/memory';
+import { originOf } from '../memory/origin';
+import { listedBy } from '../memory/recall';
+import type { Run } from '../plan';
+import { asText, at, type Json, listAt, showPath } from '../text/json';
+import { NAME_PATH, readRecord, RECORD_ANNOTATION, recordOf, VERSION } from '../undo/record';
+import { sourceHash } from '../undo/source-hash';
+import type { Check } from './check';
+
+export const keptExperiments: Check = function* ({ inventory, kept }) {
+  for (const [experiment, { remembered, from, differs, pod, after }] of kept) {
+    const place = experiment.place(['spec']);
+    const isUnproven =
+      remembered === experiment.asRead && recordOf(remembered)?.version !== VERSION;
+    const unread =
+      isUnproven && unreadBy(collectorArguments(after), ownerOf(experiment, inventory));
+    const code = pod === 1 ? 'old-pod-kept' : 'live-experiment-kept';
+    yield unread
+      ? finding('kept-collector-stale', place, { unread })
+      : finding(code, place, { from, field: showPath(differs) });
+  }
+};
+
+/** Those of the stock collector that a release before record version 3 put into a template. */
+function collectorArguments(value: Json): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return STOCK_COLLECTORS.map(collectorName).includes(asText(at(value, 'name')))
+    ? listAt(value, 'args').map(asText)
+    : (Object.values(value)
+        .map(collectorArguments)
+        .find((words) => words.length > 0) ?? []);
+}
+
+/** What the source asks of a collector, and one with these arguments does not do. */
+function unreadBy(words: readonly string[], owner: TrialOwner): string | undefined {
+  const flag = (name: string) =>
+    words.includes(name)
+      ? words[words.indexOf(name) + 1]
+      : words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+  const metrics = flag('-m')?.split(';');
+  if (!metrics) return undefined;
+  const metric = metricNames(owner.objective).find((name) => !metrics.includes(name));
+  if (metric !== undefined) return `the metric ${metric}`;
+  const path = metricsLocation(owner)?.path;
+  if (path !== undefined && path !== flag('-path')) return path;
+  const filters = listAt(owner.collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+  // Kubernetes takes `$$` in an argument for `$`.
+  const plain = (text = '') => text.replace(/\$+/g, '$');
+  return plain(filters.join(';')) === plain(flag('-f')) ? undefined : 'by the filter';
+}
+
+export const idleRehydration: Check = function* ({ inventory, config }) {
+  for (const glob of config.rehydrate.filter((text) => listedBy(text, inventory).length === 0)) {
+    const problem = `no Experiment matches ${glob}`;
+    yield finding('setting-has-no-target', {}, { setting: 'rehydrate', problem });
+  }
+};
+
+/** A copy of hydrated text still has the original's name in its pod, and `skip` keeps us from mending that. */
+export const skippedCopies: Check = function* ({ inventory }) {
+  for (const experiment of inventory.experiments.filter((one) => inventory.isSkipped(one))) {
+    const record = readRecord(experiment.annotation(RECORD_ANNOTATION) ?? '');
+    if (typeof record === 'string' || record.version !== VERSION) continue;
+    const { source } = originOf(experiment);
+    if (source && sourceHash(source) !== record.source)
+      yield finding('skipped-copy', experiment.place(NAME_PATH), {});
+  }
+};
+
+/** An entry that was renamed after we hydrated it is one that no render will find. */
+export function* missingFromLock({ inventory }: Run, lock: Memory): Iterable<Finding> {
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const isFound = lock.madeFrom(experiment).some((entry) => {
+      const record = recordOf(entry);
+      return record?.version !== VERSION || record.source === sourceHash(experiment.source);
+    });
+    if (experiment.name !== '' && !isFound)
+      yield finding('lock-incomplete', experiment.place(NAME_PATH), {});
+  }
+}

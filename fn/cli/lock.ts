@@ -1,0 +1,66 @@
+/** The `lock` command. */
+import { renameSync, writeFileSync } from 'node:fs';
+import { fail } from '../findings/finding';
+import { isActive } from '../inventory/inventory';
+import type { StoredResource } from '../krm/stored-resource';
+import { type Input, objectsIn } from '../krm/stream';
+import { experimentsAmong, objectsOf } from '../memory/given';
+import { LOCK_KIND, lockText } from '../memory/lock';
+import { at } from '../text/json';
+import { RECORD_ANNOTATION } from '../undo/record';
+import { parseArguments, UsageError } from './arguments';
+import { print } from './commands';
+import { systemProblem } from './input/files';
+import { readPaths } from './input/inputs';
+import { isTerminal, STDIN } from './streams';
+
+/** Git's markers, with the common ancestor's lines where it shows them. */
+const CONFLICT = /^(?:<{7}|>{7}).*\r?\n|^(?:\|{7}[^]*?^)?={7}\r?\n/gm;
+
+export function lock(words: string[]): number {
+  const args = parseArguments('lock', words, ['output', 'allow-empty']);
+  const { positionals, output, allowEmpty } = args;
+  const paths = positionals.length > 0 || isTerminal(STDIN) ? positionals : ['-'];
+  if (paths.length === 0 && !allowEmpty)
+    throw new UsageError('give a file or a folder, or pipe manifests in');
+
+  const inputs = readPaths(paths).map(withBothSides);
+  const name = paths.length === 1 && paths[0] !== '-' ? paths.join() : 'stdin';
+  const objects = allowEmpty ? objectsIn(inputs) : objectsOf({ name, inputs });
+  refuseSource(objects);
+  const text = lockText(experimentsAmong(objects).filter((one) => one.name !== ''));
+  if (output === undefined) print(text);
+  else replaceFile(output, text);
+  return 0;
+}
+
+/** A lock that git could not merge holds the Experiments of both branches. */
+function withBothSides(input: Input): Input {
+  const isMerged = input.text.includes(`kind: ${LOCK_KIND}`);
+  return isMerged ? { ...input, text: input.text.replace(CONFLICT, '') } : input;
+}
+
+/** A lock of source would keep each Experiment from ever being hydrated. */
+function refuseSource(objects: readonly StoredResource[]): void {
+  const source = objects.find(
+    (object) =>
+      object.is('kubeflow.org', 'Experiment') &&
+      isActive(object) &&
+      object.annotation(RECORD_ANNOTATION) === undefined &&
+      at(object.stored, 'metadata', 'uid') === undefined,
+  );
+  const isRendered = objects.some((object) => object.annotation(RECORD_ANNOTATION) !== undefined);
+  if (source && !isRendered)
+    fail('empty-memory', source.place(), { problem: 'it is neither hydrated nor from a cluster' });
+}
+
+/** In one step, since the render that feeds this command may still be reading the file. */
+function replaceFile(file: string, text: string): void {
+  const staged = `${file}.${process.pid}.tmp`;
+  try {
+    writeFileSync(staged, text);
+    renameSync(staged, file);
+  } catch (error) {
+    fail('unwritable-output', { file }, { problem: systemProblem(error) });
+  }
+}

@@ -1,0 +1,43 @@
+/** What it takes to give an Experiment's source the spec that is remembered. */
+import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
+import type { Resource } from '../krm/resource';
+import { at, type JsonMap, mapAt, type Path } from '../text/json';
+import type { Change, UndoRecord } from '../undo/record';
+import { TRIAL_COUNTS, withoutCounts } from '../undo/source-hash';
+import { originOf } from './origin';
+import type { Recollection } from './recall';
+import { immutableSpec } from './stored-spec';
+
+const OPT_OUT = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
+
+export interface Kept extends Recollection {
+  /** The first field that a new hydration would change. */
+  differs: Path;
+  pod: UndoRecord['pod'];
+  /** The label that hydration gave it, for its suggestion's pod to skip the webhook as its trials do. */
+  labels: JsonMap;
+  /** Its spec before and after that hydration, without the counts. */
+  before: JsonMap;
+  after: JsonMap;
+  /** How to undo the difference. Undefined if it has only a mark. */
+  changes: Change[] | undefined;
+}
+
+export function keep(experiment: Resource, recollection: Recollection, differs: Path): Kept {
+  const { stored } = recollection.remembered;
+  const { record, source } = originOf(recollection.remembered);
+  const optOut = at(stored, ...OPT_OUT);
+  return {
+    ...recollection,
+    differs,
+    pod: record?.pod,
+    labels: optOut && optOut !== at(source, ...OPT_OUT) ? { [KATIB_NAMESPACE_LABEL]: optOut } : {},
+    before: source ? withoutCounts(mapAt(source, 'spec')) : immutableSpec(experiment.source),
+    after: source ? withoutCounts(mapAt(stored, 'spec')) : immutableSpec(stored),
+    changes: record ? record.changes?.filter(isToImmutableSpec) : [],
+  };
+}
+
+function isToImmutableSpec([, [first, second = '']]: Change): boolean {
+  return first === 'spec' && !TRIAL_COUNTS.includes(second);
+}

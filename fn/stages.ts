@@ -1,0 +1,159 @@
+/** The stages of a run, in order: undo, recall, plan, transform, check. No text is written yet. */
+import { CHECKS } from './checks';
+import { findingsOf } from './checks/check';
+import { missingFromLock } from './checks/memory';
+import { lostWithoutConfig } from './checks/missing-config';
+import { refusedUpdates } from './checks/updates';
+import type { Config } from './config/config';
+import { type Finding, hasErrors } from './findings/finding';
+import { Inventory, isActive } from './inventory/inventory';
+import { Resource } from './krm/resource';
+import { patchOf } from './krm/revision';
+import type { StoredResource } from './krm/stored-resource';
+import { objectsIn, type Input } from './krm/stream';
+import { type GivenMemories, memoriesOf } from './memory/given';
+import { keep } from './memory/kept';
+import { isLock } from './memory/lock';
+import { needsOf } from './memory/needs';
+import { hasRecord, recall } from './memory/recall';
+import { planRun, type Run } from './plan';
+import type { Operation } from './text/edit/operation';
+import type { JsonMap } from './text/json';
+import { transform } from './transforms';
+import { hydrateOnce } from './transforms/once';
+import { Restoration } from './undo/restoration';
+
+/** What a run may be given besides its input and its config. */
+export interface Surroundings extends GivenMemories {
+  /** Objects to read, and never print or change. */
+  context?: readonly Input[];
+  /** That of the objects that name none. */
+  namespace?: string | undefined;
+  /** Take generated text out even if it was edited. */
+  force?: boolean;
+  /** The run is a check, which also asks whether the lock is up to date. */
+  isCheck?: boolean;
+}
+
+export interface Outcome {
+  findings: Finding[];
+  patchOf: (resource: StoredResource) => Operation[];
+  /** With the hydrated values. A revert has none. */
+  run?: Run;
+}
+
+/** The first stage. Those that are not ours to edit stay as they are stored. */
+function undo(input: readonly StoredResource[], given: Surroundings, isOurs = isActive) {
+  const { force = false, namespace } = given;
+  const restorations = new Map(
+    input.filter(isOurs).map((stored) => [stored, new Restoration(stored, force, namespace)]),
+  );
+  const [resources = [], context = []] = [input, objectsIn(given.context ?? [])].map((objects) =>
+    objects.map((stored) => restorations.get(stored)?.resource ?? new Resource(stored, namespace)),
+  );
+  const inventory = new Inventory(resources, context);
+  const memories = memoriesOf(given, [...resources, ...context], inventory, namespace);
+  return { restorations, resources, inventory, memories };
+}
+
+export function hydrate(
+  input: readonly StoredResource[],
+  config: Config,
+  given: Surroundings & { isConfigured: boolean },
+): Outcome {
+  const { restorations, resources, inventory, memories } = undo(input, given);
+  const { live, against, lock, output } = memories;
+  const ofInput = ({ asRead }: Resource) => restorations.get(asRead);
+  const recalled = recall(inventory, { live, input: ofInput, output }, config);
+  const { run, findings, recorders } = hydrateOnce(inventory, config, recalled);
+
+  const ofUndoing = [...restorations.values()].flatMap((restoration) => {
+    const changes = recorders.get(restoration.resource)?.changes ?? [];
+    return [
+      ...restoration.findings(changes),
+      ...(given.isConfigured ? [] : lostWithoutConfig(restoration, changes, run)),
+    ];
+  });
+  const revisions = new Map(
+    resources.map((resource) => [
+      resource.asRead,
+      [ofInput(resource)?.revision, recorders.get(resource)?.revision],
+    ]),
+  );
+  const outcome = {
+    run,
+    patchOf: (stored: StoredResource) => patchOf(stored, revisions.get(stored) ?? []),
+  };
+  if (hasErrors(ofUndoing))
+    return { ...outcome, findings: ofUndoing.filter(({ severity }) => severity === 'error') };
+  return {
+    ...outcome,
+    findings: [
+      ...ofUndoing,
+      ...findings,
+      ...findingsOf(CHECKS, run),
+      ...refusedUpdates(run.inventory, (experiment) =>
+        run.forgotten.has(experiment) ? against : [...against, ...live],
+      ),
+      ...(lock && given.isCheck ? missingFromLock(run, lock) : []),
+    ],
+  };
+}
+
+/** Takes the tool out of everything but the live Experiments and what they need. */
+export function revert(
+  input: readonly StoredResource[],
+  config: Config,
+  given: Surroundings,
+): Outcome {
+  const spared = sparedIn(input, config, given);
+  const { restorations, inventory, memories } = undo(input, given, (one) => !spared.has(one));
+  const reverted = inventory.withValues(({ asRead }) => spared.get(asRead)?.value);
+  return {
+    findings: [
+      ...[...restorations.values()].flatMap((restoration) => restoration.findings()),
+      ...refusedUpdates(reverted, () => [...memories.against, ...memories.live]),
+    ],
+    patchOf: (stored) =>
+      spared.get(stored)?.patch ?? patchOf(stored, [restorations.get(stored)?.revision]),
+  };
+}
+
+/** Live Experiments get the spec that is remembered. What they need stays if it is hydrated, and else is hydrated. */
+function sparedIn(input: readonly StoredResource[], config: Config, given: Surroundings) {
+  const hasMemory =
+    Boolean(given.keep?.length) || [...input, ...objectsIn(given.context ?? [])].some(isLock);
+  const spared = new Map<StoredResource, { value: JsonMap; patch: Operation[] }>();
+  if (!hasMemory) return spared;
+
+  const { restorations, inventory, memories } = undo(input, given);
+  const found = recall(
+    inventory,
+    { ...memories, input: () => undefined, output: undefined },
+    config,
+  );
+  const kept = new Map(
+    [...found.recalled].map(([one, recollection]) => [one, keep(one, recollection, ['spec'])]),
+  );
+  const names = new Map([...found.names].filter(([experiment]) => kept.has(experiment)));
+  const { run, recorders } = transform(planRun({ inventory, config, ...found, names, kept }));
+  // One that is skipped or marked has no source to compare, so its name has to tell.
+  const isLive = (experiment: Resource) =>
+    kept.has(experiment) ||
+    (inventory.isSkipped(experiment) &&
+      memories.live.some((memory) => memory.named(experiment, experiment.name).length > 0));
+
+  for (const resource of needsOf(inventory.experiments.filter(isLive), run.inventory)) {
+    const { asRead, stored } = resource;
+    if (hasRecord(resource) && !kept.has(resource))
+      spared.set(asRead, { value: stored, patch: [] });
+    else {
+      const stages = [restorations.get(asRead)?.revision, recorders.get(resource)?.revision];
+      spared.set(asRead, {
+        value: run.inventory.current(resource),
+        patch: patchOf(asRead, stages),
+      });
+    }
+  }
+  return spared;
+}

@@ -1,0 +1,2 @@
+apiVersion: katib-hydrate.dev/v1beta1
+kind: KatibHydrate
