@@ -1,24 +1,32 @@
 import { ADMISSION_ENTRIES } from './entries/admission';
-import { CHECK_ENTRIES } from './entries/check';
-import { HYDRATION_ENTRIES } from './entries/hydration';
+import { CHOICE_ENTRIES } from './entries/choices';
+import { CLUSTER_ENTRIES } from './entries/cluster';
+import { COMMAND_ENTRIES } from './entries/commands';
+import { DELIVERY_ENTRIES } from './entries/delivery';
 import { INPUT_ENTRIES } from './entries/input';
-import { REPORT_ENTRIES } from './entries/report';
+import { KIND_ENTRIES } from './entries/kinds';
 import { MEMORY_ENTRIES } from './entries/memory';
+import { POD_ENTRIES } from './entries/pods';
+import { REPORT_ENTRIES } from './entries/reports';
+import { RUNNABLE_ENTRIES } from './entries/runnable';
+import { SWEEP_ENTRIES } from './entries/sweep';
 import { UNDO_ENTRIES } from './entries/undo';
-import { KIND_ENTRIES } from './entries/kind';
-import { ROUTE_ENTRIES } from './entries/route';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
 export const CATALOGUE = {
-  ...INPUT_ENTRIES,
-  ...ROUTE_ENTRIES,
-  ...UNDO_ENTRIES,
-  ...MEMORY_ENTRIES,
-  ...HYDRATION_ENTRIES,
-  ...REPORT_ENTRIES,
-  ...CHECK_ENTRIES,
   ...ADMISSION_ENTRIES,
+  ...SWEEP_ENTRIES,
+  ...RUNNABLE_ENTRIES,
+  ...POD_ENTRIES,
+  ...COMMAND_ENTRIES,
   ...KIND_ENTRIES,
+  ...REPORT_ENTRIES,
+  ...CLUSTER_ENTRIES,
+  ...CHOICE_ENTRIES,
+  ...DELIVERY_ENTRIES,
+  ...MEMORY_ENTRIES,
+  ...UNDO_ENTRIES,
+  ...INPUT_ENTRIES,
 };
 
 export type Code = keyof typeof CATALOGUE;

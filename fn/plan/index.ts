@@ -13,8 +13,7 @@ import { at, freeName, listAt, stringAt } from '../text/json';
 import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
-
-import { experimentLabels } from './peers';
+import { experimentLabels } from './sibling-pods';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { stockPodOf } from './stock-pod';
@@ -72,9 +71,9 @@ function planTrial(
   const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config });
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const decided = { template, inventory, modes, setup, trialName, config };
-  const planned = pods.map((pod) => planPod(pod, found, decided));
-  const labels = experimentLabels(planned, decided);
+  const context = { template, inventory, modes, setup, trialName, config };
+  const planned = pods.map((pod) => planPod(pod, found, context));
+  const labels = experimentLabels(planned, context);
   return { modes, obstacles, trialName, labels, pods: planned };
 }
 

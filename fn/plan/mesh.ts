@@ -18,7 +18,7 @@ import { EARLY_STOPPING_PORT } from '../katib/collector';
 import { databasePort } from '../katib/install';
 import { asText } from '../text/json';
 import type { Pod } from '../workloads/pod';
-import type { Decided } from './decided';
+import type { TemplateContext } from './template-context';
 import type { MeshPlan, ProxySteps, Reporter, Route } from './plan';
 import { wantedRoute } from './route';
 
@@ -44,13 +44,13 @@ const LEFT_ALONE: MeshPlan = {
 
 export function planMesh(
   pod: Pod,
-  decided: Decided,
+  context: TemplateContext,
   needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
-  const mode = decided.modes.istio;
+  const mode = context.modes.istio;
   const outside = { ...LEFT_ALONE, route: needs.reporter && ('direct' as const) };
   if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
-  if (staysOut(pod, mode, decided)) {
+  if (staysOut(pod, mode, context)) {
     const [isExempt, misspelt] = [mode !== 'ignore', misspeltOptOut(pod)];
     const labels = isExempt && misspelt !== undefined ? NO_SIDECAR_LABELS : {};
     return { mesh: { ...outside, isExempt, labels, misspeltOptOut: misspelt }, steps: {} };
@@ -61,10 +61,10 @@ export function planMesh(
       mesh: { ...LEFT_ALONE, proxy: asksForSidecar(pod) ? 'demanded' : 'inherited' },
       steps: {},
     };
-  return withSidecar(pod, mode === 'wrap', decided, needs);
+  return withSidecar(pod, mode === 'wrap', context, needs);
 }
 
-function staysOut(pod: Pod, mode: IstioMode, { config }: Decided): boolean {
+function staysOut(pod: Pod, mode: IstioMode, { config }: TemplateContext): boolean {
   if (pod.specFields.hostNetwork === true) return true;
   const optsOut = mode === 'ambient' ? refusesAmbient(pod) : refusesSidecar(pod);
   return optsOut && (mode === 'ignore' || !config.istio.overrideOptOut);
@@ -73,12 +73,12 @@ function staysOut(pod: Pod, mode: IstioMode, { config }: Decided): boolean {
 function withSidecar(
   pod: Pod,
   isWrapMode: boolean,
-  decided: Decided,
+  context: TemplateContext,
   needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
-  const { waitTimeoutSeconds: seconds, onTimeout } = decided.config.istio;
+  const { waitTimeoutSeconds: seconds, onTimeout } = context.config.istio;
   const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
-  const { quits, route, ports, mustBeClassic } = ending(pod, decided, {
+  const { quits, route, ports, mustBeClassic } = ending(pod, context, {
     isWrapMode,
     canQuit,
     ...needs,
@@ -86,7 +86,7 @@ function withSidecar(
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
   const present = asText(pod.annotations[ISTIO_EXCLUDED_PORTS]).split(',').map(Number);
-  const isExcluded = present.includes(databasePort(decided.config));
+  const isExcluded = present.includes(databasePort(context.config));
   return {
     mesh: {
       ...LEFT_ALONE,
@@ -103,7 +103,7 @@ function withSidecar(
       wait: isWrapMode && needs.isWrappable ? { port: READY_PORT, seconds, onTimeout } : undefined,
       quit: quits
         ? {
-            port: statusPortOf(pod, meshConfigIn(decided.inventory)),
+            port: statusPortOf(pod, meshConfigIn(context.inventory)),
             onFailure: pod.restartPolicy === 'Never',
           }
         : undefined,
@@ -125,20 +125,20 @@ interface Ending {
   mustBeClassic: boolean;
 }
 
-function ending(pod: Pod, decided: Decided, situation: Situation): Ending {
+function ending(pod: Pod, context: TemplateContext, situation: Situation): Ending {
   const { reporter, waitsForAll, isWrapMode, canQuit } = situation;
-  const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, decided);
+  const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, context);
   const quits = canQuit && (isWrapMode || (waitsForAll && wanted !== 'mesh'));
   // Only our collector reports before the quit. After it, only excluded ports still get out.
   const reportsAfterQuit = quits && reporter === 'other';
   const route = reportsAfterQuit ? 'direct' : wanted;
-  const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(decided.inventory));
+  const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(context.inventory));
   return {
     quits,
     route,
     ports: [
-      ...(route === 'direct' ? [databasePort(decided.config)] : []),
-      ...(reporter === 'other' ? earlyStoppingPorts(decided) : []),
+      ...(route === 'direct' ? [databasePort(context.config)] : []),
+      ...(reporter === 'other' ? earlyStoppingPorts(context) : []),
       ...(needsDns ? [DNS_PORT] : []),
     ],
     // The kubelet would restart a native proxy, and that counts against the job's backoffLimit.
@@ -147,7 +147,7 @@ function ending(pod: Pod, decided: Decided, situation: Situation): Ending {
 }
 
 /** That service never has a proxy. */
-function earlyStoppingPorts({ template }: Decided): number[] {
+function earlyStoppingPorts({ template }: TemplateContext): number[] {
   const stopsEarly = template.isShared || template.owners.some((owner) => owner.stopsEarly);
   return stopsEarly ? [EARLY_STOPPING_PORT] : [];
 }

@@ -3,48 +3,48 @@ import { asText, at, type JsonMap, listAt, mapAt } from '../text/json';
 import { containerNamed, type Pod } from '../workloads/pod';
 import { soleOwner } from '../workloads/templates';
 import { planCollector } from './collector';
-import type { Decided } from './decided';
+import type { TemplateContext } from './template-context';
 import { planMesh } from './mesh';
 import type { CollectorPlan, PodPlan, Reporter, SidecarPlan } from './plan';
-import { metadataAmongPeers } from './peers';
+import { metadataAmongPeers } from './sibling-pods';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
-export function planPod(stock: StockPod, pods: readonly Pod[], decided: Decided): PodPlan {
+export function planPod(stock: StockPod, pods: readonly Pod[], context: TemplateContext): PodPlan {
   const { pod, primary, trainer } = stock;
-  const mode = primary === 'none' ? 'none' : decided.modes.collector;
-  const isCustom = soleOwner(decided.template)?.collectorKind === 'Custom';
-  const sidecars = planSidecars(stock, decided);
+  const mode = primary === 'none' ? 'none' : context.modes.collector;
+  const isCustom = soleOwner(context.template)?.collectorKind === 'Custom';
+  const sidecars = planSidecars(stock, context);
   const waitsForOne = mode === 'native' || (mode === 'container' && !isCustom);
-  const waitAll = waitsForOne ? false : decided.setup.waitAll;
+  const waitAll = waitsForOne ? false : context.setup.waitAll;
   const waitsForAll = mode !== 'none' && (waitAll !== false || isCustom);
 
-  const command = planCommand(stock, mode, decided);
+  const command = planCommand(stock, mode, context);
   const { unwrappable } = command;
   const isWrappable = unwrappable === undefined;
-  const webhookLabels = mode === 'webhook' ? undefined : webhookLabelsFor(stock, decided);
+  const webhookLabels = mode === 'webhook' ? undefined : webhookLabelsFor(stock, context);
   const collector =
     mode === 'native' || mode === 'container'
-      ? planCollector(stock, decided, {
+      ? planCollector(stock, context, {
           isSidecar: mode === 'native',
           isWrapped: isWrappable,
           hasHelpers: pod.containers.length > 1 || sidecars.names.length > 0,
           waitAll,
         })
       : undefined;
-  const reporter = reporterOf(stock, collector, decided);
-  const { mesh, steps } = planMesh(pod, decided, {
+  const reporter = reporterOf(stock, collector, context);
+  const { mesh, steps } = planMesh(pod, context, {
     reporter,
     waitsForAll,
     isWrappable,
   });
-  const wrapper = planWrapper(stock, command, steps, collector, decided);
+  const wrapper = planWrapper(stock, command, steps, collector, context);
   return {
     pod,
     trainer,
     webhookLabels,
     mesh,
-    amongPeers: metadataAmongPeers(pod, pods, mesh, decided),
+    amongPeers: metadataAmongPeers(pod, pods, mesh, context),
     sidecars,
     reporter,
     collector,
@@ -57,14 +57,17 @@ export function planPod(stock: StockPod, pods: readonly Pod[], decided: Decided)
 function reporterOf(
   { primary }: StockPod,
   collector: CollectorPlan | undefined,
-  { modes }: Decided,
+  { modes }: TemplateContext,
 ): Reporter | undefined {
   if (primary === 'none') return undefined;
   if (modes.collector === 'none') return 'trainer';
   return collector?.stock ? 'ours' : 'other';
 }
 
-function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided): SidecarPlan {
+function planSidecars(
+  { pod, trainer }: StockPod,
+  { template, config }: TemplateContext,
+): SidecarPlan {
   const { promote, add: added } = pod.spec ? config.sidecars : { promote: [], add: [] };
   const own = (
     pod.spec
@@ -86,7 +89,7 @@ function planSidecars({ pod, trainer }: StockPod, { template, config }: Decided)
 /** Skipping the webhook takes the trial's name and a container to give it to, which a shared template lacks. */
 function webhookLabelsFor(
   { pod }: StockPod,
-  { template: { isShared, resource }, trialName, config }: Decided,
+  { template: { isShared, resource }, trialName, config }: TemplateContext,
 ): JsonMap | undefined {
   const labels = mapAt(resource.source, 'metadata', 'labels');
   const isWanted = config.webhooks.trialPods === 'skip' || labels[KATIB_WEBHOOKS] === 'disabled';

@@ -10,7 +10,7 @@ import { mapAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import type { Pod } from '../workloads/pod';
 import type { TrialTemplate } from '../workloads/templates';
-import type { Decided } from './decided';
+import type { TemplateContext } from './template-context';
 import type { Reporter, Route } from './plan';
 
 /** Where the input shows the database manager. Katib ships it outside the mesh. */
@@ -59,7 +59,7 @@ export function wantedRoute(
   pod: Pod,
   reporter: Reporter,
   waitsForAll: boolean,
-  { template, inventory, config }: Decided,
+  { template, inventory, config }: TemplateContext,
 ): Route {
   if (config.collector.route !== 'auto') return config.collector.route;
   const place = databasePlace(inventory, config);

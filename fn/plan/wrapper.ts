@@ -7,7 +7,7 @@ import { type Invocation, ownShellOf } from '../katib/command/invocation';
 import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import { soleOwner } from '../workloads/templates';
 import { wrapsNatively } from './collector/mode';
-import type { Decided } from './decided';
+import type { TemplateContext } from './template-context';
 import type { CollectorPlan, Handover, ProxySteps, TrialPlan, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';
 
@@ -18,7 +18,7 @@ interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'
 export function planCommand(
   stock: StockPod,
   mode: TrialPlan['modes']['collector'],
-  { template, config }: Decided,
+  { template, config }: TemplateContext,
 ): CommandPlan {
   const isRewritten = mode === 'webhook' && stock.wouldBeRewritten;
   const viaEnvironment = isRewritten ? unsafeArguments(stock, config) : [];
@@ -36,7 +36,7 @@ export function planWrapper(
   { isRewritten, viaEnvironment, unwrappable }: CommandPlan,
   proxy: ProxySteps,
   collector: CollectorPlan | undefined,
-  decided: Decided,
+  context: TemplateContext,
 ): WrapperPlan | undefined {
   const { trainer } = stock;
   if (!trainer || unwrappable) return undefined;
@@ -56,12 +56,12 @@ export function planWrapper(
     isRewritten,
     viaEnvironment,
     needsTrialName,
-    markerFolders: stock.primary === 'none' ? [] : customFolders(decided),
-    ...planCapture(stock, invocation, handover, decided),
+    markerFolders: stock.primary === 'none' ? [] : customFolders(context),
+    ...planCapture(stock, invocation, handover, context),
   };
 }
 
-function customFolders({ template: { owners } }: Decided): string[] {
+function customFolders({ template: { owners } }: TemplateContext): string[] {
   const customs = owners.filter(({ collectorKind }) => collectorKind === 'Custom');
   return [...new Set(customs.flatMap((owner) => metricsLocation(owner)?.folder ?? []))];
 }
@@ -71,7 +71,7 @@ function planCapture(
   { words }: StockPod,
   invocation: Invocation,
   handover: Handover | undefined,
-  { config }: Decided,
+  { config }: TemplateContext,
 ): Pick<WrapperPlan, 'invocation' | 'collectsLastCommand' | 'collectsMore'> {
   const script = handover?.format === 'output' ? scriptIn(words, invocation) : undefined;
   const capture = script ? captureOf(script.text) : 'all';

@@ -1,16 +1,20 @@
 /** The manual's generated pages. */
 import { messagePattern } from '../cli/help';
 import { childSchema, knownKeys, schemaAt } from '../config/schema';
-import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { CATALOGUE } from '../findings/catalogue';
-import { CHECK_ENTRIES } from '../findings/entries/check';
-import { HYDRATION_ENTRIES } from '../findings/entries/hydration';
+import { ADMISSION_ENTRIES } from '../findings/entries/admission';
+import { CHOICE_ENTRIES } from '../findings/entries/choices';
+import { CLUSTER_ENTRIES } from '../findings/entries/cluster';
+import { COMMAND_ENTRIES } from '../findings/entries/commands';
+import { DELIVERY_ENTRIES } from '../findings/entries/delivery';
 import { INPUT_ENTRIES } from '../findings/entries/input';
-import { REPORT_ENTRIES } from '../findings/entries/report';
+import { KIND_ENTRIES } from '../findings/entries/kinds';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
+import { POD_ENTRIES } from '../findings/entries/pods';
+import { REPORT_ENTRIES } from '../findings/entries/reports';
+import { RUNNABLE_ENTRIES } from '../findings/entries/runnable';
+import { SWEEP_ENTRIES } from '../findings/entries/sweep';
 import { UNDO_ENTRIES } from '../findings/entries/undo';
-import { ROUTE_ENTRIES } from '../findings/entries/route';
-import { KIND_ENTRIES } from '../findings/entries/kind';
 
 const generatedFrom = (source) =>
   `<!-- Generated from ${source}. To refresh: UPDATE_GOLDENS=1 npm test -->`;
@@ -35,14 +39,18 @@ export function findingsPage() {
     '# Findings',
     'An **error** means that the function cannot give a right result, so it writes nothing. A **warning** is something that Katib or the cluster would refuse, or that may hang. **Info** says what was chosen or assumed.',
     '`katib-hydrate explain CODE` prints an entry. `findings.suppress` drops warnings and infos by code, and `findings.strict` makes warnings errors.',
-    ...section('Checks', CHECK_ENTRIES),
-    ...section('Experiments and their pods', ADMISSION_ENTRIES),
+    ...section('Admission', ADMISSION_ENTRIES),
+    ...section('The search', SWEEP_ENTRIES),
+    ...section('Trials that cannot run', RUNNABLE_ENTRIES),
+    ...section('Pods', POD_ENTRIES),
+    ...section('Commands', COMMAND_ENTRIES),
     ...section('Job kinds and the mesh', KIND_ENTRIES),
-    ...section('Hydration', HYDRATION_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
-    ...section('Hydrated text', UNDO_ENTRIES),
+    ...section('The cluster', CLUSTER_ENTRIES),
+    ...section('Modes and settings', CHOICE_ENTRIES),
+    ...section('Folders and delivery', DELIVERY_ENTRIES),
     ...section('Live Experiments', MEMORY_ENTRIES),
-    ...section('Folders and routes', ROUTE_ENTRIES),
+    ...section('Hydrated text', UNDO_ENTRIES),
     ...section('Input and output', INPUT_ENTRIES),
   ]
     .join('\n\n')

@@ -1,6 +1,9 @@
 import type { Catalogue } from '../entry';
 
-/** What Katib and the API server make of an Experiment, beyond the rules of Katib's validator. */
+const REFUSED =
+  "Katib's validating webhook enforces this. On an Experiment that opts out of that webhook it is an error.";
+
+/** What Katib's webhooks and the API server refuse or drop. */
 export const ADMISSION_ENTRIES = {
   'api-version-unserved': {
     severity: 'warning',
@@ -20,88 +23,67 @@ export const ADMISSION_ENTRIES = {
     remedy: 'Correct its spelling and its place. schemas/experiment.schema.json has every field.',
     why: "The Experiment's CRD has no schema, so nothing refuses an unknown key. Katib's defaulting webhook takes it out.",
   },
-  'katib-config-unreadable': {
+  'experiment-name': {
     severity: 'warning',
-    message: 'Katib refuses every Experiment, since it cannot read katib-config: {problem}',
-    remedy: 'Correct the entry.',
-    why: "The validating webhook reads katib-config for each Experiment's algorithm and collector.",
+    message: 'Katib refuses this name: {problem}',
+    remedy: 'Use at most 40 characters, starting with a lower-case letter.',
+    why: REFUSED,
   },
-  'suggestion-refused': {
+  'trial-counts': {
     severity: 'warning',
-    message: 'The {algorithm} algorithm does not take this: {problem}',
-    remedy: 'Correct the setting or the search space.',
-    why: 'Katib admits the Experiment. Its suggestion service has rules of its own, and the Experiment fails before its first trial.',
+    message: 'Katib refuses this count: {problem}',
+    remedy: 'Keep parallelTrialCount (3 unless set) and maxFailedTrialCount within maxTrialCount.',
+    why: REFUSED,
   },
-  'condition-never-holds': {
+  'invalid-objective': {
     severity: 'warning',
-    message: 'The {fields} can never hold: {problem}',
+    message: 'Katib refuses this objective: {problem}',
+    remedy: 'Give a type of minimize or maximize, and name the objective metric once.',
+    why: REFUSED,
+  },
+  'invalid-algorithm': {
+    severity: 'warning',
+    message: 'Katib refuses this setting: {problem}',
     remedy:
-      'Select an object, as status.conditions.#(type=="Complete")#|#(status=="True")# and status.[@this].#(phase=="Failed")# do.',
-    why: 'A condition is a GJSON path into the job. Unless it selects an object or a list of them, the Trial stays Running.',
+      'Use algorithms that katib-config lists, and a resumePolicy of Never, LongRunning or FromVolume.',
+    why: REFUSED,
   },
-  'metric-never-matches': {
+  'invalid-parameter': {
     severity: 'warning',
-    message: 'The collector will miss metrics: {problem}',
+    message: 'Katib refuses this search space: {problem}',
     remedy:
-      'Rename the metric, or set source.filter.metricsFormat to a filter whose first group takes the whole name.',
-    why: "A line counts only if the first group of a filter equals a metric's name. Without the objective metric a trial ends as MetricsUnavailable.",
+      'Give int and double parameters min and max, and the others a list, all as quoted strings.',
+    why: REFUSED,
   },
-  'kind-not-watched': {
+  'invalid-trial-parameter': {
     severity: 'warning',
-    message: 'Katib will not notice when this job ends: katib-config does not list "{entry}"',
+    message: 'Katib refuses this trial parameter: {problem}',
     remedy:
-      'Add it to init.controller.trialResources, give the controller rights to the kind, and restart it.',
-    why: 'The controller watches only the kinds that katib-config listed when it started.',
+      'Give each a name and a reference of its own, referring to a search parameter or to trial metadata.',
+    why: REFUSED,
   },
-  'experiment-name-shared': {
+  'trial-parameter-unused': {
     severity: 'warning',
-    message:
-      'An Experiment in {namespace} is also named {name}, and Katib will mix up their Trials',
-    remedy: 'Rename one, or give both a label with different values.',
-    why: "A suggestion service is given the Trials of every Experiment with its name and labels, in any namespace. It learns from the other's results, and some algorithms then suggest nothing.",
+    message: 'Katib refuses the trial parameter {name}, which the template never uses',
+    remedy: 'Write ${trialParameters.NAME} in the template, or remove the parameter.',
+    why: REFUSED,
   },
-  'trial-cannot-be-made': {
+  'trial-parameter-undeclared': {
     severity: 'warning',
-    message: 'Katib will fail to make a trial: {problem}',
-    remedy:
-      'Refer only to labels and annotations that the template has, and keep quotes and backslashes out of values.',
-    why: "Katib puts each value into the template's text as it is, and parses the result. Its webhook tries that only with a plain word.",
+    message: 'Katib refuses the template, which uses the undeclared trial parameter {name}',
+    remedy: 'Add it to trialParameters, or correct its spelling.',
+    why: REFUSED,
   },
-  'pod-security-refused': {
+  'invalid-collector': {
     severity: 'warning',
-    message:
-      'The Namespace {namespace} enforces the {level} Pod Security level, so no trial will run. {problems}',
-    remedy:
-      "Set these fields: in the template, in collector.securityContext for a collector of ours, and in katib-config for the suggestion. A collector of Katib's webhook needs init.controller.injectSecurityContext.",
-    why: "The Experiment is admitted, and each pod is then refused. Katib's early-stopping container can be given no security context, so it never passes the restricted level.",
+    message: 'Katib refuses this metrics collector: {problem}',
+    remedy: 'Correct the field of metricsCollectorSpec.',
+    why: REFUSED,
   },
-  'quota-refused': {
+  'invalid-template': {
     severity: 'warning',
-    message:
-      'A ResourceQuota of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
-    remedy:
-      'Give each container resources that fit the quota, or give the Namespace a LimitRange with defaults.',
-    why: 'A quota on cpu or memory refuses any pod with a container that does not state its own.',
-  },
-  'webhook-unreachable': {
-    severity: 'warning',
-    message:
-      "NetworkPolicy {policies} keeps the API server from Katib's webhooks, on the controller's port {port}",
-    remedy:
-      'Allow ingress to that port with no `from`. The API server is no pod, so no selector matches it.',
-    why: "The webhooks fail closed, so no Experiment can be created, nor any pod in a Namespace with Katib's label. Only an API server on the controller's own node gets through.",
-  },
-  'suggestion-blocked': {
-    severity: 'warning',
-    message:
-      'NetworkPolicy {policies} keeps {caller} from port {port} of suggestion pods in {namespace}',
-    remedy: 'Allow the traffic.',
-    why: "Each Experiment has a suggestion pod in its own namespace. Katib's controller asks it for trials on port 6789, and early stopping uses port 6788.",
-  },
-  'preview-impossible': {
-    severity: 'error',
-    message: 'There is no preview: {problem}',
-    remedy: 'Give an Experiment with its template, and --param only for its search parameters.',
-    why: 'A validator or a policy engine would pass empty output.',
+    message: 'Katib refuses this trial template: {problem}',
+    remedy: 'Correct or remove the field.',
+    why: `${REFUSED} A Job must also come through Katib's Go types unchanged, which unknown fields, nulls and most zero values do not.`,
   },
 } as const satisfies Catalogue;

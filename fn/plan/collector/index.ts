@@ -4,7 +4,7 @@ import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/
 import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../../text/json';
 import { entrypointOf } from '../../workloads/container';
 import { soleOwner } from '../../workloads/templates';
-import type { Decided } from '../decided';
+import type { TemplateContext } from '../template-context';
 import type { CollectorPlan, Handover } from '../plan';
 import { derivedSecurityContext, withUserIfNeeded } from './security-context';
 import type { StockPod } from '../stock-pod';
@@ -29,7 +29,7 @@ interface Needs {
 
 export function planCollector(
   { pod: { spec, restartPolicy }, trainer }: StockPod,
-  { template, setup, trialName, config }: Decided,
+  { template, setup, trialName, config }: TemplateContext,
   { isSidecar, isWrapped, hasHelpers, waitAll }: Needs,
 ): CollectorPlan {
   const owner = soleOwner(template);

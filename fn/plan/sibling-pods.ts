@@ -4,14 +4,14 @@ import type { PodMetadata } from '../istio/pods';
 import { KATIB_NAMESPACE_LABEL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
 import { at, type JsonMap } from '../text/json';
 import { hasPeers, isRefusedByKatib, type Pod } from '../workloads/pod';
-import type { Decided } from './decided';
+import type { TemplateContext } from './template-context';
 import type { MeshPlan, PodPlan } from './plan';
 
 export function metadataAmongPeers(
   pod: Pod,
   pods: readonly Pod[],
   mesh: MeshPlan,
-  { template, modes, config }: Decided,
+  { template, modes, config }: TemplateContext,
 ): PodMetadata {
   const ranges = config.istio.workerBypass;
   const bypasses =
@@ -29,7 +29,7 @@ export function metadataAmongPeers(
  * A suggestion's pod has its Experiment's labels, and no trial starts without it. So where trials skip
  * the pod webhook it should too, by the label that leaves the Experiment's own webhooks alone.
  */
-export function experimentLabels(pods: readonly PodPlan[], { template }: Decided): JsonMap {
+export function experimentLabels(pods: readonly PodPlan[], { template }: TemplateContext): JsonMap {
   const { resource } = template;
   const isNeeded =
     resource.kind === 'Experiment' &&

@@ -5,7 +5,7 @@ import type { TrialTemplate } from '../workloads/templates';
 import type { TrialPlan } from './plan';
 
 /** What holds for a whole template by the time that its pods are planned. */
-export interface Decided extends Pick<TrialPlan, 'modes' | 'trialName'> {
+export interface TemplateContext extends Pick<TrialPlan, 'modes' | 'trialName'> {
   template: TrialTemplate;
   inventory: Inventory;
   setup: CollectorSetup;

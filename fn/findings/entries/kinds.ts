@@ -38,13 +38,6 @@ export const KIND_ENTRIES = {
       "Hydrate Katib's webhook configuration too, with webhooks.pods optOut, or give that job a container of this name in the runtime.",
     why: 'The webhook looks for the primary container in every pod of a trial. Initializers get the opt-out labels, which only a hydrated webhook configuration honours.',
   },
-  'primary-pod-serves': {
-    severity: 'warning',
-    message:
-      'The primary pod only serves the launcher and never ends, so no metrics will be collected',
-    remedy: 'Set primaryPodLabels to labels of the launcher.',
-    why: "Under MPI the launcher prints the output of every rank. Katib's default for a TrainJob is the job node, which in an MPI runtime runs sshd.",
-  },
   'submitter-out-of-reach': {
     severity: 'warning',
     message: "KubeRay's default submitter pod {problem}",

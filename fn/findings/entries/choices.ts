@@ -1,7 +1,7 @@
 import type { Catalogue } from '../entry';
 
-/** What the transforms chose, and what they could not do. */
-export const HYDRATION_ENTRIES = {
+/** What was chosen for each template, and what could not be used. */
+export const CHOICE_ENTRIES = {
   'modes-chosen': {
     severity: 'info',
     message: 'istio: {istio}; collector: {collector}',
@@ -54,46 +54,6 @@ export const HYDRATION_ENTRIES = {
     remedy: 'Say where its pod templates are with a jobKinds entry.',
     why: 'Only pod templates that the function can find are made ready for the mesh.',
   },
-  'ambiguous-command': {
-    severity: 'warning',
-    message: 'The shell {problem}',
-    remedy:
-      'Quote it for the shell, move it into the script, or set `arguments: exact` to pass it as written.',
-    why: 'Katib joins a command with spaces and runs it in a shell. That reading is kept, since the trial may depend on it.',
-  },
-  'late-variable': {
-    severity: 'warning',
-    message:
-      'The command is left as it is, because it needs $({name}), which the container does not define',
-    remedy: 'Define it in the container, or read it in a script as a shell variable.',
-    why: "To get past Katib's shell the argument would travel in a variable, where Kubernetes cannot expand one that an operator adds later.",
-  },
-  'proxy-never-quits': {
-    severity: 'warning',
-    message: 'A classic proxy may keep this pod running, because {reason}',
-    remedy: 'Give the container a command or an entrypoints entry, or use istio.mode native.',
-    why: 'Under wrap the command quits the proxy. A pod whose command cannot be wrapped is only held until the proxy is ready.',
-  },
-  'collector-waits-forever': {
-    severity: 'warning',
-    message: "Katib's collector may wait forever for {what}",
-    remedy:
-      'Set collector.waitAllProcesses to false, or let the function see the command and handle Istio.',
-    why: 'By default the collector waits for every process of the pod, and a sidecar ends only after the collector does.',
-  },
-  'failed-attempt-may-report': {
-    severity: 'warning',
-    message:
-      'The command is not wrapped, so a failed attempt that is retried reports its metrics too',
-    remedy: 'Give the container a command and leave collector.wrapCommand on, or allow no retries.',
-    why: 'Only the wrapper can tell the collector how training ended, and Katib takes the best value of all reports.',
-  },
-  'name-taken': {
-    severity: 'error',
-    message: 'The pod already has a {what} named {name}',
-    remedy: 'Rename yours.',
-    why: 'The function has to add one of that name, and Kubernetes refuses a pod that has two.',
-  },
   'sidecar-not-promoted': {
     severity: 'warning',
     message: 'The container {name} stays as it is, because {reason}',
@@ -105,25 +65,5 @@ export const HYDRATION_ENTRIES = {
     message: '{setting} has no effect: {problem}',
     remedy: 'Add what it applies to to the input, or remove the setting.',
     why: 'The function changes only the objects that it is given.',
-  },
-  'katib-config-missing': {
-    severity: 'error',
-    message:
-      'collector.waitAllProcesses is written to katib-config, and the input has none that may be changed',
-    remedy: "Add Katib's katib-config ConfigMap to the input, or leave the setting out.",
-    why: 'Commands stop quitting the proxy once this is false, so trials would hang if it never reached the cluster.',
-  },
-  'namespace-missing': {
-    severity: 'info',
-    message: 'The Namespace {name} is not in the input, so it is not labelled',
-    remedy:
-      'Label it where it is kept; Experiments need katib.kubeflow.org/metrics-collector-injection: enabled.',
-    why: 'The function creates no Namespace, since another tool or team may own it.',
-  },
-  'namespace-protected': {
-    severity: 'warning',
-    message: 'This Namespace belongs to Istio or Kubernetes, so its Istio labels are left alone',
-    remedy: 'Take istio and revision out of its namespaces entry.',
-    why: 'Injection there can keep the mesh or the cluster itself from starting.',
   },
 } as const satisfies Catalogue;

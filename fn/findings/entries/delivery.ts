@@ -1,7 +1,7 @@
 import type { Catalogue } from '../entry';
 
 /** What the shape of a repository, or the tool that delivers it, does to a render. */
-export const ROUTE_ENTRIES = {
+export const DELIVERY_ENTRIES = {
   'built-folder': {
     severity: 'error',
     message: '{reason}, so it is read only once built: pipe `{build}` into katib-hydrate',

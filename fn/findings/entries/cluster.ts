@@ -1,0 +1,86 @@
+import type { Catalogue } from '../entry';
+
+/** Katib's install, Namespaces and policies. */
+export const CLUSTER_ENTRIES = {
+  'katib-config-unreadable': {
+    severity: 'warning',
+    message: 'Katib refuses every Experiment, since it cannot read katib-config: {problem}',
+    remedy: 'Correct the entry.',
+    why: "The validating webhook reads katib-config for each Experiment's algorithm and collector.",
+  },
+  'katib-config-missing': {
+    severity: 'error',
+    message:
+      'collector.waitAllProcesses is written to katib-config, and the input has none that may be changed',
+    remedy: "Add Katib's katib-config ConfigMap to the input, or leave the setting out.",
+    why: 'Commands stop quitting the proxy once this is false, so trials would hang if it never reached the cluster.',
+  },
+  'kind-not-watched': {
+    severity: 'warning',
+    message: 'Katib will not notice when this job ends: katib-config does not list "{entry}"',
+    remedy:
+      'Add it to init.controller.trialResources, give the controller rights to the kind, and restart it.',
+    why: 'The controller watches only the kinds that katib-config listed when it started.',
+  },
+  'namespace-unlabelled': {
+    severity: 'warning',
+    message: 'Katib refuses Experiments in the Namespace {name}, which {problem}',
+    remedy:
+      'Move the Experiment, or label the Namespace with a namespaces entry that has `katib: true`.',
+    why: "Admission needs katib.kubeflow.org/metrics-collector-injection: enabled. Katib's own Namespace gets it only on request, as it can lock Katib out.",
+  },
+  'namespace-missing': {
+    severity: 'info',
+    message: 'The Namespace {name} is not in the input, so it is not labelled',
+    remedy:
+      'Label it where it is kept; Experiments need katib.kubeflow.org/metrics-collector-injection: enabled.',
+    why: 'The function creates no Namespace, since another tool or team may own it.',
+  },
+  'namespace-protected': {
+    severity: 'warning',
+    message: 'This Namespace belongs to Istio or Kubernetes, so its Istio labels are left alone',
+    remedy: 'Take istio and revision out of its namespaces entry.',
+    why: 'Injection there can keep the mesh or the cluster itself from starting.',
+  },
+  'istio-disabled-in-namespace': {
+    severity: 'warning',
+    message:
+      'The Namespace {name} disables Istio, so the command will wait for a proxy that never comes',
+    remedy: 'Enable Istio there, or annotate the object with katib-hydrate.dev/istio: ignore.',
+    why: "A Namespace's istio-injection: disabled beats a pod's opt-in.",
+  },
+  'database-unreachable': {
+    severity: 'warning',
+    message: "NetworkPolicy {policies} keeps trials in {name} from Katib's database manager",
+    remedy:
+      'Allow the traffic. On Kubeflow, label the Namespace app.kubernetes.io/part-of: kubeflow-profile.',
+    why: 'The collector runs in the trial pod and reports from there, so the metrics would be lost.',
+  },
+  'webhook-unreachable': {
+    severity: 'warning',
+    message:
+      "NetworkPolicy {policies} keeps the API server from Katib's webhooks, on the controller's port {port}",
+    remedy:
+      'Allow ingress to that port with no `from`. The API server is no pod, so no selector matches it.',
+    why: "The webhooks fail closed, so no Experiment can be created, nor any pod in a Namespace with Katib's label. Only an API server on the controller's own node gets through.",
+  },
+  'suggestion-blocked': {
+    severity: 'warning',
+    message:
+      'NetworkPolicy {policies} keeps {caller} from port {port} of suggestion pods in {namespace}',
+    remedy: 'Allow the traffic.',
+    why: "Each Experiment has a suggestion pod in its own namespace. Katib's controller asks it for trials on port 6789, and early stopping uses port 6788.",
+  },
+  'version-too-old': {
+    severity: 'error',
+    message: '{what} is too old: {need}',
+    remedy: 'Upgrade it, or choose modes that it supports; docs/modes.md has the table.',
+    why: 'An older version drops or ignores what the mode depends on, and trials then hang or lose their metrics.',
+  },
+  'placeholder-ca-bundle': {
+    severity: 'warning',
+    message: 'This caBundle is a placeholder, and each sync writes it over the real one',
+    remedy: "Remove the field, and let Katib's certificate generator or cert-manager fill it in.",
+    why: 'With a wrong bundle the API server cannot call the webhook, which fails closed.',
+  },
+} as const satisfies Catalogue;

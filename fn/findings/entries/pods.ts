@@ -1,0 +1,46 @@
+import type { Catalogue } from '../entry';
+
+/** Pods that Katib cannot make, or that the cluster refuses. */
+export const POD_ENTRIES = {
+  'pod-cannot-start': {
+    severity: 'warning',
+    message: 'No trial will start, because {problem}',
+    remedy: 'Correct the field.',
+    why: 'Katib admits the Experiment, and Kubernetes then refuses each Job or pod that it makes.',
+  },
+  'trial-cannot-be-made': {
+    severity: 'warning',
+    message: 'Katib will fail to make a trial: {problem}',
+    remedy:
+      'Refer only to labels and annotations that the template has, and keep quotes and backslashes out of values.',
+    why: "Katib puts each value into the template's text as it is, and parses the result. Its webhook tries that only with a plain word.",
+  },
+  'pod-security-refused': {
+    severity: 'warning',
+    message:
+      'The Namespace {namespace} enforces the {level} Pod Security level, so no trial will run. {problems}',
+    remedy:
+      "Set these fields: in the template, in collector.securityContext for a collector of ours, and in katib-config for the suggestion. A collector of Katib's webhook needs init.controller.injectSecurityContext.",
+    why: "The Experiment is admitted, and each pod is then refused. Katib's early-stopping container can be given no security context, so it never passes the restricted level.",
+  },
+  'quota-refused': {
+    severity: 'warning',
+    message:
+      'A ResourceQuota of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
+    remedy:
+      'Give each container resources that fit the quota, or give the Namespace a LimitRange with defaults.',
+    why: 'A quota on cpu or memory refuses any pod with a container that does not state its own.',
+  },
+  'name-taken': {
+    severity: 'error',
+    message: 'The pod already has a {what} named {name}',
+    remedy: 'Rename yours.',
+    why: 'The function has to add one of that name, and Kubernetes refuses a pod that has two.',
+  },
+  'preview-impossible': {
+    severity: 'error',
+    message: 'There is no preview: {problem}',
+    remedy: 'Give an Experiment with its template, and --param only for its search parameters.',
+    why: 'A validator or a policy engine would pass empty output.',
+  },
+} as const satisfies Catalogue;

@@ -1,0 +1,32 @@
+import type { Catalogue } from '../entry';
+
+/** What Katib admits, and what then keeps the search from getting anywhere. */
+export const SWEEP_ENTRIES = {
+  'suggestion-refused': {
+    severity: 'warning',
+    message: 'The {algorithm} algorithm does not take this: {problem}',
+    remedy: 'Correct the setting or the search space.',
+    why: 'Katib admits the Experiment. Its suggestion service has rules of its own, and the Experiment fails before its first trial.',
+  },
+  'condition-never-holds': {
+    severity: 'warning',
+    message: 'The {fields} can never hold: {problem}',
+    remedy:
+      'Select an object, as status.conditions.#(type=="Complete")#|#(status=="True")# and status.[@this].#(phase=="Failed")# do.',
+    why: 'A condition is a GJSON path into the job. Unless it selects an object or a list of them, the Trial stays Running.',
+  },
+  'metric-never-matches': {
+    severity: 'warning',
+    message: 'The collector will miss metrics: {problem}',
+    remedy:
+      'Rename the metric, or set source.filter.metricsFormat to a filter whose first group takes the whole name.',
+    why: "A line counts only if the first group of a filter equals a metric's name. Without the objective metric a trial ends as MetricsUnavailable.",
+  },
+  'experiment-name-shared': {
+    severity: 'warning',
+    message:
+      'An Experiment in {namespace} is also named {name}, and Katib will mix up their Trials',
+    remedy: 'Rename one, or give both a label with different values.',
+    why: "A suggestion service is given the Trials of every Experiment with its name and labels, in any namespace. It learns from the other's results, and some algorithms then suggest nothing.",
+  },
+} as const satisfies Catalogue;
