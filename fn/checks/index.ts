@@ -1,4 +1,4 @@
-import { admission, unservedVersions } from './admission';
+import { admission, misspeltKinds, unservedVersions } from './admission';
 import { placeholderBundles } from './cluster/ca-bundle';
 import type { Check } from './check';
 import {
@@ -36,6 +36,7 @@ export const CHECKS: readonly Check[] = [
   idleCollectorSettings,
   unheardOptOuts,
   unservedVersions,
+  misspeltKinds,
   unreadableKatibConfig,
   admission,
   doomedSweeps,

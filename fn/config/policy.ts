@@ -1,3 +1,4 @@
+import { withoutEffects } from '../findings/causes';
 import { SEVERITIES } from '../findings/entry';
 import { type Finding, showObject } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
@@ -19,13 +20,17 @@ export function withPolicy(
       .filter((resource) => !config.revert && !resource.isLocal && settingsOf(resource).length > 0)
       .map((resource) => [keyOf(resource.place()), configOf(resource, config)]),
   );
-  const shown = findings.flatMap((found): Finding[] => {
-    // What --force drops is always said, and never stands in its way.
-    if (found.severity === 'error' || found.code === 'generated-text-dropped') return [found];
-    const { suppress, strict } = (own.get(keyOf(found)) ?? config).findings;
-    if (suppress.includes(found.code)) return [];
-    return [strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found];
-  });
+  const policyOf = (found: Finding) => (own.get(keyOf(found)) ?? config).findings;
+  // What --force drops is always said, and never stands in its way.
+  const isFixed = ({ severity, code }: Finding) =>
+    severity === 'error' || code === 'generated-text-dropped';
+  const shown = withoutEffects(
+    findings.filter((found) => isFixed(found) || !policyOf(found).suppress.includes(found.code)),
+  ).map((found): Finding =>
+    found.severity === 'warning' && !isFixed(found) && policyOf(found).strict
+      ? { ...found, severity: 'error' }
+      : found,
+  );
   return SEVERITIES.flatMap((grade) => shown.filter(({ severity }) => severity === grade));
 }
 

@@ -1,9 +1,12 @@
 import { asksToBeSkipped } from '../../config/annotations';
+import { KIND } from '../../config/schema';
 import { finding } from '../../findings/finding';
+import { didYouMean } from '../../findings/suggestion';
 import { type Inventory, isUnserved } from '../../inventory/inventory';
 import { bypassesAdmission } from '../../katib/admission';
 import { decodeExperiment } from '../../katib/job-types';
 import type { Resource } from '../../krm/resource';
+import { LOCK_KIND } from '../../memory/lock';
 import { mapAt } from '../../text/json';
 import { type Check, findingsOf } from '../check';
 import { collector } from './collector';
@@ -41,5 +44,21 @@ export const unservedVersions: Check = function* ({ inventory }) {
     yield finding('api-version-unserved', resource.place(['apiVersion']), {
       version: resource.apiVersion,
     });
+  }
+};
+
+/** The kinds that a run acts on, with the groups that a near miss may have. */
+const OUR_KINDS = [
+  { group: 'kubeflow.org', near: /^(?:katib\.)?kubeflow\.\w+$/i, kinds: ['Experiment', 'Trial'] },
+  { group: 'katib-hydrate.dev', near: /^katib-hydrate\./i, kinds: [KIND, LOCK_KIND] },
+];
+
+export const misspeltKinds: Check = function* ({ inventory }) {
+  for (const resource of inventory.resources) {
+    const { group, kind } = resource;
+    const meant = OUR_KINDS.find(({ near }) => near.test(group));
+    if (!meant || meant.kinds.some((known) => resource.is(meant.group, known))) continue;
+    const hint = didYouMean(kind, meant.kinds).replace('"?', `" of ${meant.group}?`);
+    if (hint) yield finding('kind-misspelt', resource.place(['kind']), { group, kind, hint });
   }
 };

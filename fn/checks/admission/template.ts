@@ -118,9 +118,12 @@ function* placeholders(experiment: Resource, fields: JsonMap, text: string): Ite
       yield finding('trial-parameter-unused', experiment.place([...PARAMETERS, index]), { name });
     rest = rest.replaceAll(placeholder(name), 'value');
   }
-  for (const left of new Set(rest.match(PLACEHOLDER)))
+  const undeclared = [...new Set(rest.match(PLACEHOLDER))].map((left) =>
+    left.replace(PLACEHOLDER, '$1').slice(0, 60),
+  );
+  if (undeclared.length > 0)
     yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), {
-      name: left.replace(PLACEHOLDER, '$1').slice(0, 60),
+      name: undeclared.join(', '),
     });
 }
 

@@ -11,6 +11,12 @@ export const ADMISSION_ENTRIES = {
     remedy: 'Port it to kubeflow.org/v1beta1, whose trial template has another form.',
     why: "Katib's CRDs have had only v1beta1 since v0.10, and the API server refuses any other version.",
   },
+  'kind-misspelt': {
+    severity: 'warning',
+    message: 'This is passed over, since {group} has no kind {kind}{hint}',
+    remedy: 'Correct the kind, and the group in its apiVersion.',
+    why: 'Both are compared letter for letter, here and in a cluster.',
+  },
   'invalid-metadata': {
     severity: 'warning',
     message: 'The cluster refuses this metadata: {problem}',
@@ -70,7 +76,7 @@ export const ADMISSION_ENTRIES = {
   },
   'trial-parameter-undeclared': {
     severity: 'warning',
-    message: 'Katib refuses the template, which uses the undeclared trial parameter {name}',
+    message: 'Katib refuses the template, which uses what trialParameters does not declare: {name}',
     remedy: 'Add it to trialParameters, or correct its spelling.',
     why: REFUSED,
   },

@@ -94,10 +94,7 @@ test('check finds the faulty examples, and faults no other', () => {
     'nas_darts-gpu.yaml': ['suggestion-refused'],
     // The stock katib-config lists neither Tekton's kind nor Argo's.
     'tekton_pipeline-run.yaml': ['kind-not-watched', 'trial-parameter-unused'],
-    'trial-template_trial-configmap-source.yaml': [
-      'trial-parameter-undeclared',
-      'trial-parameter-unused',
-    ],
+    'trial-template_trial-configmap-source.yaml': ['trial-parameter-undeclared'],
     // Its namespace is not in the input, so a proxy is assumed, and Argo's command cannot quit it.
     'argo_argo-workflow.yaml': ['collector-waits-forever', 'kind-not-watched'],
   });

@@ -21,7 +21,6 @@ import {
 } from './parts';
 
 export const CLUSTER_CASES = {
-  'search-parameter-unused': [[template({ trialParameters: [] }), [experiment()]]],
   'primary-container-missing': [[template({ primaryContainerName: 'other' }), [experiment()]]],
   'pod-cannot-start': [
     [undefined, 'OnFailure'].map((restartPolicy) => [experiment({ pod: { restartPolicy } })]),

@@ -1,4 +1,4 @@
-import { configMap, experiment, katibConfig } from '../builders';
+import { configMap, experiment, katibConfig, namespace } from '../builders';
 import { toYaml } from '../second-reader';
 import { collector, pytorch, remedies, spec, template } from './parts';
 
@@ -19,6 +19,12 @@ export const SWEEP_CASES = {
     [[{ ...experiment(), apiVersion: 'kubeflow.org/v1alpha3' }], [experiment()]],
   ],
   'invalid-metadata': [[1, '1'].map((run) => [experiment({ metadata: { labels: { run } } })])],
+  'kind-misspelt': [
+    { kind: 'experiment' },
+    { kind: 'Experiments' },
+    { apiVersion: 'katib.kubeflow.org/v1beta1' },
+    { apiVersion: 'katib-hydrate.dev/v1beta1', kind: 'KatibHydrateLocks' },
+  ].map((head) => [[namespace(), { ...experiment(), ...head }], [experiment()]]),
   'unknown-field': [[spec({ maxTrials: 5 }), spec({ maxTrialCount: 5 })]],
   'katib-config-unreadable': [
     [[config('runtime: [\n- a')], [config('runtime: {}')]],
