@@ -2,7 +2,15 @@
 import type { StoredResource } from '../krm/stored-resource';
 import type { Editor } from '../text/edit/editor';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, isEmptyCollection, type Json, type Path, showPath } from '../text/json';
+import {
+  asText,
+  at,
+  isEmptyCollection,
+  type Json,
+  listAt,
+  type Path,
+  showPath,
+} from '../text/json';
 import { itemName, OWN_NAME, WRAPPER_END } from './record';
 
 /** `sh -c SCRIPT` comes before the word that ends a wrapper. */
@@ -60,6 +68,14 @@ export class Salvage {
         !COLLECTORS.includes(nameOf(container)) &&
         REDIRECTION.test(asText(editor.get([...container, 'command', 2]))),
     );
+    // Our scripts and our collector name the folders of the volumes that we added.
+    const generated = JSON.stringify(
+      containers.map((container) =>
+        editor.get(
+          COLLECTORS.includes(nameOf(container)) ? container : [...container, 'command', 2],
+        ),
+      ),
+    );
     // Last first, so that removing a container shifts no path that is still to come.
     for (const container of containers.toReversed()) {
       const name = nameOf(container);
@@ -70,7 +86,8 @@ export class Salvage {
         );
     }
     const pods = commands.map((command) => command.slice(0, -3));
-    for (const pod of new Map(pods.map((path) => [showPath(path), path])).values()) this.tidy(pod);
+    for (const pod of new Map(pods.map((path) => [showPath(path), path])).values())
+      this.tidy(pod, generated);
     const template = JSON.stringify(editor.get(['spec', 'trialTemplate', 'trialSpec']) ?? null);
     this.removeWhere(
       ['spec', 'trialTemplate', 'trialParameters'],
@@ -105,7 +122,7 @@ export class Salvage {
     this.removeWhere(env, (name) => name.startsWith('KATIB_HYDRATE_ARG_'));
   }
 
-  private tidy(pod: Path): void {
+  private tidy(pod: Path, generated: string): void {
     const { editor } = this;
     const containers = [...pod, 'containers'];
     if (!Array.isArray(editor.get(containers))) return;
@@ -113,10 +130,18 @@ export class Salvage {
     if (this.removeWhere(containers, (name) => name === custom)) this.collectBy('Custom');
 
     const volumes = [...pod, 'volumes'];
+    const unused = editor
+      .list(containers)
+      .flatMap((container) => listAt(container, 'volumeMounts'))
+      .filter((mount) => !generated.includes(asText(at(mount, 'mountPath'))))
+      .map(itemName);
     const isOurs = (name: string) => {
       const volume = editor.list(volumes).find((item) => at(item, 'name') === name);
       const isScratch = volume === undefined || isEmptyCollection(at(volume, 'emptyDir'));
-      return isScratch && (/^katib-hydrate\d*$/.test(name) || METRICS_VOLUME.test(name));
+      return (
+        isScratch &&
+        (/^katib-hydrate\d*$/.test(name) || (METRICS_VOLUME.test(name) && !unused.includes(name)))
+      );
     };
     for (const index of editor.list(containers).keys())
       this.removeWhere([...containers, index, 'volumeMounts'], isOurs);

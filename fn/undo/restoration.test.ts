@@ -111,6 +111,16 @@ test('without a record, each kind of collector is declared again', () => {
   }
 });
 
+test("without a record, a volume of the user's that has a name like ours stays", () => {
+  const source = experiment({
+    container: { volumeMounts: [{ name: 'metrics-volume', mountPath: '/scratch' }] },
+    pod: { volumes: [{ name: 'metrics-volume', emptyDir: {} }] },
+  });
+  const [stored] = hydrated([source]);
+  delete stored.metadata.annotations;
+  assert.equal(podOf(objectsIn(forced(stored).output)[0]).spec, podOf(plain(source)).spec);
+});
+
 test('a TrainJob whose record is gone does not get our patch twice', () => {
   const trialSpec = {
     apiVersion: 'trainer.kubeflow.org/v1alpha1',
