@@ -11,7 +11,11 @@ spec:
     args:
       - |
         set -- ${ARGOCD_APP_NAMESPACE:+"--namespace=$ARGOCD_APP_NAMESPACE"}
-        if [ -f keep.yaml ]; then set -- "$@" --keep=keep.yaml; fi
+        if [ -f lock.yaml ]; then set -- "$@" --context=lock.yaml; fi
+        if [ -f keep.yaml ]; then
+          echo 'keep.yaml may lack live Experiments. Replace it with a lock: see the changelog of 0.3.0.' >&2
+          exit 1
+        fi
         if [ -f kustomization.yaml ] || [ -f kustomization.yml ] || [ -f Kustomization ]; then
           built=$(kustomize build .)
         elif [ -f Chart.yaml ]; then

@@ -4,5 +4,8 @@ namespace: vision
 resources:
   - experiment.yaml
   - namespace.yaml
+  # Keeps live Experiments as they are. Update it before each commit, with:
+  # kustomize build --enable-alpha-plugins --enable-exec . | katib-hydrate lock -o lock.yaml
+  - lock.yaml
 transformers:
   - hydrate.yaml

@@ -26,8 +26,7 @@ const PRINTING = {
 
 for (const [name, folder] of Object.entries(PRINTING)) {
   test(`${name} prints what it says, with no warning`, () => {
-    assertPrintsExpected(name);
-    assert.is(cli(['check', join(EXAMPLES, name, folder)]).status, 0);
+    assert.is(cli(['check', join(assertPrintsExpected(name), folder)]).status, 0);
   });
 }
 

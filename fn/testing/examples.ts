@@ -59,8 +59,11 @@ export function edit(file, from, to) {
   writeFileSync(file, text.replace(from, to));
 }
 
+/** Returns the folder that it ran in. */
 export function assertPrintsExpected(name) {
-  assertMatchesFile(runExample(name).stdout, join(EXAMPLES, name, 'expected.yaml'));
+  const { folder, stdout } = runExample(name);
+  assertMatchesFile(stdout, join(EXAMPLES, name, 'expected.yaml'));
+  return folder;
 }
 
 export function assertMatchesExpectedFolder(folder, name) {

@@ -41,11 +41,12 @@ test('a plain folder is rendered', () => {
   assert.fixture(generate(plain).stdout, read('expected.yaml'));
 });
 
-test('the Experiments in keep.yaml stay as they are', () => {
+test('a keep.yaml stops the render, since a hashed name that it lacks would change', () => {
   const cwd = join(copyOfExample('argocd'), 'app');
   cpSync(join(cwd, 'experiment.yaml'), join(cwd, 'keep.yaml'));
-  assert.equal(Object.values(hydrationIn(generate(plain, cwd).stdout)), [false]);
-  assert.is(objectsIn(generate(plain, cwd).stdout).length, objectsIn(read('expected.yaml')).length);
+  const { status, stdout, stderr } = generate(plain, cwd);
+  assert.equal([status, stdout], [1, '']);
+  assert.match(stderr, 'Replace it with a lock');
 });
 
 test("an overlay is built, with its base's objects", () => {

@@ -1,5 +1,5 @@
 /** What runs in a user's Git repository: the CI example, the pre-commit hook, and `--diff`. */
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { experiment, namespace } from '../builders';
@@ -24,15 +24,21 @@ test('the CI example passes as it is', () => {
 });
 
 test('it fails an edit to a deployed Experiment, but no new trial count or overlay', () => {
-  const cwd = committed(copyOfExample('ci'));
+  const cwd = committed(runExample('ci').folder);
   const check = () => execute('./check-overlays', ['HEAD', '--format', 'github'], { cwd, env });
   edit(join(cwd, 'overlays/prod/kustomization.yaml'), 'value: 6', 'value: 9');
   cpSync(join(cwd, 'overlays/dev'), join(cwd, 'overlays/new'), { recursive: true });
+  rmSync(join(cwd, 'overlays/new/lock.yaml'));
   assert.is(check().status, 0);
 
   edit(join(cwd, 'base/experiment.yaml'), 'busybox:1.37', 'busybox:1.38');
   const { status, stdout } = check();
   assert.equal([status, stdout.match(/^::error .*live-experiment-changed/gm).length], [1, 2]);
+});
+
+test('it fails an Experiment that the lock lacks', () => {
+  const { status, stdout } = execute('./check-overlays', [], { cwd: copyOfExample('ci'), env });
+  assert.equal([status, stdout.match(/lock-incomplete/g).length], [1, 2]);
 });
 
 test('it fails an overlay that does not build, and checks the rest', () => {
@@ -44,7 +50,7 @@ test('it fails an overlay that does not build, and checks the rest', () => {
 });
 
 test('it builds an overlay that has the function as its transformer', () => {
-  const cwd = copyOfExample('ci');
+  const cwd = runExample('ci').folder;
   const annotations = {
     'config.kubernetes.io/local-config': 'true',
     'config.kubernetes.io/function': 'exec: {path: katib-hydrate}',
@@ -57,7 +63,7 @@ test('it builds an overlay that has the function as its transformer', () => {
   edit(
     join(cwd, 'overlays/dev/kustomization.yaml'),
     'resources:',
-    'transformers: [hydrate.yaml]\nresources:',
+    'transformers: [hydrate.yaml]\nresources:\n  - lock.yaml',
   );
   assert.match(outputOf('./check-overlays', [], { cwd, env }), 'margin-dev');
 });

@@ -8,6 +8,7 @@ import { execute, outputOf } from '../cli';
 import {
   assertMatchesExpectedFolder,
   assertPrintsExpected,
+  commandsOf,
   copyOfExample,
   edit,
   EXAMPLES,
@@ -124,6 +125,22 @@ test('the kustomize example prints what it says, and its output can be piped int
   assert.equal(readAll(render(built, { config }).output), readAll(built));
 });
 
+test('no transformer changes what a lock remembers', () => {
+  const cwd = copyOfExample('kustomize');
+  appendFileSync(
+    join(cwd, 'kustomization.yaml'),
+    `namePrefix: prod-
+labels: [{pairs: {team: a}, includeSelectors: true}]
+images: [{name: ghcr.io/kubeflow/katib/file-metrics-collector, newTag: other}]
+`,
+  );
+  const first = outputOf('sh', ['-ec', commandsOf('kustomize')[0]], { cwd, env });
+  appendFileSync(join(cwd, 'hydrate.yaml'), '  istio:\n    mode: wrap\n');
+  const { stdout, stderr } = execute('kustomize', KUSTOMIZE_BUILD, { cwd, env });
+  assert.fixture(stdout, first);
+  assert.match(stderr, 'live-experiment-kept');
+});
+
 test('a template is found under a name prefix and a hash suffix, and the warning is shown', () => {
   const cwd = copyOfExample('kustomize');
   const template = {
@@ -170,7 +187,7 @@ test(`kubectl kustomize runs it as a legacy plugin , installed as the manual say
   const cwd = copyOfExample('kustomize');
   const config = configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] });
   writeFileSync(join(cwd, 'hydrate.yaml'), config);
-  const page = readFileSync(join(ROOT, 'docs', 'kustomize.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs', 'routes.md'), 'utf8');
   const [, commands] = /## kubectl kustomize.*?```sh\n(.*?)```/s.exec(page);
   const home = {
     HOME: folderWith(),
