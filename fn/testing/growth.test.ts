@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { unifiedDiff } from '../cli/output/diff';
 import { render } from '../index';
 import { runOnStream } from '../pipeline';
-import { asBlockList, experiments } from './bench/inputs';
+import { asBlockList, experiments, templates } from './bench/inputs';
 import { configMap, experiment, namespace } from './builders';
 import { toYaml } from './second-reader';
 import { suite } from './suite';
@@ -31,6 +31,7 @@ const SHAPES = {
     30_000,
     (count) => rendering(toYaml(experiment()).replace(/(?<=:) |(?=\n)/g, ' '.repeat(count))),
   ],
+  'templates in one ConfigMap': [30, (count) => rendering(templates(count))],
   'the diff of a file of Experiments': [
     100,
     (count) => {

@@ -31,10 +31,11 @@ export class RecordedPaths {
   private readonly placed: Set<string>;
   /** The step that each part now has. Undefined means that it is gone. */
   private readonly judged = new Map<string, string | undefined>();
+  private readonly changesBelow: Map<string, Map<string, Change[]>>;
 
   /** `stored` is the object before any change is undone. */
   constructor(
-    private readonly changes: readonly Change[],
+    changes: readonly Change[],
     private readonly stored: Json,
   ) {
     this.known = new Set(
@@ -44,6 +45,7 @@ export class RecordedPaths {
       change[0] === 'move' ? [change[1], change[2]] : [change[1]],
     );
     this.placed = new Set(places.map(placeKey));
+    this.changesBelow = byPart(changes);
   }
 
   find(root: Json, steps: Steps): Path | undefined {
@@ -76,7 +78,7 @@ export class RecordedPaths {
       ([step]) => !this.known.has(listStep(step).name ?? step),
     );
     const claims: { key: string; heir: string; evidence: number }[] = [];
-    for (const [key, changes] of this.changesBelow(steps)) {
+    for (const [key, changes] of this.changesBelow.get(placeKey(steps)) ?? []) {
       const step = changes[0]?.[1][steps.length] ?? '';
       const traces = tracesAmong(changes, steps.length + 1);
       const stays =
@@ -92,20 +94,21 @@ export class RecordedPaths {
       this.judged.set(key, heir);
     }
   }
+}
 
-  /** By the key of the part that each is in. */
-  private changesBelow(parent: Steps): Map<string, Change[]> {
-    const parts = new Map<string, Change[]>();
-    const parentKey = placeKey(parent);
-    for (const change of this.changes) {
-      const [, steps] = change;
-      if (steps.length <= parent.length || placeKey(steps.slice(0, parent.length)) !== parentKey)
-        continue;
-      const key = placeKey(steps.slice(0, parent.length + 1));
-      parts.set(key, [...(parts.get(key) ?? []), change]);
+/** By the key of each parent, and then of the part of it that they are in. */
+function byPart(changes: readonly Change[]): Map<string, Map<string, Change[]>> {
+  const parents = new Map<string, Map<string, Change[]>>();
+  for (const change of changes) {
+    let parentKey = placeKey([]);
+    for (const depth of change[1].keys()) {
+      const key = placeKey(change[1].slice(0, depth + 1));
+      const parts = parents.get(parentKey) ?? new Map<string, Change[]>();
+      if (!parts.get(key)?.push(change)) parents.set(parentKey, parts.set(key, [change]));
+      parentKey = key;
     }
-    return parts;
   }
+  return parents;
 }
 
 /** A part that has lost its wrapper, and all else of ours, was written anew under the old name. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { corpusPath, ROOT } from '../paths';
-import { readAll } from '../second-reader';
+import { readAll, toYaml } from '../second-reader';
 
 const EXPERIMENT = readFileSync(
   join(ROOT, 'examples', 'quickstart', 'manifests', 'experiment.yaml'),
@@ -24,6 +24,21 @@ export function experiments(count) {
       : [experiment, `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${namespace}\n`];
   });
   return documents.flat().join('---\n');
+}
+
+/** One ConfigMap of Katib's trial templates, which all differ. */
+export function templates(count) {
+  const entry = (_, index) => {
+    const containers = [{ name: 'fit', image: `fit:${index}`, command: ['fit'] }];
+    const job = { apiVersion: 'batch/v1', kind: 'Job', spec: { template: { spec: { containers } } } };
+    return [`fit-${index}.yaml`, toYaml(job)];
+  };
+  return toYaml({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'templates', labels: { 'katib.kubeflow.org/component': 'trial-templates' } },
+    data: Object.fromEntries(Array.from({ length: count }, entry)),
+  });
 }
 
 export function kubeflow() {

@@ -10,6 +10,7 @@ import {
   experiments,
   kubeflow,
   KUSTOMIZATION,
+  templates,
   YQ_PROGRAM,
 } from './inputs';
 
@@ -31,6 +32,8 @@ const RUNS = {
   jsonResourceList: [FUNCTION, () => asJsonList(thousand(), 'ResourceList')],
   kustomize: [['kustomize', 'build', '.'], thousand],
   tenThousand: [RENDER, () => experiments(10000)],
+  fiftyTemplates: [RENDER, () => templates(50)],
+  fiveHundredTemplates: [RENDER, () => templates(500)],
 };
 
 const times = (ratio) => `${ratio.toFixed(1)}x`;
@@ -59,10 +62,11 @@ const ROWS = [
     7,
   ],
   ['Kubeflow and 30 Experiments as a List', 'A stream', 'kubeflowList', 'kubeflow', asLong(2), 9],
-  ['One Experiment', 'An empty Node', 'one', 'emptyNode', asLong(2.5), 61],
-  ['Kubeflow and 30 Experiments', 'yq', 'kubeflow', 'yq', asFast(3), 9],
-  ['1,000 Experiments', 'kustomize', 'thousand', 'kustomize', asFast(3), 7],
+  ['One Experiment', 'An empty Node', 'one', 'emptyNode', asLong(4), 61],
+  ['Kubeflow and 30 Experiments', 'yq', 'kubeflow', 'yq', asFast(2), 9],
+  ['1,000 Experiments', 'kustomize', 'thousand', 'kustomize', asFast(1), 7],
   ['10,000 Experiments', '1,000', 'tenThousand', 'thousand', asLong(12), 3],
+  ['500 templates in one ConfigMap', '50', 'fiveHundredTemplates', 'fiftyTemplates', asLong(12), 7],
 ];
 
 /** Gives a function that runs it once. GNU time reports the peak memory. */

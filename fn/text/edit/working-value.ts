@@ -1,5 +1,5 @@
 import { deepAt, documentAlong, embeddedValue, patchedDocument } from '../embedded';
-import { asText, type Json, type Path, startsWith } from '../json';
+import { asText, child, type Json, type Path, startsWith } from '../json';
 import { applyOperation, mapPaths, type Operation } from './operation';
 
 interface OpenDocument {
@@ -21,9 +21,7 @@ export class WorkingValue {
   /** The value, with the open string as a map. Reading it by `deepAt` makes no difference of that. */
   get view(): Json {
     const { root, open } = this;
-    return open
-      ? applyOperation(root, { op: 'replace', path: open.path, value: open.content.view })
-      : root;
+    return open ? overlaid(root, open.path, open.content.view) : root;
   }
 
   /** The patch so far as a standard one, in which an edited string is replaced whole. */
@@ -80,4 +78,13 @@ export class WorkingValue {
     this.root = applyOperation(this.root, operation);
     this.flat.push(operation);
   }
+}
+
+/** A value as if it had another at a path. A copy for each step of each edit would be too dear in a large ConfigMap. */
+function overlaid(root: Json | undefined, [step, ...rest]: Path, value: Json): Json {
+  if (step === undefined || typeof root !== 'object' || root === null) return value;
+  const inner = overlaid(child(root, step), rest, value);
+  return new Proxy(root, {
+    get: (target, key): unknown => (key === String(step) ? inner : Reflect.get(target, key)),
+  });
 }
