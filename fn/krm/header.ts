@@ -1,4 +1,5 @@
 import { at, type Json, mapAt, stringAt } from '../text/json';
+import { LIMITS } from '../text/limits';
 import { isOneWord, scanMap } from '../text/read/scan';
 
 /** What identifies an object. */
@@ -18,13 +19,10 @@ export function headerOf(value: Json | undefined): Header {
   };
 }
 
-/** Longer JSON is a List, or is held to the limits of a parse. */
-const LONGEST_GLANCE = 4_000_000;
-
 function jsonIn(text: string, inList: boolean): Json | undefined {
   const [, lead] = (inList ? /^( *- |(?=\[))\[?\{\s*"/ : /^(---\s|)\s*\{\s*"/).exec(text) ?? [];
   // An escaped slash would hide a key from `Resource.mentions`.
-  if (lead === undefined || text.length > LONGEST_GLANCE || text.includes('\\/')) return undefined;
+  if (lead === undefined || text.length > LIMITS.documentBytes || text.includes('\\/')) return undefined;
   try {
     const value = JSON.parse(text.slice(lead.length)) as Json;
     return text.startsWith('[') ? at(value, 0) : value;

@@ -42,10 +42,10 @@ export class LocatedText {
     return this.guarded(() => this.yaml.value);
   }
 
-  /** What a full parse finds wrong, if anything. */
+  /** What a parse finds wrong, if anything. Its outline is not kept, since most are never needed. */
   problems(): Finding[] {
     try {
-      this.lineOf([]);
+      this.guarded(() => new YamlText(this.yaml.text).value);
       return [];
     } catch (error) {
       return [findingOf(error)];

@@ -1,8 +1,9 @@
 import { fail, Failure, finding, type Finding } from '../findings/finding';
+import { TextError } from '../text/error';
 import { withoutBom } from '../text/read/encoding';
 import { isMap, type Json } from '../text/json';
-import { LIMITS, MIB } from '../text/limits';
-import { strayCharacterIn } from '../text/read/lookalikes';
+import { inputLimiter } from '../text/limits';
+import { refuseStrayCharacters } from '../text/read/lookalikes';
 import { splitStream } from '../text/read/split';
 import { originsIn } from './located-text';
 import { Manifest } from './manifest';
@@ -20,22 +21,17 @@ export interface Input {
 
 const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'];
 
-export function checkSize(name: string, size: number): void {
-  if (size <= LIMITS.inputBytes) return;
-  fail(
-    'limit-exceeded',
-    { file: name },
-    { problem: `the input is larger than ${LIMITS.inputBytes / MIB} MiB` },
-  );
-}
-
 /** An input's documents, not yet identified. */
-export function documentsIn({ name, text: raw, mode }: Input): Manifest[] {
-  checkSize(name, raw.length);
+export function documentsIn({ name, text: raw, mode }: Input, limit = inputLimiter()): Manifest[] {
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
-  const stray = strayCharacterIn(text);
-  if (stray) fail(stray.code, originAt(stray.offset), { problem: stray.message });
+  try {
+    limit(text);
+    refuseStrayCharacters(text);
+  } catch (error) {
+    if (!(error instanceof TextError)) throw error;
+    fail(error.code, originAt(error.offset), { problem: error.message });
+  }
   return splitStream(text).map((piece) =>
     Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
       margins: { before: piece.before, after: piece.after },
@@ -51,8 +47,9 @@ export function readStream(inputs: readonly Input[]): {
 } {
   const manifests: Manifest[] = [];
   const findings: Finding[] = [];
+  const limit = inputLimiter();
   for (const input of inputs) {
-    const documents = documentsIn(input);
+    const documents = documentsIn(input, limit);
     const failures = documents.map(failureOf);
     // Half an object, cut off by a stray marker, looks like nothing. So a file is left out whole or not at all.
     const isForeign =

@@ -1,30 +1,43 @@
 import { TextError } from './error';
 
-export const MIB = 1024 * 1024;
+const MIB = 1024 * 1024;
 
-/** Bounds on work and memory, far above real use. docs/limits.md states them. */
+/** Bounds on work, far above real use, within which a heap of 1 GB is enough. docs/limits.md states them. */
 export const LIMITS = {
-  inputBytes: 128 * MIB,
-  /** Parsing takes far more memory than the text, and grows with the count of tokens. */
+  inputBytes: 64 * MIB,
+  /** No value can follow another without one of these, and each that is parsed takes memory. */
+  separators: 1_500_000,
+  /** Each may be planned, hydrated and checked. */
+  objects: 25_000,
+  documentBytes: 8 * MIB,
+  /** The parser's trees grow with these, so a dense document takes 50 times the memory of a sparse one. */
   documentTokens: 1_000_000,
   depth: 200,
-  /** Values that aliases add to one document. */
+  /** The parser's own limit counts only scalars, so aliases of empty lists would pass it. */
   aliasedValues: 250_000,
 };
 
-/** A long scalar counts as several values. */
-export function extraValuesIn(characters: number): number {
-  return Math.floor(characters / 100);
-}
-
-const PROBLEMS = {
+const PROBLEMS: Record<keyof typeof LIMITS, string> = {
+  inputBytes: `the input is larger than ${LIMITS.inputBytes / MIB} MiB`,
+  separators: `the input has over ${LIMITS.separators} lines, commas, dashes and brackets`,
+  objects: `the input has over ${LIMITS.objects} objects and templates`,
+  documentBytes: `one document is larger than ${LIMITS.documentBytes / MIB} MiB`,
   documentTokens: `one document has over ${LIMITS.documentTokens} tokens`,
   depth: `nesting is deeper than ${LIMITS.depth} levels`,
   aliasedValues: `aliases expand to over ${LIMITS.aliasedValues} values`,
 };
 
-export type DocumentLimit = keyof typeof PROBLEMS;
+export function holdTo(limit: keyof typeof LIMITS, amount: number, offset = 0): void {
+  if (amount > LIMITS[limit]) throw new TextError('limit-exceeded', PROBLEMS[limit], offset);
+}
 
-export function overLimit(limit: DocumentLimit, offset = 0): TextError {
-  return new TextError('limit-exceeded', PROBLEMS[limit], offset);
+/** Gives a check of one input after another, against the limits on all of them together. */
+export function inputLimiter(): (text: string) => void {
+  const used = { inputBytes: 0, separators: 0, objects: 0 };
+  return (text) => {
+    holdTo('inputBytes', (used.inputBytes += text.length));
+    for (const separator = /[\n,[{]|- /g; separator.test(text); )
+      holdTo('separators', ++used.separators);
+    for (const object = /apiVersion/g; object.test(text); ) holdTo('objects', ++used.objects);
+  };
 }

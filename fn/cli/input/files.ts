@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { fail, Failure, messageOf } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
+import { TextError } from '../../text/error';
 import { decode } from '../../text/read/encoding';
 import { readAll, STDIN } from '../streams';
 
@@ -22,6 +23,7 @@ export function reading<T>(file: string, read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof Failure) throw error;
+    if (error instanceof TextError) fail(error.code, { file }, { problem: error.message });
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
       fail(
@@ -40,7 +42,7 @@ export function readInput(path: string, budget = { used: 0 }): Input {
   return reading(name, () => {
     const descriptor = path === '-' ? STDIN : openSync(path, 'r');
     try {
-      const bytes = readAll(descriptor, name, budget.used);
+      const bytes = readAll(descriptor, budget.used);
       budget.used += bytes.length;
       const stats = fstatSync(descriptor);
       return { name, text: decode(bytes), mode: stats.isFile() ? stats.mode : undefined };

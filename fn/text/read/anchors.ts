@@ -1,7 +1,7 @@
 /** What anchors, aliases and merge keys mean. */
 import { TextError } from '../error';
 import { isMap, type JsonMap, put } from '../json';
-import { extraValuesIn, LIMITS, overLimit } from '../limits';
+import { holdTo } from '../limits';
 import { type AliasNode, type Entry, mergedEntries, type Node } from './outline';
 
 export class Anchors {
@@ -21,8 +21,7 @@ export class Anchors {
       refuse('This alias has no anchor before it: put a value that starts with * in quotes', start);
     const size = this.sizeOf(target);
     this.sizes.set(target, size);
-    this.aliasedValues += size;
-    if (this.aliasedValues > LIMITS.aliasedValues) throw overLimit('aliasedValues', start);
+    holdTo('aliasedValues', (this.aliasedValues += size), start);
     const { value } = target;
     const alias: AliasNode = { kind: 'alias', value, target, start, contentStart: start, end };
     this.aliases.push(alias);
@@ -30,7 +29,8 @@ export class Anchors {
   }
 
   private sizeOf(node: Node): number {
-    if (node.kind === 'scalar') return 1 + extraValuesIn(node.end - node.contentStart);
+    // A long scalar counts as several values.
+    if (node.kind === 'scalar') return 1 + Math.floor((node.end - node.contentStart) / 100);
     if (node.kind === 'alias') return 1 + this.sizeOf(node.target);
     return (
       this.sizes.get(node) ?? node.entries.reduce((sum, entry) => sum + this.sizeOf(entry.node), 1)

@@ -21,12 +21,11 @@ const STRAYS = [
 ] as const;
 
 /** For a whole file, since these would mislead even the cutting of it into documents. */
-export function strayCharacterIn(text: string): TextError | undefined {
+export function refuseStrayCharacters(text: string): void {
   for (const [character, pattern, message] of STRAYS) {
     const offset = text.includes(character) ? text.search(pattern) : -1;
-    if (offset >= 0) return new TextError('invalid-yaml', message, offset);
+    if (offset >= 0) throw new TextError('invalid-yaml', message, offset);
   }
-  return undefined;
 }
 
 /** Gives a judge of each plain scalar of a text. Most of these would parse, and mean something else. */

@@ -1,6 +1,6 @@
 import { Composer, CST, type ErrorCode, Parser } from 'yaml';
 import { TextError } from '../error';
-import { LIMITS, overLimit } from '../limits';
+import { holdTo } from '../limits';
 import { isComment } from './comments';
 import { lexemesOf } from './lexer';
 import { likelyCause, lookalikeGuard } from './lookalikes';
@@ -26,6 +26,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 
 /** Parses one document. No error repeats any of its text. */
 export function parse(text: string): Outline {
+  holdTo('documentBytes', text.length);
   const comments: Span[] = [];
   try {
     const [document, second] = new Composer(OPTIONS).compose(
@@ -76,7 +77,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
   let previous = '';
   let count = 0;
   for (const lexeme of lexemesOf(text)) {
-    if (++count > LIMITS.documentTokens) throw overLimit('documentTokens');
+    holdTo('documentTokens', ++count);
     if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
       guard(lexeme, parser.offset);
     if (isComment(lexeme, previous)) {
@@ -87,7 +88,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
       if (token.type === 'error') throw invalid(reworded(token.message), token.offset);
       tokens.push(token);
     }
-    if (parser.stack.length > LIMITS.depth) throw overLimit('depth', parser.offset);
+    holdTo('depth', parser.stack.length, parser.offset);
   }
   return [...tokens, ...parser.end()];
 }
