@@ -31,7 +31,7 @@ function retrying(transfer: () => number): number {
 /** Stops at the size limit, of which `alreadyRead` bytes are used up, however much is on offer. */
 export function readAll(descriptor: number, alreadyRead: number): Buffer {
   const chunks: Buffer[] = [];
-  for (let size = alreadyRead; ; ) {
+  for (let size = alreadyRead; ;) {
     const chunk = Buffer.allocUnsafe(PIPE_BYTES);
     const count = retrying(() => readSync(descriptor, chunk));
     if (count === 0) return Buffer.concat(chunks);

@@ -22,7 +22,8 @@ export function headerOf(value: Json | undefined): Header {
 function jsonIn(text: string, inList: boolean): Json | undefined {
   const [, lead] = (inList ? /^( *- |(?=\[))\[?\{\s*"/ : /^(---\s|)\s*\{\s*"/).exec(text) ?? [];
   // An escaped slash would hide a key from `Resource.mentions`.
-  if (lead === undefined || text.length > LIMITS.documentBytes || text.includes('\\/')) return undefined;
+  if (lead === undefined || text.length > LIMITS.documentBytes || text.includes('\\/'))
+    return undefined;
   try {
     const value = JSON.parse(text.slice(lead.length)) as Json;
     return text.startsWith('[') ? at(value, 0) : value;

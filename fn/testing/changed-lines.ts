@@ -24,9 +24,14 @@ export function assertOnlyChangedLinesDiffer(before, after, oldValue, newValue) 
 
   const { aliased, grown } = openLines(before, newValue);
   const isAmong = (lines, line) => lines.some((other) => essence(other) === line);
+  // A script in brackets runs on over escaped line breaks.
+  const joinedLines = after
+    .replace(/(?<=\\n)\\\r?\n */g, '')
+    .split('\n')
+    .map(essence);
   // Empty brackets give way to block style.
   const hasOnlyGrown = (line) =>
-    newLines.some((other) => isSubsequence(line.replace(/ *(?:\{\}|\[\])$/, ''), other));
+    joinedLines.some((other) => isSubsequence(line.replace(/ *(?:\{\}|\[\])$/, ''), other));
   deepStrictEqual(
     gone.filter((line) => !isAmong(aliased, line) && !(isAmong(grown, line) && hasOnlyGrown(line))),
     [],

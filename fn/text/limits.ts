@@ -36,8 +36,8 @@ export function inputLimiter(): (text: string) => void {
   const used = { inputBytes: 0, separators: 0, objects: 0 };
   return (text) => {
     holdTo('inputBytes', (used.inputBytes += text.length));
-    for (const separator = /[\n,[{]|- /g; separator.test(text); )
+    for (const separator = /[\n,[{]|- /g; separator.test(text);)
       holdTo('separators', ++used.separators);
-    for (const object = /apiVersion/g; object.test(text); ) holdTo('objects', ++used.objects);
+    for (const object = /apiVersion/g; object.test(text);) holdTo('objects', ++used.objects);
   };
 }

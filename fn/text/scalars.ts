@@ -95,3 +95,13 @@ export function blockScalar(value: Json): string {
 export function flowScalar(value: Json): string {
   return typeof value === 'string' ? flowString(value) : otherScalar(value);
 }
+
+/** The break that `quotedLines` puts after each line, with the escape for the line's own end. */
+export const QUOTED_BREAK = '\\n\\\n';
+
+/** A string in double quotes, a line to a line, since flow style has no literal block. */
+export function quotedLines(text: string): string {
+  const lines = text.split(/\n(?!$)/).map((line) => doubleQuoted(line).slice(1, -1));
+  // A reader drops a line's indentation unless its first space is escaped.
+  return `"${lines.map((line) => line.replace(/^ /, '\\ ')).join(QUOTED_BREAK)}"`;
+}

@@ -19,6 +19,16 @@ const CASES = {
   'adds no final newline': ['a: 1', add('b', 2), 'a: 1\nb: 2'],
   'ends a last block scalar with a newline': ['a: 1', add('b', 'x\nz\n'), 'a: 1\nb: |\n  x\n  z\n'],
   'keeps flow style': ['a: { b: 1 } # c\n', add('a.d', ['x']), 'a: { b: 1, d: [x] } # c\n'],
+  'gives a script in flow style a line for each of its own': [
+    '- a: [x]\n',
+    add('0.a.0', `if "${'a'.repeat(80)}"; then\n  b\nfi\n`),
+    `- a: ["if \\"${'a'.repeat(80)}\\"; then\\n\\\n      \\  b\\n\\\n      fi\\n", x]\n`,
+  ],
+  'puts a replaced string in double quotes on one line': [
+    'a: "x\n  y"\n',
+    replace('a', 'x z'),
+    'a: "x z"\n',
+  ],
   'keeps JSON valid and indented': [
     '{\n  "a": 1\n}\n',
     add('b', { c: 'x' }),

@@ -30,7 +30,11 @@ export function experiments(count) {
 export function templates(count) {
   const entry = (_, index) => {
     const containers = [{ name: 'fit', image: `fit:${index}`, command: ['fit'] }];
-    const job = { apiVersion: 'batch/v1', kind: 'Job', spec: { template: { spec: { containers } } } };
+    const job = {
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      spec: { template: { spec: { containers } } },
+    };
     return [`fit-${index}.yaml`, toYaml(job)];
   };
   return toYaml({

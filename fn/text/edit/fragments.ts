@@ -1,13 +1,16 @@
 import { detached, type Draft, type OpenDraft, type Slot } from './draft';
 import type { Json } from '../json';
 import type { Layout } from './layout';
-import { shift, spaces } from '../lines';
+import { lineStart, shift, spaces } from '../lines';
 import { isBlockScalar, resolved } from '../read/outline';
 import { memoize } from '../memoize';
-import { blockScalar, doubleQuoted, flowScalar } from '../scalars';
+import { blockScalar, doubleQuoted, flowScalar, QUOTED_BREAK, quotedLines } from '../scalars';
 
 /** The source text of a moved list item, fitted to a column, or to flow style without one. */
 export type Carry = (slot: Slot, column?: number) => string | undefined;
+
+/** Beyond this, a string of several lines is hard to read on one. */
+const LONG_STRING = 80;
 
 /** Lays out new entries in the manner of the document that they join. Lines end in LF. */
 export class Fragments {
@@ -62,6 +65,13 @@ export class Fragments {
     return `${opener}\n${lines.join(',\n')}\n${spaces(column)}${closer}`;
   }
 
+  /** Flow text that is to go into the collection at `offset`, with its quoted lines indented below that line. */
+  indentedAt(offset: number, flow: string): string {
+    if (!flow.includes(QUOTED_BREAK)) return flow;
+    const margin = this.text.slice(lineStart(this.text, offset), offset + 1).search(/[^ -]/);
+    return flow.replaceAll(QUOTED_BREAK, QUOTED_BREAK + spaces(margin + 2 * this.layout.mapIndent));
+  }
+
   block({ kind, slots }: OpenDraft, column: number): string {
     let lines = '';
     for (const slot of slots) lines += this.blockEntry(kind, slot, column);
@@ -80,6 +90,7 @@ export class Fragments {
     const spelling = this.spelling(draft);
     if (typeof value !== 'string') return spelling || flowScalar(value);
     if (this.layout.isJson) return doubleQuoted(value);
+    if (value.length > LONG_STRING && value.includes('\n')) return quotedLines(value);
     return spelling !== undefined && /^["']|^[^,:?[\]{}]+$/.test(spelling)
       ? spelling
       : flowScalar(value);

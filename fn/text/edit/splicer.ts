@@ -141,9 +141,12 @@ export class Splicer {
     if (respelled !== undefined) return [{ start: node.start, end: node.end, text: respelled }];
     if (parent.flow) {
       if (this.comments.within(node).length > 0) return undefined;
-      const value = this.fragments.flow(
-        draft,
-        opensLine(this.text, entry.start) ? columnOf(this.text, entry.start) : undefined,
+      const column = opensLine(this.text, entry.start)
+        ? columnOf(this.text, entry.start)
+        : undefined;
+      const value = this.fragments.indentedAt(
+        parent.contentStart,
+        this.fragments.flow(draft, column),
       );
       return [
         {
@@ -243,7 +246,12 @@ export class Splicer {
     const lineBreak = () => `\n${spaces(indent())}`;
     const column = first && opensLine(this.text, first.start) ? indent() : undefined;
     const separator = column === undefined ? ' ' : lineBreak();
-    const items = added.map((slot) => this.fragments.flowEntry(node.kind, slot, column));
+    const items = added.map((slot) =>
+      this.fragments.indentedAt(
+        node.contentStart,
+        this.fragments.flowEntry(node.kind, slot, column),
+      ),
+    );
 
     // The padding inside each bracket, and any final comma, are kept as they are.
     const isEmptied = !previous && !next && items.length === 0;

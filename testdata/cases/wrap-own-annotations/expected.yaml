@@ -35,7 +35,40 @@ spec:
             containers:
               - name: trainer
                 image: trainer:1
-                command: [sh, -c, "[ $# = 0 ] || trap 'exit 143' TERM INT\nkh_http() { # PORT PATH [POST]\n  if command -v curl; then\n    curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} \"http://127.0.0.1:$1$2\"\n  elif command -v wget; then\n    timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} \"http://127.0.0.1:$1$2\" 2>&1\n  elif command -v python3; then\n    python3 -c 'import http.client as h, sys; c = h.HTTPConnection(\"127.0.0.1\", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n  elif command -v bash; then\n    bash -c 'exec 3<>\"/dev/tcp/127.0.0.1/$1\" && printf \"%s\\r\\n\" \"$3 $2 HTTP/1.1\" \"Host: localhost\" \"Content-Length: 0\" \"\" >&3 && read -rt 2 _ code _ <&3 && [ \"$code\" = 200 ]' _ \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n  else\n    echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2\n    return 127\n  fi >/dev/null\n}\ntrap '[ $? != 0 ] || kh_http 15099 /quitquitquit POST' EXIT\nkh_left=30\nuntil kh_http 15021 /healthz/ready; do\n  if [ $? = 127 ] || [ \"$kh_left\" = 0 ]; then\n    echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 30 s)' >&2\n    break\n  fi\n  kh_left=$((kh_left - 1))\n  sleep 1\ndone\nkatib_hydrate() { \"$@\"; }\nif [ $# != 0 ]; then # Katib has not rewritten this command.\n  eval \"set -- $*\"\n  \"$@\" & trainer=$!\n  trap 'again=1; kill $trainer' TERM INT\n  for sig in HUP QUIT USR1 USR2; do trap \"again=1; kill -$sig $trainer\" $sig; done\n  until again=; wait $trainer; code=$?; [ -z \"$again\" ]; do :; done\n  exit $code\nfi\n", katib_hydrate, /bin/bash, -ec]
+                command: [sh, -c, "[ $# = 0 ] || trap 'exit 143' TERM INT\n\
+                    kh_http() { # PORT PATH [POST]\n\
+                    \  if command -v curl; then\n\
+                    \    curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} \"http://127.0.0.1:$1$2\"\n\
+                    \  elif command -v wget; then\n\
+                    \    timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} \"http://127.0.0.1:$1$2\" 2>&1\n\
+                    \  elif command -v python3; then\n\
+                    \    python3 -c 'import http.client as h, sys; c = h.HTTPConnection(\"127.0.0.1\", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n\
+                    \  elif command -v bash; then\n\
+                    \    bash -c 'exec 3<>\"/dev/tcp/127.0.0.1/$1\" && printf \"%s\\r\\n\" \"$3 $2 HTTP/1.1\" \"Host: localhost\" \"Content-Length: 0\" \"\" >&3 && read -rt 2 _ code _ <&3 && [ \"$code\" = 200 ]' _ \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n\
+                    \  else\n\
+                    \    echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2\n\
+                    \    return 127\n\
+                    \  fi >/dev/null\n\
+                    }\n\
+                    trap '[ $? != 0 ] || kh_http 15099 /quitquitquit POST' EXIT\n\
+                    kh_left=30\n\
+                    until kh_http 15021 /healthz/ready; do\n\
+                    \  if [ $? = 127 ] || [ \"$kh_left\" = 0 ]; then\n\
+                    \    echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 30 s)' >&2\n\
+                    \    break\n\
+                    \  fi\n\
+                    \  kh_left=$((kh_left - 1))\n\
+                    \  sleep 1\n\
+                    done\n\
+                    katib_hydrate() { \"$@\"; }\n\
+                    if [ $# != 0 ]; then # Katib has not rewritten this command.\n\
+                    \  eval \"set -- $*\"\n\
+                    \  \"$@\" & trainer=$!\n\
+                    \  trap 'again=1; kill $trainer' TERM INT\n\
+                    \  for sig in HUP QUIT USR1 USR2; do trap \"again=1; kill -$sig $trainer\" $sig; done\n\
+                    \  until again=; wait $trainer; code=$?; [ -z \"$again\" ]; do :; done\n\
+                    \  exit $code\n\
+                    fi\n", katib_hydrate, /bin/bash, -ec]
                 args:
                   - '"$KATIB_HYDRATE_ARG_2"'
                 env:
