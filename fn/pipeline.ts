@@ -1,5 +1,5 @@
 /** The two ways in and out: a stream of manifests, and a ResourceList. */
-import { configAmong, lastingRehydration, loadConfig } from './config/load';
+import { configAmong, configOfFunction, lastingRehydration, loadConfig } from './config/load';
 import { withPolicy } from './config/policy';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
@@ -138,7 +138,7 @@ function hydrateItems({ manifests, functionConfig }: ResourceList): {
 } {
   try {
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    const { findings, patchOf } = runOn(resources, { config: functionConfig });
+    const { findings, patchOf } = runOn(resources, configOfFunction(functionConfig, resources));
     if (hasErrors(findings)) return { findings };
     const written = writeManifests(manifests, {
       tier: tiersOf(resources),

@@ -52,6 +52,21 @@ export function loadConfig(resource?: StoredResource, overrides: readonly Settin
   return configFrom(object, [...(isDotted ? settingsIn(resource) : []), ...overrides], resource);
 }
 
+/**
+ * `kpt fn eval` takes a config or settings, never both. An Experiment that is hydrated anew keeps
+ * the pod that it gets, so settings that ask for that go on top of the package's own config.
+ */
+export function configOfFunction(
+  given: StoredResource | undefined,
+  items: readonly StoredResource[],
+) {
+  const rehydrates =
+    given?.kind === 'ConfigMap' && at(given.stored, 'data', 'rehydrate') !== undefined;
+  return rehydrates
+    ? { config: configAmong(items), settings: settingsIn(given) }
+    : { config: given };
+}
+
 /** `rehydrate` is meant for one run, and a KatibHydrate object is kept in Git. */
 export function lastingRehydration(resource: StoredResource | undefined): Finding[] {
   const path = ['spec', 'rehydrate'];

@@ -58,6 +58,15 @@ test('kpt renders in place, twice alike, with comments kept, and reverts', () =>
   assert.fixture(filesIn(cwd)['namespace.yaml'], source['namespace.yaml']);
 });
 
+test("kpt fn eval hydrates an Experiment anew, under the package's config", () => {
+  const cwd = join(runExample('kpt').folder, 'package');
+  appendFileSync(join(cwd, 'hydrate.yaml'), '  collector:\n    registry: mirror.example\n');
+  outputOf('kpt', KPT_RENDER, { cwd, env });
+  assert.not.match(filesIn(cwd)['experiment.yaml'], 'mirror.example');
+  outputOf('kpt', ['fn', 'eval', '--exec', 'katib-hydrate', '--', 'rehydrate=*'], { cwd, env });
+  assert.match(filesIn(cwd)['experiment.yaml'], 'mirror.example');
+});
+
 test('kpt gives what render gives on every golden case, and agrees with its record', () => {
   for (const [name, input] of Object.entries(filesIn(join(ROOT, 'testdata', 'cases')))) {
     if (!name.endsWith('input.yaml')) continue;
