@@ -7,7 +7,7 @@ import type { Memory } from '../memory/memory';
 import { originOf } from '../memory/origin';
 import { listedBy } from '../memory/recall';
 import type { Run } from '../plan';
-import { asText, at, type Json, listAt, showPath } from '../text/json';
+import { asText, at, type Json, listAt, nodesIn, showPath } from '../text/json';
 import { NAME_PATH, readRecord, RECORD_ANNOTATION, recordOf, VERSION } from '../undo/record';
 import { sourceHash } from '../undo/source-hash';
 import type { Check } from './check';
@@ -28,12 +28,11 @@ export const keptExperiments: Check = function* ({ inventory, kept }) {
 
 /** Those of the stock collector that a release before record version 3 put into a template. */
 function collectorArguments(value: Json): string[] {
-  if (typeof value !== 'object' || value === null) return [];
-  return STOCK_COLLECTORS.map(collectorName).includes(asText(at(value, 'name')))
-    ? listAt(value, 'args').map(asText)
-    : (Object.values(value)
-        .map(collectorArguments)
-        .find((words) => words.length > 0) ?? []);
+  const names = STOCK_COLLECTORS.map(collectorName);
+  const collector = [...nodesIn(value)].find(
+    ([, node]) => names.includes(asText(at(node, 'name'))) && at(node, 'args'),
+  );
+  return listAt(collector?.[1], 'args').map(asText);
 }
 
 /** What the source asks of a collector, and one with these arguments does not do. */

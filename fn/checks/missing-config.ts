@@ -1,8 +1,8 @@
 import { finding, type Finding } from '../findings/finding';
 import { katibConfigIn } from '../inventory/config-maps';
 import type { Run } from '../plan';
-import { type Json, samePath } from '../text/json';
-import { type Change, NAME_PATH, VERSION } from '../undo/record';
+import { type Json, nodesIn } from '../text/json';
+import { type Change, renames, VERSION } from '../undo/record';
 import { type Restoration, subjectOf } from '../undo/restoration';
 
 /**
@@ -25,10 +25,9 @@ export function* lostWithoutConfig(
   const image = katibConfigIn(inventory)
     ? undefined
     : imagesIn(resource.stored).find((old) => !images.includes(old));
-  const renames = (changes: readonly Change[]) =>
-    changes.some(([, steps]) => samePath(steps, NAME_PATH));
+
   const what =
-    renames(undone) && !renames(regenerated)
+    undone.some(renames) && !regenerated.some(renames)
       ? 'the hash in its name'
       : image
         ? `the image ${image}`
@@ -37,8 +36,7 @@ export function* lostWithoutConfig(
 }
 
 function imagesIn(value: Json): string[] {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) =>
-    key === 'image' && typeof item === 'string' ? [item] : imagesIn(item),
+  return [...nodesIn(value)].flatMap(([path, item]) =>
+    path.at(-1) === 'image' && typeof item === 'string' ? item : [],
   );
 }

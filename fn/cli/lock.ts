@@ -1,5 +1,5 @@
 /** The `lock` command. */
-import { renameSync, writeFileSync } from 'node:fs';
+import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { fail } from '../findings/finding';
 import { isActive } from '../inventory/inventory';
 import type { StoredResource } from '../krm/stored-resource';
@@ -30,7 +30,7 @@ export function lock(words: string[]): number {
   refuseSource(objects);
   const text = lockText(experimentsAmong(objects).filter((one) => one.name !== ''));
   if (output === undefined) print(text);
-  else replaceFile(output, text);
+  else replaceFile(output, text, inputs);
   return 0;
 }
 
@@ -55,10 +55,12 @@ function refuseSource(objects: readonly StoredResource[]): void {
 }
 
 /** In one step, since the render that feeds this command may still be reading the file. */
-function replaceFile(file: string, text: string): void {
+function replaceFile(file: string, text: string, sources: readonly Input[]): void {
   const staged = `${file}.${process.pid}.tmp`;
   try {
-    writeFileSync(staged, text);
+    const present = statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666;
+    const mode = sources.reduce((allowed, source) => allowed & (source.mode ?? allowed), present);
+    writeFileSync(staged, text, { mode });
     renameSync(staged, file);
   } catch (error) {
     fail('unwritable-output', { file }, { problem: systemProblem(error) });

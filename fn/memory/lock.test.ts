@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render } from '../index';
@@ -75,6 +75,20 @@ test('one command mends a conflict, and keeps the Experiments of both branches',
     assert.is(cli(['render', 'lock.yaml', '-'], { cwd, input: SOURCE }).status, 1);
     assert.is(cli(['lock', 'lock.yaml', '-o', 'lock.yaml'], { cwd }).status, 0);
     assert.fixture(readFileSync(join(cwd, 'lock.yaml'), 'utf8'), lockOf(lives.join('---\n')));
+  }
+});
+
+test('a later suffix is not taken for a hash, though it is as long as one', () => {
+  const context = lockOf(LIVE.replace('name: tune', 'name: tune-staging'));
+  assert.fixture(render(SOURCE, { context }).output, LIVE);
+});
+
+test('the lock gets no wider mode than its source, or than it had', () => {
+  const cwd = folderWith({ 'live.yaml': LIVE });
+  chmodSync(join(cwd, 'live.yaml'), 0o600);
+  for (const path of ['live.yaml', '-']) {
+    assert.is(cli(['lock', path, '-o', 'lock.yaml'], { cwd, input: LIVE }).status, 0);
+    assert.is(statSync(join(cwd, 'lock.yaml')).mode & 0o777, 0o600);
   }
 });
 

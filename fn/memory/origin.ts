@@ -3,7 +3,7 @@ import type { Locator } from '../findings/finding';
 import { Revision } from '../krm/revision';
 import { type JsonMap, sameValue, stringAt } from '../text/json';
 import { hashOf } from '../undo/hash';
-import { recordOf, type UndoRecord, VERSION } from '../undo/record';
+import { recordOf, renames, type UndoRecord, VERSION } from '../undo/record';
 import { sourceHash } from '../undo/source-hash';
 import { undoIn } from '../undo/undo';
 import { immutableSpec } from './stored-spec';
@@ -34,7 +34,9 @@ export function isMadeFrom(experiment: Remembered, source: JsonMap): boolean {
   const record = recordOf(experiment);
   const name = stringAt(source, 'metadata', 'name');
   const isNamesake = (other: JsonMap) => stringAt(other, 'metadata', 'name') === name;
-  if (record?.version === VERSION && record.source === sourceHash(source)) return true;
+  // A suffix that another tool has added since is no name of ours.
+  const hasOurName = experiment.name === name || (record?.changes?.some(renames) ?? true);
+  if (record?.version === VERSION && record.source === sourceHash(source)) return hasOurName;
   if (record?.version === 2 && !record.changes)
     return (
       (record.name ?? hashOf(experiment.name)) === hashOf(name) &&

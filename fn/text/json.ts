@@ -78,6 +78,14 @@ export function isEmptyCollection(value: Json | undefined): boolean {
   return (Array.isArray(value) ? value : Object.keys(value)).length === 0;
 }
 
+/** A value and all that it holds, each with its path. */
+export function* nodesIn(value: Json, path: Path = []): Iterable<[Path, Json]> {
+  yield [path, value];
+  if (typeof value !== 'object' || value === null) return;
+  for (const [step, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
+    yield* nodesIn(item, [...path, step]);
+}
+
 export function clone(value: Json): Json {
   if (Array.isArray(value)) return value.map(clone);
   if (!isMap(value)) return value;

@@ -5,7 +5,7 @@
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
 import { fail, type Locator } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
-import { asText, at, type Json, type JsonMap, stringAt } from '../text/json';
+import { asText, at, type Json, type JsonMap, samePath, stringAt } from '../text/json';
 
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
@@ -55,6 +55,10 @@ const ARGUMENTS = new Map([
   ['move', ['string']],
   ['spell', ['string', 'number', 'number', 'string']],
 ]);
+
+export function renames([, steps]: Change): boolean {
+  return samePath(steps, NAME_PATH);
+}
 
 /** What tells a list item from its neighbours after people have added or removed some. */
 export function itemName(item: Json | undefined): string | undefined {
