@@ -14,7 +14,7 @@ metadata:
   name: dropout
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ki6tzc"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1j0pdcu"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -55,39 +55,70 @@ spec:
                   - sh
                   - -c
                   - |
+                    # katib-hydrate wrapper: runs the command that follows this script.
                     [ $# = 0 ] || trap 'exit 143' TERM INT
-                    kh_http() { # PORT PATH [POST]
+
+                    # ask_proxy METHOD PORT PATH calls the Istio proxy, with whichever client the image has.
+                    ask_proxy() {
                       if command -v curl; then
-                        curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} "http://127.0.0.1:$1$2"
+                        curl -q -fs -m 2 --noproxy '*' -X "$1" "http://127.0.0.1:$2$3"
+                      elif command -v wget && [ "$1" = GET ]; then
+                        timeout 2 wget -qO- -t 1 -Y off "http://127.0.0.1:$2$3" 2>&1
                       elif command -v wget; then
-                        timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1
+                        timeout 2 wget -qO- -t 1 -Y off --post-data= "http://127.0.0.1:$2$3" 2>&1
                       elif command -v python3; then
-                        python3 -c 'import http.client as h, sys; c = h.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' "$1" "$2" "${3:-GET}" 2>&1
+                        python3 -c 'if True:
+                          import http.client, sys
+                          proxy = http.client.HTTPConnection("127.0.0.1", int(sys.argv[2]), timeout=2)
+                          proxy.request(sys.argv[1], sys.argv[3])
+                          sys.exit(proxy.getresponse().status != 200)' "$@" 2>&1
                       elif command -v bash; then
-                        bash -c 'exec 3<>"/dev/tcp/127.0.0.1/$1" && printf "%s\r\n" "$3 $2 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3 && read -rt 2 _ code _ <&3 && [ "$code" = 200 ]' _ "$1" "$2" "${3:-GET}" 2>&1
+                        bash -ec '
+                          exec 3<>"/dev/tcp/127.0.0.1/$2"
+                          printf "%s\r\n" "$1 $3 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3
+                          read -rt 2 _ code _ <&3
+                          [ "$code" = 200 ]' bash "$@" 2>&1
                       else
                         echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2
                         return 127
                       fi >/dev/null
                     }
-                    trap 'kh_http 15020 /quitquitquit POST' EXIT
-                    kh_left=120
-                    until kh_http 15021 /healthz/ready; do
-                      if [ $? = 127 ] || [ "$kh_left" = 0 ]; then
+
+                    # Quit the proxy at the end.
+                    trap 'ask_proxy POST 15020 /quitquitquit' EXIT
+
+                    # Wait until the proxy is ready.
+                    proxy_seconds=120
+                    until ask_proxy GET 15021 /healthz/ready; do
+                      if [ $? = 127 ] || [ "$proxy_seconds" = 0 ]; then
                         echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 120 s)' >&2
                         exit 1
                       fi
-                      kh_left=$((kh_left - 1))
+                      proxy_seconds=$((proxy_seconds - 1))
                       sleep 1
                     done
-                    katib_hydrate() { "$@"; }
-                    if [ $# != 0 ]; then # Katib has not rewritten this command.
+
+                    # Katib's webhook appends the command to this script, as a call of this function.
+                    katib_hydrate() {
+                      "$@"
+                    }
+
+                    # In a pod that the webhook leaves alone, the command arrives as arguments.
+                    if [ $# != 0 ]; then
                       eval "set -- $*"
-                      "$@" & trainer=$!
-                      trap 'again=1; kill $trainer' TERM INT
-                      for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
-                      until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
-                      exit $code
+                      "$@" &
+                      trainer=$!
+                      trap 'waiting=1; kill $trainer' TERM INT
+                      for signal in HUP QUIT USR1 USR2; do
+                        trap "waiting=1; kill -$signal $trainer" $signal
+                      done
+                      waiting=1
+                      while [ -n "$waiting" ]; do # A signal ends the wait early.
+                        waiting=
+                        wait "$trainer"
+                        code=$?
+                      done
+                      exit "$code"
                     fi
                   - katib_hydrate
                   - sh

@@ -35,7 +35,7 @@ export const chosenModes: Check = function* ({ trials }) {
     yield finding('modes-chosen', place, modes);
     for (const { resource, optionsPath } of template.isShared ? template.owners : [])
       yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
-    const stock = plan.pods.map(({ collector }) => collector?.stock).find(Boolean);
+    const stock = plan.pods.map(({ collector }) => collector).find(Boolean);
     const { dbManager } = config.collector;
     const assumptions = [
       stock?.isImageAssumed && `the collector image ${stock.image}`,
@@ -48,6 +48,8 @@ export const chosenModes: Check = function* ({ trials }) {
 
 function istioText({ modes, pods }: TrialPlan): string {
   const exempt = pods.filter(({ mesh }) => mesh.isExempt).length;
+  const isClassic = modes.istio === 'native' && pods.some(({ mesh }) => mesh.mayBeClassic);
+  if (isClassic) return 'a classic proxy, because a native one that is quit would be restarted';
   if (exempt === 0) return modes.istio;
   return exempt === pods.length
     ? `${modes.istio}, but the template opts out or uses the host network`

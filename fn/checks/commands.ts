@@ -25,10 +25,9 @@ export const unwrappedCommands: Check = function* ({ trials }) {
       const place = template.resource.place(trainer?.path ?? pod.path);
       if (unwrappable.code === 'late-variable')
         yield finding('late-variable', place, { name: unwrappable.variable });
-      if (mesh.mayBeClassic && !pod.isServer)
+      if (mesh.mayBeClassic && !pod.isServer && !pod.stopsHelpers)
         yield finding('proxy-never-quits', place, { reason: whyUnwrappable(unwrappable) });
-      if (collector?.isSidecar && pod.mayRetry)
-        yield finding('failed-attempt-may-report', place, {});
+      if (collector && pod.mayRetry) yield finding('failed-attempt-may-report', place, {});
     }
   }
 };

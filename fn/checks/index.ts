@@ -1,6 +1,6 @@
 import { admission, misspeltKinds, unservedVersions } from './admission';
 import { placeholderBundles } from './cluster/ca-bundle';
-import type { Check } from './check';
+import { type Check, sparingKept } from './check';
 import {
   chosenModes,
   idleCollectorSettings,
@@ -10,7 +10,7 @@ import {
   unplannedTemplates,
 } from './choices';
 import { ambiguousCommands, unwrappedCommands } from './commands';
-import { waitingCollectors } from './hangs';
+import { endlessHelpers, waitingCollectors } from './hangs';
 import { KIND_CHECKS } from './kinds';
 import { helmHooks } from './helm-hooks';
 import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
@@ -18,7 +18,13 @@ import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
 import { REPORT_CHECKS } from './reports';
-import { earlyStopping, primaryPods, unstartablePods, unusedSearchParameters } from './runnable';
+import {
+  earlyStopping,
+  primaryContainers,
+  primaryPods,
+  unstartablePods,
+  unusedSearchParameters,
+} from './runnable';
 import { oldVersions } from './cluster/versions';
 import { idleRehydration, keptExperiments, skippedCopies } from './memory';
 import { doomedSweeps } from './sweep';
@@ -39,21 +45,23 @@ export const CHECKS: readonly Check[] = [
   misspeltKinds,
   unreadableKatibConfig,
   admission,
-  doomedSweeps,
+  sparingKept(doomedSweeps),
   sharedNames,
   unwatchedKinds,
-  unusedSearchParameters,
+  sparingKept(unusedSearchParameters),
+  primaryContainers,
   primaryPods,
   unstartablePods,
-  earlyStopping,
+  sparingKept(earlyStopping),
   ambiguousCommands,
   ...REPORT_CHECKS,
   waitingCollectors,
+  endlessHelpers,
   ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,
   blockedTraffic,
-  refusedPods,
+  sparingKept(refusedPods),
   oldVersions,
   placeholderBundles,
   helmHooks,

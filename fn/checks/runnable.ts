@@ -1,10 +1,13 @@
 /** What Katib admits, and then cannot run. */
 import { finding } from '../findings/finding';
-import { isFileCollector, metricsLocation } from '../katib/collector';
+import type { Inventory } from '../inventory/inventory';
+import { isFileCollector, isStockCollector, metricsLocation } from '../katib/collector';
+import { katibWebhooks } from '../katib/install';
+import { KATIB_WEBHOOKS } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
 import { asText, at, listAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { missingContainers, replicasMatching } from '../workloads/pod';
+import { isRefusedByKatib, missingContainers, replicasMatching } from '../workloads/pod';
 import { primaryBearing } from '../workloads/success';
 import { type Check, inUse } from './check';
 
@@ -23,17 +26,37 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
   }
 };
 
-export const primaryPods: Check = function* ({ trials }) {
+function honoursOptOut(inventory: Inventory): boolean {
+  return katibWebhooks(inventory).some(
+    ({ subject, resource, path }) =>
+      subject === 'pod' &&
+      listAt(inventory.current(resource), ...path, 'objectSelector', 'matchExpressions').some(
+        (term) => at(term, 'key') === KATIB_WEBHOOKS,
+      ),
+  );
+}
+
+export const primaryContainers: Check = function* ({ inventory, trials }) {
   for (const { template, plan } of inUse(trials)) {
-    for (const { pod, webhookLabels } of plan.pods) {
-      for (const name of pod.isPeer && !webhookLabels
-        ? missingContainers(pod, template.owners)
-        : [])
-        yield finding('primary-container-missing', template.resource.place(pod.path), { name });
+    for (const { pod, amongPeers, webhookLabels } of plan.pods) {
+      if (webhookLabels || !isRefusedByKatib(pod, template.owners)) continue;
+      const optsOut = KATIB_WEBHOOKS in amongPeers.labels;
+      if (optsOut && honoursOptOut(inventory)) continue;
+      const found = finding('primary-container-missing', template.resource.place(pod.path), {
+        name: missingContainers(pod, template.owners).join(' or '),
+        unless: optsOut ? ', unless it lets the pod opt out' : '',
+      });
+      yield optsOut ? { ...found, severity: 'warning' } : found;
     }
-    if (plan.pods.some(({ collector }) => collector)) continue;
+  }
+};
+
+export const primaryPods: Check = function* ({ inventory, trials }) {
+  for (const { template, kind, plan } of inUse(trials)) {
     const pods = plan.pods.map(({ pod }) => pod);
-    if (pods.length === 0) continue;
+    if (pods.length === 0 || plan.primaryLabels || plan.pods.some(({ collector }) => collector))
+      continue;
+    const severity = kind.runtime?.assumption(template, inventory) ? 'warning' : 'error';
     for (const owner of template.owners) {
       if (owner.collectorKind === 'Push') continue;
       const wanted = primaryPodLabelsOf(owner);
@@ -42,12 +65,10 @@ export const primaryPods: Check = function* ({ trials }) {
       const labels = Object.entries(wanted)
         .map(([key, value]) => `${key}=${asText(value)}`)
         .join(', ');
-      if (primaries.length === 0) yield finding('no-primary-pod', place, { labels });
-      else if (
-        primaries.every(({ isServer }) => isServer) &&
-        primaryBearing(owner, pods) === 'outlived'
-      )
-        yield finding('primary-pod-serves', place, {});
+      const neverEnd =
+        primaries.every(({ isServer }) => isServer) && primaryBearing(owner, pods) === 'outlived';
+      if (primaries.length === 0 || neverEnd)
+        yield { ...finding('no-primary-pod', place, { labels }), severity };
     }
   }
 };
@@ -56,11 +77,9 @@ export const earlyStopping: Check = function* ({ inventory }) {
   for (const resource of inventory.active([...inventory.experiments, ...inventory.trials])) {
     const { stopsEarly, collectorKind: kind, isTrial } = ownerOf(resource, inventory);
     if (!stopsEarly || isFileCollector(kind)) continue;
-    yield finding(
-      'early-stopping-unsupported',
-      resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']),
-      { kind },
-    );
+    const place = resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']);
+    const found = finding('early-stopping-unsupported', place, { kind });
+    yield isStockCollector(kind) ? found : { ...found, severity: 'warning' };
   }
 };
 

@@ -8,13 +8,15 @@ export const OBSTACLES = {
   'collector-incomplete':
     "the objective, or the collector's source or container, is missing or unusable",
   'no-primary-pod': 'no pod is primary',
+  'primary-chosen': 'primaryPodLabels miss the only pod that can report, and are replaced',
   'primary-shares-template': 'the primary pod shares its template with other pods',
-  'no-primary-container': 'a primary pod lacks the primary container',
+  'primaries-differ':
+    'the primary pods differ in their restart policy, or in their volume for the metrics',
   'names-unknown':
     'the name of the Trial, or the name and algorithm of its Experiment, is not in the input',
   'job-may-not-wait': 'the job may succeed before the primary pod has reported',
   'copy-would-be-refused':
-    "the collector's settings have a zero value, an unknown field or a placeholder, which Katib refuses in a template",
+    "the collector's settings have a placeholder, which Katib refuses in a template",
   'custom-collector': 'a Custom collector runs as it is written',
   'stops-early': "only the collector of Katib's webhook applies early-stopping rules",
   'command-unknown': 'the command is not known',

@@ -92,8 +92,9 @@ test('a few lines of katib-config say that the collectors do not wait', () => {
   assert.equal(codes(rendered([unwrappable, said], [], spec)), []);
 
   const demand = { collector: { waitAllProcesses: false } };
+  assert.equal(codes(rendered([unwrappable], [], demand)), []);
   assert.equal(codes(rendered([experiment(), said], [], demand)), []);
-  assert.equal(codes(rendered([experiment()], [withImage('a')], demand)), ['katib-config-missing']);
+  assert.equal(codes(rendered([experiment()], [withImage('a')], demand)), ['katib-config-differs']);
 });
 
 test("the manual's lines draw no finding, and leave each collector what Katib ships", () => {

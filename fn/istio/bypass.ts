@@ -1,5 +1,7 @@
 /** Traffic that goes past a pod's proxy. */
-import { asText, type JsonMap } from '../text/json';
+import type { Inventory } from '../inventory/inventory';
+import { asText, type Json, type JsonMap } from '../text/json';
+import { exclusionsOf } from './injector';
 import {
   ISTIO_EXCLUDED_INBOUND_PORTS,
   ISTIO_EXCLUDED_PORTS,
@@ -8,8 +10,8 @@ import {
   ISTIO_INCLUDED_RANGES,
 } from './keys';
 
-function itemsOf(annotations: JsonMap, key: string): string[] {
-  return asText(annotations[key])
+function itemsIn(list: Json | undefined): string[] {
+  return asText(list)
     .split(',')
     .map((item) => item.trim())
     .filter(Boolean);
@@ -17,12 +19,16 @@ function itemsOf(annotations: JsonMap, key: string): string[] {
 
 /** Absent or `*`, such an annotation captures everything. */
 function isNarrowed(annotations: JsonMap, key: string): boolean {
-  return key in annotations && !itemsOf(annotations, key).includes('*');
+  return key in annotations && !itemsIn(annotations[key]).includes('*');
 }
 
 /** The annotations to set, so that nothing unlisted comes in through the proxy and nothing goes to those ranges through it. */
-export function bypassAnnotations(annotations: JsonMap, ranges: readonly string[]): JsonMap {
-  const own = itemsOf(annotations, ISTIO_EXCLUDED_RANGES);
+export function bypassAnnotations(
+  annotations: JsonMap,
+  ranges: readonly string[],
+  inventory: Inventory,
+): JsonMap {
+  const own = itemsIn(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
   const missing = [...new Set(ranges)].filter((range) => !own.includes(range));
   return {
     ...(!isNarrowed(annotations, ISTIO_INBOUND_PORTS) && { [ISTIO_INBOUND_PORTS]: '' }),
@@ -37,7 +43,7 @@ export interface Bypass {
 }
 
 export function bypassOf(annotations: JsonMap): Bypass {
-  const has = (key: string) => itemsOf(annotations, key).length > 0;
+  const has = (key: string) => itemsIn(annotations[key]).length > 0;
   const extent = (isWhole: boolean, ports: string) =>
     isWhole ? 'all' : has(ports) ? 'some' : 'none';
   return {

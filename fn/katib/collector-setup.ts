@@ -24,6 +24,8 @@ export interface CollectorSetup {
   resources: JsonMap;
   /** Undefined leaves the collector's own default, which is to wait. */
   waitAll: boolean | undefined;
+  /** The input or the config shows that, which is otherwise only assumed. */
+  isWaitShown: boolean;
 }
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
@@ -55,7 +57,9 @@ function lookUp(
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
   const [own, listed] = [stringAt(wanted.images as JsonMap, kind), stringAt(entry, 'image')];
   const policy = stringAt(entry, 'imagePullPolicy');
-  const waitAll = wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses');
+  const isOursToSet = entry && resource && !inventory.isSkipped(resource);
+  const waitAll =
+    wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses') ?? (isOursToSet ? false : undefined);
   // Context may say only how the cluster differs from what Katib ships.
   const isPartial = resource && inventory.isContext(resource) && !listed;
   const layers = [entry && !isPartial ? {} : shipped, entry].map((of) => mapAt(of, 'resources'));
@@ -65,6 +69,7 @@ function lookUp(
     imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
     resources: resourcesFrom([...layers, mapAt(wanted.resources as JsonMap, kind)]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
+    isWaitShown: (wanted.waitAllProcesses ?? listed ?? waitAll) !== undefined,
   };
 }
 

@@ -6,6 +6,7 @@ import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults'
 import type { TrialOwner } from './trial-owner';
 
 export const EARLY_STOPPING_PORT = 6788;
+export const METRICS_VOLUME = 'metrics-volume';
 
 /** The kinds for which Katib ships a collector, and rewrites the command. */
 export const STOCK_COLLECTORS = ['StdOut', 'File', 'TensorFlowEvent'];
@@ -51,13 +52,14 @@ const folderOf = memoize((file) => posix.dirname(posix.normalize(file)));
 export interface FlagValues {
   trialName: string;
   dbManager: string;
-  waitAll: boolean | undefined;
+  path: string | undefined;
+  waitAll?: boolean | undefined;
 }
 
 /** In the webhook's order. */
 export function collectorFlags(
   owner: TrialOwner,
-  { trialName, dbManager, waitAll }: FlagValues,
+  { trialName, dbManager, path, waitAll }: FlagValues,
 ): string[] {
   const { collectorKind, collectorSpec, objective } = owner;
   const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
@@ -70,7 +72,7 @@ export function collectorFlags(
     ['-m', metricNames(objective).join(';')],
     ['-o-type', stringAt(objective, 'type')],
     ['-s-db', dbManager],
-    ['-path', metricsLocation(owner)?.path],
+    ['-path', path],
     ['-f', filters.join(';')],
     ['-format', stringAt(formats, collectorKind)],
     ['-w', waitAll?.toString()],

@@ -29,6 +29,12 @@ export function textsWithPlaceholders(value: Json | undefined, found: string[] =
   return found;
 }
 
+/** Whether a template has placeholders, and writes each as `$${trialParameters.NAME}`. */
+export function escapesPlaceholders(template: Json | undefined): boolean {
+  const texts = textsWithPlaceholders(template);
+  return texts.length > 0 && !texts.some((text) => /(?<!\$)\$\{trialParameters\./.test(text));
+}
+
 /** A copy of a template, with each key and string that has a placeholder put through `replace`. */
 export function withPlaceholders(value: Json, replace: (text: string) => string): Json {
   if (typeof value === 'string') return hasPlaceholder(value) ? replace(value) : value;

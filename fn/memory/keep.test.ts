@@ -3,7 +3,7 @@ import { render, revert } from '../index';
 import { configText, experiment, namespace, NOTHING_LIVE } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { filesIn, folderWith } from '../testing/folders';
-import { config, manifests } from '../testing/properties/manifests';
+import { assumeServed, config, manifests } from '../testing/properties/manifests';
 import { holds } from '../testing/properties/seeded';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
@@ -33,6 +33,7 @@ test('a kept Experiment comes out byte for byte as it did, from its source or in
 
 test('whatever the two configs, it has the earlier spec, and reverts to its source', () => {
   holds(40, [manifests, config, config], (objects, first, second) => {
+    assumeServed(objects, first, second);
     const source = toYaml(...objects);
     const keep = rendered(source, first).output;
     const { output } = rendered(source, { ...second }, { keep });

@@ -1,4 +1,5 @@
 /** What it takes to give an Experiment's source the spec that is remembered. */
+import { collectorKindOf } from '../katib/defaults';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import type { Resource } from '../krm/resource';
 import { at, type JsonMap, mapAt, type Path } from '../text/json';
@@ -32,10 +33,17 @@ export function keep(experiment: Resource, recollection: Recollection, differs: 
     differs,
     pod: record?.pod,
     labels: optOut && optOut !== at(source, ...OPT_OUT) ? { [KATIB_NAMESPACE_LABEL]: optOut } : {},
-    before: source ? withoutCounts(mapAt(source, 'spec')) : immutableSpec(experiment.source),
+    before: source ? withoutCounts(mapAt(source, 'spec')) : specBefore(experiment, stored),
     after: source ? withoutCounts(mapAt(stored, 'spec')) : immutableSpec(stored),
     changes: record ? record.changes?.filter(isToImmutableSpec) : [],
   };
+}
+
+/** A collector's defaults go with its kind, so where that changes they cannot be taken as written. */
+function specBefore({ source }: Resource, stored: JsonMap): JsonMap {
+  const [own, kept] = [source, stored].map((object) => at(object, 'spec', 'metricsCollectorSpec'));
+  const isReplaced = collectorKindOf(own) !== collectorKindOf(kept);
+  return { ...immutableSpec(source), ...(isReplaced && { metricsCollectorSpec: mapAt(own) }) };
 }
 
 function isToImmutableSpec([, [first, second = '']]: Change): boolean {

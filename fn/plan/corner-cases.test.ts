@@ -1,6 +1,15 @@
 /** Decisions that only an unusual template shows, judged by what is written. */
 import * as assert from 'uvu/assert';
-import { COMMAND, experiment, hydrated, job, katibConfig, podOf, run } from '../testing/builders';
+import {
+  COMMAND,
+  configMap,
+  experiment,
+  hydrated,
+  job,
+  katibConfig,
+  podOf,
+  run,
+} from '../testing/builders';
 import {
   collector,
   LABELLED,
@@ -30,9 +39,18 @@ const withMetricsVolume = (source, mount = {}, env = undefined) => ({
 });
 const CLAIM = { persistentVolumeClaim: { claimName: 'results' } };
 
-test('metrics of an earlier attempt are deleted only from a volume that dies with the pod', () => {
-  assert.match(scriptOf(podFor(withMetricsVolume({ emptyDir: {} }))), 'rm -f /metrics/log');
-  assert.not.match(scriptOf(podFor(withMetricsVolume(CLAIM))), '/metrics/log');
+test("output is kept off a volume that the user has at Katib's folder", () => {
+  const pod = podFor({ ...withMetricsVolume(CLAIM, { mountPath: '/var/log/katib' }), spec: {} });
+  assert.ok(collectorOf(pod).args.includes('-path=/katib-hydrate/metrics.log'));
+  assert.not.match(JSON.stringify([scriptOf(pod), collectorOf(pod)]), '/var/log/katib');
+});
+
+test("a Custom collector of ours shares the user's volume, and has Katib mount its own elsewhere", () => {
+  const parts = withMetricsVolume({ emptyDir: {} });
+  const [{ spec }] = hydrated([experiment(parts)], { collector: { mode: 'container' } });
+  const { collector, source } = spec.metricsCollectorSpec;
+  assert.equal(source.fileSystemPath, { kind: 'Directory', path: '/katib-hydrate' });
+  assert.equal(collector.customCollector.volumeMounts[0], { name: 'own', mountPath: '/metrics' });
 });
 
 test('the collector gets the variables in a shared subPathExpr, and no others', () => {
@@ -41,7 +59,7 @@ test('the collector gets the variables in a shared subPathExpr, and no others', 
   const { env: given, volumeMounts } = collectorOf(
     podFor(withMetricsVolume(CLAIM, { subPathExpr: 'runs/$(POD)' }, env)),
   );
-  assert.equal([given, volumeMounts[0].subPathExpr], [[pod], 'runs/$(POD)']);
+  assert.equal([given, volumeMounts[1].subPathExpr], [[pod], 'runs/$(POD)']);
 });
 
 test("a TrainJob's pods have the restart policy and the opt-out of their runtime", () => {
@@ -61,7 +79,8 @@ test("a TrainJob's pods have the restart policy and the opt-out of their runtime
   assert.not.equal(commandUnder('Never'), commandUnder('OnFailure'));
   assert.equal(commandUnder(undefined), commandUnder('OnFailure'));
   const optedOut = jobUnder({ metadata: { labels: { 'sidecar.istio.io/inject': 'false' } } });
-  assert.equal([optedOut.trainer.command, optedOut.runtimePatches], [COMMAND, undefined]);
+  assert.not.match(optedOut.trainer.command[2], 'proxy');
+  assert.is(optedOut.runtimePatches, undefined);
 });
 
 test('a shared template quits its proxy if any one stock collector would wait for it', () => {
@@ -88,10 +107,13 @@ test('a mode that an Experiment asks of its shared template is refused, not igno
 
 test('no volume is mounted over the root folder', () => {
   const spec = collector('File', { fileSystemPath: { kind: 'File', path: '/metrics.log' } });
-  assert.is(podFor({ spec }).spec.volumes, undefined);
+  const errors = run([experiment({ spec })]).findings.filter(
+    ({ severity }) => severity === 'error',
+  );
+  assert.match(errors[0].message, 'the metrics volume would be mounted at /');
 });
 
-test('a Trial that has no name yet keeps its own collector', () => {
+test('a Trial that has no name yet gets a collector that asks its pod', () => {
   const kindFor = (metadata) => {
     const { objective } = experiment().spec;
     const runSpec = job({ container: { command: ['train'] } });
@@ -102,12 +124,51 @@ test('a Trial that has no name yet keeps its own collector', () => {
     ]);
     return trial.spec.metricsCollector.collector.kind;
   };
-  assert.equal([kindFor({ name: 'a' }), kindFor({ generateName: 'a-' })], ['Push', 'StdOut']);
+  assert.equal([kindFor({ name: 'a' }), kindFor({ generateName: 'a-' })], ['Push', 'Custom']);
 });
 
 test('a port that the user has excluded is not excluded twice', () => {
   const podMetadata = { annotations: { [EXCLUDED_PORTS]: '5432, 6789' } };
   assert.is(podFor({ podMetadata }, WRAP).metadata.annotations[EXCLUDED_PORTS], '5432, 6789');
+});
+
+test("the mesh's own excluded ports are repeated, unless the pod has a list of its own", () => {
+  const values = JSON.stringify({ global: { proxy: { excludeOutboundPorts: '5432' } } });
+  const injector = configMap('istio-sidecar-injector', { values }, { namespace: 'istio-system' });
+  const portsOf = (annotations) =>
+    podOf(hydrated([injector, experiment({ podMetadata: { annotations } })])[1]).metadata
+      .annotations[EXCLUDED_PORTS];
+  assert.equal([portsOf({}), portsOf({ [EXCLUDED_PORTS]: '' })], ['5432,6789', '6789']);
+});
+
+test('a helper is promoted unasked only if its command never ends', () => {
+  const isPromoted = (command) => {
+    const source = experiment();
+    podOf(source).spec.containers.push({ name: 'helper', image: 'h:1', command });
+    return podOf(hydrated([source])[0]).spec.containers.length === 1;
+  };
+  const endless = [
+    ['/bin/sleep', 'infinity'],
+    ['sh', '-c', 'exec tail -f /dev/null'],
+    ['bash', '-c', 'while true; do\n  upload; sleep 9\ndone\n'],
+  ];
+  const others = [
+    ['sleep', '60'],
+    ['sh', '-c', 'tail -f log | grep -m 1 done'],
+    ['sh', '-c', 'while true; do [ -e done ] && break; done'],
+    undefined,
+  ];
+  assert.equal([endless.filter(isPromoted), others.filter(isPromoted)], [endless, []]);
+});
+
+test('our text adds nothing for Flux to substitute, where the source escapes its own placeholders', () => {
+  const command = ['train', '$${trialParameters.lr}'];
+  const configs = [{}, WRAP, { ...WRAP, ...WEBHOOK }, { collector: { mode: 'container' } }];
+  for (const config of [...configs, { webhooks: { trialPods: 'skip' } }]) {
+    const { output } = run([experiment({ container: { command } })], config);
+    assert.not.match(output.replace(/\$\$\{trial(?:Parameters|Spec)\.\w+\}/g, ''), /\$[{$]/);
+    assert.match(output, '$${trialParameters.lr}');
+  }
 });
 
 test('the trainer is never promoted to a sidecar', () => {

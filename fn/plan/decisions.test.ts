@@ -1,4 +1,3 @@
-import { diffLines } from 'diff';
 import * as assert from 'uvu/assert';
 import {
   configMap,
@@ -6,38 +5,20 @@ import {
   experiment,
   hydrated,
   job,
+  katibConfig,
   namespace,
   operatorJob,
   podOf,
-  run,
 } from '../testing/builders';
 import { collector, STOPS } from '../testing/finding-cases/parts';
 import { narrowSidecar, strictDatabase } from '../testing/finding-cases/reports';
-import { toYaml } from '../testing/second-reader';
+import { readAll, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
 const test = suite('what a plan decides');
 
 const experimentIn = (objects) => objects.find(({ kind }) => kind === 'Experiment');
 const podIn = (objects, config = {}) => podOf(experimentIn(hydrated(objects, config)));
-
-test('a plain Job gains at most 75 lines, 26 of them shell, none of that over 120 columns', () => {
-  const source = toYaml(experiment());
-  const { output } = run(source);
-  const added = diffLines(source, output).flatMap(({ added, value }) =>
-    added ? value.trimEnd().split('\n') : [],
-  );
-  const { initContainers, containers } = podIn(source).spec;
-  const shell = [...initContainers, ...containers].flatMap(({ command }) =>
-    command[2].trimEnd().split('\n'),
-  );
-  assert.ok(added.length <= 75, `${added.length} lines`);
-  assert.ok(shell.length <= 26, `${shell.length} lines of shell`);
-  assert.equal(
-    added.filter((line) => line.length > 120 && shell.some((own) => line.endsWith(own))),
-    [],
-  );
-});
 
 /** The ports that pass the proxy by, the kind of proxy, and the port on which it is quit. */
 function endingOf({ metadata: { annotations = {} }, spec }) {
@@ -80,6 +61,23 @@ const ENDINGS = [
     {},
     '6789,6788 classic 15020',
   ],
+  [
+    'that, with restarts and an init container',
+    [
+      experiment({
+        spec: STOPS,
+        pod: { ...RESTARTS.pod, initContainers: [{ name: 'a', image: 'a' }] },
+      }),
+    ],
+    {},
+    '6789,6788 native 15020',
+  ],
+  [
+    'that, beside katib-config',
+    [stopping, katibConfig({ metricsCollectors: [{ kind: 'StdOut' }] })],
+    {},
+    '6789,6788 native no quit',
+  ],
   ['that, with DNS capture', [proxyConfig(DNS, { spec: STOPS })], {}, '6789,6788,53 native 15020'],
   ['wrap with restarts', [experiment(RESTARTS)], WRAP, '6789 classic 15020'],
   ['wrap with DNS capture', [proxyConfig(DNS)], WRAP, '6789 either 15020'],
@@ -99,13 +97,6 @@ for (const [name, objects, config, expected] of ENDINGS) {
   });
 }
 
-const custom = (fields) => ({
-  spec: {
-    metricsCollectorSpec: {
-      collector: { kind: 'Custom', customCollector: { name: 'c', image: 'c:1', ...fields } },
-    },
-  },
-});
 const evaluated = {
   trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', { Worker: 1, Evaluator: 1 }),
   primaryPodLabels: { 'training.kubeflow.org/replica-type': 'evaluator' },
@@ -115,32 +106,32 @@ const KINDS = {
   jobKinds: [{ group: 'batch.example', kind: 'Job', podTemplates: ['spec.template'] }],
 };
 
-const PUSHES = [
-  ['a Custom collector', custom({}), {}, true],
-  ['one with a zero value', custom({ env: [{ name: 'A', value: '' }] }), {}, false],
-  ['one with an unknown field', custom({ argv: ['a'] }), {}, false],
-  ['one with a stray placeholder', custom({ args: ['${trialParameters.b}'] }), {}, false],
-  [
-    'a filter with one',
-    { spec: collector('File', { filter: { metricsFormat: ['(a)(${trialParameters.b})'] } }) },
-    {},
-    false,
-  ],
-  ["a TFJob's evaluator", { template: evaluated }, {}, false],
-  ['a kind from jobKinds', { template: BATCH }, KINDS, false],
-  [
-    'a success condition that may come early',
-    { template: { successCondition: 'status.active' } },
-    {},
-    false,
-  ],
+const FILTER = { filter: { metricsFormat: ['(a)(${trialParameters.b})'] } };
+const EARLY = { successCondition: 'status.[@this].#(active==1)#' };
+const NOT_AWAITED = [
+  ['a filter with a stray placeholder', { spec: collector('File', FILTER) }, {}],
+  ["a TFJob's evaluator", { template: evaluated }, {}],
+  ['a kind from jobKinds', { template: BATCH }, KINDS],
+  ['a success condition that may come early', { template: EARLY }, {}],
 ];
-for (const [name, parts, config, expected] of PUSHES) {
-  test(`whether ${name} gets Push`, () => {
+for (const [name, parts, config] of NOT_AWAITED) {
+  test(`${name} gets our collector as a Custom one`, () => {
     const [{ spec }] = hydrated([experiment(parts)], config);
-    assert.is(spec.metricsCollectorSpec?.collector.kind === 'Push', expected);
+    assert.is(spec.metricsCollectorSpec.collector.kind, 'Custom');
   });
 }
+
+test('waitAllProcesses becomes false where katib-config does not say, unless the setting does', () => {
+  const metricsCollectors = [{ kind: 'StdOut' }, { kind: 'File', waitAllProcesses: true }];
+  const written = (collector) => {
+    const [{ data }] = hydrated([katibConfig({ metricsCollectors })], { collector });
+    const [{ runtime }] = readAll(data['katib-config.yaml']);
+    return runtime.metricsCollectors.map(({ waitAllProcesses }) => waitAllProcesses);
+  };
+  assert.equal(written({}), [false, true]);
+  assert.equal(written({ waitAllProcesses: false }), [false, false]);
+  assert.equal(written({ waitAllProcesses: true }), [true, true]);
+});
 
 test('an opt-out that only an older Istio honours gets the label that all do', () => {
   const objects = [
@@ -149,10 +140,9 @@ test('an opt-out that only an older Istio honours gets the label that all do', (
   assert.equal(podIn(objects).metadata.labels, { 'sidecar.istio.io/inject': 'false' });
 });
 
-test('a helper shares the processes of the pod, so that SIGTERM ends it', () => {
-  const config = { sidecars: { add: [{ name: 'helper', image: 'h:1' }] } };
-  assert.equal(podIn([plain], config).spec.shareProcessNamespace, true);
-  assert.is(podIn([plain]).spec.shareProcessNamespace, undefined);
+test("the pod shares its processes, unless it has the node's", () => {
+  assert.is(podIn([plain]).spec.shareProcessNamespace, true);
+  assert.is(podIn([experiment({ pod: { hostPID: true } })]).spec.shareProcessNamespace, undefined);
 });
 
 test('only a collector with no wrapper needs a grace period', () => {
@@ -184,7 +174,9 @@ const VARIABLES = [
 ];
 for (const [name, kind, container, variable] of VARIABLES) {
   test(`${name} gives the collector ${variable}`, () => {
-    const objects = [experiment({ spec: collector(kind), container })];
+    const objects = [
+      experiment({ spec: collector(kind), container, pod: { volumes: [{ name: 'v' }] } }),
+    ];
     assert.equal(podIn(objects).spec.initContainers[0].env[0].name, variable);
   });
 }

@@ -5,18 +5,18 @@ import { configOf } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
-import { placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
+import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import type { Kept } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, stringAt } from '../text/json';
-import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
+import { type JobKind, jobKindOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
-import { experimentLabels } from './sibling-pods';
+import { experimentLabels, primaryLabelsFor } from './sibling-pods';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
-import { stockPodOf } from './stock-pod';
+import { stockPodsOf } from './stock-pod';
 
 export interface PlannedTrial {
   template: TrialTemplate;
@@ -59,8 +59,7 @@ function planTrial(
   inventory: Inventory,
   config: Config,
 ): TrialPlan {
-  const found = podsOf(template, kind, inventory);
-  const pods = found.map((pod) => stockPodOf(pod, template, kind, config));
+  const pods = stockPodsOf(template, kind, inventory, config);
   const kinds = template.isShared
     ? STOCK_COLLECTORS
     : template.owners.map((owner) => owner.collectorKind);
@@ -68,22 +67,28 @@ function planTrial(
   const setup = kinds
     .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
     .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
-  const { mode, obstacles } = chooseCollectorMode(template, { kind, pods, config });
+  const { mode, obstacles } = chooseCollectorMode(template, { pods, config });
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const context = { template, inventory, modes, setup, trialName, config };
-  const planned = pods.map((pod) => planPod(pod, found, context));
-  const labels = experimentLabels(planned, context);
-  return { modes, obstacles, trialName, labels, pods: planned };
+  const context = { template, inventory, modes, setup, trialName, config, pods };
+  const planned = pods.map((pod) => planPod(pod, context));
+  const [labels, primaryLabels] = [experimentLabels(planned, context), primaryLabelsFor(context)];
+  return { modes, obstacles, trialName, labels, primaryLabels, pods: planned };
 }
 
-function trialNameIn({ resource }: TrialTemplate): TrialName {
+function trialNameIn({ resource, reader, path }: TrialTemplate): TrialName {
   if (resource.kind === 'Trial') return { text: resource.name };
   const parameters = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters');
+  // A source for Flux's substitution doubles the dollar of each placeholder, so ours follow suit.
+  const escape = escapesPlaceholders(reader.get(path)) ? '$' : '';
+  const reference = escape + TRIAL_NAME_REFERENCE;
   const own = stringAt(
-    parameters.find((parameter) => at(parameter, 'reference') === TRIAL_NAME_REFERENCE),
+    parameters.find((parameter) => at(parameter, 'reference') === reference),
     'name',
   );
   const name = own ?? freeName('trialName', parameters);
-  return { text: placeholder(name), undeclared: own === undefined ? name : undefined };
+  return {
+    text: escape + placeholder(name),
+    undeclared: own === undefined ? { name, reference } : undefined,
+  };
 }

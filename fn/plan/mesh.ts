@@ -1,5 +1,6 @@
 /** What an Istio mode means for one pod. */
 import type { IstioMode } from '../config/config';
+import { exclusionsOf } from '../istio/injector';
 import { ISTIO_EXCLUDED_PORTS, ISTIO_INJECT, READY_PORT } from '../istio/keys';
 import {
   AMBIENT_LABELS,
@@ -16,7 +17,7 @@ import {
 import { meshConfigIn } from '../istio/policies';
 import { EARLY_STOPPING_PORT } from '../katib/collector';
 import { databasePort } from '../katib/install';
-import { asText } from '../text/json';
+import { asText, listAt } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { TemplateContext } from './template-context';
 import type { MeshPlan, ProxySteps, Reporter, Route } from './plan';
@@ -28,6 +29,7 @@ interface Needs {
   reporter: Reporter | undefined;
   waitsForAll: boolean;
   isWrappable: boolean;
+  hasSidecars: boolean;
 }
 
 const LEFT_ALONE: MeshPlan = {
@@ -37,7 +39,7 @@ const LEFT_ALONE: MeshPlan = {
   dropsInjectAnnotation: false,
   nativeSidecar: undefined,
   mayBeClassic: false,
-  bypassedPorts: [],
+  excludedPorts: undefined,
   route: undefined,
   misspeltOptOut: undefined,
 };
@@ -77,15 +79,18 @@ function withSidecar(
   needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
   const { waitTimeoutSeconds: seconds, onTimeout } = context.config.istio;
+  const runsProxy = isWrapMode && needs.isWrappable && !pod.stopsHelpers;
   const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
   const { quits, route, ports, mustBeClassic } = ending(pod, context, {
-    isWrapMode,
+    runsProxy,
     canQuit,
     ...needs,
   });
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
-  const present = asText(pod.annotations[ISTIO_EXCLUDED_PORTS]).split(',').map(Number);
+  const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, context.inventory);
+  const present = written.split(',').map(Number);
+  const missing = [...new Set(ports)].filter((port) => !present.includes(port));
   const isExcluded = present.includes(databasePort(context.config));
   return {
     mesh: {
@@ -95,12 +100,15 @@ function withSidecar(
       dropsInjectAnnotation: optsIn && annotation !== undefined && asText(annotation) !== 'true',
       nativeSidecar: mustBeClassic ? false : isWrapMode ? undefined : true,
       mayBeClassic: isWrapMode || mustBeClassic,
-      bypassedPorts: [...new Set(ports)].filter((port) => !present.includes(port)),
+      excludedPorts:
+        missing.length > 0
+          ? [...(written.trim() ? [written] : []), ...missing].join(',')
+          : undefined,
       route: route && isExcluded ? 'direct' : route,
     },
     steps: {
       // Without `wrap` the pod may have no proxy to wait for, so it is left to Istio to hold it.
-      wait: isWrapMode && needs.isWrappable ? { port: READY_PORT, seconds, onTimeout } : undefined,
+      wait: runsProxy ? { port: READY_PORT, seconds, onTimeout } : undefined,
       quit: quits
         ? {
             port: statusPortOf(pod, meshConfigIn(context.inventory)),
@@ -112,7 +120,8 @@ function withSidecar(
 }
 
 interface Situation extends Needs {
-  isWrapMode: boolean;
+  /** The command is to wait for the proxy and quit it, whatever its collector needs. */
+  runsProxy: boolean;
   canQuit: boolean;
 }
 
@@ -126,13 +135,14 @@ interface Ending {
 }
 
 function ending(pod: Pod, context: TemplateContext, situation: Situation): Ending {
-  const { reporter, waitsForAll, isWrapMode, canQuit } = situation;
+  const { reporter, waitsForAll, runsProxy, canQuit } = situation;
   const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, context);
-  const quits = canQuit && (isWrapMode || (waitsForAll && wanted !== 'mesh'));
+  const quits = canQuit && (runsProxy || (waitsForAll && wanted !== 'mesh'));
   // Only our collector reports before the quit. After it, only excluded ports still get out.
   const reportsAfterQuit = quits && reporter === 'other';
   const route = reportsAfterQuit ? 'direct' : wanted;
   const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(context.inventory));
+  const startsEarly = listAt(pod.specFields, 'initContainers').length > 0 || situation.hasSidecars;
   return {
     quits,
     route,
@@ -142,7 +152,8 @@ function ending(pod: Pod, context: TemplateContext, situation: Situation): Endin
       ...(needsDns ? [DNS_PORT] : []),
     ],
     // The kubelet would restart a native proxy, and that counts against the job's backoffLimit.
-    mustBeClassic: quits && pod.restartPolicy === 'OnFailure',
+    // But a classic one starts after the init containers, which may need the network.
+    mustBeClassic: quits && pod.restartPolicy === 'OnFailure' && (runsProxy || !startsEarly),
   };
 }
 

@@ -29,12 +29,12 @@ test('it says what each pod needs', () => {
   deepStrictEqual(
     pods.map(({ wrapper, collector, mesh }) => [
       wrapper.proxy,
-      collector?.isSidecar,
-      mesh.bypassedPorts,
+      collector?.handover.isSidecar,
+      mesh.excludedPorts,
     ]),
     [
-      [proxy, true, [6789]],
-      [proxy, undefined, []],
+      [proxy, true, '6789'],
+      [proxy, undefined, undefined],
     ],
   );
 });

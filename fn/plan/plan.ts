@@ -8,14 +8,18 @@ import type { JsonMap } from '../text/json';
 import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';
 
+export type PodMode = CollectorMode | 'none';
+
 export interface TrialPlan {
   /** For people to read. What they mean for each pod is in its own plan. `none` is for the user's own Push. */
-  modes: { istio: IstioMode; collector: CollectorMode | 'none' };
+  modes: { istio: IstioMode; collector: PodMode };
   /** Why the collector mode is not the configured one. */
   obstacles: Obstacle[];
   trialName: TrialName;
   /** For the Experiment itself. */
   labels: JsonMap;
+  /** The primaryPodLabels to write, where the user's miss the pod that reports, or also pick one that never ends. */
+  primaryLabels: JsonMap | undefined;
   pods: PodPlan[];
 }
 
@@ -23,13 +27,11 @@ export interface TrialName {
   /** The name itself, or a placeholder for it. */
   text: string;
   /** The trial parameter to declare before that placeholder is used. */
-  undeclared?: string | undefined;
+  undeclared?: JsonMap | undefined;
 }
 
 /** The container whose end is the end of the pod's work. */
 export interface Trainer extends EffectiveContainer {
-  /** Whether it has the name by which Katib looks for it. */
-  isPrimaryContainer: boolean;
   invocation: Invocation;
   /** Where that invocation is probably not what was meant, as an index into the command's items. */
   doubt: Doubt | undefined;
@@ -48,7 +50,7 @@ export interface PodPlan {
   amongPeers: PodMetadata;
   sidecars: SidecarPlan;
   reporter: Reporter | undefined;
-  /** The collector that we add, in place of the webhook's. */
+  /** Our collector, in place of Katib's. */
   collector: CollectorPlan | undefined;
   /** Its collector, whoever adds it, will wait for the pod's every process. */
   waitsForAll: boolean;
@@ -71,8 +73,8 @@ export interface MeshPlan {
   nativeSidecar: boolean | undefined;
   /** The proxy may be a regular container, which is ready late and runs until it is quit. */
   mayBeClassic: boolean;
-  /** Outbound ports to exclude from the proxy, besides the user's own. */
-  bypassedPorts: number[];
+  /** The outbound ports to exclude from the proxy, after the user's or the mesh's own, if they are more. */
+  excludedPorts: string | undefined;
   /** Whether its report reaches the database through the mesh. Undefined if it has none, or we cannot tell. */
   route: Route | undefined;
   /** The value of an opt-out that only an older Istio honours. */
@@ -85,6 +87,8 @@ export interface SidecarPlan {
   added: (JsonMap & { name: string })[];
   /** Every native sidecar that it will have, other than the proxy and the collector. */
   names: string[];
+  /** Its other regular containers, and whether their commands show that they never end. */
+  helpers: { name: string; isEndless: boolean }[];
 }
 
 /** A volume to add, and its mount in the training container. */
@@ -94,20 +98,6 @@ export interface SharedVolume {
 }
 
 export interface CollectorPlan {
-  /** A native sidecar, or else a regular container. */
-  isSidecar: boolean;
-  sharesProcesses: boolean;
-  suggestionVolume: SharedVolume | undefined;
-  volumes: SharedVolume[];
-  mounts: JsonMap[];
-  securityContext: JsonMap;
-  /** Undefined for a Custom collector, which is copied. */
-  stock: StockCollector | undefined;
-  /** The least grace period that the pod needs, if it has less. */
-  graceSeconds: number | undefined;
-}
-
-export interface StockCollector {
   name: string;
   image: string;
   /** Neither the config nor the input names the image. */
@@ -118,18 +108,26 @@ export interface StockCollector {
   flags: string[];
   env: JsonMap[];
   resources: JsonMap;
+  securityContext: JsonMap;
+  mounts: JsonMap[];
   handover: Handover;
+  /** For a sidecar, the volumes that Katib's webhook would have added. */
+  volumes: SharedVolume[];
+  /** For a Custom collector, the path at which that webhook is to mount its volume. */
+  source: JsonMap;
+  /** The least grace period that the pod needs, if it has less. */
+  graceSeconds: number | undefined;
 }
 
-/** How the metrics get from the trainer to a stock collector of ours. */
+/** How the metrics get from the trainer to our collector. */
 export interface Handover extends MetricsLocation {
   format: 'output' | 'file' | 'events';
-  /** What a failed attempt left there may be deleted: the volume lives and dies with the pod. */
-  isScratch: boolean;
-  /** The collector runs beside the trainer, and watches its process. */
-  isWatched: boolean;
+  /** The collector is a native sidecar. Otherwise it is a regular container, which has to end by itself. */
+  isSidecar: boolean;
   /** The trainer has a wrapper, which tells how it ended. */
   isWrapped: boolean;
+  /** A wrapper may keep all of a script's output beside that of its last command. */
+  mayWiden: boolean;
   /** Where the wrapper and the collector leave word for each other. */
   stateFolder: string;
   /** A failed trainer is started again in the same pod. */
@@ -151,10 +149,12 @@ export interface WrapperPlan {
   needsTrialName: boolean;
   /** As under Katib's rewrite, the metrics file gets the output of a script's last command alone. */
   collectsLastCommand: boolean;
-  /** It also gets that of earlier commands, which Katib would leave out. */
-  collectsMore: boolean;
   /** Where the trainer may leave a marker with its pid for a Custom collector. */
   markerFolders: string[];
+  /** The labels that only the run gives a primary pod, each with the variable that shows the pod's own. */
+  primaryLabels: { key: string; value: string; holder: string }[];
+  /** The variables whose names dash and busybox drop, each with one that carries its value past them. */
+  restored: { name: string; holder: string }[];
 }
 
 export interface ProxySteps {

@@ -12,14 +12,15 @@ import { peerAuthentication, rayJob, trainJob } from '../testing/kinds';
 import { planOf } from '../testing/plans';
 import { suite } from '../testing/suite';
 
-const test = suite('peers');
+const test = suite("a trial's other pods");
 
 const INBOUND = 'traffic.sidecar.istio.io/includeInboundPorts';
 const RANGES = 'traffic.sidecar.istio.io/excludeOutboundIPRanges';
 const bypassing = (istio = {}) => ({
   istio: { workerBypass: ['10.4.0.0/14', 'fd00:10::/56'], ...istio },
 });
-const of = (trialSpec) => experiment({ template: { trialSpec } });
+const of = (trialSpec, primaryContainerName = 'trainer') =>
+  experiment({ template: { trialSpec, primaryContainerName } });
 const parallel = (annotations = undefined) =>
   experiment({ jobSpec: { parallelism: 2 }, podMetadata: { annotations } });
 const pytorch = (roles) => of(operatorJob('PyTorchJob', 'pytorchReplicaSpecs', roles));
@@ -141,11 +142,11 @@ test('workers-behind-sidecars says whether the trial will fail or only may', () 
   const pinned = { ...outward, 'traffic.sidecar.istio.io/excludeInboundPorts': '23456' };
 
   assert.is(outlook({}), 'warning: may');
-  assert.is(outlook({}, STRICT), 'warning: will');
+  assert.is(outlook({}, STRICT), 'error: will');
   assert.is(outlook({}, STRICT, peerAuthentication('PERMISSIVE')), 'warning: may');
-  assert.is(outlook({}, REGISTRY_ONLY), 'warning: will');
+  assert.is(outlook({}, REGISTRY_ONLY), 'error: will');
   assert.is(outlook({ [INBOUND]: '', ...outward }, STRICT), undefined);
-  assert.is(outlook({ [INBOUND]: '', ...outward }, STRICT, REGISTRY_ONLY), 'warning: will');
+  assert.is(outlook({ [INBOUND]: '', ...outward }, STRICT, REGISTRY_ONLY), 'error: will');
   assert.is(outlook({ [INBOUND]: '', [RANGES]: '10.0.0.0/8' }, STRICT, REGISTRY_ONLY), undefined);
   assert.is(outlook(pinned), undefined);
   assert.is(outlook(pinned, STRICT), 'warning: may');
@@ -170,11 +171,14 @@ test('a Workflow whose every step opts out has no proxy to wait for', () => {
   };
   const waits = (...more) =>
     run([
-      of({
-        apiVersion: 'argoproj.io/v1alpha1',
-        kind: 'Workflow',
-        spec: { templates: [optedOut, ...more] },
-      }),
+      of(
+        {
+          apiVersion: 'argoproj.io/v1alpha1',
+          kind: 'Workflow',
+          spec: { templates: [optedOut, ...more] },
+        },
+        'main',
+      ),
     ]).findings.some(({ code }) => code === 'collector-waits-forever');
   assert.not(waits({ name: 'main', steps: [[{ template: 'a' }]] }));
   assert.ok(waits({ name: 'main', dag: { tasks: [{ templateRef: { name: 'elsewhere' } }] } }));

@@ -3,26 +3,45 @@ import { bypassAnnotations } from '../istio/bypass';
 import type { PodMetadata } from '../istio/pods';
 import { KATIB_NAMESPACE_LABEL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
 import { at, type JsonMap } from '../text/json';
-import { hasPeers, isRefusedByKatib, type Pod } from '../workloads/pod';
+import { primaryPodLabelsOf } from '../workloads/defaults';
+import { hasPeers, isRefusedByKatib } from '../workloads/pod';
+import { soleOwner } from '../workloads/templates';
+import { reportingPods, type StockPod } from './stock-pod';
 import type { TemplateContext } from './template-context';
 import type { MeshPlan, PodPlan } from './plan';
 
+const PRIMARY_LABEL = { 'katib-hydrate.dev/primary': 'true' };
+
 export function metadataAmongPeers(
-  pod: Pod,
-  pods: readonly Pod[],
+  stock: StockPod,
   mesh: MeshPlan,
-  { template, modes, config }: TemplateContext,
+  context: TemplateContext,
 ): PodMetadata {
+  const { template, inventory, modes, config } = context;
+  const { pod } = stock;
+  const pods = context.pods.map((other) => other.pod);
   const ranges = config.istio.workerBypass;
   const bypasses =
     ranges.length > 0 && hasPeers(pod, pods) && mesh.proxy !== 'none' && modes.istio !== 'ignore';
-  // An initializer needs nothing from Katib's pod webhook, which would refuse it.
+  // Katib's pod webhook would refuse a pod that has no part in the metrics, such as an initializer.
   const skipsWebhook =
-    !pod.isPeer && config.webhooks.pods === 'optOut' && isRefusedByKatib(pod, template.owners);
+    config.webhooks.pods === 'optOut' &&
+    isRefusedByKatib(pod, template.owners) &&
+    context.pods.some(({ primary }) => primary !== 'none');
+  const isMarked = primaryLabelsFor(context) !== undefined && reportingPods([stock]).length > 0;
   return {
-    labels: skipsWebhook ? POD_OPT_OUT : {},
-    annotations: bypasses ? bypassAnnotations(pod.annotations, ranges) : {},
+    labels: skipsWebhook ? POD_OPT_OUT : isMarked ? PRIMARY_LABEL : {},
+    annotations: bypasses ? bypassAnnotations(pod.annotations, ranges, inventory) : {},
   };
+}
+
+/** Undefined where the user's own, or Katib's default, pick the right pods. */
+export function primaryLabelsFor({ template, modes, pods }: TemplateContext): JsonMap | undefined {
+  if (pods.some(({ primary }) => primary === 'chosen')) return PRIMARY_LABEL;
+  // Our collector would wait in vain in a pod that only serves, such as Ray's head.
+  const picksServer = pods.some(({ pod, primary }) => pod.isServer && primary !== 'none');
+  const owner = modes.collector === 'container' && picksServer && soleOwner(template);
+  return owner ? { ...primaryPodLabelsOf(owner), ...PRIMARY_LABEL } : undefined;
 }
 
 /**

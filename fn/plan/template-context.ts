@@ -3,6 +3,7 @@ import type { Inventory } from '../inventory/inventory';
 import type { CollectorSetup } from '../katib/collector-setup';
 import type { TrialTemplate } from '../workloads/templates';
 import type { TrialPlan } from './plan';
+import type { StockPod } from './stock-pod';
 
 /** What holds for a whole template by the time that its pods are planned. */
 export interface TemplateContext extends Pick<TrialPlan, 'modes' | 'trialName'> {
@@ -10,4 +11,6 @@ export interface TemplateContext extends Pick<TrialPlan, 'modes' | 'trialName'> 
   inventory: Inventory;
   setup: CollectorSetup;
   config: Config;
+  /** Every pod of the template. */
+  pods: readonly StockPod[];
 }

@@ -1,15 +1,17 @@
 /** Whether a command can be wrapped, and what its wrapper has to do. */
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
-import { captureOf, scriptIn } from '../katib/command/capture';
 import { metricsLocation } from '../katib/collector';
+import { asLastCommandScript } from '../katib/command/capture';
 import { type Invocation, ownShellOf } from '../katib/command/invocation';
 import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
+import { asText, at } from '../text/json';
+import { primaryPodLabelsOf } from '../workloads/defaults';
 import { soleOwner } from '../workloads/templates';
-import { wrapsNatively } from './collector/mode';
-import type { TemplateContext } from './template-context';
-import type { CollectorPlan, Handover, ProxySteps, TrialPlan, WrapperPlan } from './plan';
+import { staysUnwrapped } from './collector/mode';
+import type { Handover, PodMode, ProxySteps, Trainer, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';
+import type { TemplateContext } from './template-context';
 
 interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'> {
   unwrappable: Unwrappable | undefined;
@@ -17,13 +19,12 @@ interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'
 
 export function planCommand(
   stock: StockPod,
-  mode: TrialPlan['modes']['collector'],
+  mode: PodMode,
   { template, config }: TemplateContext,
 ): CommandPlan {
   const isRewritten = mode === 'webhook' && stock.wouldBeRewritten;
   const viaEnvironment = isRewritten ? unsafeArguments(stock, config) : [];
-  const isLeftAlone =
-    mode === 'native' && !wrapsNatively(stock, soleOwner(template)?.collectorKind, config);
+  const isLeftAlone = mode === 'native' && staysUnwrapped(soleOwner(template), config);
   return {
     isRewritten,
     viaEnvironment,
@@ -35,13 +36,12 @@ export function planWrapper(
   stock: StockPod,
   { isRewritten, viaEnvironment, unwrappable }: CommandPlan,
   proxy: ProxySteps,
-  collector: CollectorPlan | undefined,
+  handover: Handover | undefined,
   context: TemplateContext,
 ): WrapperPlan | undefined {
   const { trainer } = stock;
   if (!trainer || unwrappable) return undefined;
   const { invocation, command } = trainer;
-  const handover = collector?.stock?.handover;
   // Katib's own reading of a leading `sh -c` has to be kept from it, even where no argument needs moving.
   const needsRescue =
     viaEnvironment.length > 0 ||
@@ -50,14 +50,18 @@ export function planWrapper(
   const needsTrialName = viaEnvironment.some((index) =>
     command.items[index]?.includes(`$(${TRIAL_NAME_VARIABLE})`),
   );
+  const script = isRewritten || handover ? lastCommandScript(stock, context) : undefined;
   return {
+    invocation: script ?? invocation,
     proxy,
     handover,
     isRewritten,
     viaEnvironment,
     needsTrialName,
     markerFolders: stock.primary === 'none' ? [] : customFolders(context),
-    ...planCapture(stock, invocation, handover, context),
+    collectsLastCommand: script !== undefined,
+    primaryLabels: handover?.isSidecar === false ? runTimeLabels(stock, context) : [],
+    restored: droppedVariables(trainer),
   };
 }
 
@@ -66,22 +70,38 @@ function customFolders({ template: { owners } }: TemplateContext): string[] {
   return [...new Set(customs.flatMap((owner) => metricsLocation(owner)?.folder ?? []))];
 }
 
-/** A script that redirects its last command relies on Katib's own redirect, which overrides that. */
-function planCapture(
-  { words }: StockPod,
-  invocation: Invocation,
-  handover: Handover | undefined,
-  { config }: TemplateContext,
-): Pick<WrapperPlan, 'invocation' | 'collectsLastCommand' | 'collectsMore'> {
-  const script = handover?.format === 'output' ? scriptIn(words, invocation) : undefined;
-  const capture = script ? captureOf(script.text) : 'all';
-  const followsKatib =
-    config.arguments === 'shell'
-      ? capture !== 'all'
-      : config.arguments === 'auto' && capture === 'redirected';
-  return script && followsKatib
-    ? { invocation: script.invocation, collectsLastCommand: true, collectsMore: false }
-    : { invocation, collectsLastCommand: false, collectsMore: capture === 'last' };
+/** How to run a script of which Katib would collect only the last command's output. */
+export function lastCommandScript(
+  { trainer, words }: StockPod,
+  { template, config }: TemplateContext,
+): Invocation | undefined {
+  const mayCollectOutput = (soleOwner(template)?.collectorKind ?? 'StdOut') === 'StdOut';
+  return trainer && mayCollectOutput && config.arguments !== 'exact'
+    ? asLastCommandScript(words, trainer.invocation)
+    : undefined;
+}
+
+/** Tested even where every replica seems primary, since a runtime or an autoscaler may add more. */
+function runTimeLabels(
+  { pod, primary }: StockPod,
+  { template }: TemplateContext,
+): WrapperPlan['primaryLabels'] {
+  if (primary === 'chosen') return [];
+  return template.owners
+    .flatMap((owner) => Object.entries(primaryPodLabelsOf(owner)))
+    .filter(([key, value]) => pod.labels[key] !== value)
+    .map(([key, value], index) => ({
+      key,
+      value: asText(value),
+      holder: `KATIB_HYDRATE_LABEL_${index}`,
+    }));
+}
+
+function droppedVariables({ env }: Trainer): WrapperPlan['restored'] {
+  return env
+    .map((variable) => asText(at(variable, 'name')))
+    .filter((name) => !/^[A-Za-z_]\w*$/.test(name.replace(/\$+\{.*?\}/g, '_')))
+    .map((name, index) => ({ name, holder: `KATIB_HYDRATE_ENV_${index}` }));
 }
 
 function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {

@@ -1,6 +1,11 @@
 /** How Katib's controller makes a trial's job of a template: by replacing text, with no escaping. */
 import type { Inventory } from '../inventory/inventory';
-import { metadataReference, placeholder, withPlaceholders } from '../katib/parameters';
+import {
+  escapesPlaceholders,
+  metadataReference,
+  placeholder,
+  withPlaceholders,
+} from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
 import {
@@ -74,12 +79,14 @@ export function generateJob(
   values: Values,
 ): JsonMap | string {
   const replacements: [string, string][] = [];
+  // Flux's substitution will have taken the escapes off before Katib sees them.
+  const escape = escapesPlaceholders(template.value) ? '$' : '';
   for (const parameter of template.parameters) {
     const reference = asText(at(parameter, 'reference'));
     const value =
       values.get(reference) ?? metadataValue(reference, template.value, trialName, experiment);
     if (value === undefined) return `the template has nothing for the reference ${reference}`;
-    replacements.push([placeholder(asText(at(parameter, 'name'))), value]);
+    replacements.push([escape + placeholder(asText(at(parameter, 'name'))), value]);
   }
   const job = filledIn(template, replacements);
   if (!job) {

@@ -10,9 +10,7 @@ import { asText, at, type Json, type JsonMap, mapAt, type Path, stringAt } from 
 import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
 import { type Pod, replicasMatching } from '../workloads/pod';
-import { runtimeOfTemplate } from '../workloads/train-job/pods';
 import { assignments, generateJob, templateOf, type TemplateText, type Values } from './generator';
-import { runtimeJobOf, runtimePod } from './runtime-pod';
 import { admit } from './webhook';
 
 export interface PreviewedPod {
@@ -60,23 +58,18 @@ export function previewOf(
   };
   const trial = { owner, experimentName, trialName, inventory, config };
   const wanted = mapAt(templateField(options, 'primaryPodLabels'));
-  const previewed = (pod: Pod): PreviewedPod => {
-    const value = pod.spec ? mapAt(job, ...pod.path) : runtimePod(job, pod);
-    const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
-    const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
-    return {
-      path: pod.path,
-      value,
-      runtimeJob: pod.spec ? undefined : runtimeJobOf(pod),
-      isRefused,
-    };
-  };
-
   const reader = new JobReader(template, job);
   const filled = { resource: template.holder, path: [], reader, isShared: false, owners: [owner] };
   const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
-  const hasRuntime = kind?.kind === 'TrainJob' && !runtimeOfTemplate(filled, inventory).assumption;
-  const pods = kind ? podsOf(filled, kind, inventory).filter(({ spec }) => spec ?? hasRuntime) : [];
+  const runtime = kind?.runtime?.assumption(filled, inventory) ? undefined : kind?.runtime;
+  const previewed = (pod: Pod): PreviewedPod => {
+    const ofRuntime = runtime?.pod(job, pod);
+    const value = ofRuntime?.value ?? mapAt(job, ...pod.path);
+    const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
+    const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
+    return { path: pod.path, value, runtimeJob: ofRuntime?.name, isRefused };
+  };
+  const pods = kind ? podsOf(filled, kind, inventory).filter(({ spec }) => spec ?? runtime) : [];
   return { template, trialName, values, job, pods: pods.map(previewed) };
 }
 

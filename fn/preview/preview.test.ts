@@ -35,8 +35,9 @@ test('only primary pods get a collector, and a pod that the webhook refuses is s
   const { Master, Worker } = readAll(shown([experiment({ template: { trialSpec } })]).output)[0]
     .spec.pytorchReplicaSpecs;
   assert.equal([names(Master.template).length, names(Worker.template).length], [2, 1]);
+  const metadata = { annotations: { 'katib-hydrate.dev/skip': 'true' } };
   assert.match(
-    shown([experiment({ template: { primaryContainerName: 'other' } })]).output,
+    shown([experiment({ metadata, template: { primaryContainerName: 'other' } })]).output,
     "# Katib's webhook refuses the pod of spec.template",
   );
 });

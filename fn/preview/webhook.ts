@@ -6,6 +6,7 @@ import {
   collectorFlags,
   collectorName,
   isStockCollector,
+  METRICS_VOLUME,
   metricsLocation,
 } from '../katib/collector';
 import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
@@ -25,8 +26,6 @@ import {
   mapAt,
 } from '../text/json';
 import { entrypointOf } from '../workloads/container';
-
-export const METRICS_VOLUME = 'metrics-volume';
 
 export interface TrialFacts {
   /** With the collector that Katib is told of, after hydration. */
@@ -102,7 +101,12 @@ function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: Tri
     name: collectorName(owner.collectorKind),
     image,
     imagePullPolicy,
-    args: collectorFlags(owner, { trialName, dbManager: config.collector.dbManager, waitAll }),
+    args: collectorFlags(owner, {
+      trialName,
+      dbManager: config.collector.dbManager,
+      path: metricsLocation(owner)?.path,
+      waitAll,
+    }),
     ...(!isEmptyCollection(resources) && { resources }),
     ...(securityContext && { securityContext }),
   };

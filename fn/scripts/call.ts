@@ -1,17 +1,19 @@
-/** How the wrapper calls the user's command, which follows the script as its arguments. */
+/** How a wrapper runs the user's command, which follows the script as its arguments. */
 import type { Invocation } from '../katib/command/invocation';
-import type { Handover, ProxySteps } from '../plan/plan';
-import { proxyLines } from './proxy';
-import { indented, type Lines, quoted, script, SCRIPT_NAME } from './shell';
+import type { WrapperPlan } from '../plan/plan';
+import { within } from './protocol';
+import { indented, type Lines, part, quoted } from './shell';
 
 /** The first process of a container ignores a signal that it does not handle. */
 export const EXIT_ON_SIGNAL = `trap 'exit 143' TERM INT`;
 
 /** The command as it is to be invoked. A joined script can have more text appended. */
-export function callOf(invocation: Invocation, appended = ''): string {
-  if (invocation.kind === 'exact') return '"$@"';
-  if (invocation.kind === 'words') return 'sh -c "exec $*"';
-  return `${invocation.ownShell ?? 'sh'} -c "$*${appended}"`;
+export function callOf(invocation: Invocation, { restored }: WrapperPlan, appended = ''): string {
+  const variables = restored.map(({ name, holder }) => `${quoted(name)}="$${holder}" `).join('');
+  const start = variables && `env ${variables}`;
+  if (invocation.kind === 'exact') return `${start}"$@"`;
+  if (invocation.kind === 'words') return `${start}sh -c "exec $*"`;
+  return `${start}${invocation.ownShell ?? 'sh'} -c "$*${appended}"`;
 }
 
 /** Drops the `sh -c` that a joined command starts with, since the call supplies it. */
@@ -19,36 +21,40 @@ export function dropOwnShell(invocation: Invocation): string | false {
   return invocation.kind === 'script' && invocation.ownShell !== undefined && 'shift 2';
 }
 
-/** Deletes what a failed attempt wrote, since Katib would take the best value of both. */
-export function clearMetrics({ format, path }: Handover): string {
-  return format === 'events'
-    ? `find ${quoted(path)} -name '*tfevents*' -type f -exec rm -f {} + 2>/dev/null`
-    : `rm -f ${quoted(path)}`;
+/**
+ * Leaves the exit code in `code`, and sets `stopped` if the pod was told to stop. The variables are
+ * set once the trainer has started, where they cannot change its environment.
+ */
+export function supervised(command: string, notesStop: boolean): Lines {
+  return [
+    `${command} &`,
+    'trainer=$!',
+    notesStop && 'stopped=',
+    // A shell starts its background commands with SIGINT ignored.
+    `trap 'waiting=1${notesStop ? ' stopped=1' : ''}; kill $trainer' TERM INT`,
+    'for signal in HUP QUIT USR1 USR2; do',
+    '  trap "waiting=1; kill -$signal $trainer" $signal',
+    'done',
+    'waiting=1',
+    'while [ -n "$waiting" ]; do # A signal ends the wait early.',
+    indented(['waiting=', 'wait "$trainer"', 'code=$?']),
+    'done',
+  ];
 }
 
-/**
- * For a command that Katib's webhook may rewrite. It then appends the remaining items to the script
- * as text, where the first of them, SCRIPT_NAME, calls the function of that name. In pods that it
- * leaves alone they arrive as arguments, which `otherwise` runs. `viaEnvironment` says that some
- * are references to variables.
- */
-export function rewritable(
-  invocation: Invocation,
-  proxy: ProxySteps,
-  viaEnvironment: boolean,
-  otherwise: Lines,
-): string {
-  // Katib's shell has split the words by the time that the function gets them.
-  const run =
-    invocation.kind === 'script'
-      ? [dropOwnShell(invocation), callOf(invocation)].filter(Boolean).join('; ')
-      : '"$@"';
-  return script([
-    `[ $# = 0 ] || ${EXIT_ON_SIGNAL}`,
-    proxyLines(proxy),
-    `${SCRIPT_NAME}() { ${run}; }`,
-    'if [ $# != 0 ]; then # Katib has not rewritten this command.',
-    indented([viaEnvironment && 'eval "set -- $*"', otherwise]),
-    'fi',
-  ]);
+/** Runs a command to its end, and exits with its code. */
+export function plainRun(command: string, { markerFolders }: WrapperPlan): Lines {
+  return [
+    supervised(command, false),
+    markerFolders.length > 0 &&
+      part(
+        'A Custom collector takes this shell for the trainer, and looks for the marker under its pid.',
+        'read -r own _ </proc/self/stat',
+        markerFolders.map(
+          (folder) =>
+            `cp ${within(folder, '"$trainer".pid')} ${within(folder, '"$own".pid')} 2>/dev/null`,
+        ),
+      ),
+    'exit "$code"',
+  ];
 }

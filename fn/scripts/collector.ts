@@ -1,134 +1,180 @@
 /** The loop around a stock collector, which follows the script as its arguments. */
-import type { Handover, StockCollector } from '../plan/plan';
+import { PROCESS_FOLDER } from '../plan/collector/volumes';
+import type { CollectorPlan, Handover } from '../plan/plan';
 import type { JsonMap } from '../text/json';
 import { memoizeByValue } from '../text/memoize';
-import { indented, type Lines, quoted, script } from './shell';
 import {
-  commandFor,
   LAST_LINE,
   MADE_UP_PID,
   markCompleted,
+  nameStateFiles,
   NOT_STORED,
-  STATE,
-  within,
+  state,
+  WRAPPER_TITLE,
 } from './protocol';
+import { commandFor, ifThen, indented, type Lines, part, quoted, say, script } from './shell';
 
-/** Words of gRPC's and of the SQL drivers' for a server that is away. */
-const UNREACHABLE = 'unavailable|deadline|connect|dial';
+/** A file that cannot be read, a report over gRPC's limit, and a program that cannot start. */
+const CANNOT_HEAL = 'Failed to collect logs|larger than max|^flag |: not found$';
 const TERMINATION_LOG = '/dev/termination-log';
-/** Ten minutes of polls: long enough for the trainer's image to be pulled. */
-const START_POLLS = 3000;
+const POLL = 'sleep 0.2';
+const POLLS_A_MINUTE = 300;
+
+/** Its own wait for the pod's processes is replaced, and an error is put on one line. */
+const TENSORFLOW = `import os, pns, runpy, sys, time
+
+def wait_for_training(*args, **kwargs):
+    while not os.path.exists(os.environ["HANDOVER"] + ".trained"):
+        time.sleep(0.1)
+
+def note_error(kind, error, _):
+    with open(os.environ["HANDOVER"] + ".log", "w") as log:
+        print(kind.__name__, *str(error).split(), file=log)
+
+pns.WaitMainProcesses = wait_for_training
+sys.excepthook = note_error
+runpy.run_path("main.py", run_name="__main__")
+`;
 
 /** The fields of the collector's container that say what it runs. */
-export function collectorFields({ entrypoint, flags, handover }: StockCollector): JsonMap {
-  const program = handover.format === 'events' ? tensorFlowCommand(handover) : entrypoint;
+export function collectorFields({ entrypoint, flags, handover }: CollectorPlan): JsonMap {
+  const program = handover.format === 'events' ? ['python', '-c', TENSORFLOW] : entrypoint;
   return { command: [...loopCommand(handover), ...program], args: joined(flags) };
 }
 
 const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorScript(handover)));
 
-/** One line for each flag. Only stop rules need the objective's type, and the script says not to wait. */
+/** One line for each flag. Only stop rules need the objective's type. */
 function joined(flags: readonly string[]): string[] {
   return flags.flatMap((flag, index) =>
-    index % 2 === 1 || flag === '-o-type' || flag === '-w'
-      ? []
-      : `${flag}=${flags[index + 1] ?? ''}`,
+    index % 2 === 1 || flag === '-o-type' ? [] : `${flag}=${flags[index + 1] ?? ''}`,
   );
 }
 
 export function collectorScript(handover: Handover): string {
-  const { format, path, stateFolder, isWrapped } = handover;
-  const { load, prepare, run, log } =
-    format === 'events' ? tensorFlowAttempt(handover) : fileAttempt(handover);
-  const isWhole = format === 'output' ? ` && grep -qs '^${LAST_LINE}' ${quoted(path)}` : '';
-  const { start, stored, told, lost } = isWrapped ? WRAPPED : UNWRAPPED;
+  const { format, path, isWrapped, isSidecar, restartsInPlace } = handover;
+  const load = format === 'events' && 'HANDOVER=$handover "$@" & # TensorFlow is slow to load.';
   return script([
-    `kh=${within(stateFolder, STATE)}; ${start}`,
+    "# katib-hydrate collector: once training has ended, runs Katib's collector,",
+    '# which follows this script, until the metrics are stored.',
+    nameStateFiles(handover),
+    isWrapped ? `trap 'exit 0' TERM` : reportOnSignal(),
     load,
-    'while sleep 0.2; do',
-    indented([
-      handover.isWatched && endWithTrainer(handover),
-      `[ -e $kh.trained ]${isWhole} || continue`,
-      prepare,
-      `${run} && ${stored}`,
-      `grep -v -m 1 '^[IW][0-9]' ${log} | tee ${told}`,
-      '# Only an unreachable database is worth another try.',
-      `if grep -qviE '${UNREACHABLE}' $kh.error; then ${lost}; else sleep 2; fi`,
-      load,
-    ]),
-    'done',
+    isWrapped && (isSidecar || !restartsInPlace) && awaitTrainer(handover),
+    part(
+      'Wait to be asked for the report.',
+      `while ${POLL}; do`,
+      indented([
+        // Nothing stops a regular container, so it ends when no request can come any more.
+        !isSidecar && `[ -e ${state('reported')} ] && exit 0`,
+        !isSidecar && !restartsInPlace && 'trainer_runs || exit 0',
+        `[ -e ${state('trained')} ] || continue`,
+        format === 'output' && `${isWhole(quoted(path))} || continue`,
+        attempt(handover),
+        afterFailure(handover),
+        load,
+      ]),
+      'done',
+    ),
   ]);
 }
 
-const WRAPPED = {
-  start: `trap 'exit 0' TERM`,
-  stored: 'mv $kh.trained $kh.reported && continue',
-  told: '$kh.error',
-  lost: 'rm $kh.trained',
-};
+const isWhole = (file: string) => `grep -qsx '${LAST_LINE}' ${file}`;
 
-/**
- * With no wrapper, the kubelet's SIGTERM is the only sign that training has ended. The loss is
- * recorded first and taken back on success, so that not even SIGKILL can hide it.
- */
-const UNWRAPPED = {
-  start: `rm -f $kh.*\ntrap 'echo "${NOT_STORED}" >${TERMINATION_LOG}; : >$kh.trained' TERM`,
-  stored: `: >${TERMINATION_LOG} && exit 0`,
-  told: `$kh.error >>${TERMINATION_LOG}`,
-  lost: 'exit 1',
-};
+/** The loss is recorded first and taken back on success, so that not even SIGKILL can hide it. */
+function reportOnSignal(): Lines {
+  return part(
+    "With no wrapper, the kubelet's SIGTERM is the only sign that training has ended.",
+    'rm -f "$handover".*',
+    `trap 'echo "${NOT_STORED}" >${TERMINATION_LOG}; echo >${state('trained')}' TERM`,
+  );
+}
 
-/** Nothing stops a regular container, so it ends when no request can come any more. */
-function endWithTrainer({ restartsInPlace }: Handover): Lines {
+function awaitTrainer(handover: Handover): Lines {
+  // The brackets keep this script from finding itself.
+  const pattern = WRAPPER_TITLE.replace(/.$/, '[$&]');
+  const hasEnded = `[ -e ${state('trained')} ] || [ -e ${state('failed')} ]`;
   return [
-    '[ -e $kh.reported ] && exit 0',
-    !restartsInPlace && [
-      `[ -s $kh.pid ] || [ $((polls += 1)) -lt ${START_POLLS} ] || exit 1 # The trainer has not started.`,
-      '[ -s $kh.pid ] && [ ! -d "/proc/$(cat $kh.pid)" ] && exit 0 # It has failed.',
-    ],
+    part(
+      "Whether the trainer's container is among the pod's processes.",
+      'trainer_runs() {',
+      `  [ -e "$trainer" ] || trainer=$(grep -ls '${pattern}' /proc/[0-9]*/cmdline | head -n 1)`,
+      '  [ -n "$trainer" ]',
+      '}',
+    ),
+    part(
+      'Wait for it to start.',
+      'polls=0',
+      `until trainer_runs || ${hasEnded}; do`,
+      indented([POLL, 'polls=$((polls + 1))', whenLate(handover)]),
+      'done',
+    ),
   ];
 }
 
-interface Attempt {
-  /** Starts the program ahead of the request. */
-  load?: string;
-  prepare?: Lines;
-  run: string;
-  /** Holds the reason for a failure, in its first line that is not klog's info or warning. */
-  log: string;
+/**
+ * A slow pull looks the same to a sidecar as having been made a plain init container. Leaving once
+ * tells them apart, but would count against the backoffLimit of a pod that restarts in place.
+ */
+function whenLate({ isSidecar, restartsInPlace }: Handover): Lines {
+  const tell = (message: string) => `${say(message)} | tee -a ${TERMINATION_LOG}`;
+  if (!isSidecar)
+    return ifThen(`[ "$polls" = ${10 * POLLS_A_MINUTE} ]`, [
+      tell('the trainer has not started in 10 minutes'),
+      'exit 1',
+    ]);
+  const explain = [
+    tell('the trainer has not started. If a webhook took restartPolicy off this'),
+    tell('init container, it never will: set collector.mode: container'),
+  ];
+  const late = `[ "$polls" = ${POLLS_A_MINUTE} ]`;
+  if (restartsInPlace) return ifThen(late, explain);
+  return ifThen(`${late} && [ ! -e ${state('late')} ]`, [
+    explain,
+    `echo >${state('late')}`,
+    'exit 1 # A sidecar is restarted, and an init container fails the pod.',
+  ]);
 }
 
 /**
  * The file collector lists processes under HOST_PROC, but waits for them under /proc. The link
  * shows it one whose parent is pid 0, as a container's first is, and which has already gone.
  */
-function fileAttempt({ folder, isScratch, isWrapped }: Handover): Attempt {
-  const link = `ln -sfn /proc/1 /dev/shm/${MADE_UP_PID}`;
-  return {
-    prepare: [
-      '# The collector reports once a process has completed, so it is shown a made-up one.',
-      isScratch || !isWrapped ? `${link}; ${markCompleted(folder)}` : link,
-    ],
-    run: 'HOST_PROC=/dev/shm "$@" -w=false 2>$kh.log',
-    log: '$kh.log',
-  };
+function attempt(handover: Handover): Lines {
+  const { format, isWrapped } = handover;
+  const stored = isWrapped
+    ? [`mv ${state('trained')} ${state('reported')}`, 'continue']
+    : [`: >${TERMINATION_LOG}`, 'exit 0'];
+  if (format === 'events') return ifThen('wait $!', stored);
+  const run = `HOST_PROC=${PROCESS_FOLDER} "$@" -w=false`;
+  return part(
+    "Katib's collector reports once a process has completed, so show it a made-up one.",
+    `ln -sfn /proc/1 ${PROCESS_FOLDER}/${MADE_UP_PID}`,
+    !isWrapped && markCompleted(handover),
+    handover.mayWiden && widenIfEmpty(run, handover),
+    ifThen(`${run} 2>${state('log')}`, stored),
+  );
 }
 
-/** The wrapper clears the state files after this has started, so the log is not one of them. */
-function tensorFlowAttempt({ stateFolder }: Handover): Attempt {
-  const log = within(stateFolder, 'collector.log');
-  return { load: `"$@" >${log} & # TensorFlow loads while the trainer runs.`, run: 'wait $!', log };
+/** The dry run has no database, and says whether Katib's own filters find the objective. */
+function widenIfEmpty(run: string, { path }: Handover): Lines {
+  const dryRun = `${run} -s-db=unix:/dev/null 2>&1 | grep -q 'is not found in training logs'`;
+  return ifThen(`[ -e ${state('all')} ]`, [
+    "# If the script's last command printed no objective, all of its output counts.",
+    `${isWhole(state('all'))} || continue`,
+    `${dryRun} && mv ${state('all')} ${quoted(path)}`,
+  ]);
 }
 
-/** Its own wait for the pod's processes is replaced, and an error is put on one line. */
-function tensorFlowCommand({ stateFolder }: Handover): string[] {
-  const lines = [
-    'import os, pns, runpy, sys, time',
-    'def wait(*args, **kwargs):',
-    `    while not os.path.exists(${JSON.stringify(`${stateFolder}/${STATE}.trained`)}): time.sleep(0.1)`,
-    'pns.WaitMainProcesses = wait',
-    'sys.excepthook = lambda kind, error, _: print(kind.__name__, *str(error).split())',
-    'runpy.run_path("main.py", run_name="__main__")',
-  ];
-  return ['python', '-c', script(lines)];
+/** The reason is the log's first line that is not klog's info or warning. */
+function afterFailure({ isWrapped }: Handover): Lines {
+  return part(
+    'Say what went wrong, and try again unless that cannot heal.',
+    `grep -sv -m 1 '^[IW][0-9]' ${state('log')} | tee ${state('error')}${isWrapped ? '' : ` >>${TERMINATION_LOG}`}`,
+    ifThen(
+      `grep -qE '${CANNOT_HEAL}' ${state('error')}`,
+      [isWrapped ? `rm ${state('trained')}` : 'exit 1'],
+      ['sleep 2'],
+    ),
+  );
 }

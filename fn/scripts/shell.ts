@@ -1,9 +1,14 @@
+/**
+ * Generated shell holds no `${` and no `$$`: Flux substitutes the first, and both Flux and
+ * Kubernetes halve the second.
+ */
+
 /** `$0` of every generated script. It shows in `ps`, and marks a command as ours. */
 export const SCRIPT_NAME = 'katib_hydrate';
 
 export type Lines = readonly (string | false | undefined | Lines)[];
 
-/** Lines as a script. Anything falsy is left out, so that a line can be conditional. */
+/** Lines as a script. Anything falsy but an empty line is left out, so that a line can be conditional. */
 export function script(lines: Lines): string {
   return lines
     .map((line) => (typeof line === 'string' ? `${line}\n` : line ? script(line) : ''))
@@ -11,33 +16,34 @@ export function script(lines: Lines): string {
 }
 
 export function indented(lines: Lines): Lines {
-  return lines.map((line) => (typeof line === 'string' ? `  ${line}` : line && indented(line)));
+  return lines.map((line) => line && (typeof line === 'string' ? `  ${line}` : indented(line)));
 }
 
-/** Any text as one shell word. */
+/** A part of a script, under a comment that says what it is for. */
+export function part(comment: string, ...lines: Lines): Lines {
+  return ['', `# ${comment}`, lines];
+}
+
+export function ifThen(condition: string, then: Lines, otherwise?: Lines): Lines {
+  return [
+    `if ${condition}; then`,
+    indented(then),
+    otherwise && ['else', indented(otherwise)],
+    'fi',
+  ];
+}
+
+/** Any text as one shell word, in which Kubernetes finds no `$(NAME)` or `$$` to expand. */
 export function quoted(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w@%+=:,./-]+$/.test(text)) return text;
+  return `'${text.replaceAll("'", `'\\''`).replace(/\$(?=\(|\$(?!\{))/g, () => "$''")}'`;
 }
 
 export function say(message: string): string {
   return `echo ${quoted(`katib-hydrate: ${message}`)}`;
 }
 
-/** Polls a condition once a second, and runs `giveUp` after `seconds` or when `unless` holds. */
-export function waitUntil(
-  condition: string,
-  seconds: number,
-  giveUp: Lines,
-  unless?: string,
-): Lines {
-  return [
-    `kh_left=${seconds}`,
-    `until ${condition}; do`,
-    `  if ${unless ? `${unless} || ` : ''}[ "$kh_left" = 0 ]; then`,
-    indented(indented(giveUp)),
-    '  fi',
-    '  kh_left=$((kh_left - 1))',
-    '  sleep 1',
-    'done',
-  ];
+/** The start of a container's `command`. */
+export function commandFor(text: string): string[] {
+  return ['sh', '-c', text, SCRIPT_NAME];
 }

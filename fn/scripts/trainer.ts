@@ -1,102 +1,128 @@
-/** The wrappers around the user's command, which follows each script as its arguments. */
+/** The wrapper around the user's command, which follows the script as its arguments. */
+import { EXACT } from '../katib/command/invocation';
 import type { Handover, WrapperPlan } from '../plan/plan';
 import { memoizeByValue } from '../text/memoize';
-import { callOf, clearMetrics, dropOwnShell, EXIT_ON_SIGNAL, rewritable } from './call';
+import { callOf, dropOwnShell, EXIT_ON_SIGNAL, plainRun, supervised } from './call';
+import {
+  LAST_LINE,
+  markCompleted,
+  nameStateFiles,
+  NOT_STORED,
+  state,
+  WRAPPER_TITLE,
+} from './protocol';
 import { proxyLines } from './proxy';
-import { type Lines, quoted, script } from './shell';
-import { commandFor, LAST_LINE, markCompleted, NOT_STORED, STATE, within } from './protocol';
+import { rewritable } from './rewritable';
+import { commandFor, ifThen, type Lines, part, quoted, script } from './shell';
+
+const TRAIN = 'Run the command, and pass signals on to it.';
 
 export const wrapperCommand = memoizeByValue((wrapper: WrapperPlan): readonly string[] =>
   commandFor(trainerScript(wrapper)),
 );
 
 export function trainerScript(wrapper: WrapperPlan): string {
-  const { invocation, proxy, handover, isRewritten, viaEnvironment } = wrapper;
-  if (isRewritten)
-    return rewritable(invocation, proxy, viaEnvironment.length > 0, plainRun('"$@"', wrapper));
+  const { invocation, proxy, handover, isRewritten } = wrapper;
+  const title = `# ${WRAPPER_TITLE}: runs the command that follows this script`;
+  if (isRewritten) return script([`${title}.`, rewritable(wrapper)]);
+  const start = [proxy.wait && EXIT_ON_SIGNAL, proxyLines(proxy)];
+  if (!handover) {
+    const run = plainRun(callOf(invocation, wrapper), wrapper);
+    return script([`${title}.`, start, part(TRAIN, dropOwnShell(invocation), run)]);
+  }
   return script([
-    proxy.wait && EXIT_ON_SIGNAL,
-    handover && beforeTraining(handover),
-    proxyLines(proxy),
-    dropOwnShell(invocation),
-    handover
-      ? [training(wrapper, handover), report(handover)]
-      : plainRun(callOf(invocation), wrapper),
+    `${title},`,
+    '# and succeeds only once the collector has stored its metrics.',
+    nameStateFiles(handover),
+    start,
+    unlessPrimary(wrapper),
+    handover.restartsInPlace && afterRestart(),
+    handover.format === 'output' && copyOutput(wrapper, handover),
+    training(wrapper, handover),
+    report(handover),
   ]);
 }
 
-/**
- * Leaves the exit code in `code`. A signal ends `wait` early, so it is then called again. The
- * variables are set once the trainer has started, where they cannot change its environment.
- */
-function supervised(command: string, onStop = ''): Lines {
-  return [
-    `${command} & trainer=$!${onStop && ' stopped=0'}`,
-    // A shell starts its background commands with SIGINT ignored.
-    `trap 'again=1${onStop}; kill $trainer' TERM INT`,
-    'for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done',
-    'until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done',
-  ];
+function unlessPrimary(wrapper: WrapperPlan): Lines {
+  const differs = wrapper.primaryLabels.map(
+    ({ holder, value }) => `[ "$${holder}" != ${quoted(value)} ]`,
+  );
+  if (differs.length === 0) return [];
+  const call = callOf(EXACT, wrapper);
+  return part(
+    'Only a pod with the primaryPodLabels has a collector to wait for.',
+    ifThen(differs.join(' || '), wrapper.proxy.quit ? plainRun(call, wrapper) : [`exec ${call}`]),
+  );
 }
 
-/** A Custom collector takes this shell for the trainer, and looks for the marker under its pid. */
-function plainRun(command: string, { markerFolders }: WrapperPlan): Lines {
+function afterRestart(): Lines {
+  return part(
+    'After a restart, train again unless the metrics are already stored.',
+    `[ -e ${state('reported')} ] && exit 0`,
+    'rm -f "$handover".*',
+  );
+}
+
+/** Descriptor 3 leads to the metrics file and the log, and descriptor 4 past the metrics file. */
+function copyOutput({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines {
+  const [pipe, wide, file] = [state('pipe'), state('wide'), quoted(path)];
   return [
-    supervised(command),
-    markerFolders.map(
-      (folder) => `cp ${within(folder, '$trainer.pid')} ${within(folder, '$$.pid')} 2>/dev/null`,
+    part(
+      'Copy the output to the metrics file, through a pipe that reopening cannot truncate.',
+      `mkfifo ${pipe}${collectsLastCommand ? ` ${wide}` : ''} || exit`,
+      `: >${file}`,
     ),
-    'exit $code',
+    collectsLastCommand && [
+      "# That file gets the script's last command alone, as under Katib. This one gets all.",
+      `tee ${state('all')} <${wide} &`,
+      `exec 4>${wide}`,
+    ],
+    `tee -a ${file} <${pipe} ${collectsLastCommand ? '>&4 ' : ''}&`,
+    `exec 3>${pipe}`,
   ];
 }
 
-function beforeTraining(handover: Handover): Lines {
-  const { format, path, stateFolder, isScratch, isWatched } = handover;
-  const state = (name: string) => within(stateFolder, `${STATE}.${name}`);
+function training(wrapper: WrapperPlan, { format }: Handover): Lines {
+  const { invocation, collectsLastCommand } = wrapper;
+  const isLogged = format === 'output';
+  const call = collectsLastCommand
+    ? `${callOf(invocation, wrapper, ' >$handover.pipe 2>&1')} >&4 2>&4 3>&- 4>&-`
+    : `${callOf(invocation, wrapper)}${isLogged ? ' >&3 2>&3 3>&-' : ''}`;
   return [
-    format === 'output'
-      ? `rm -f ${quoted(path)} ${state('*')}; mkfifo ${state('pipe')} || exit`
-      : [`rm -f ${state('*')}`, isScratch && clearMetrics(handover)],
-    isWatched && `echo $$ >${state('pid')}`,
+    part(TRAIN, dropOwnShell(invocation), supervised(call, true)),
+    part(
+      'A command that failed, or was told to stop, has nothing to report.',
+      '[ "$code" = 0 ] && [ -n "$stopped" ] && code=143',
+      ifThen('[ "$code" != 0 ]', [
+        isLogged && 'sleep 1 # Lets its last words reach the log.',
+        `echo >${state('failed')}`,
+        'exit "$code"',
+      ]),
+    ),
   ];
 }
 
-/** The output goes through a pipe, since a trainer that opens /dev/stderr would truncate a file. */
-function training({ invocation, collectsLastCommand }: WrapperPlan, handover: Handover): Lines {
-  const isLogged = handover.format === 'output';
-  const pipe = within(handover.stateFolder, `${STATE}.pipe`);
-  const logged = collectsLastCommand
-    ? `${callOf(invocation, ` >${pipe} 2>&1`)} 3>&-`
-    : `${callOf(invocation)} >&3 2>&3 3>&-`;
-  // Whatever its exit code, a trainer that was told to stop has not finished.
-  const failure = '[ $code = 0 ] && code=$stopped; [ $code = 0 ] ||';
+function report(handover: Handover): Lines {
+  const { format, timeoutSeconds, messagePath } = handover;
   return [
-    isLogged && `tee -a ${quoted(handover.path)} <${pipe} & exec 3>${pipe}`,
-    supervised(isLogged ? logged : callOf(invocation), ' stopped=143'),
-    isLogged ? `${failure} { sleep 1; exit $code; } # Lets tee catch up.` : `${failure} exit $code`,
-  ];
-}
-
-function report({
-  format,
-  folder,
-  stateFolder,
-  isScratch,
-  timeoutSeconds,
-  messagePath,
-}: Handover): Lines {
-  const lastLine = `printf '\\n${LAST_LINE}training has ended\\n' >&3; `;
-  return [
-    '# Ask the collector to report, and succeed only once it has.',
-    // The collector's user may not be able to write to a volume of the user's.
-    !isScratch && markCompleted(folder),
-    `${EXIT_ON_SIGNAL}; cd ${quoted(stateFolder)} || exit`,
-    `${format === 'output' ? lastLine : ''}: >${STATE}.trained`,
-    `deadline=$(($(date +%s) + ${timeoutSeconds}))`,
-    `while [ -e ${STATE}.trained ] && [ "$(date +%s)" -le $deadline ]; do sleep 0.1; done`,
-    `[ -e ${STATE}.reported ] && exit 0`,
-    `why=$(cat ${STATE}.error 2>/dev/null); why=\${why:-no answer from the collector in ${timeoutSeconds} s}`,
-    `echo "${NOT_STORED}: $why" | tee ${quoted(messagePath)}`,
-    'exit 1',
+    part(
+      'Ask the collector to report, and succeed only once it has.',
+      EXIT_ON_SIGNAL,
+      format === 'output' && `printf '\\n${LAST_LINE}\\n' >&3`,
+      markCompleted(handover),
+      `echo >${state('trained')}`,
+      `deadline=$(($(date +%s) + ${timeoutSeconds}))`,
+      `while [ -e ${state('trained')} ] && [ "$(date +%s)" -le "$deadline" ]; do`,
+      '  sleep 0.1',
+      'done',
+      `[ -e ${state('reported')} ] && exit 0`,
+    ),
+    part(
+      'No report was made: say why, and fail.',
+      `why=$(cat ${state('error')} 2>/dev/null)`,
+      `[ -n "$why" ] || why='no answer from the collector in ${timeoutSeconds} s'`,
+      `echo "${NOT_STORED}: $why" | tee ${quoted(messagePath)}`,
+      'exit 1',
+    ),
   ];
 }

@@ -1,33 +1,37 @@
 import { fail } from '../findings/finding';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import { onRegistry } from '../katib/collector-setup';
-import { at, type Json, listAt, stringAt } from '../text/json';
+import { at, listAt, stringAt } from '../text/json';
 import type { Transform } from './transform';
 
 const COLLECTORS = ['runtime', 'metricsCollectors'];
 const ENTRY = ['data', KATIB_CONFIG_KEY];
 
-/** Collectors that Katib's webhook adds take `waitAllProcesses` from katib-config alone. */
+/**
+ * Collectors that Katib's webhook adds take `waitAllProcesses` from katib-config alone. Only if it is
+ * false do they end beside a native proxy, for Experiments that never pass through here too.
+ */
 export const configureKatib: Transform = function* ({ inventory, config }) {
-  const { waitAllProcesses } = config.collector;
-  if (waitAllProcesses === null) return;
+  const { waitAllProcesses: wanted } = config.collector;
   const katibConfig = katibConfigIn(inventory);
-  const collectors = listAt(katibConfig?.content, ...COLLECTORS);
-  if (!katibConfig || inventory.isSkipped(katibConfig.resource)) {
-    const isSet = (entry: Json) => (at(entry, 'waitAllProcesses') ?? true) === waitAllProcesses;
-    if (collectors.length === 0 || !collectors.every(isSet)) fail('katib-config-missing', {}, {});
+  if (!katibConfig) return;
+  const { resource, content } = katibConfig;
+  const present = listAt(content, ...COLLECTORS).map((entry) => at(entry, 'waitAllProcesses'));
+  if (inventory.isSkipped(resource)) {
+    if (wanted !== null && present.some((value) => (value ?? true) !== wanted))
+      fail('katib-config-differs', resource.place(ENTRY), { value: String(wanted) });
     return;
   }
 
-  if (collectors.length === 0)
-    fail('wrong-shape', katibConfig.resource.place(ENTRY), {
+  if (wanted !== null && present.length === 0)
+    fail('wrong-shape', resource.place(ENTRY), {
       expected: 'YAML with a list at runtime.metricsCollectors',
     });
   yield {
-    resource: katibConfig.resource,
+    resource,
     edit: (editor) => {
-      for (const index of collectors.keys())
-        editor.set([...ENTRY, ...COLLECTORS, index, 'waitAllProcesses'], waitAllProcesses);
+      for (const [index, value] of present.entries())
+        editor.set([...ENTRY, ...COLLECTORS, index, 'waitAllProcesses'], wanted ?? value ?? false);
     },
   };
 };

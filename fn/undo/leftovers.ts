@@ -80,11 +80,14 @@ export class Salvage {
     for (const container of containers.toReversed()) {
       const name = nameOf(container);
       if (!COLLECTORS.includes(name)) this.unwrap(container);
-      else if (this.removeWhere(container.slice(0, -1), (other) => other === name))
+      else if (this.removeCollector(container, name))
         this.collectBy(
           name !== FILE_COLLECTOR ? 'TensorFlowEvent' : logsOutput ? 'StdOut' : 'File',
         );
     }
+    // Katib's webhook sets this again wherever it adds a collector.
+    for (const sidecar of containers.filter((path) => path.at(-2) === 'initContainers'))
+      editor.remove([...sidecar.slice(0, -2), 'shareProcessNamespace']);
     const pods = commands.map((command) => command.slice(0, -3));
     for (const pod of new Map(pods.map((path) => [showPath(path), path])).values())
       this.tidy(pod, generated);
@@ -96,12 +99,21 @@ export class Salvage {
     );
   }
 
-  /** Under `Push` with no collector of ours, nothing would report. */
+  private removeCollector(container: Path, name: string): boolean {
+    if (container.at(-1) !== 'customCollector')
+      return this.removeWhere(container.slice(0, -1), (other) => other === name);
+    this.editor.remove(container);
+    this.taken.push(`the Custom collector ${name}`);
+    return true;
+  }
+
+  /** With no collector of ours, nothing would report under the kind that we wrote. */
   private collectBy(kind: string): void {
     const path = [...this.collectorSpec, 'collector', 'kind'];
-    if (this.editor.get(path) !== 'Push') return;
+    const written = asText(this.editor.get(path));
+    if (written !== 'Push' && written !== 'Custom') return;
     this.editor.set(path, kind);
-    this.taken.push(`the collector kind Push (now ${kind})`);
+    this.taken.push(`the collector kind ${written} (now ${kind})`);
   }
 
   private unwrap(container: Path): void {
@@ -119,7 +131,7 @@ export class Salvage {
           editor.set([...list, index], at(holder, 'value') ?? '');
       }
     }
-    this.removeWhere(env, (name) => name.startsWith('KATIB_HYDRATE_ARG_'));
+    this.removeWhere(env, (name) => name.startsWith('KATIB_HYDRATE_'));
   }
 
   private tidy(pod: Path, generated: string): void {

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
 import { experiment, hydrated, run } from '../testing/builders';
-import { config, manifests } from '../testing/properties/manifests';
+import { assumeServed, config, manifests } from '../testing/properties/manifests';
 import { holds } from '../testing/properties/seeded';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
@@ -19,6 +19,7 @@ const withoutMarks = (text) =>
 
 test('marks are short, all else is as with a record, and a second render changes nothing', () => {
   holds(40, [manifests, config], (objects, given) => {
+    assumeServed(objects, given);
     const spec = { ...given, ...MARKED, names: { hashSuffix: true } };
     const { output, findings } = run(objects, spec);
     for (const mark of objectsIn(output).map(markOn)) assert.ok((mark ?? '').length <= 80);

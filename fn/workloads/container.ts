@@ -38,6 +38,8 @@ export function effectiveContainer(
     part('args'),
     entrypointOf(stringAt(fields, 'image') ?? '', config),
   );
+  // A Tekton step with either of these may have no command.
+  const isStepElsewhere = !isAbsent(own.script ?? own.ref);
   const env = reader.list([...path, 'env']);
   const isKept = (variable: Json) =>
     !env.some((other) => at(other, 'name') === at(variable, 'name'));
@@ -46,7 +48,10 @@ export function effectiveContainer(
     path,
     fields,
     env: [...listAt(base, 'env').filter(isKept), ...env],
-    command: { ...command, isKnown: command.isKnown && !pod.hasOperatorCommand },
+    command: {
+      ...command,
+      isKnown: command.isKnown && !pod.hasOperatorCommand && !isStepElsewhere,
+    },
   };
 }
 

@@ -2,7 +2,7 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { groupOf } from '../krm/stored-resource';
-import type { JsonMap } from '../text/json';
+import { isAbsent, type JsonMap } from '../text/json';
 import {
   JOB_INDEX,
   jobController,
@@ -10,16 +10,12 @@ import {
   jobSetController,
   unknownController,
 } from './controllers';
+import { pipelineRunPods, workflowPods } from './pipelines';
 import type { Pod } from './pod';
-import {
-  inheritingPods,
-  type PodFinder,
-  type PodTemplates,
-  templatedPods,
-  workflowPods,
-} from './pod-finders';
+import { type PodFinder, type PodTemplates, templatedPods } from './pod-finders';
 import type { TrialTemplate } from './templates';
-import { trainJobPods } from './train-job/pods';
+import { runtimeOfTemplate, trainJobPods } from './train-job/pods';
+import { runtimePod } from './train-job/runtime-pod';
 import {
   JOB_ROLE,
   mpiV1Labels,
@@ -38,8 +34,24 @@ export interface JobKind {
   container?: string;
   /** What Katib fills in for an inline template of this kind. */
   katibDefaults?: JsonMap;
-  /** Its operator makes or rewrites the pods, so only Katib's webhook can add a collector. */
-  needsWebhook?: true;
+  /** What its operator fills in within a command. */
+  references?: RegExp;
+  /** For a kind whose pods come from another object. */
+  runtime?: {
+    /** The field of the job's spec that names it. */
+    field: string;
+    /** What was taken for granted for want of it, in words that follow "Assumed". */
+    assumption: (template: TrialTemplate, inventory: Inventory) => string | undefined;
+    /** The whole of a pod, and the name of its part of the runtime. */
+    pod: (job: JsonMap, pod: Pod) => { name: string; value: JsonMap };
+  };
+  /** For a kind whose output comes from a pod that submits the work, with a command that Katib's rewrite breaks. */
+  submitter?: {
+    /** Whether the operator makes that pod from nothing in the job's spec. */
+    isDefault: (spec: JsonMap) => boolean;
+    /** The name of its container then. */
+    container: string;
+  };
   /** Kubernetes refuses it unless its pods have a restart policy of Never or OnFailure. */
   needsRestartPolicy?: true;
   /** Its pods connect to each other on random ports. */
@@ -167,9 +179,13 @@ export const JOB_KINDS: readonly JobKind[] = [
       ],
       controller: unknownController,
       servers: /\.rayClusterSpec\./,
-      hasOperatorCommands: true,
+      fillsIn: true,
     },
-    needsWebhook: true,
+    submitter: {
+      isDefault: ({ submissionMode = 'K8sJobMode', submitterPodTemplate }) =>
+        submissionMode === 'K8sJobMode' && isAbsent(submitterPodTemplate),
+      container: 'ray-job-submitter',
+    },
     usesRandomPorts: true,
   },
   {
@@ -178,7 +194,11 @@ export const JOB_KINDS: readonly JobKind[] = [
     pods: trainJobPods,
     container: 'node',
     katibDefaults: endsWith('Complete', { [JOBSET_JOB]: 'node', [JOB_INDEX]: '0' }),
-    needsWebhook: true,
+    runtime: {
+      field: 'runtimeRef',
+      assumption: (template, inventory) => runtimeOfTemplate(template, inventory).assumption,
+      pod: runtimePod,
+    },
     usesRandomPorts: true,
   },
   {
@@ -186,9 +206,14 @@ export const JOB_KINDS: readonly JobKind[] = [
     kind: 'Workflow',
     pods: workflowPods,
     container: 'main',
-    needsWebhook: true,
+    references: /\{\{.*?\}\}/g,
   },
-  { group: 'tekton.dev', kind: 'PipelineRun', pods: inheritingPods, needsWebhook: true },
+  {
+    group: 'tekton.dev',
+    kind: 'PipelineRun',
+    pods: pipelineRunPods,
+    references: /\$\((?:params|results|workspaces|context|steps?|tasks)[.[][^)]*\)/g,
+  },
 ];
 
 export function jobKindOf(apiVersion: string, kind: string, config: Config): JobKind | undefined {

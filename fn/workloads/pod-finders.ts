@@ -1,19 +1,9 @@
 /** The ways in which kinds of job spell their pods. */
 import type { Inventory } from '../inventory/inventory';
-import { isIstioKey } from '../istio/keys';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
-import {
-  at,
-  type Json,
-  type JsonMap,
-  listAt,
-  mapAt,
-  type Path,
-  showPath,
-  stringAt,
-} from '../text/json';
-import { type Controller, UNKNOWN_REPLICAS } from './controllers';
+import { type Json, listAt, mapAt, type Path, showPath, stringAt } from '../text/json';
+import type { Controller } from './controllers';
 import type { Pod } from './pod';
 import type { TrialTemplate } from './templates';
 
@@ -25,17 +15,17 @@ export interface PodTemplates {
   controller: Controller;
   /** Matches the paths of pods that only serve others, with a command from their operator. */
   servers?: RegExp;
-  /** The operator writes every command, and may make pods that have no template. */
-  hasOperatorCommands?: true;
+  /** Its operator may make pods that have no template, and gives a command to a first container that has none. */
+  fillsIn?: true;
 }
 
 export function templatedPods(
   { reader, path: job }: TrialTemplate,
   templates: PodTemplates,
 ): Pod[] {
-  const { patterns, hasOperatorCommands } = templates;
+  const { patterns, fillsIn } = templates;
   const paths = patterns.flatMap((pattern) => reader.matching(job, pattern));
-  if (paths.length === 0 && !hasOperatorCommands) {
+  if (paths.length === 0 && !fillsIn) {
     const kind = stringAt(reader.map(job), 'kind') ?? '';
     reader.refuse(job, `a ${kind} with a pod template at ${patterns.join(' or ')}`);
   }
@@ -53,6 +43,7 @@ function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTempla
   });
   if (containers.length === 0)
     reader.refuse([...spec, 'containers'], 'a list of at least one container');
+  const hasCommand = listAt(reader.map(spec), 'containers', 0, 'command').length > 0;
   const withinJob = path.slice(job.length);
   const isServer = templates.servers?.test(showPath(withinJob)) === true;
   return {
@@ -63,7 +54,7 @@ function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTempla
     spec,
     specFields: reader.map(spec),
     containers,
-    hasOperatorCommand: isServer || templates.hasOperatorCommands === true,
+    hasOperatorCommand: isServer || (templates.fillsIn === true && !hasCommand),
     isServer,
     isPeer: true,
     ...templates.controller(reader.map(job), withinJob),
@@ -75,55 +66,4 @@ export function layered(layers: readonly (Json | undefined)[]): PodMetadata {
   const merged = (field: string) =>
     Object.fromEntries(layers.flatMap((layer) => Object.entries(mapAt(layer, field))));
   return { labels: merged('labels'), annotations: merged('annotations') };
-}
-
-function metadataOnlyPod(reader: StrictReader, metadata: Path, inherited?: JsonMap): Pod {
-  return {
-    path: metadata,
-    metadata,
-    ...layered([inherited, reader.map(metadata)]),
-    specFields: {},
-    containers: [],
-    hasOperatorCommand: true,
-    isServer: false,
-    isPeer: false,
-    count: 1,
-    restartPolicy: 'Never',
-    mayRetry: true,
-    replicas: UNKNOWN_REPLICAS,
-    lateLabels: ['*'],
-  };
-}
-
-/** For a job whose own labels and annotations reach every pod. */
-export const inheritingPods: PodFinder = ({ reader, path: job }) => [
-  metadataOnlyPod(reader, [...job, 'metadata']),
-];
-
-/** A step's own metadata beats `podMetadata`, so a step with Istio settings of its own is a pod apart. */
-export const workflowPods: PodFinder = ({ reader, path: job }) => {
-  const common = [...job, 'spec', 'podMetadata'];
-  const apart = reader.matching(job, 'spec.templates[].metadata').filter((path) => {
-    const { labels, annotations } = layered([reader.map(path)]);
-    return Object.keys({ ...labels, ...annotations }).some(isIstioKey);
-  });
-  const steps = reader.list([...job, 'spec', 'templates']);
-  const others = steps.filter(
-    (step, index) => mayMakePods(step) && !apart.some((path) => path.at(-2) === index),
-  );
-  // Steps run one after another, or side by side in silence, unless one stays up to serve the rest.
-  const isPeer = steps.some((step) => at(step, 'daemon') === true);
-  return [
-    {
-      ...metadataOnlyPod(reader, common),
-      count: apart.length > 0 ? others.length : Math.max(others.length, 1),
-    },
-    ...apart.map((path) => metadataOnlyPod(reader, path, reader.map(common))),
-  ].map((pod) => ({ ...pod, isPeer }));
-};
-
-/** A template that only arranges others makes pods where it calls one from elsewhere. */
-function mayMakePods(template: Json): boolean {
-  const calls = [...listAt(template, 'steps').flat(), ...listAt(template, 'dag', 'tasks')];
-  return calls.length === 0 || calls.some((call) => at(call, 'template') === undefined);
 }

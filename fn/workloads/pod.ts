@@ -41,6 +41,8 @@ export interface ContainerPlace {
 export interface Pod extends PodMetadata {
   path: Path;
   metadata: Path | AppendedMetadata;
+  /** Where that may be shared with other pods, the place for what must reach this one alone. */
+  ownMetadata?: Path;
   /** Absent for kinds that have no pod template. */
   spec?: Path;
   /** What the input shows of its spec, in the template or in a runtime. */
@@ -49,6 +51,8 @@ export interface Pod extends PodMetadata {
   containers: ContainerPlace[];
   /** Its command is the operator's business, whatever the template says. */
   hasOperatorCommand: boolean;
+  /** Its operator stops its other containers, a classic proxy among them, once the work is done. */
+  stopsHelpers?: true;
   /** It serves other pods, and is deleted when they are done. */
   isServer: boolean;
   /** It runs beside the trial's other pods, and may talk to them. */

@@ -32,7 +32,7 @@ export const unlabelledNamespaces: Check = function* ({ inventory, config, trial
 
 export const disabledMesh: Check = function* ({ inventory, trials }) {
   for (const { plan, template } of inUse(trials)) {
-    if (!plan.pods.some(({ wrapper }) => wrapper?.proxy.wait)) continue;
+    if (!plan.pods.some(({ wrapper }) => wrapper?.proxy.wait?.onTimeout === 'fail')) continue;
     for (const { resource } of template.owners) {
       if (!forbidsSidecars(namespaceLabels(inventory, resource.namespace) ?? {})) continue;
       yield finding('istio-disabled-in-namespace', resource.place(NAMESPACE), {

@@ -14,8 +14,8 @@ export const oldVersions: Check = function* ({ inventory, trials }) {
   const katib = katibWorkloads(inventory, 'controller');
   const hasNativeSidecar = ({ mesh, sidecars, webhookLabels }: PodPlan) =>
     !webhookLabels && (mesh.nativeSidecar === true || sidecars.names.length > 0);
-  if (pods.some(({ collector }) => collector)) {
-    yield* allOlder(katib, 'Katib', [0, 18], 'collector.mode native and container need v0.18');
+  if (pods.some(({ collector }) => collector?.handover.isSidecar)) {
+    yield* allOlder(katib, 'Katib', [0, 18], 'collector.mode native needs v0.18');
   } else if (pods.some(hasNativeSidecar)) {
     const need =
       "before v0.17 its pod webhook takes restartPolicy off native sidecars, Istio's included";
@@ -89,7 +89,8 @@ function missingFromCrd(
   }
   if (
     !pods.some(
-      ({ collector, sidecars }) => collector?.isSidecar === true || sidecars.names.length > 0,
+      ({ collector, sidecars }) =>
+        collector?.handover.isSidecar === true || sidecars.names.length > 0,
     )
   )
     return undefined;

@@ -60,7 +60,8 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
       kind: kind.kind,
       outlook,
     });
-    yield kind.usesRandomPorts ? found : { ...found, severity: 'info' };
+    if (isSure && risk.cause !== undefined) yield { ...found, severity: 'error' };
+    else yield kind.usesRandomPorts ? found : { ...found, severity: 'info' };
   }
 };
 

@@ -2,8 +2,6 @@ import { finding } from '../../findings/finding';
 import { isStockCollector } from '../../katib/collector';
 import type { PodPlan } from '../../plan/plan';
 import { stringAt } from '../../text/json';
-import { primaryPodLabelsOf } from '../../workloads/defaults';
-import { replicasMatching } from '../../workloads/pod';
 import { type Check, inUse } from '../check';
 
 const imageOf = ({ trainer }: PodPlan) => stringAt(trainer?.fields, 'image') ?? 'of the runtime';
@@ -11,14 +9,12 @@ const imageOf = ({ trainer }: PodPlan) => stringAt(trainer?.fields, 'image') ?? 
 /** An image that stock Katib runs under `sh` has one, unless its name says otherwise. */
 export const imagesWithoutShell: Check = function* ({ trials }) {
   for (const { template, plan } of inUse(trials)) {
-    const collected = template.owners.filter(({ collectorKind }) =>
+    const isCollected = template.owners.some(({ collectorKind }) =>
       isStockCollector(collectorKind),
     );
     const settled = new Set(
       plan.pods
-        .filter(({ pod }) =>
-          collected.some((owner) => replicasMatching(pod, primaryPodLabelsOf(owner)) !== 'none'),
-        )
+        .filter(({ reporter }) => isCollected && reporter)
         .map(imageOf)
         .filter((image) => !/distroless(?!.*debug)/.test(image)),
     );

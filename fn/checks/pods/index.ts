@@ -11,7 +11,7 @@ import { namespaceLabels } from '../../workloads/namespaces';
 import type { Check } from '../check';
 import { ENFORCED_LEVEL, securityNeeds } from './pod-security';
 import { quotaNeeds, quotasOf } from './quota';
-import { podProblems } from './validity';
+import { isOpen, podProblems } from './validity';
 
 type Needs = (pod: JsonMap) => [string, string[]][];
 
@@ -84,7 +84,8 @@ function* invalidPods(
       typeof job !== 'string' && job.apiVersion === 'batch/v1',
       labels,
     ))
-      yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
+      if (!isOpen(flaw))
+        yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
   }
 }
 

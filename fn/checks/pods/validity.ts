@@ -1,11 +1,14 @@
 /** The commonest reasons for which the API server refuses a pod that Katib's Go types let through. */
+import { METRICS_VOLUME } from '../../katib/collector';
 import { quantityOf } from '../../katib/go/quantity';
 import { isDnsLabel, labelProblems } from '../../krm/names';
-import { METRICS_VOLUME } from '../../preview/webhook';
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
 import { containersOf } from './containers';
 
 const PULL_POLICIES = ['', 'Always', 'IfNotPresent', 'Never'];
+
+/** Whether it holds a `${NAME}`, which Flux or envsubst has yet to fill in. */
+export const isOpen = (value: unknown) => JSON.stringify(value).includes('${');
 
 /** `isWhole` says that no operator will add images or volumes. The `inherited` labels are judged elsewhere. */
 export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap): Iterable<string> {
@@ -15,7 +18,10 @@ export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap)
     yield `the pod will have two containers named ${name}`;
   for (const name of repeated(volumes)) yield `the pod will have two volumes named ${name}`;
   for (const { path, problem } of labelProblems(mapAt(pod, 'metadata')))
-    if (at(inherited, ...path.slice(1)) === undefined)
+    if (
+      at(inherited, ...path.slice(1)) === undefined &&
+      !isOpen([path, at(pod, 'metadata', ...path)])
+    )
       yield `of the pod's ${path.join(' ')}, ${problem}`;
   const policy = asText(at(pod, 'spec', 'restartPolicy'));
   if (isWhole && !['', 'Always', 'OnFailure', 'Never'].includes(policy))

@@ -2,7 +2,6 @@ import { finding } from '../../findings/finding';
 import type { Check } from '../check';
 import { metricsVolumes } from './metrics-volume';
 import { undeliverableReports } from './route';
-import { wrapperDifferences } from './wrapper';
 
 const misspeltOptOuts: Check = function* ({ trials }) {
   for (const { template, plan } of trials) {
@@ -19,5 +18,4 @@ export const REPORT_CHECKS: readonly Check[] = [
   misspeltOptOuts,
   undeliverableReports,
   metricsVolumes,
-  wrapperDifferences,
 ];

@@ -24,7 +24,7 @@ export const metricsVolumes: Check = function* ({ trials }) {
 };
 
 function trouble(
-  { resource, reader }: TrialTemplate,
+  { resource }: TrialTemplate,
   { pod, collector }: PodPlan,
   trainer: Trainer,
   { path, folder }: MetricsLocation,
@@ -42,13 +42,19 @@ function trouble(
     return at(own, 'mountPath') === folder
       ? finding('metrics-mount-taken', place, { folder })
       : undefined;
-  const volumes = pod.spec ? reader.list([...pod.spec, 'volumes']) : [];
+  const { format } = collector.handover;
+  const volumes = listAt(pod.specFields, 'volumes');
   const volume = volumes.find((candidate) => at(candidate, 'name') === at(own, 'name'));
   const isPerTrial =
     resource.kind === 'Trial' ||
+    format === 'output' ||
     /"(?:emptyDir|ephemeral)":|\$\{trialParameters\./.test(JSON.stringify([volume, own, path])) ||
     asText(at(own, 'subPathExpr')).includes('$(');
-  return isPerTrial ? undefined : finding('metrics-file-shared', place, { path });
+  if (isPerTrial) return undefined;
+  const found = finding('metrics-file-shared', place, { path });
+  // A trainer that runs alone may well overwrite the last one's file.
+  const isAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
+  return isAlone ? { ...found, severity: 'warning' } : found;
 }
 
 const SCRIPT = /\.(?:py|sh|R|jl|js|jar)$/;

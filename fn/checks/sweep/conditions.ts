@@ -2,6 +2,7 @@
 import { finding } from '../../findings/finding';
 import { asText, at, type Json, stringAt } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
+import { JOB_KINDS } from '../../workloads/job-kinds';
 import type { Rule } from '../admission/rule';
 
 /** Each kind of job says just one of these. */
@@ -32,7 +33,13 @@ export const conditions: Rule = function* ({ experiment, spec: { trialTemplate }
   for (const problem of new Set(flawed.map((flaw) => flaw.problem))) {
     const fields = flawed.flatMap((flaw) => (flaw.problem === problem ? [flaw.field] : []));
     const place = experiment.place(['spec', 'trialTemplate', ...fields.slice(0, 1)]);
-    yield finding('condition-never-holds', place, { fields: fields.join(' and '), problem });
+    const found = finding('condition-never-holds', place, {
+      fields: fields.join(' and '),
+      problem,
+    });
+    // In a kind that we do not know, any field of the status may be an object.
+    const isKnown = JOB_KINDS.some(({ kind }) => kind === at(trialTemplate, 'trialSpec', 'kind'));
+    yield isKnown ? found : { ...found, severity: 'warning' };
   }
 };
 

@@ -8,12 +8,12 @@ export const CLUSTER_ENTRIES = {
     remedy: 'Correct the entry.',
     why: "The validating webhook reads katib-config for each Experiment's algorithm and collector.",
   },
-  'katib-config-missing': {
+  'katib-config-differs': {
     severity: 'error',
     message:
-      'collector.waitAllProcesses is written to katib-config, and the input has none that may be changed',
-    remedy: "Add Katib's katib-config ConfigMap to the input, or leave the setting out.",
-    why: 'Commands stop quitting the proxy once this is false, so trials would hang if it never reached the cluster.',
+      'collector.waitAllProcesses is {value}, but this katib-config says otherwise, and is only read here',
+    remedy: 'Change waitAllProcesses where katib-config is kept, or leave the setting out.',
+    why: 'Where katib-config is not ours to change, the setting states what the cluster has. Commands stop quitting the proxy once it is false, so trials would hang.',
   },
   'kind-not-watched': {
     severity: 'warning',
@@ -43,7 +43,7 @@ export const CLUSTER_ENTRIES = {
     why: 'Injection there can keep the mesh or the cluster itself from starting.',
   },
   'istio-disabled-in-namespace': {
-    severity: 'warning',
+    severity: 'error',
     message:
       'The Namespace {name} disables Istio, so the command will wait for a proxy that never comes',
     remedy: 'Enable Istio there, or annotate the object with katib-hydrate.dev/istio: ignore.',

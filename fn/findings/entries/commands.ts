@@ -27,13 +27,20 @@ export const COMMAND_ENTRIES = {
     message: "Katib's collector may wait forever for {what}",
     remedy:
       'Set collector.waitAllProcesses to false, or let the function see the command and handle Istio.',
-    why: 'By default the collector waits for every process of the pod, and a sidecar ends only after the collector does.',
+    why: 'By default the collector waits for every process of the pod, and a sidecar ends only after the collector does. It is an error where the input shows both that setting and the sidecar.',
+  },
+  'helper-may-not-end': {
+    severity: 'warning',
+    message: 'The trial ends only when the container {name} does{outlook}',
+    remedy:
+      'If it runs until it is stopped, name it in sidecars.promote; otherwise suppress this finding.',
+    why: 'A pod lasts as long as any regular container, and the kubelet stops only native sidecars. One whose command shows that it never ends is promoted unasked. Where that cannot be done, as in a runtime or under collector.mode container, this is an error.',
   },
   'failed-attempt-may-report': {
     severity: 'warning',
     message:
       'The command is not wrapped, so a failed attempt that is retried reports its metrics too',
-    remedy: 'Give the container a command and leave collector.wrapCommand on, or allow no retries.',
+    remedy: 'Leave collector.wrapCommand on, or allow no retries.',
     why: 'Only the wrapper can tell the collector how training ended, and Katib takes the best value of all reports.',
   },
 } as const satisfies Catalogue;

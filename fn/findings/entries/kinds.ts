@@ -8,7 +8,7 @@ export const KIND_ENTRIES = {
       'The pods of this {kind} reach each other through their proxies, so its trials {outlook}',
     remedy:
       "Set istio.workerBypass to the cluster's pod ranges, under istio.mode native or wrap, or annotate the object with katib-hydrate.dev/istio: ambient or disabled.",
-    why: 'NCCL, Gloo, MPI and Ray open random ports between workers. A sidecar has no routes for those, so it passes them on as plain text, which strict mTLS refuses, or under REGISTRY_ONLY not at all. For a kind whose pods need not talk in that way this is info, and only where the input shows such a policy.',
+    why: 'NCCL, Gloo, MPI and Ray open random ports between workers. A sidecar has no routes for those, so it passes them on as plain text, which strict mTLS refuses, or under REGISTRY_ONLY not at all. It is an error where the input shows that they will fail. For a kind whose pods need not talk in that way this is info, and only where the input shows such a policy.',
   },
   'template-opts-out': {
     severity: 'info',
@@ -30,20 +30,12 @@ export const KIND_ENTRIES = {
     remedy: "Add the runtime to the input, with Trainer's label on the job that trains.",
     why: "A TrainJob's jobs, containers, commands and restart policies come from its runtime. A TrainingRuntime counts only in the Experiment's own namespace.",
   },
-  'initializer-refused': {
-    severity: 'warning',
-    message:
-      "Katib's pod webhook will refuse the pod of {job}, which has no container named {name}, unless it lets that pod opt out",
-    remedy:
-      "Hydrate Katib's webhook configuration too, with webhooks.pods optOut, or give that job a container of this name in the runtime.",
-    why: 'The webhook looks for the primary container in every pod of a trial. Initializers get the opt-out labels, which only a hydrated webhook configuration honours.',
-  },
   'submitter-out-of-reach': {
-    severity: 'warning',
-    message: "KubeRay's default submitter pod {problem}",
+    severity: 'error',
+    message: "This {kind}'s submitter pod {problem}",
     remedy:
-      'Give the RayJob a submitterPodTemplate, whose container has the name in primaryContainerName.',
-    why: "KubeRay makes that pod from nothing in the template, so it can be given no label or annotation. It is info where the input does not show the pod's Namespace.",
+      'Give it a submitterPodTemplate whose first container has the name in primaryContainerName, and a command such as: ray job submit --address=http://$RAY_DASHBOARD_ADDRESS -- ENTRYPOINT.',
+    why: "That pod prints the job's output. KubeRay's own command for it does not survive Katib's rewrite, and its default pod can be given no label or annotation. A difference in Istio settings alone is a warning, or info where the input does not show the Namespace.",
   },
   'suggestion-unreachable': {
     severity: 'warning',

@@ -3,13 +3,13 @@ import type { Catalogue } from '../entry';
 /** Pods that Katib cannot make, or that the cluster refuses. */
 export const POD_ENTRIES = {
   'pod-cannot-start': {
-    severity: 'warning',
+    severity: 'error',
     message: 'No trial will start, because {problem}',
     remedy: 'Correct the field.',
     why: 'Katib admits the Experiment, and Kubernetes then refuses each Job or pod that it makes.',
   },
   'trial-cannot-be-made': {
-    severity: 'warning',
+    severity: 'error',
     message: 'Katib will fail to make a trial: {problem}',
     remedy:
       'Refer only to labels and annotations that the template has, and keep quotes and backslashes out of values.',
@@ -33,7 +33,7 @@ export const POD_ENTRIES = {
   },
   'name-taken': {
     severity: 'error',
-    message: 'The pod already has a {what} named {name}',
+    message: 'The pod already has a container named {name}',
     remedy: 'Rename yours.',
     why: 'The function has to add one of that name, and Kubernetes refuses a pod that has two.',
   },

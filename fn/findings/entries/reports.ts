@@ -3,7 +3,7 @@ import type { Catalogue } from '../entry';
 /** What stands between a trainer's metrics and Katib's database. */
 export const REPORT_ENTRIES = {
   'report-cannot-arrive': {
-    severity: 'warning',
+    severity: 'error',
     message: 'The report cannot reach the database manager, because {reason}',
     remedy:
       'Leave collector.route at auto and give the pod a native proxy, or let the database manager take plain text, or add it to the hosts of the Sidecar.',
@@ -15,35 +15,21 @@ export const REPORT_ENTRIES = {
     remedy: 'Write "false".',
     why: 'Such a pod gets a proxy that nothing has prepared it for. A render adds the label that every Istio honours, unless istio.mode is ignore.',
   },
-  'variable-dropped': {
-    severity: 'warning',
-    message: "The wrapper's shell drops the variable {name} if it is dash or busybox",
-    remedy:
-      'Use only letters, digits and underscores in its name, or pass it in the command, as in env NAME=VALUE.',
-    why: 'Those shells pass on only the variables whose names they could use themselves. The same holds for names from envFrom, which are not checked.',
-  },
-  'script-collects-more': {
-    severity: 'info',
-    message:
-      "All of this script's output is collected. Stock Katib collects only that of its last command",
-    remedy: 'If earlier commands print metrics that must not count, set arguments to shell.',
-    why: "Katib appends its redirect to the script's text. It takes the best value of a metric, so more output can change the objective.",
-  },
   'metrics-file-shared': {
-    severity: 'warning',
+    severity: 'error',
     message: "Every trial has its metrics at {path} of the same volume, and can report another's",
     remedy:
       'Give the mount a subPathExpr of $(KATIB_TRIAL_NAME), or write the metrics to a folder that has no mount.',
-    why: "The collector shares the volume that the trainer has at the metrics' folder.",
+    why: "The collector shares the volume that the trainer has at the metrics' folder. With the File collector and one trial at a time, this is a warning.",
   },
   'metrics-mount-taken': {
-    severity: 'warning',
+    severity: 'error',
     message: "Katib's webhook mounts a volume of its own at {folder}, so the pod will be refused",
     remedy: 'Write the metrics to a folder that has no mount.',
     why: 'A container cannot have two mounts at one path. Only a collector that we add can share yours.',
   },
   'volume-hides-command': {
-    severity: 'warning',
+    severity: 'error',
     message: 'The metrics volume is mounted over {folder}, which hides {file}',
     remedy: 'Write the metrics to a folder of their own.',
     why: "The trainer and the collector share an empty volume at the metrics' folder, as under stock Katib.",

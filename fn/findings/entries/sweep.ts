@@ -9,7 +9,7 @@ export const SWEEP_ENTRIES = {
     why: 'Katib admits the Experiment. Its suggestion service has rules of its own, and the Experiment fails before its first trial.',
   },
   'condition-never-holds': {
-    severity: 'warning',
+    severity: 'error',
     message: 'The {fields} can never hold: {problem}',
     remedy:
       'Select an object, as status.conditions.#(type=="Complete")#|#(status=="True")# and status.[@this].#(phase=="Failed")# do.',

@@ -1,40 +1,39 @@
 /** Katib appends its redirect to a script's text, so it collects the output of the last command alone. */
 import { type Invocation, ownShellOf } from './invocation';
-import type { Word } from './words';
+import { FILLED, type Word } from './words';
 
-/** The text of a command that is a shell script to Katib, and how to run it as one. */
-export function scriptIn(
+/** How to run a command so that Katib's redirect can be appended, where a redirect of the whole would differ. */
+export function asLastCommandScript(
   words: readonly Word[],
   invocation: Invocation,
-): { text: string; invocation: Invocation } | undefined {
+): Invocation | undefined {
   const texts = words.map(({ text }) => text);
   const ownShell = ownShellOf(texts[0], texts[1]);
-  if (invocation.kind !== 'script' && !(ownShell && texts.length === 3)) return undefined;
-  return {
-    text: texts.slice(ownShell ? 2 : 0).join(' '),
-    invocation: { kind: 'script', ownShell },
-  };
+  const isScript = invocation.kind === 'script' || (ownShell !== undefined && texts.length === 3);
+  return isScript && lastCommandDiffers(texts.slice(ownShell ? 2 : 0).join(' '))
+    ? { kind: 'script', ownShell }
+    : undefined;
 }
 
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"|\$\([^()]*\)/gs;
-const SILENT = /^\s*(?:$|#|\w+=\S*\s*$|(?:cd|export|set|unset|ulimit|umask|mkdir|sleep)\b)/;
+const SILENT =
+  /^\s*(?:$|#|\w+=\S*\s*$|(?:cd|export|set|unset|ulimit|umask|mkdir|sleep|cp|mv|rm|touch|sync|true|exit)(?:\s|$))/;
+const PRINTS_NO_VALUE = new RegExp(`^\\s*echo\\b[^$\`\\d|${FILLED}]*$`);
 const OPENS_BLOCK = /^\s*(?:[({]|(?:for|while|until|if|case)\s)/;
 const CLOSES_BLOCK = /(?:[)}]|\b(?:done|fi|esac))\s*$/;
 
 /**
- * What Katib's redirect makes of a script.
- * - `all`: no less than a redirect of the whole; or nothing, where no stock trial can have metrics.
- * - `last`: it leaves out earlier commands.
- * - `redirected`: it overrides the last command's own redirect.
+ * Whether Katib's redirect leaves out earlier commands, or overrides the last one's own. False where
+ * the last can print no metric: no stock trial has any then, so all of the output may count.
  */
-export function captureOf(script: string): 'all' | 'last' | 'redirected' {
-  const bare = script.replace(QUOTED, '_').replace(/\d?>&\d/g, '');
+export function lastCommandDiffers(script: string): boolean {
+  const blank = (text: string) => '_'.repeat(text.length);
+  const bare = script.replace(QUOTED, blank).replace(/\d?>&\d/g, blank);
   const commands = bare.split(/&&|\|\||[;\n]|&(?!>)/);
   const last = commands.pop() ?? '';
-  if (last.trim() === '' || /(?:^|\s)#/.test(last)) return 'all';
-  if (last.slice(last.lastIndexOf('|') + 1).includes('>')) return 'redirected';
+  if (SILENT.test(last) || /\s#/.test(last) || PRINTS_NO_VALUE.test(script.slice(-last.length)))
+    return false;
+  if (last.slice(last.lastIndexOf('|') + 1).includes('>')) return true;
   const first = commands.find((command) => !SILENT.test(command));
-  return first === undefined || (OPENS_BLOCK.test(first) && CLOSES_BLOCK.test(last))
-    ? 'all'
-    : 'last';
+  return first !== undefined && !(OPENS_BLOCK.test(first) && CLOSES_BLOCK.test(last));
 }

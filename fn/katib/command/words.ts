@@ -1,18 +1,23 @@
 /** What can be known at build time of the words that a command will have at run time. */
-import { at, type Json } from '../../text/json';
+import { at, type Json, type JsonMap } from '../../text/json';
 import { KATIB_TRIAL } from '../labels';
 import { PLACEHOLDER, type ValuesOf } from '../parameters';
 
 export const TRIAL_NAME_VARIABLE = 'KATIB_TRIAL_NAME';
 /** That variable as Katib's webhook defines it. */
-export const TRIAL_NAME_DEFINITION = {
-  name: TRIAL_NAME_VARIABLE,
-  valueFrom: { fieldRef: { fieldPath: `metadata.labels['${KATIB_TRIAL}']` } },
-};
+export const TRIAL_NAME_DEFINITION = labelVariable(TRIAL_NAME_VARIABLE, KATIB_TRIAL);
+
+/** A variable that holds one of the pod's labels, or nothing if the pod lacks it. */
+export function labelVariable(name: string, label: string): JsonMap {
+  return { name, valueFrom: { fieldRef: { fieldPath: `metadata.labels['${label}']` } } };
+}
 
 const VARIABLE = /\$\$|\$\(([A-Za-z_][\w.-]*)\)/g;
 /** Stands in a word for text that is filled in later. */
 export const FILLED = '\u{e000}';
+
+/** What an operator's own reference amounts to: a variable whose value only the run will show. */
+export const LATE_VALUE = '$(LATE_VALUE)';
 
 export interface Word {
   /** The word after Kubernetes' expansion, with FILLED for each parameter or unknown variable. */

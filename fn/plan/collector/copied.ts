@@ -1,8 +1,7 @@
 /** Katib checks a collector more strictly once it is in the trial template than where it was written. */
-import { lostInGoTypes } from '../../katib/job-types';
 import { placeholder } from '../../katib/parameters';
 import type { TrialOwner } from '../../katib/trial-owner';
-import { asText, at, listAt, mapAt } from '../../text/json';
+import { asText, at, listAt } from '../../text/json';
 
 /** Whether the collector's settings hold text that would become an undeclared trial parameter. */
 export function hasStrayPlaceholder({
@@ -17,10 +16,4 @@ export function hasStrayPlaceholder({
   const used =
     JSON.stringify([collectorSpec, objective]).match(/\$\{trialParameters\.[^}]*\}?/g) ?? [];
   return !isTrial && used.some((text) => !declared.includes(text));
-}
-
-/** Whether a Custom collector has an unknown field or a zero value, which Katib forgives only in place. */
-export function wouldLoseFields({ collectorKind, collectorSpec }: TrialOwner): boolean {
-  const container = mapAt(collectorSpec, 'collector', 'customCollector');
-  return collectorKind === 'Custom' && lostInGoTypes(container, 'Container').length > 0;
 }

@@ -1,14 +1,30 @@
-/** What Katib's pod webhook would add to a primary pod, decided at build time. */
-import { collectorFlags, collectorName, metricsLocation } from '../../katib/collector';
+/** Our collector: the one that Katib's pod webhook would add, under our script. */
+import {
+  collectorFlags,
+  collectorName,
+  METRICS_VOLUME,
+  metricsLocation,
+} from '../../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
-import { asText, at, isMap, type Json, type JsonMap, mapAt, stringAt } from '../../text/json';
+import {
+  asText,
+  at,
+  freeName,
+  isMap,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  stringAt,
+} from '../../text/json';
 import { entrypointOf } from '../../workloads/container';
 import { soleOwner } from '../../workloads/templates';
-import type { TemplateContext } from '../template-context';
 import type { CollectorPlan, Handover } from '../plan';
+import { reportingPods, type StockPod } from '../stock-pod';
+import type { TemplateContext } from '../template-context';
+import { lastCommandScript } from '../wrapper';
 import { derivedSecurityContext, withUserIfNeeded } from './security-context';
-import type { StockPod } from '../stock-pod';
-import { metricsVolumeAt, scratchVolume, STATE_FOLDER, suggestionVolumeOf } from './volumes';
+import { PROCESS_FOLDER, sharedMountAt, STATE_FOLDER, suggestionVolumeOf } from './volumes';
 
 const FILE_COLLECTOR = ['./file-metricscollector'];
 const TERMINATION_LOG = '/dev/termination-log';
@@ -19,91 +35,79 @@ const FORMATS: Partial<Record<string, Handover['format']>> = {
   TensorFlowEvent: 'events',
 };
 
-interface Needs {
-  isSidecar: boolean;
-  isWrapped: boolean;
-  /** The pod has containers besides the trainer, the proxy and the collector. */
-  hasHelpers: boolean;
-  waitAll: boolean | undefined;
-}
-
 export function planCollector(
-  { pod: { spec, restartPolicy }, trainer }: StockPod,
-  { template, setup, trialName, config }: TemplateContext,
-  { isSidecar, isWrapped, hasHelpers, waitAll }: Needs,
+  stock: StockPod,
+  context: TemplateContext,
+  isWrapped: boolean,
 ): CollectorPlan {
+  const { template, modes, setup, trialName, config } = context;
+  const { pod, trainer } = stock;
   const owner = soleOwner(template);
-  if (!owner || !spec || !trainer) throw new Error('This pod can have no collector of ours');
-  const { reader } = template;
-  const volumes = reader.list([...spec, 'volumes']);
-  const suggestionVolume = suggestionVolumeOf(owner, trialName.text, volumes);
-  const mounts = reader
-    .list([...trainer.path, 'volumeMounts'])
-    .concat(suggestionVolume?.mount ?? []);
-  const location = metricsLocation(owner);
-  const metrics = location && metricsVolumeAt(location.folder, mounts, volumes);
-  const common: CollectorPlan = {
-    isSidecar,
-    // As under stock Katib. A helper that is its container's first process ignores SIGTERM.
-    sharesProcesses: !isSidecar || hasHelpers,
-    suggestionVolume,
-    volumes: metrics?.added ? [metrics.added] : [],
-    mounts: metrics ? [metrics.mount] : [],
-    securityContext: withUserIfNeeded(
-      config.collector.securityContext ??
-        derivedSecurityContext(mapAt(trainer.fields, 'securityContext')),
-      mapAt(reader.get(spec), 'securityContext'),
-    ),
-    stock: undefined,
-    graceSeconds: undefined,
-  };
-  const format = FORMATS[owner.collectorKind];
-  if (!format || !metrics) return common;
-
-  const { image, isImageAssumed, imagePullPolicy, resources } = setup;
-  // Nothing else writes to the volume that we add for StdOut, so the state can live there too.
-  const state =
-    format === 'output' && metrics.added
-      ? undefined
-      : scratchVolume('katib-hydrate', STATE_FOLDER, volumes);
-  const handover: Handover = {
-    path: location.path,
-    folder: location.folder,
-    format,
-    isScratch: metrics.isScratch,
-    isWatched: !isSidecar,
-    isWrapped,
-    stateFolder: state ? STATE_FOLDER : location.folder,
-    restartsInPlace: restartPolicy !== 'Never',
-    timeoutSeconds: config.collector.reportTimeoutSeconds,
-    messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? TERMINATION_LOG,
-  };
-  const needsTemporaryFolder =
-    format === 'events' && common.securityContext.readOnlyRootFilesystem === true;
-  const grace = reader.get([...spec, 'terminationGracePeriodSeconds']);
+  const [format, wanted] = [FORMATS[owner?.collectorKind ?? ''], owner && metricsLocation(owner)];
+  if (!owner || !trainer || !format || !wanted) throw new Error('This pod can have no collector');
+  const isSidecar = modes.collector === 'native';
+  const volumes = listAt(pod.specFields, 'volumes');
+  const suggestion = isSidecar ? suggestionVolumeOf(owner, trialName.text, volumes) : undefined;
+  const mounts = listAt(trainer.fields, 'volumeMounts').concat(suggestion?.mount ?? []);
+  const taken = sharedMountAt(wanted.folder, mounts);
+  // Output needs no file on a volume of the user's.
+  const isMoved = taken !== undefined && format === 'output';
+  const location = isMoved ? { path: `${STATE_FOLDER}/metrics.log`, folder: STATE_FOLDER } : wanted;
+  const usersMount = isMoved ? undefined : taken;
+  const stateFolder = taken ? STATE_FOLDER : wanted.folder;
+  const name = isSidecar ? freeName(METRICS_VOLUME, volumes) : METRICS_VOLUME;
+  const mount = { name, mountPath: stateFolder };
+  const securityContext = withUserIfNeeded(
+    config.collector.securityContext ??
+      derivedSecurityContext(mapAt(trainer.fields, 'securityContext')),
+    mapAt(pod.specFields, 'securityContext'),
+  );
+  const isReadOnlyTensorFlow = format === 'events' && securityContext.readOnlyRootFilesystem;
+  const needsProcessFolder = format !== 'events' && wanted.folder !== PROCESS_FOLDER;
+  // One Custom collector serves every primary pod.
+  const served = isSidecar ? [stock] : reportingPods(context.pods);
   return {
-    ...common,
-    volumes: [...common.volumes, ...(state ? [state] : [])],
-    mounts: [metrics.mount, ...(state ? [state.mount] : [])],
-    stock: {
-      name: collectorName(owner.collectorKind),
-      image,
-      isImageAssumed,
-      imagePullPolicy: isImplied(imagePullPolicy, image) ? undefined : imagePullPolicy,
-      entrypoint: entrypointOf(image, config)?.entrypoint ?? FILE_COLLECTOR,
-      flags: collectorFlags(owner, {
-        trialName: trialName.text,
-        dbManager: config.collector.dbManager,
-        waitAll,
-      }),
-      env: [
-        ...variablesOfMount(metrics.mount, trainer.env),
-        ...(needsTemporaryFolder ? [{ name: 'TMPDIR', value: STATE_FOLDER }] : []),
-      ],
-      resources,
-      handover,
+    name: collectorName(owner.collectorKind),
+    image: setup.image,
+    isImageAssumed: setup.isImageAssumed,
+    imagePullPolicy: isImplied(setup.imagePullPolicy, setup.image)
+      ? undefined
+      : setup.imagePullPolicy,
+    entrypoint: entrypointOf(setup.image, config)?.entrypoint ?? FILE_COLLECTOR,
+    flags: collectorFlags(owner, {
+      // Katib fills in no placeholder outside the template.
+      trialName: isSidecar ? trialName.text : `$(${TRIAL_NAME_VARIABLE})`,
+      dbManager: config.collector.dbManager,
+      path: location.path,
+    }),
+    env: [
+      ...variablesFor(usersMount, trainer.env, !isSidecar),
+      ...(isReadOnlyTensorFlow ? [{ name: 'TMPDIR', value: stateFolder }] : []),
+    ],
+    resources: setup.resources,
+    securityContext,
+    mounts: [
+      ...(isSidecar ? [mount] : []),
+      ...(usersMount ? [usersMount] : []),
+      ...(needsProcessFolder ? [{ name, mountPath: PROCESS_FOLDER }] : []),
+    ],
+    handover: {
+      ...location,
+      format,
+      isSidecar,
+      isWrapped,
+      mayWiden: served.some((other) => lastCommandScript(other, context)),
+      stateFolder,
+      restartsInPlace: pod.restartPolicy !== 'Never',
+      timeoutSeconds: config.collector.reportTimeoutSeconds,
+      messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? TERMINATION_LOG,
     },
-    graceSeconds: isSidecar && !isWrapped ? raisedGrace(grace) : undefined,
+    volumes: [...(suggestion ? [suggestion] : []), { volume: { name, emptyDir: {} }, mount }],
+    source:
+      taken || format === 'events'
+        ? { kind: 'Directory', path: stateFolder }
+        : { kind: 'File', path: wanted.path },
+    graceSeconds: isWrapped ? undefined : raisedGrace(pod.specFields.terminationGracePeriodSeconds),
   };
 }
 
@@ -113,11 +117,14 @@ function isImplied(policy: string, image: string): boolean {
 }
 
 /** The variables in a shared mount's subPathExpr have to mean the same in both containers. */
-function variablesOfMount(mount: JsonMap, env: Json[]): JsonMap[] {
+function variablesFor(mount: JsonMap | undefined, env: Json[], needsTrialName: boolean): JsonMap[] {
   const lacksTrialName = !env.some((variable) => at(variable, 'name') === TRIAL_NAME_VARIABLE);
+  const isNeeded = (name: string) =>
+    asText(mount?.subPathExpr).includes(`$(${name})`) ||
+    (needsTrialName && name === TRIAL_NAME_VARIABLE);
   return [...env, ...(lacksTrialName ? [TRIAL_NAME_DEFINITION] : [])]
     .filter(isMap)
-    .filter(({ name }) => asText(mount.subPathExpr).includes(`$(${asText(name)})`));
+    .filter(({ name }) => isNeeded(asText(name)));
 }
 
 /** With no wrapper, a sidecar reports in the grace period. */

@@ -7,136 +7,81 @@ import { type Obstacle, OBSTACLES } from '../../findings/reasons';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
-import { type Path, stringAt } from '../../text/json';
-import type { JobKind } from '../../workloads/job-kinds';
+import { listAt, sameValue } from '../../text/json';
 import { primaryBearing } from '../../workloads/success';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
-import { hasStrayPlaceholder, wouldLoseFields } from './copied';
-import type { StockPod } from '../stock-pod';
+import { reportingPods, type StockPod } from '../stock-pod';
+import { hasStrayPlaceholder } from './copied';
+import { mountAt } from './volumes';
 
 interface Given {
-  kind: JobKind;
   pods: readonly StockPod[];
   config: Config;
 }
 
 interface Situation extends Given {
   owner: TrialOwner;
-  /** The pods that have a primary replica. */
   primaries: StockPod[];
 }
 
-interface Rule {
-  blocks: CollectorMode[];
-  obstacle: Obstacle;
-  applies: (situation: Situation) => boolean;
+/** Whether `native` is asked to leave the command as it is. Only a wrapper can collect output. */
+export function staysUnwrapped(owner: TrialOwner | undefined, config: Config): boolean {
+  return owner?.collectorKind !== 'StdOut' && !config.collector.wrapCommand;
 }
 
-const BOTH: CollectorMode[] = ['native', 'container'];
-const isCommandUnknown = ({ primaries }: Situation) =>
+type Rules = Partial<Record<Obstacle, (situation: Situation) => boolean>>;
+
+const hasUnknownCommand = ({ primaries }: Situation) =>
   primaries.some(({ trainer }) => trainer?.command.isKnown !== true);
 
-/** Whether `native` puts its wrapper around a command. */
-export function wrapsNatively(
-  { trainer }: StockPod,
-  collectorKind: string | undefined,
-  config: Config,
-): boolean {
-  return (
-    trainer?.command.isKnown === true &&
-    (collectorKind === 'StdOut' || config.collector.wrapCommand)
-  );
-}
+const BLOCK_BOTH: Rules = {
+  'stops-early': ({ owner }) => owner.stopsEarly,
+  'custom-collector': ({ owner }) => owner.collectorKind === 'Custom',
+  'no-stock-collector': ({ owner }) => !isStockCollector(owner.collectorKind),
+  'collector-incomplete': ({ owner }) => !isComplete(owner),
+  'no-primary-pod': ({ primaries }) => primaries.length === 0,
+};
 
-const RULES: Rule[] = [
-  {
-    blocks: BOTH,
-    obstacle: 'operator-makes-pods',
-    applies: ({ kind }) => kind.needsWebhook === true,
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'stops-early',
-    applies: ({ owner }) => owner.stopsEarly,
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'no-stock-collector',
-    applies: ({ owner }) =>
-      !isStockCollector(owner.collectorKind) && owner.collectorKind !== 'Custom',
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'collector-incomplete',
-    applies: ({ owner }) => !isComplete(owner),
-  },
-  { blocks: BOTH, obstacle: 'no-primary-pod', applies: ({ primaries }) => primaries.length === 0 },
-  {
-    blocks: BOTH,
-    obstacle: 'primary-shares-template',
-    applies: ({ primaries }) => primaries.some(({ primary }) => primary === 'some'),
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'no-primary-container',
-    applies: ({ primaries }) =>
-      primaries.some(({ trainer }) => trainer?.isPrimaryContainer !== true),
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'names-unknown',
-    applies: ({ owner }) =>
+/** The first rule that applies gives the reason. */
+const RULES: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
+  native: {
+    ...BLOCK_BOTH,
+    'command-unknown': (situation) =>
+      hasUnknownCommand(situation) && !staysUnwrapped(situation.owner, situation.config),
+    'operator-makes-pods': ({ primaries }) => primaries.some(({ pod }) => !pod.spec),
+    'primary-chosen': ({ primaries }) => primaries.some(({ primary }) => primary === 'chosen'),
+    'primary-shares-template': ({ primaries }) =>
+      primaries.some(({ primary }) => primary === 'some'),
+    'names-unknown': ({ owner }) =>
       (owner.isTrial && owner.resource.name === '') ||
       (suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined),
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'job-may-not-wait',
-    applies: ({ owner, pods }) =>
+    'job-may-not-wait': ({ owner, pods }) =>
       primaryBearing(
         owner,
         pods.map(({ pod }) => pod),
       ) !== 'awaited',
+    'copy-would-be-refused': ({ owner }) => hasStrayPlaceholder(owner),
+    'command-needs-shell': ({ primaries, owner, config }) =>
+      staysUnwrapped(owner, config) &&
+      primaries.some(({ trainer }) => trainer?.invocation.kind !== 'exact'),
   },
-  {
-    blocks: BOTH,
-    obstacle: 'copy-would-be-refused',
-    applies: ({ owner }) => hasStrayPlaceholder(owner) || wouldLoseFields(owner),
+  container: {
+    ...BLOCK_BOTH,
+    'command-unknown': hasUnknownCommand,
+    'primaries-differ': ({ primaries, owner }) => {
+      const folder = metricsLocation(owner)?.folder ?? '';
+      const needs = primaries.map(({ pod, trainer }) => [
+        pod.restartPolicy === 'Never',
+        mountAt(folder, listAt(trainer?.fields, 'volumeMounts')) ?? null,
+      ]);
+      return needs.some((need) => !sameValue(need, needs[0]));
+    },
   },
-  {
-    blocks: ['native'],
-    obstacle: 'custom-collector',
-    applies: ({ owner }) => owner.collectorKind === 'Custom',
-  },
-  {
-    blocks: BOTH,
-    obstacle: 'command-unknown',
-    applies: (situation) =>
-      situation.owner.collectorKind === 'StdOut' && isCommandUnknown(situation),
-  },
-  {
-    blocks: ['container'],
-    obstacle: 'command-unknown',
-    applies: (situation) =>
-      situation.owner.collectorKind !== 'Custom' && isCommandUnknown(situation),
-  },
-  {
-    blocks: ['native'],
-    obstacle: 'command-needs-shell',
-    applies: ({ primaries, owner, config }) =>
-      primaries.some(
-        (pod) =>
-          !wrapsNatively(pod, owner.collectorKind, config) &&
-          pod.trainer?.invocation.kind !== 'exact',
-      ),
-  },
-];
+};
 
 function isComplete(owner: TrialOwner): boolean {
   const folder = metricsLocation(owner)?.folder;
   if (folder !== undefined && (!posix.isAbsolute(folder) || folder === '/')) return false;
-  if (owner.collectorKind === 'Custom')
-    return stringAt(owner.collectorSpec, 'collector', 'customCollector', 'name') !== undefined;
   return metricNames(owner.objective).length > 0;
 }
 
@@ -147,13 +92,13 @@ export function chooseCollectorMode(
   const { pods, config } = given;
   const owner = soleOwner(template);
   if (owner?.collectorKind === 'Push') return { mode: 'none', obstacles: [] };
-  const primaries = pods.filter(({ primary }) => primary !== 'none');
+  const primaries = reportingPods(pods);
   const obstacleTo = (mode: CollectorMode): Obstacle | undefined => {
     if (mode === 'webhook') return undefined;
     if (!owner) return 'shared-template';
     const situation = { owner, primaries, ...given };
-    return RULES.find(({ blocks, applies }) => blocks.includes(mode) && applies(situation))
-      ?.obstacle;
+    const rules = RULES[mode];
+    return (Object.keys(rules) as Obstacle[]).find((obstacle) => rules[obstacle]?.(situation));
   };
 
   for (const { resource } of [template, ...template.owners]) {

@@ -4,19 +4,16 @@ import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/t
 import { asText, at, freeName, type Json, type JsonMap, mapAt } from '../../text/json';
 import type { SharedVolume } from '../plan';
 
-/** Where the trainer's wrapper and the collector's leave word for each other. */
+/** Where the two share a volume if the metrics' folder is on one of the user's. */
 export const STATE_FOLDER = '/katib-hydrate';
 
-const MOUNT_FIELDS = ['name', 'mountPath', 'subPath', 'subPathExpr'];
+/**
+ * Where the file collector is shown its made-up process. That has to be on another device than its
+ * parent, as any volume under /dev is. The pod's own /dev/shm may be the node's, so ours covers it.
+ */
+export const PROCESS_FOLDER = '/dev/shm';
 
-export function scratchVolume(
-  wanted: string,
-  mountPath: string,
-  volumes: readonly Json[],
-): SharedVolume {
-  const name = freeName(wanted, volumes);
-  return { volume: { name, emptyDir: {} }, mount: { name, mountPath } };
-}
+const MOUNT_FIELDS = ['name', 'mountPath', 'subPath', 'subPathExpr'];
 
 export function suggestionVolumeOf(
   owner: TrialOwner,
@@ -32,34 +29,14 @@ export function suggestionVolumeOf(
   };
 }
 
-export interface MetricsVolume {
-  /** Undefined where the user has a volume there. */
-  added: SharedVolume | undefined;
-  mount: JsonMap;
-  isScratch: boolean;
-}
-
 export function mountAt(folder: string, mounts: readonly Json[]): Json | undefined {
   const plain = (path: string) => posix.relative('/', `/${path}`);
   return mounts.find((mount) => plain(asText(at(mount, 'mountPath'))) === plain(folder));
 }
 
 /** A second mount at one path would be refused, so a volume that the user has there is shared instead. */
-export function metricsVolumeAt(
-  folder: string,
-  mounts: readonly Json[],
-  volumes: readonly Json[],
-): MetricsVolume {
+export function sharedMountAt(folder: string, mounts: readonly Json[]): JsonMap | undefined {
   const own = mountAt(folder, mounts);
-  if (own === undefined) {
-    const added = scratchVolume('metrics-volume', folder, volumes);
-    return { added, mount: added.mount, isScratch: true };
-  }
-  const volume = volumes.find((candidate) => at(candidate, 'name') === at(own, 'name'));
-  const shared = Object.entries(mapAt(own)).filter(([field]) => MOUNT_FIELDS.includes(field));
-  return {
-    added: undefined,
-    mount: Object.fromEntries(shared),
-    isScratch: at(volume, 'emptyDir') !== undefined,
-  };
+  const fields = Object.entries(mapAt(own)).filter(([field]) => MOUNT_FIELDS.includes(field));
+  return own === undefined ? undefined : Object.fromEntries(fields);
 }

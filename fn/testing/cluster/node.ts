@@ -16,8 +16,8 @@ const HAND_OVER_A_SOCKET = `
 
 /** A one-node cluster. It goes down when this process ends, however the tests went. */
 export class TestNode extends Cluster {
-  /** The namespaces for which the database manager is away, so that an outage holds up no other run. */
-  readonly outages = new Set();
+  /** The namespaces for which the database manager is away, so that an outage holds up no other run. Each has the error that it answers, if any. */
+  readonly outages = new Map();
 
   constructor(readonly folder = folderWith()) {
     super([SCRIPT, 'kubectl', folder]);
@@ -39,8 +39,8 @@ export class TestNode extends Cluster {
     this.down();
   }
 
-  override async stopDatabase(namespace) {
-    this.outages.add(namespace);
+  override async stopDatabase(namespace, error = undefined) {
+    this.outages.set(namespace, error);
     return async () => this.outages.delete(namespace);
   }
 

@@ -55,7 +55,7 @@ test("Katib's install obeys the laws", () => {
   );
 });
 
-test('of the Kubeflow build, all but six parts of Katib come out byte for byte', () => {
+test('of the Kubeflow build, all but seven parts of Katib come out byte for byte', () => {
   const documentsOf = (text) => text.split(/^---\n/m).filter(Boolean);
   const { output } = render(kubeflow);
   const before = new Set(documentsOf(kubeflow));
@@ -66,6 +66,7 @@ test('of the Kubeflow build, all but six parts of Katib come out byte for byte',
       .map(({ metadata }) => metadata.name)
       .sort(),
     [
+      'katib-config',
       'katib-controller',
       'katib-db-manager',
       'katib-mysql',
@@ -86,18 +87,32 @@ test('check finds the faulty examples, and faults no other', () => {
   ]);
   assert.equal(Object.fromEntries(faults.filter(([, codes]) => codes.length > 0)), {
     'hp-tuning_simple-pbt.yaml': ['trial-counts'],
-    'kubeflow-training-operator_mpijob-horovod.yaml': [
-      'no-primary-pod',
-      'primary-container-missing',
-    ],
     // Its skip_connection has no parameters, which the service's validate_operations refuses.
     'nas_darts-gpu.yaml': ['suggestion-refused'],
     // The stock katib-config lists neither Tekton's kind nor Argo's.
     'tekton_pipeline-run.yaml': ['kind-not-watched', 'trial-parameter-unused'],
     'trial-template_trial-configmap-source.yaml': ['trial-parameter-undeclared'],
-    // Its namespace is not in the input, so a proxy is assumed, and Argo's command cannot quit it.
-    'argo_argo-workflow.yaml': ['collector-waits-forever', 'kind-not-watched'],
+    'argo_argo-workflow.yaml': ['kind-not-watched'],
   });
+});
+
+test("with Katib's install and in the mesh, few keep Katib's own collector, and none waits for ever", () => {
+  const { ok, findings } = render([install, ...Object.values(examples)].join('\n---\n'), {
+    set: { 'istio.overrideOptOut': true },
+  });
+  assert.ok(ok);
+  assert.not(findings.some(({ code }) => /waits-forever|never-quits|may-not-end/.test(code)));
+  const inWebhookMode = findings.filter(
+    ({ message, object }) => message.includes('collector: webhook') && object.kind === 'Experiment',
+  );
+  assert.equal(inWebhookMode.map(({ object }) => object.name).sort(), [
+    'custom-metrics-collector',
+    'median-stop',
+    'median-stop-with-json-format',
+    'trial-configmap-source',
+    // Its containers have no command.
+    'xgboostjob-lightgbm',
+  ]);
 });
 
 test('another process gives the same', assertStable);

@@ -3,6 +3,7 @@ import * as assert from 'uvu/assert';
 import { run } from '../builders';
 import { filesIn } from '../folders';
 import { trialOf } from '../models/katib';
+import { startedAs } from '../models/kubernetes';
 import { mutatePod } from '../models/webhook';
 import { corpusPath } from '../paths';
 import { readAll } from '../second-reader';
@@ -35,43 +36,52 @@ function admittedPods(experiment) {
   });
 }
 
-const withoutOurs = (items) => items.filter(({ name }) => name !== 'katib-hydrate');
+const valueOf = (flags, name) => flags[flags.indexOf(name) + 1];
 
 // Each takes one intended difference out of our pod, having checked that it is just that.
 const INTENDED_DIFFERENCES = {
-  'a volume for the handshake that ends the race': ({ spec }) => {
-    spec.volumes = withoutOurs(spec.volumes);
-    for (const container of spec.containers)
-      container.volumeMounts = withoutOurs(container.volumeMounts);
-  },
-  "a wrapper that ends by running the collector image's own entrypoint": ({ spec }) => {
-    const collector = spec.containers.at(-1);
+  "a script that runs the collector image's own entrypoint, with the same flags": (
+    ours,
+    theirs,
+  ) => {
+    const [collector, stock] = [ours, theirs].map(({ spec }) => spec.containers.at(-1));
     assert.match(
       collector.command.slice(4).join(' '),
       /^\.\/file-metricscollector$|^python -c .*run_path\("main.py"/s,
     );
+    const flags = stock.args.filter((word, index) => index % 2 === 0 && word !== '-o-type');
+    assert.equal(
+      startedAs(collector, ours).argv.slice(collector.command.length),
+      flags.map((flag) => `${flag}=${valueOf(stock.args, flag)}`),
+    );
     delete collector.command;
+    delete collector.env;
+    Object.assign(collector, { args: stock.args, imagePullPolicy: stock.imagePullPolicy });
+    collector.volumeMounts = collector.volumeMounts.filter(
+      ({ mountPath }) => mountPath !== '/dev/shm',
+    );
   },
   'a wrapper that takes the command as arguments, where Katib joins it into a script': (
     { spec },
     theirs,
   ) => {
     const [ours, stock] = [spec.containers[0], theirs.spec.containers[0]];
-    const [, , script, , ...command] = ours.command;
-    assert.ok(stock.args[0].startsWith(`${[...command, ...(ours.args ?? [])].join(' ')} `));
-    assert.match(script, /echo completed > .*$/.exec(stock.args[0])[0]);
-    Object.assign(ours, { command: stock.command, args: stock.args });
+    const command = [...ours.command.slice(4), ...(ours.args ?? [])];
+    assert.ok(stock.args[0].startsWith(`${command.join(' ')} `));
+    const env = ours.env.filter(({ name }) => !name.startsWith('KATIB_HYDRATE_LABEL_'));
+    Object.assign(ours, { command: stock.command, args: stock.args, env });
   },
 };
 
 const served = Object.entries(filesIn(corpusPath('katib-examples')))
   .map(([name, text]) => ({ name, text, result: run(text, CONFIG) }))
   .filter(({ result }) =>
-    result.findings.some(({ message }) => message.includes('collector: container')),
-  );
+    result.findings.some(({ message }) => message.endsWith('collector: container')),
+  )
+  // The model has no operator for these, and Katib's own labels pick no pod of that MPIJob.
+  .filter(({ text }) => !/kind: (?:TrainJob|Workflow|PipelineRun|MPIJob)/.test(text));
 
-test('it serves all examples but the seven that need the webhook', () =>
-  assert.is(served.length, 26));
+test('it compares most of the examples', () => assert.is(served.length, 24));
 
 for (const { name, text, result } of served) {
   test(name, () => {
@@ -79,11 +89,7 @@ for (const { name, text, result } of served) {
     const [stock, ours] = [admittedPods(source), admittedPods(readAll(result.output)[0])];
     assert.ok(stock.some(({ spec }) => spec.shareProcessNamespace));
     for (const [index, pod] of ours.entries()) {
-      // A Custom collector has no wrapper, and a pod that is not primary no collector.
-      const hasStockCollector =
-        pod.spec.shareProcessNamespace &&
-        source.spec.metricsCollectorSpec?.collector?.kind !== 'Custom';
-      if (hasStockCollector)
+      if (pod.spec.shareProcessNamespace)
         for (const takeOut of Object.values(INTENDED_DIFFERENCES)) takeOut(pod, stock[index]);
     }
     assert.equal(ours, stock);

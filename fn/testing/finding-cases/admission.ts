@@ -44,7 +44,7 @@ export const ADMISSION_CASES = {
   'invalid-trial-parameter': [
     [
       parameters({ name: 'again', reference: 'lr' }),
-      parameters({ name: 'again', reference: '${trialSpec.Labels[a]}' }),
+      parameters({ name: 'again', reference: '${trialSpec.Kind}' }),
     ],
     [
       parameters({ name: 'lr', reference: '${trialSpec.Kind}' }),
@@ -75,9 +75,12 @@ export const ADMISSION_CASES = {
     [filtered('(?<=x)(a)(b)'), filtered('{name: (a), value: (b)}')],
   ],
   'invalid-template': [
-    [false, true].map((readOnly) =>
-      container({ volumeMounts: [{ name: 'a', mountPath: '/a', readOnly }] }),
-    ),
+    [false, true].map((readOnly) => [
+      experiment({
+        container: { volumeMounts: [{ name: 'a', mountPath: '/a', readOnly }] },
+        pod: { volumes: [{ name: 'a', emptyDir: {} }] },
+      }),
+    ]),
     [container({ comand: ['a'] }), container({ securityContext: { privileged: false } })],
     [
       template({ trialSpec: { ...job(), metadata: { name: 'a' } } }),

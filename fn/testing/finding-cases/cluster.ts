@@ -7,7 +7,6 @@ import {
   STOPS,
   WRAP,
   pytorch,
-  mpi,
   TRAIN_JOB,
   controller,
   istiod,
@@ -27,11 +26,9 @@ export const CLUSTER_CASES = {
     ['/log', '/out/log'].map((path) => spec(collector('File', { fileSystemPath: { path } }))),
   ],
   'no-primary-pod': [
-    [mpi('v2beta1'), mpi('v1')],
-    [
-      template({ primaryPodLabels: { role: 'a' } }),
-      template({ primaryPodLabels: { 'batch.kubernetes.io/job-completion-index': '0' } }),
-    ],
+    [{ role: 'a' }, { 'batch.kubernetes.io/job-completion-index': '0' }].map((primaryPodLabels) => [
+      experiment({ jobSpec: { parallelism: 2 }, template: { primaryPodLabels } }),
+    ]),
   ],
   'early-stopping-unsupported': [
     [spec({ ...STOPS, ...collector('TensorFlowEvent') }), spec({ ...STOPS, ...collector('File') })],
@@ -65,7 +62,7 @@ export const CLUSTER_CASES = {
       pytorchCrd(properties),
     ]),
     ['podTemplateOverrides', 'runtimePatches'].map((field) => [
-      ...template({ trialSpec: TRAIN_JOB }),
+      ...template({ trialSpec: TRAIN_JOB, primaryContainerName: 'node' }),
       trainerCrd(field),
     ]),
   ],

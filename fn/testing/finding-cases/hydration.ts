@@ -1,5 +1,4 @@
 import {
-  COMMAND,
   configMap,
   deployment,
   experiment,
@@ -7,13 +6,13 @@ import {
   katibConfig,
   katibWebhooks,
   namespace,
+  podOf,
 } from '../builders';
 import {
   spec,
   template,
   container,
   annotated,
-  collector,
   withConfig,
   REFERENCE,
   templates,
@@ -24,7 +23,15 @@ import {
   NO_COMMAND,
   PROFILE,
   EXTRA,
+  remedies,
 } from './parts';
+
+const ENDLESS = ['sleep', 'infinity'];
+const beside = (command) => {
+  const source = experiment();
+  podOf(source).spec.containers.push({ name: 'helper', image: 'helper:1', command });
+  return [source];
+};
 
 export const HYDRATION_CASES = {
   'modes-chosen': [[[experiment()], [annotated({ 'katib-hydrate.dev/skip': 'true' })]]],
@@ -110,17 +117,12 @@ export const HYDRATION_CASES = {
       withConfig([...spec(STOPS), namespace()], { istio: { mode: 'ignore' } }),
     ],
   ],
-  'failed-attempt-may-report': [
-    [
-      [experiment({ container: NO_COMMAND, spec: collector('File') })],
-      [
-        experiment({
-          container: NO_COMMAND,
-          spec: collector('File'),
-          jobSpec: { backoffLimit: 0 },
-        }),
-      ],
-    ],
+  'helper-may-not-end': [
+    ...remedies(beside(['upload']), {
+      'sidecars.promote': withConfig(beside(['upload']), { sidecars: { promote: ['helper'] } }),
+      suppress: withConfig(beside(['upload']), { findings: { suppress: ['helper-may-not-end'] } }),
+    }),
+    [withConfig(beside(ENDLESS), { collector: { mode: 'container' } }), beside(ENDLESS)],
   ],
   'name-taken': [
     [
@@ -136,14 +138,7 @@ export const HYDRATION_CASES = {
   ],
   'setting-has-no-target': [
     ['helpr', 'helper'].map((name) =>
-      withConfig(
-        [
-          experiment({
-            pod: { containers: [{ name: 'trainer', command: COMMAND }, { name: 'helper' }] },
-          }),
-        ],
-        { sidecars: { promote: [name] } },
-      ),
+      withConfig(beside(['upload']), { sidecars: { promote: [name] } }),
     ),
     ['ignore', 'optOut'].map((pods) =>
       withConfig([experiment()], { webhooks: { pods, trialPods: 'skip' } }),
@@ -156,11 +151,6 @@ export const HYDRATION_CASES = {
       withConfig([deployment('app', 'team', { a: 'b' })], {
         webhooks: { exempt: [{ kind: 'Deployment', name }] },
       }),
-    ),
-  ],
-  'katib-config-missing': [
-    [[namespace()], [katibConfig({ metricsCollectors: [{ kind: 'File' }] })]].map((objects) =>
-      withConfig(objects, { collector: { waitAllProcesses: false } }),
     ),
   ],
   'namespace-missing': [[[experiment()], [experiment(), PROFILE]]],

@@ -66,10 +66,6 @@ export const WEBHOOK = { collector: { mode: 'webhook' } };
 export const NO_COMMAND = { command: undefined, args: COMMAND.slice(2) };
 export const pytorch = (roles) =>
   template({ trialSpec: operatorJob('PyTorchJob', 'pytorchReplicaSpecs', roles) });
-export const mpi = (version) =>
-  template({
-    trialSpec: operatorJob('MPIJob', 'mpiReplicaSpecs', { Launcher: 1 }, `kubeflow.org/${version}`),
-  });
 export const TRAIN_JOB = {
   apiVersion: 'trainer.kubeflow.org/v1alpha1',
   kind: 'TrainJob',

@@ -27,7 +27,10 @@ import {
   WRAP,
 } from './parts';
 
-const UNWRAPPED = { container: NO_COMMAND, spec: collector('File') };
+const unwrapped = (parts = {}) =>
+  withConfig([experiment({ spec: collector('File'), ...parts })], {
+    collector: { wrapCommand: false },
+  });
 const STOCK_CONFIG = katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: 'collector:1' }] });
 const ENTRYPOINTS = { entrypoints: { trainer: { entrypoint: ['train'] } } };
 const asksFor = (mode) => [annotated({ 'katib-hydrate.dev/collector': mode }, { spec: STOPS })];
@@ -41,6 +44,11 @@ const NO_MESH = namespace('team', { 'istio-injection': 'disabled' });
 const IN_KUBEFLOW = [experiment({ metadata: { namespace: 'kubeflow' } }), namespace('kubeflow')];
 const IGNORE_FAILURE = { webhooks: { failurePolicy: 'Ignore' } };
 const WAIT_FOR_ONE = { collector: { waitAllProcesses: false } };
+const keptElsewhere = (waitAllProcesses = undefined) => {
+  const object = katibConfig({ metricsCollectors: [{ kind: 'StdOut', waitAllProcesses }] });
+  object.metadata.annotations = { 'config.kubernetes.io/local-config': 'true' };
+  return object;
+};
 const SEARCHES_MORE = {
   parameters: ['lr', 'rate'].map((name) => ({ ...experiment().spec.parameters[0], name })),
 };
@@ -122,20 +130,20 @@ export const REMEDY_CASES = {
     },
   ),
   'collector-waits-forever': remedies(container(NO_COMMAND), {
-    'waitAllProcesses to false': withConfig([...container(NO_COMMAND), STOCK_CONFIG], WAIT_FOR_ONE),
+    'waitAllProcesses to false': withConfig(container(NO_COMMAND), WAIT_FOR_ONE),
     'see the command': withConfig(container(NO_COMMAND), ENTRYPOINTS),
   }),
-  'failed-attempt-may-report': remedies([experiment(UNWRAPPED)], {
-    'a command': spec(collector('File')),
-    'allow no retries': [experiment({ ...UNWRAPPED, jobSpec: { backoffLimit: 0 } })],
+  'failed-attempt-may-report': remedies(unwrapped(), {
+    'Leave collector.wrapCommand on': spec(collector('File')),
+    'allow no retries': unwrapped({ jobSpec: { backoffLimit: 0 } }),
   }),
   'setting-has-no-target': remedies(withConfig([namespace()], IGNORE_FAILURE), {
     'Add what it applies to': withConfig([namespace(), katibWebhooks()], IGNORE_FAILURE),
     'remove the setting': [namespace()],
   }),
-  'katib-config-missing': remedies(withConfig([experiment()], WAIT_FOR_ONE), {
-    'ConfigMap to the input': withConfig([experiment(), STOCK_CONFIG], WAIT_FOR_ONE),
-    'leave the setting out': [experiment()],
+  'katib-config-differs': remedies(withConfig([experiment(), keptElsewhere()], WAIT_FOR_ONE), {
+    'Change waitAllProcesses': withConfig([experiment(), keptElsewhere(false)], WAIT_FOR_ONE),
+    'leave the setting out': [experiment(), keptElsewhere()],
   }),
   'trial-parameter-unused': remedies([experiment({ spec: SEARCHES_MORE, template: RATE })], {
     'in the template': [experiment({ spec: SEARCHES_MORE, template: RATE, container: USES_RATE })],

@@ -1,5 +1,5 @@
 import { COMMAND, experiment } from '../builders';
-import { collector, container, remedies, STOPS, withConfig } from './parts';
+import { collector, remedies, STOPS, withConfig } from './parts';
 
 export const strictDatabase = (mode = 'STRICT') => ({
   apiVersion: 'security.istio.io/v1',
@@ -27,9 +27,6 @@ const afterQuit = (database) =>
 const optingOut = (value) => [
   experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': value } } }),
 ];
-const withVariable = (name, command = COMMAND) =>
-  container({ command, env: [{ name, value: '4g' }] });
-const twoSteps = container({ command: ['sh', '-c', `warm-up; ${COMMAND.join(' ')}`] });
 
 const writingTo = (path, { mount, spec, ...fields } = {}) => [
   experiment({
@@ -60,15 +57,6 @@ export const REPORT_CASES = {
     optingOut(value),
     optingOut('false'),
   ]),
-  'variable-dropped': remedies(withVariable('heap.size'), {
-    'only letters, digits and underscores': withVariable('HEAP_SIZE'),
-    'pass it in the command': withVariable('heap.size', [
-      'env',
-      'heap.size=$(heap.size)',
-      ...COMMAND,
-    ]),
-  }),
-  'script-collects-more': [[twoSteps, withConfig(twoSteps, { arguments: 'shell' })]],
   'metrics-file-shared': remedies(writingTo('/shelf/m.log', { mount: {} }), {
     subPathExpr: writingTo('/shelf/m.log', { mount: { subPathExpr: '$(KATIB_TRIAL_NAME)' } }),
     'a folder that has no mount': writingTo('/metrics/m.log', { mount: {} }),

@@ -21,6 +21,7 @@ const OPTED_OUT = [
 ];
 const DISTROLESS = { container: { image: 'distroless/cc:1' }, spec: collector('File') };
 const PUSHES = { spec: collector('Push') };
+const pushing = (object) => ({ ...object, spec: { ...object.spec, ...PUSHES.spec } });
 const INITIALIZED = trainJob({ initializer: { dataset: {} } });
 const TRAINER = runtimeJob('node', 'trainer');
 const LAUNCHER = { primaryPodLabels: { 'jobset.sigs.k8s.io/replicatedjob-name': 'launcher' } };
@@ -76,23 +77,19 @@ export const WORKERS_CASES = {
       "Trainer's label",
     ],
   ],
-  'initializer-refused': remedies([INITIALIZED, runtime([INITIALIZER, TRAINER])], {
-    "Hydrate Katib's webhook": [INITIALIZED, runtime([INITIALIZER, TRAINER]), katibWebhooks()],
-    'a container of this name': [
-      INITIALIZED,
-      runtime([
-        runtimeJob('dataset-initializer', 'dataset-initializer', {
-          containers: [{ name: 'dataset-initializer' }, { name: 'node' }],
-        }),
-        TRAINER,
-      ]),
-    ],
-  }),
-  'no-primary-pod': [
+  'primary-container-missing': [
     [
-      [trainJob({}, LAUNCHER), runtime([TRAINER])],
-      [trainJob({}, LAUNCHER), MPI_RUNTIME],
+      template({ primaryContainerName: 'other' }),
+      [experiment()],
+      'the name in primaryContainerName',
     ],
+    ...remedies([INITIALIZED, runtime([INITIALIZER, TRAINER])], {
+      'if another pod reports': [INITIALIZED, runtime([INITIALIZER, TRAINER]), katibWebhooks()],
+    }),
+  ],
+  'no-primary-pod': [
+    [[trainJob({}, LAUNCHER)], [trainJob({}, LAUNCHER), MPI_RUNTIME]],
+    [{}, LAUNCHER].map((labels) => [trainJob({ runtimeRef: { name: 'mlx-distributed' } }, labels)]),
     [{ Worker: 2 }, { Master: 1, Worker: 1 }].map((roles) =>
       template({
         trialSpec: operatorJob('PaddleJob', 'paddleReplicaSpecs', roles),
@@ -100,21 +97,17 @@ export const WORKERS_CASES = {
       }),
     ),
   ],
-  'primary-pod-serves': [
-    [[trainJob(), MPI_RUNTIME], [trainJob({}, LAUNCHER), MPI_RUNTIME], 'labels of the launcher'],
-  ],
   'submitter-out-of-reach': [
-    [[rayJob()], [rayJob({ submissionMode: 'HTTPMode' })]],
+    [[pushing(rayJob())], [pushing(rayJob({ submissionMode: 'HTTPMode' }))]],
     [
-      withConfig([rayJob({}, 'ray-job-submitter'), INJECTED], NO_MESH),
-      [rayJob({}, 'ray-job-submitter'), INJECTED],
+      withConfig([pushing(rayJob({}, 'ray-job-submitter')), INJECTED], NO_MESH),
+      [pushing(rayJob({}, 'ray-job-submitter')), INJECTED],
     ],
-    ...remedies(withConfig([rayJob(), INJECTED], NO_MESH), {
-      'a submitterPodTemplate': withConfig(
-        [rayJob({ submitterPodTemplate: podTemplate() }), INJECTED],
-        NO_MESH,
-      ),
-    }),
+    ...[undefined, podTemplate({ container: { command: undefined } })].map((own) => [
+      withConfig([rayJob({ submitterPodTemplate: own })], NO_MESH),
+      withConfig([rayJob({ submitterPodTemplate: podTemplate() })], NO_MESH),
+      'a submitterPodTemplate',
+    ]),
   ],
   'suggestion-unreachable': [
     ...remedies([...IN_AMBIENT, namespace('kubeflow')], {

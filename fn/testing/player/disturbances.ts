@@ -20,25 +20,27 @@ export async function evict({ cluster, pod }) {
 /** Waits until the collector has found the database closed. */
 export async function reportRefused(run, pod = run.pod) {
   const log = () => run.cluster.log(pod, collectorOf(pod).name);
-  await until('a refused report', async () => /code = Unavailable/.test(await log()), 1000);
+  await until('a refused report', async () => /Failed to Report logs/.test(await log()), 1000);
 }
 
-/** The database manager is gone when training ends, and until `seconds` after the first report. */
-export const databaseAway = (seconds) => async (run) => {
-  const { pod } = run;
-  const end = await run.cluster.stopDatabase(run.name);
-  try {
-    await run.resume();
-    await reportRefused(run, pod);
-    await sleep(seconds * 1000);
-  } finally {
-    await end();
-  }
-};
+/** The database manager is gone when training ends, and until `seconds` after the first report. A stand-in can answer with an `error` instead. */
+export const databaseAway =
+  (seconds, error = undefined) =>
+  async (run) => {
+    const { pod } = run;
+    const end = await run.cluster.stopDatabase(run.name, error);
+    try {
+      await run.resume();
+      await reportRefused(run, pod);
+      await sleep(seconds * 1000);
+    } finally {
+      await end();
+    }
+  };
 
 export const openDatabase = (run) => run.services.relay(run.name, true);
 
-/** As the kernel does when memory runs out. The template has to set `shareProcessNamespace`. */
+/** As the kernel does when memory runs out. */
 export async function killCollector(run) {
   const { name } = collectorOf(run.pod);
   await until('the collector to run', () => statusOf(run.pod, name)?.state.running);

@@ -13,6 +13,18 @@ const NEVER_MS = 10_000;
 
 export const conditionOf = (trial) => ENDS.find((type) => isTrue(trial, type)) ?? 'Running';
 
+/** Whether a job of any kind has Succeeded, has Failed or is Running. */
+export function endOf(job) {
+  const { phase, conditions = [] } = job?.status ?? {};
+  if (phase)
+    return { Succeeded: 'Succeeded', Failed: 'Failed', Error: 'Failed' }[phase] ?? 'Running';
+  if (['Complete', 'Completed', 'Succeeded'].some((type) => isTrue(job, type))) return 'Succeeded';
+  const isDenied = conditions.some(
+    ({ type, status }) => type === 'Succeeded' && status === 'False',
+  );
+  return isTrue(job, 'Failed') || (isDenied && job.kind === 'PipelineRun') ? 'Failed' : 'Running';
+}
+
 export const statusesOf = (pod) => [
   ...(pod?.status.initContainerStatuses ?? []),
   ...(pod?.status.containerStatuses ?? []),
@@ -80,8 +92,9 @@ export class Run {
     const spec = this.filled({ ...config, collector: { dbManager, ...config.collector } });
     const context = database === 'meshed' ? services.objects : [];
     const all = variant === 'hydrated' ? hydrate([...context, ...source], spec) : source;
+    scenario.afterHydration?.(all.find(({ kind }) => kind === 'Experiment'));
     const isLast = ({ kind }) => Number(kind === 'Experiment');
-    return all
+    return [...all, ...this.filled((scenario.unseen ?? []).map(placedIn(NAMESPACE)))]
       .filter(({ metadata }) => (metadata.namespace ?? metadata.name) === this.name)
       .sort((a, b) => isLast(a) - isLast(b));
   }
@@ -114,9 +127,7 @@ export class Run {
   }
 
   get jobCondition() {
-    if (['Complete', 'Completed', 'Succeeded'].some((type) => isTrue(this.job, type)))
-      return 'Succeeded';
-    return isTrue(this.job, 'Failed') ? 'Failed' : 'Running';
+    return endOf(this.job);
   }
 
   events(wanted) {

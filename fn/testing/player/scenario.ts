@@ -36,8 +36,12 @@ export interface Scenario {
   experiment: object;
   /** Hydrated and applied with it. One that names another namespace is only hydrated with it. */
   companions?: object[];
+  /** Applied with it, and not shown to the tool. */
+  unseen?: object[];
   /** The `spec` of the KatibHydrate config. */
   config?: object;
+  /** Changes the hydrated Experiment, as something between the tool and the pod would. */
+  afterHydration?: (experiment: object) => void;
   /** Shell for `train` to run once it has read its data. It has `$attempt`, `pause` and `tell`. */
   training?: string;
   /** False keeps the namespace out of the mesh. */

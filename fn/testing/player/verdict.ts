@@ -16,10 +16,10 @@ function proxyIn({ spec }) {
   return holds(spec.containers) ? 'classic' : holds(spec.initContainers) ? 'native' : 'none';
 }
 
-function collectorIn(pod, trial) {
+function collectorIn(pod) {
   const collector = collectorOf(pod);
   if (!collector) return 'none';
-  if (trial.spec.metricsCollector.collector.kind !== 'Push') return 'webhook';
+  if (!collector.command?.includes('katib_hydrate')) return 'webhook';
   return collector.restartPolicy === 'Always' ? 'native' : 'container';
 }
 
@@ -42,7 +42,7 @@ async function verdictOf(run, wantsLog) {
     message,
     log: pod && wantsLog && (await run.cluster.log(pod, primary)),
     proxy: pod && proxyIn(pod),
-    collector: pod && collectorIn(pod, trials.at(-1)),
+    collector: pod && collectorIn(pod),
     gracePeriod: pod?.spec.terminationGracePeriodSeconds,
   };
 }

@@ -12,7 +12,7 @@ import { assertLaws, assertStable, sweepsIn } from '../laws';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 import { damage, damaged } from './damage';
-import { config, manifests } from './manifests';
+import { assumeServed, config, manifests } from './manifests';
 import { holds } from './seeded';
 import { spell, spelling } from './spellings';
 
@@ -31,6 +31,7 @@ function assertSameItems(actual, expected, style) {
 
 test('every law holds, and the spelling makes no difference to the result', () => {
   holds(60, [manifests, spelling, config, config], (objects, style, first, second) => {
+    assumeServed(objects, first);
     const { output } = assertLaws(stream(objects, style), configText(first), [configText(second)]);
     deepStrictEqual(
       objectsIn(output),
@@ -45,6 +46,7 @@ test('law 9: under any memory, no later config changes the name or the spec of a
     25,
     [manifests, config, config, fc.boolean(), fc.boolean()],
     (objects, first, second, hashSuffix, undoRecord) => {
+      assumeServed(objects, first, second);
       const source = toYaml(...objects);
       const live = run(source, { ...first, undoRecord, names: { hashSuffix } }).output;
       const lock = lockText(experimentsAmong(resourcesIn([{ name: 'live', text: live }])));
@@ -67,6 +69,7 @@ test('law 9: under any memory, no later config changes the name or the spec of a
 
 test('a List gives the same objects as a stream', () => {
   holds(30, [manifests, spelling, config], (objects, style, spec) => {
+    assumeServed(objects, spec);
     const options = { config: configText(spec) };
     const { output } = assertLaws(
       spell({ apiVersion: 'v1', kind: 'List', items: objects }, style),
@@ -86,6 +89,7 @@ test('another process gives the same', assertStable);
 
 test('a ResourceList gives the same objects as a stream, and is a fixed point', () => {
   holds(40, [manifests, spelling, config], (objects, style, spec) => {
+    assumeServed(objects, spec);
     const [functionConfig] = readAll(configText(spec));
     const { ok, output, findings } = hydrateResourceList(
       spell(

@@ -10,6 +10,7 @@ import {
   katibWebhooks,
   namespace,
   operatorJob,
+  run,
 } from '../builders';
 import { toYaml } from '../second-reader';
 
@@ -108,7 +109,8 @@ const jobParts = fc
       ...(helper ? [{ name: 'helper', image: 'helper:1', env: trainer.env }] : []),
       trainer,
     ];
-    return { ...parts, pod: { ...parts.pod, containers } };
+    const volumes = trainer.volumeMounts?.map(({ name }) => ({ name, emptyDir: {} }));
+    return { ...parts, pod: { ...parts.pod, containers, volumes } };
   });
 
 const collector = maybe(
@@ -162,7 +164,10 @@ export const manifests = fc
         ? {}
         : place === 'configMap'
           ? { trialSpec: undefined, configMap: reference }
-          : { trialSpec: place };
+          : {
+              trialSpec: place,
+              ...(place.kind === 'TrainJob' && { primaryContainerName: 'node' }),
+            };
     const spec = {
       metricsCollectorSpec,
       earlyStopping: stopsEarly ? { algorithmName: 'medianstop' } : undefined,
@@ -210,3 +215,16 @@ export const config = fc.record({
   webhooks: fc.record({ trialPods: maybe('skip'), failurePolicy: maybe('Ignore') }),
   order: fc.record({ syncWaves: fc.boolean(), dependsOn: fc.boolean() }),
 });
+
+const DOOMED = [
+  'collector-waits-forever',
+  'early-stopping-unsupported',
+  'istio-disabled-in-namespace',
+  'metrics-mount-taken',
+];
+
+/** Has another case drawn where a config and these manifests make a trial that cannot work, and is refused. */
+export function assumeServed(objects, ...configs) {
+  const isDoomed = ({ code, severity }) => severity === 'error' && DOOMED.includes(code);
+  fc.pre(!configs.some((spec) => run(objects, spec).findings.some(isDoomed)));
+}

@@ -31,10 +31,12 @@ const SOURCES = {
   TrainJob: [...trainer.companions, trainer.experiment],
 };
 const CASES = Object.keys(SOURCES).flatMap((source) =>
-  (source === 'TrainJob' ? ['webhook'] : ['native', 'container', 'webhook']).map((mode) => ({
-    source,
-    mode,
-  })),
+  (source === 'TrainJob' ? ['container', 'webhook'] : ['native', 'container', 'webhook']).map(
+    (mode) => ({
+      source,
+      mode,
+    }),
+  ),
 );
 
 /** Without the service account's token, whose volume has a random name, and what operators add. */

@@ -11,6 +11,8 @@ import {
   EXPERIMENT,
   RATE,
   type Scenarios,
+  scriptsMount,
+  scriptsVolume,
   SUCCEEDS,
   TRAIN,
   TRAINING,
@@ -169,15 +171,34 @@ export const scenarios: Scenarios = {
 
   "a script of two steps, of which Katib collects only the last one's output": {
     ...reading({}, { container: TWO_STEPS }),
-    verdicts: {
-      unmeshed: SUCCEEDS,
-      hydrated: { ...SUCCEEDS, metrics: { accuracy: '0.75..0.99' } },
-    },
+    verdicts: { unmeshed: SUCCEEDS, hydrated: { ...SUCCEEDS, log: /warm-up/ } },
   },
 
-  'a script of two steps, under arguments: shell': {
-    ...reading({}, { container: TWO_STEPS }),
-    config: { arguments: 'shell' },
+  'a script whose last step prints no metric': {
+    ...reading({}, { container: { command: ['sh', '-c', `${TRAIN} ${RATE}; uname`] } }),
+    verdicts: { unmeshed: LOST, hydrated: SUCCEEDS },
+  },
+
+  "a command's own redirect, which Katib overrides, collector webhook": {
+    ...reading({}, { container: { command: [TRAIN, RATE, '>', '/tmp/own.log'] } }),
+    config: { collector: { mode: 'webhook' } },
+    mesh: true,
+    verdicts: { hydrated: SUCCEEDS },
+  },
+
+  "a pod with the node's shared memory": {
+    training: `ls /dev/shm | grep 4194305 || echo ${METRIC}`,
+    mesh: false,
+    experiment: experiment({ pod: { hostIPC: true }, spec: { maxTrialCount: 2 } }),
+    verdicts: { hydrated: { ...SUCCEEDS, trainings: 2 } },
+  },
+
+  "a File on a volume of the user's, collector container": {
+    ...reading(SOURCES.File, {
+      container: { volumeMounts: [scriptsMount, { name: 'own', mountPath: '/output' }] },
+      pod: { volumes: [scriptsVolume, { name: 'own', emptyDir: {} }] },
+    }),
+    config: { collector: { mode: 'container' } },
     verdicts: { hydrated: SUCCEEDS },
   },
 

@@ -1,13 +1,63 @@
-/** Jobs of the training operators, whose pods do not talk to each other. */
-import { operatorExperiment, trainJob } from '../player/operator-jobs';
-import { forEach, type Scenarios, SUCCEEDS, TRAINING } from '../player/scenario';
+/** The kinds whose collector is ours by way of Katib's webhook, with pods that do not talk to each other. */
+import { databaseAway } from '../player/disturbances';
+import { operatorExperiment, pipelineRun, trainJob, workflow } from '../player/operator-jobs';
+import {
+  FAILS,
+  forEach,
+  METRIC,
+  POD_RANGE,
+  type Scenarios,
+  STRICT_MTLS,
+  SUCCEEDS,
+  TRAINING,
+} from '../player/scenario';
 import { until } from '../player/waiting';
 
+const INSTANT = ['echo', METRIC];
+const workerZero = (parts) => ({ experiment: operatorExperiment('TFJob', { Worker: 2 }, parts) });
+
+/** Each with its number of pods that train, given their command. */
+const KINDS = {
+  'a TrainJob on one node': [1, (command) => trainJob(1, { command })],
+  'a TrainJob on two nodes': [2, (command) => trainJob(2, { command })],
+  'a TFJob whose worker 0 is primary': [2, (command) => workerZero(running(command))],
+  'a Workflow': [1, (command) => workflow({ ...running(command), prepares: true })],
+  'a PipelineRun': [1, (command) => pipelineRun(running(command))],
+};
+const running = (command) => ({ container: command && { command } });
+
+/** A TrainJob's pods may have to reach each other, which strict mTLS allows only with the bypass. */
+const underStrictMtls = ({ experiment, companions = [] }) => ({
+  experiment,
+  companions: [...companions, STRICT_MTLS],
+  config: { istio: { workerBypass: [POD_RANGE] } },
+});
+
 export const scenarios: Scenarios = {
-  ...forEach([1, 2], (nodes) => ({
-    [`a TrainJob on ${nodes === 1 ? 'one node' : 'two nodes'}`]: {
-      ...trainJob(nodes),
-      verdicts: { hydrated: { ...SUCCEEDS, trainings: nodes } },
+  ...forEach(Object.entries(KINDS), ([kind, [trainings, sourceOf]]) => ({
+    [`${kind}, with training that ends at once`]: {
+      ...underStrictMtls(sourceOf(INSTANT)),
+      verdicts: {
+        hydrated: { ...SUCCEEDS, trainings: 0, collector: 'container', proxy: 'native' },
+      },
+    },
+
+    [`${kind}, while the database manager is away for 75 s`]: {
+      ...underStrictMtls(sourceOf(undefined)),
+      // Only the primary pod pauses: a second node's name ends in 1.
+      training: `echo ${METRIC}; case $(uname -n) in *-node-0-1 | *-worker-1) ;; *) pause ;; esac`,
+      disturb: databaseAway(75),
+      onRequest: 'database',
+      verdicts: { hydrated: { ...SUCCEEDS, trainings } },
+    },
+  })),
+
+  ...forEach(Object.entries({ Workflow: workflow, PipelineRun: pipelineRun }), ([kind, of]) => ({
+    [`a ${kind} whose training fails`]: {
+      ...of(),
+      training: `echo ${METRIC}; exit 3`,
+      mesh: false,
+      verdicts: { hydrated: { ...FAILS, trainings: 1 } },
     },
   })),
 

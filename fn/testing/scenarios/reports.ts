@@ -18,7 +18,6 @@ import {
   SUCCEEDS,
 } from '../player/scenario';
 
-const SHARED_PROCESSES = { shareProcessNamespace: true };
 const SPOT = {
   podFailurePolicy: {
     rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] }],
@@ -97,7 +96,7 @@ export const scenarios: Scenarios = {
   },
 
   'the collector is killed during training': {
-    experiment: experiment({ pod: SHARED_PROCESSES }),
+    experiment: experiment(),
     mesh: false,
     disturb: killAndResume,
     verdicts: { hydrated: SUCCEEDS },
@@ -113,7 +112,7 @@ export const scenarios: Scenarios = {
   },
 
   'the collector is killed during its report': {
-    experiment: experiment({ pod: SHARED_PROCESSES }),
+    experiment: experiment(),
     mesh: false,
     database: 'closed',
     async disturb(run) {
@@ -135,6 +134,22 @@ export const scenarios: Scenarios = {
       await openDatabase(run);
     },
     verdicts: { hydrated: SUCCEEDS },
+  },
+
+  'the database behind the manager is shutting down': {
+    experiment: experiment(),
+    mesh: false,
+    disturb: databaseAway(3, 'pq: the database system is shutting down'),
+    only: 'stand-ins',
+    verdicts: { hydrated: SUCCEEDS },
+  },
+
+  'a webhook takes restartPolicy off the collector': {
+    experiment: experiment(),
+    afterHydration: ({ spec }) =>
+      delete spec.trialTemplate.trialSpec.spec.template.spec.initContainers[0].restartPolicy,
+    mesh: false,
+    verdicts: { hydrated: { ...FAILS, trainings: 0 } },
   },
 
   'the Job has a deadline soon after training': {

@@ -24,10 +24,18 @@ export const scenarios: Scenarios = {
     companions: [KATIB_CONFIG],
     config: {
       sidecars: { promote: ['promoted'] },
-      collector: { mode: 'webhook', waitAllProcesses: false },
+      collector: { mode: 'webhook' },
     },
     only: 'stand-ins',
     verdicts: { hydrated: { ...SUCCEEDS, proxy: 'native' } },
+  },
+
+  'a helper that never ends, with no config': {
+    experiment: experiment({
+      others: [{ ...idler('idle'), command: ['tail', '-f', '/dev/null'] }],
+    }),
+    mesh: false,
+    verdicts: { hydrated: SUCCEEDS },
   },
 
   // The pod lasts for all of its grace period.

@@ -83,7 +83,6 @@ mpiRuntime.template.spec = {
     },
   ],
 };
-LAUNCHED.experiment.spec.trialTemplate.primaryPodLabels = { [JOBSET_JOB]: 'launcher' };
 
 const GLOO = `
 import socket, torch, torch.distributed as dist
@@ -121,6 +120,9 @@ export const scenarios: Scenarios = {
   'a PyTorchJob without workerBypass': {
     experiment: PYTORCH,
     ...talking(...MASTER, 3),
+    // In the input, these policies would make the render refuse it.
+    companions: [],
+    unseen: STRICT_MESH,
     config: {},
     verdicts: { hydrated: { ...FAILS, trainings: 2 } },
   },

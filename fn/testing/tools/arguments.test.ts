@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
@@ -16,7 +16,9 @@ import { imagePath, SHELLS } from './shells';
 const test = suite('arguments, through real shells');
 
 const folder = folderWith({ 'a.csv': '' });
-const paths = Object.fromEntries(SHELLS.map((shell) => [shell, imagePath(shell, ['bash'])]));
+const paths = Object.fromEntries(
+  SHELLS.map((shell) => [shell, imagePath(shell, ['bash', 'mkfifo', 'tee', 'date'])]),
+);
 const PRINT = [join(paths.dash, 'printf'), '%s\\0'];
 const metricsCollectorSpec = {
   collector: { kind: 'File' },
@@ -28,7 +30,10 @@ function printed(object, shell, { value = '1', isRewritten }) {
   const trial = trialOf(object, { name: 'trial', assignments: { lr: value } });
   const [container] = trial.spec.runSpec.spec.template.spec.containers;
   const { argv, env } = startedAs(isRewritten ? rewriteCommand(container, trial) : container);
-  const [program, ...args] = argv.map((word) => word.replaceAll('/katib-hydrate/', `${folder}/`));
+  const [program, ...args] = argv.map((word) => word.replaceAll('/var/log/katib/', `${folder}/`));
+  // In place of a collector, the report is there before it is asked for.
+  const isHandedOver = args[1]?.includes('$handover.trained');
+  if (isHandedOver) args[1] = args[1].replace('$handover.trained', '$handover.reported');
   const { status, stdout } = execute(program, args, {
     cwd: folder,
     env: { ...env, HOME: '/home/a b', PATH: paths[shell] },
@@ -104,6 +109,28 @@ test('under auto, a trial that works under Katib gets the same arguments in ever
   );
 });
 
+test("under the webhook, the metrics file gets what it would under Katib's own rewrite", () => {
+  const collected = (object, sh) => {
+    printed(object, sh, { isRewritten: true });
+    return readFileSync(join(folder, 'metrics.log'), 'utf8');
+  };
+  for (const command of [
+    ['printf', 'loss=1', '>', 'own.log'],
+    ['sh', '-c', 'printf loss=0.5; printf loss=1'],
+  ]) {
+    const source = experiment({ container: { command } });
+    const [ours] = hydrated([source], {
+      istio: { mode: 'native' },
+      collector: { mode: 'webhook' },
+    });
+    const [trainer] = podOf(ours).spec.containers;
+    // There is no proxy here to quit.
+    trainer.command[2] = trainer.command[2].replace(/^trap .* EXIT$/m, '');
+    for (const sh of SHELLS)
+      assert.equal([collected(source, sh), collected(ours, sh)], ['loss=1', 'loss=1']);
+  }
+});
+
 test('the output of StdOut reaches both the log and the container, whole', () => {
   const [object] = hydrated([
     experiment({
@@ -113,9 +140,10 @@ test('the output of StdOut reaches both the log and the container, whole', () =>
     }),
   ]);
   const [program, ...args] = podOf(object).spec.containers[0].command.map((word) =>
-    word.replace(/\/katib-hydrate\/|\/var\/log\/katib\//g, `${folder}/`),
+    word.replaceAll('/var/log/katib/', `${folder}/`),
   );
   for (const sh of SHELLS) {
+    rmSync(join(folder, '.handover.pipe'), { force: true });
     const { status, stdout } = execute(program, args, { env: { PATH: paths[sh] } });
     assert.equal([status, stdout.length, stdout.slice(-4)], [3, 100003, '1end']);
     assert.is(readFileSync(join(folder, 'metrics.log'), 'utf8'), stdout);

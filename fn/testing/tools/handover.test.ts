@@ -1,24 +1,29 @@
 /** The two scripts, side by side in real shells, with a folder for the pod's volumes. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { experiment, hydrated, podOf } from '../builders';
 import { folderWith } from '../folders';
+import { startedAs } from '../models/kubernetes';
 import { suite } from '../suite';
 import { imagePath, SHELLS } from './shells';
 
 const test = suite('the handover, in real shells');
 
-const TOOLS = ['mkfifo', 'tee', 'date', 'grep', 'ln', 'mv', 'cp', 'head', 'yes'];
+const TOOLS = ['mkfifo', 'tee', 'date', 'grep', 'ln', 'mv', 'cp', 'head', 'yes', 'env', 'bash'];
 const paths = Object.fromEntries(SHELLS.map((shell) => [shell, imagePath(shell, TOOLS)]));
 const POD_PATHS = /\/var\/log\/katib|\/katib-hydrate(?=\/| )|\/dev\/shm|\/dev\/termination-log/g;
 /** It fails with what `answer` holds, if that exists, and else stores the metrics file. */
-const COLLECTOR = `echo 'I0101 Trial Name' >&2; echo >>attempts
-if [ -e answer ]; then cat answer >&2; exit 255; fi; cp var/log/katib/metrics.log stored`;
+const COLLECTOR = `file=var/log/katib/metrics.log
+grep -q loss= $file || echo 'I0101 Objective metric loss is not found in training logs' >&2
+case $* in *-s-db=unix:*) exit 255 ;; esac
+echo 'I0101 Trial Name' >&2; echo >>attempts
+if [ -e answer ]; then cat answer >&2; exit 255; fi; cp $file stored`;
 const REFUSED = 'F0101 Failed to Report logs: rpc error: code = Unavailable';
+const CONTAINER = { collector: { mode: 'container' } };
 
 async function until(condition) {
   for (const deadline = Date.now() + 60_000; !condition(); await sleep(20))
@@ -26,34 +31,46 @@ async function until(condition) {
 }
 
 /** Gives `play` a pod, once for each shell. Its containers are started when asked for. */
-function inEachShell(script, play, { config = {}, ...parts } = {}) {
+function inEachShell(script, play, { config = { arguments: 'exact' }, ...parts } = {}) {
   const command = Array.isArray(script) ? script : ['sh', '-c', script];
   const source = experiment({ container: { command }, ...parts });
-  const { spec } = podOf(hydrated([source], { ...config })[0]);
-  const all = [...spec.containers, ...(spec.initContainers ?? [])];
+  const [object] = hydrated([source], { ...config });
+  const { spec } = podOf(object);
+  const collector =
+    spec.initContainers?.[0] ?? object.spec.metricsCollectorSpec.collector.customCollector;
   return Promise.all(
     SHELLS.map(async (shell) => {
       const cwd = folderWith();
       for (const folder of ['var/log/katib', 'katib-hydrate', 'dev/shm'])
         mkdirSync(join(cwd, folder), { recursive: true });
       const started = [];
-      const start = (words, { isRead = true } = {}) => {
-        const [program, ...args] = words.map((word) =>
-          word.replaceAll('$$', '$').replace(POD_PATHS, (path) => cwd + path),
+      const start = (own, { isRead = true, labels = {}, adapt = (word) => word } = {}) => {
+        const { argv, env } = startedAs(own, { metadata: { labels } });
+        // All pods share this machine's processes, so each collector looks for a wrapper of its own.
+        const [program, ...args] = argv.map((word) =>
+          adapt(word)
+            .replace(POD_PATHS, (path) => cwd + path)
+            .replace('katib-hydrate wrap', `${basename(cwd)} wrap`),
         );
-        const child = spawn(program, args, { cwd, env: { PATH: paths[shell] }, detached: true });
+        const options = { cwd, env: { ...env, PATH: paths[shell] }, detached: true };
+        const child = spawn(program, args, options);
         const container = { child, log: '', code: once(child, 'exit').then(([code]) => code) };
         if (isRead) child.stdout.on('data', (data) => (container.log += data));
         started.push(child);
         return container;
       };
       const pod = {
-        trainer: (options) => start(all[0].command, options),
-        collector: () => start([...all[1].command.slice(0, 4), 'sh', '-c', COLLECTOR]),
+        trainer: (options) => start(spec.containers[0], options),
+        collector: (options) =>
+          start(
+            { command: [...collector.command.slice(0, 4), 'sh', '-c', COLLECTOR, '-'] },
+            options,
+          ),
+        list: (name) => readdirSync(join(cwd, name)),
         read: (name) =>
           existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : undefined,
         write: (name, text) => writeFileSync(join(cwd, name), text),
-        remove: (name) => start(['rm', name]).code,
+        remove: (name) => rmSync(join(cwd, name)),
       };
       try {
         await play(pod, shell);
@@ -137,20 +154,16 @@ const LISTENER = `for (const name of ${JSON.stringify(SIGNALS)}) process.on(name
 setInterval(() => {}, 1000); setTimeout(() => console.log('up'), 300);`;
 
 test('other signals are passed on, and the trial goes on', () =>
-  inEachShell(
-    [process.execPath, '-e', LISTENER],
-    async (pod) => {
-      pod.collector();
-      const trainer = pod.trainer();
-      await until(() => trainer.log.includes('up'));
-      for (const signal of SIGNALS) {
-        trainer.child.kill(signal);
-        await until(() => trainer.log.includes(signal));
-      }
-      assert.is(await trainer.code, 0);
-    },
-    { config: { arguments: 'exact' } },
-  ));
+  inEachShell([process.execPath, '-e', LISTENER], async (pod) => {
+    pod.collector();
+    const trainer = pod.trainer();
+    await until(() => trainer.log.includes('up'));
+    for (const signal of SIGNALS) {
+      trainer.child.kill(signal);
+      await until(() => trainer.log.includes(signal));
+    }
+    assert.is(await trainer.code, 0);
+  }));
 
 test('an outage is waited out, and a collector that is killed in it loses nothing', () =>
   inEachShell('echo loss=1', async (pod) => {
@@ -158,14 +171,31 @@ test('an outage is waited out, and a collector that is killed in it loses nothin
     const [first, trainer] = [pod.collector(), pod.trainer()];
     await until(() => pod.read('attempts')?.length >= 2);
     killAll(first.child);
-    await pod.remove('answer');
+    pod.remove('answer');
     assert.is(trainer.child.exitCode, null);
     pod.collector();
     assert.equal([await trainer.code, pod.read('stored')], [0, `loss=1\n${END}`]);
   }));
 
+for (const answer of [
+  'pq: sorry, too many clients already',
+  'pq: the system is shutting down',
+  '',
+]) {
+  test(`a report that fails with "${answer}" is made again`, () =>
+    inEachShell('echo loss=1', async (pod) => {
+      pod.write('answer', answer && `F0101 Failed to Report logs: code = Unknown desc = ${answer}`);
+      pod.collector();
+      const trainer = pod.trainer();
+      await until(() => pod.read('attempts')?.length >= 2);
+      pod.remove('answer');
+      assert.is(await trainer.code, 0);
+    }));
+}
+
 const FAILURES = [
-  ['what cannot heal', 'F0101 Failed to collect logs: no such file', 600],
+  ['a missing file', 'F0101 Failed to collect logs: open /dial/connect: no such file', 600],
+  ['a report that is too long', 'F0101 Failed to Report logs: message larger than max', 600],
   ['a database that stays away', REFUSED, 5],
   ['no collector', undefined, 1],
 ];
@@ -186,38 +216,104 @@ for (const [name, answer, reportTimeoutSeconds] of FAILURES) {
     ));
 }
 
-test("a restart starts from nothing, not from the last attempt's metrics or answer", () =>
+test("a restart drops a failed attempt's output, and repeats no training that is reported", () =>
   inEachShell(
-    '[ -e second ] || { : >second; echo loss=1; exit 0; }; echo loss=2',
+    'echo >>runs; [ -e second ] || { : >second; echo loss=1; exit 3; }; echo loss=2',
     async (pod) => {
       pod.collector();
-      assert.equal([await pod.trainer().code, await pod.trainer().code], [0, 0]);
-      assert.is(pod.read('stored'), `loss=2\n${END}`);
+      for (const code of [3, 0, 0]) assert.is(await pod.trainer().code, code);
+      assert.equal([pod.read('stored'), pod.read('runs')], [`loss=2\n${END}`, '\n\n']);
     },
-    { config: { arguments: 'exact' } },
+    { pod: { restartPolicy: 'OnFailure' } },
   ));
+
+for (const kind of ['File', 'TensorFlowEvent']) {
+  test(`a ${kind} trainer finds its folder as it would under Katib, with nothing added or deleted`, () =>
+    inEachShell(
+      IDLE,
+      async (pod) => {
+        for (const name of ['metrics.log', 'old.tfevents']) pod.write(`var/log/katib/${name}`, '1');
+        const trainer = pod.trainer();
+        await until(() => trainer.log !== '');
+        assert.equal(pod.list('var/log/katib'), ['metrics.log', 'old.tfevents']);
+        assert.is(pod.read('var/log/katib/metrics.log'), '1');
+      },
+      {
+        pod: { restartPolicy: 'OnFailure' },
+        spec: {
+          metricsCollectorSpec: {
+            collector: { kind },
+            source: kind === 'File' ? undefined : { fileSystemPath: { path: '/var/log/katib' } },
+          },
+        },
+      },
+    ));
+}
 
 for (const [script, code] of [
   ['echo loss=1', 0],
   ['exit 3', 3],
-  ['kill -KILL $PPID', null],
+  ['until [ -e go ]; do sleep 0.1; done; kill -KILL $PPID', null],
 ]) {
   test(`a collector that is a regular container ends after "${script}"`, () =>
     inEachShell(
       script,
       async (pod) => {
-        const [collector, trainer] = [pod.collector(), pod.trainer()];
+        const trainer = pod.trainer();
+        // It may start after a trainer that ends by itself, but has to have seen one that is killed.
+        if (code === 3) await trainer.code;
+        const adapt = (word) => word.replace('\nwhile sleep', '\n: >go$&');
+        const collector = pod.collector({ adapt });
         assert.equal([await trainer.code, await collector.code], [code, 0]);
         assert.is(pod.read('stored') !== undefined, code === 0);
       },
-      { config: { collector: { mode: 'container' } } },
+      { config: { ...CONTAINER, arguments: 'exact' } },
     ));
 }
 
+test('of pods that share a template, only the primary one waits for a collector', () =>
+  inEachShell(
+    'echo loss=1',
+    async (pod) => {
+      const of = (index) => pod.trainer({ labels: { 'batch.kubernetes.io/index': index } });
+      assert.equal([await of('1').code, pod.list('var/log/katib')], [0, []]);
+      pod.collector();
+      assert.equal([await of('0').code, pod.read('stored')], [0, `loss=1\n${END}`]);
+    },
+    { template: { primaryPodLabels: { 'batch.kubernetes.io/index': '0' } } },
+  ));
+
+test('a collector that no trainer follows leaves once, and names the mode that needs no sidecar', () =>
+  inEachShell('echo loss=1', async (pod) => {
+    const hasty = { adapt: (word) => word.replace('"$polls" = 300', '"$polls" = 2') };
+    assert.is(await pod.collector(hasty).code, 1);
+    assert.match(pod.read('dev/termination-log'), 'collector.mode: container');
+    pod.collector(hasty);
+    await sleep(1000);
+    assert.is(await pod.trainer().code, 0);
+  }));
+
+test('a variable whose name no shell could use reaches the trainer, whatever it holds', () => {
+  const env = [{ name: "fit.batch's size", value: '6 "4"; $HOME' }];
+  const command = [process.execPath, '-p', `'loss=' + process.env["fit.batch's size"]`];
+  return inEachShell(
+    command,
+    async (pod) => {
+      pod.collector();
+      assert.is(await pod.trainer().code, 0);
+      assert.is(pod.read('stored'), `loss=${env[0].value}\n${END}`);
+    },
+    { container: { command, env } },
+  );
+});
+
 const CAPTURES = [
-  ['auto', 'echo loss=1; echo loss=2', 'loss=1\nloss=2\n'],
+  ['auto', 'echo loss=1; echo loss=2', 'loss=2\n'],
   ['shell', 'echo loss=1; echo loss=2', 'loss=2\n'],
+  ['exact', 'echo loss=1; echo loss=2', 'loss=1\nloss=2\n'],
   ['auto', 'echo loss=2 >own.log', 'loss=2\n'],
+  ['auto', 'echo loss=1; echo done', 'loss=1\ndone\n'],
+  ['auto', 'echo loss=1; printf uploaded', 'loss=1\nuploaded'],
 ];
 for (const [mode, script, expected] of CAPTURES) {
   test(`under ${mode}, "${script}" gives ${JSON.stringify(expected)}`, () =>

@@ -4,9 +4,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { collectorScript } from '../../scripts/collector';
+import { quoted } from '../../scripts/shell';
 import { trainerScript } from '../../scripts/trainer';
 import { outputOf } from '../cli';
 import { folderWith } from '../folders';
+import { expand } from '../models/kubernetes';
 import { suite } from '../suite';
 import { imagePath, SHELLS } from './shells';
 
@@ -18,42 +20,70 @@ const stepsFor = (port, { seconds = 5, onTimeout = 'fail', onFailure = true } = 
   quit: { port, onFailure },
 });
 
-test('every form is clean under shellcheck', () => {
+const WRAPPER = {
+  invocation: EXACT,
+  viaEnvironment: [],
+  markerFolders: [],
+  primaryLabels: [],
+  restored: [],
+};
+
+function everyForm() {
   const place = { path: "/it's a/log", folder: "/it's a", stateFolder: '/state' };
   const handovers = ['output', 'file', 'events'].flatMap((format) =>
-    [true, false].map((flag) => ({
+    [0, 1, 2, 3, 4].map((variant) => ({
       ...place,
       format,
-      isWatched: flag,
-      isScratch: flag,
-      isWrapped: flag || format === 'output',
-      restartsInPlace: format === 'file',
+      isSidecar: variant > 1,
+      isWrapped: variant < 4 || format === 'output',
+      mayWiden: variant === 0,
+      restartsInPlace: variant % 2 === 1,
       timeoutSeconds: 9,
       messagePath: '/a b',
     })),
   );
   const wrapper = {
-    invocation: EXACT,
+    ...WRAPPER,
     proxy: stepsFor(1),
-    viaEnvironment: [],
     markerFolders: ["/it's a"],
+    primaryLabels: [{ holder: 'LABEL', value: 'a' }],
+    restored: [{ holder: 'HOLDER', name: 'a.b' }],
   };
-  const scripts = [
+  const script = { invocation: { kind: 'script', ownShell: 'bash' }, collectsLastCommand: true };
+  return [
     ...handovers.map(collectorScript),
     ...[undefined, ...handovers].map((handover) => trainerScript({ ...wrapper, handover })),
-    ...[EXACT, { kind: 'words' }, { kind: 'script', ownShell: 'bash' }].flatMap((invocation) => [
+    trainerScript({ ...wrapper, ...script, proxy: {}, handover: handovers[0] }),
+    ...[{}, { invocation: { kind: 'words' } }, script].flatMap((reading) => [
       trainerScript({
         ...wrapper,
-        invocation,
+        ...reading,
         proxy: stepsFor(1, { onTimeout: 'continue', onFailure: false }),
       }),
       ...[[], [0]].map((viaEnvironment) =>
-        trainerScript({ ...wrapper, invocation, isRewritten: true, viaEnvironment }),
+        trainerScript({ ...wrapper, ...reading, isRewritten: true, viaEnvironment }),
       ),
     ]),
   ];
-  // Both are meant: `A && B || continue`, and a trap whose words are expanded when it is set.
-  assert.is(shellcheck(scripts, '--exclude=SC2015,SC2064'), '');
+}
+
+test('every form is clean under shellcheck', () => {
+  // A trap whose words are expanded when it is set is meant.
+  assert.is(shellcheck(everyForm(), '--exclude=SC2064'), '');
+});
+
+test('no form has text that Flux, Kubernetes, Argo or Tekton would replace', () => {
+  const replaced = /\$\{|\$\$|\{\{|\$\([\w.-]+\)/;
+  assert.equal(
+    everyForm().filter((script) => replaced.test(script)),
+    [],
+  );
+});
+
+test("a path of the user's stays text", () => {
+  const path = `/a b/'; $(HOME) $$ \`id\` "*"\n#`;
+  const script = expand(`printf %s ${quoted(path)}`, { HOME: "'; exit 9; '" });
+  assert.is(outputOf('sh', ['-c', script]), path);
 });
 
 function shellcheck(scripts, ...flags) {
@@ -79,7 +109,7 @@ async function runAgainstProxy(
   const proxy = `http://127.0.0.1:${port}`;
   const env = { PATH: path, http_proxy: proxy, HTTP_PROXY: proxy, ALL_PROXY: proxy };
   const steps = stepsFor(port, options);
-  const text = trainerScript({ invocation: EXACT, proxy: steps, markerFolders: [] });
+  const text = trainerScript({ ...WRAPPER, proxy: steps });
   const child = spawn('sh', ['-c', text, 'name', 'sh', '-c', command], { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));

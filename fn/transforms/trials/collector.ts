@@ -1,7 +1,7 @@
-/** What Katib's pod webhook would do to a primary pod, done at build time. */
-import type { CollectorPlan, StockCollector } from '../../plan/plan';
+/** Our collector: in the template as a sidecar, or else handed to Katib's webhook as a Custom one. */
+import type { CollectorPlan } from '../../plan/plan';
 import { collectorFields } from '../../scripts/collector';
-import { asText, at, isAbsent, isEmptyCollection, type Path } from '../../text/json';
+import { isEmptyCollection, type JsonMap } from '../../text/json';
 import type { PodEditor } from './pod-editor';
 
 export function addCollector(pod: PodEditor): void {
@@ -10,49 +10,35 @@ export function addCollector(pod: PodEditor): void {
   const [owner] = trial.template.owners;
   if (!collector || !owner) return;
   const declared = [...owner.collectorPath, 'collector'];
-  editor.set([...declared, 'kind'], 'Push');
-  if (collector.sharesProcesses) editor.set(pod.spec('shareProcessNamespace'), true);
-  if (collector.suggestionVolume) {
-    pod.declareTrialName();
-    pod.addVolume(collector.suggestionVolume);
+  if (collector.handover.isSidecar) {
+    editor.set([...declared, 'kind'], 'Push');
+    addSidecar(pod, collector);
+  } else if (plan === trial.plan.pods.find((other) => other.collector)) {
+    editor.setAll(declared, { kind: 'Custom', customCollector: containerOf(collector) });
+    editor.setAll([...owner.collectorPath, 'source', 'fileSystemPath'], collector.source);
   }
+}
+
+function addSidecar(pod: PodEditor, collector: CollectorPlan): void {
+  const { editor } = pod;
+  // As Katib's webhook does. A pod that sees the node's processes may not ask for it.
+  if (pod.plan.pod.specFields.hostPID !== true) editor.set(pod.spec('shareProcessNamespace'), true);
+  pod.declareTrialName();
   for (const volume of collector.volumes) pod.addVolume(volume);
-  if (collector.stock) addStock(pod, collector, collector.stock);
-  else copyCustom(pod, collector, [...declared, 'customCollector']);
+  pod.addSidecar(containerOf(collector));
   if (collector.graceSeconds !== undefined)
     editor.set(pod.spec('terminationGracePeriodSeconds'), collector.graceSeconds);
 }
 
-function addStock(
-  pod: PodEditor,
-  { isSidecar, securityContext, mounts }: CollectorPlan,
-  stock: StockCollector,
-): void {
-  const { name, image, imagePullPolicy, env, resources } = stock;
-  pod.declareTrialName();
-  pod.addContainer(isSidecar ? 'initContainers' : 'containers', {
+function containerOf(collector: CollectorPlan): JsonMap & { name: string } {
+  const { name, image, imagePullPolicy, env, resources, securityContext, mounts } = collector;
+  const optional = Object.entries({ env, resources, securityContext, volumeMounts: mounts });
+  return {
     name,
     image,
     ...(imagePullPolicy !== undefined && { imagePullPolicy }),
-    ...(isSidecar && { restartPolicy: 'Always' }),
-    ...collectorFields(stock),
-    ...(env.length > 0 && { env }),
-    ...(!isEmptyCollection(resources) && { resources }),
-    ...(!isEmptyCollection(securityContext) && { securityContext }),
-    volumeMounts: mounts,
-  });
-}
-
-function copyCustom(pod: PodEditor, { securityContext, mounts }: CollectorPlan, from: Path): void {
-  const { editor } = pod;
-  const path = pod.placeFor('containers', asText(editor.get([...from, 'name'])));
-  editor.transfer('copy', from, path);
-  const list = [...path, 'volumeMounts'];
-  for (const mount of mounts) {
-    if (!editor.list(list).some((own) => at(own, 'mountPath') === mount.mountPath))
-      editor.append(list, mount);
-  }
-  const context = [...path, 'securityContext'];
-  if (isAbsent(editor.get(context)) && !isEmptyCollection(securityContext))
-    editor.set(context, securityContext);
+    ...(collector.handover.isSidecar && { restartPolicy: 'Always' }),
+    ...collectorFields(collector),
+    ...Object.fromEntries(optional.filter(([, value]) => !isEmptyCollection(value))),
+  };
 }

@@ -1,4 +1,5 @@
 /** Puts a wrapper in front of the user's command, whose own items stay theirs to edit. */
+import { labelVariable } from '../../katib/command/words';
 import { wrapperCommand } from '../../scripts/trainer';
 import { freeName } from '../../text/json';
 import { itemAt } from '../../workloads/container';
@@ -12,6 +13,10 @@ export function wrapCommand(pod: PodEditor): void {
   pod.editor.insert(pod.trainer('args'), 0, trainer.command.inheritedArgs);
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
+  for (const { key, holder } of wrapper.primaryLabels)
+    pod.editor.append(pod.trainer('env'), labelVariable(holder, key));
+  for (const { name, holder } of wrapper.restored)
+    pod.editor.append(pod.trainer('env'), { name: holder, value: `$(${name})` });
   pod.editor.insert(path, 0, wrapperCommand(wrapper));
 }
 

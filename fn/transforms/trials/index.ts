@@ -11,11 +11,14 @@ export const hydrateTrials: Transform = function* ({ trials }) {
       resource: trial.template.resource,
       edit: (editor) => {
         editor.setAll(['metadata', 'labels'], trial.plan.labels);
+        const [{ primaryLabels }, [owner]] = [trial.plan, trial.template.owners];
+        if (primaryLabels && owner)
+          editor.set([...owner.optionsPath, 'primaryPodLabels'], primaryLabels);
         for (const plan of trial.plan.pods) {
           const pod = new PodEditor(editor, trial, plan);
           skipWebhook(pod);
           joinMesh(pod);
-          pod.setMetadata('labels', plan.amongPeers.labels);
+          pod.setOwnLabels(plan.amongPeers.labels);
           pod.setMetadata('annotations', plan.amongPeers.annotations);
           // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
           addSidecars(pod);
@@ -32,7 +35,7 @@ function skipWebhook(pod: PodEditor): void {
   const { webhookLabels, trainer } = pod.plan;
   if (!webhookLabels) return;
   pod.declareTrialName();
-  pod.setMetadata('labels', webhookLabels);
+  pod.setOwnLabels(webhookLabels);
   if (trainer) pod.addTrialNameVariable();
 }
 
@@ -45,6 +48,5 @@ function addSidecars(pod: PodEditor): void {
     editor.transfer('move', pod.container(name), path);
     editor.set([...path, 'restartPolicy'], 'Always');
   }
-  for (const container of plan.sidecars.added)
-    pod.addContainer('initContainers', { ...container, restartPolicy: 'Always' });
+  for (const container of plan.sidecars.added) pod.addSidecar(container);
 }

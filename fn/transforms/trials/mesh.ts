@@ -16,7 +16,8 @@ export function joinMesh(pod: PodEditor): void {
   if (mesh.nativeSidecar !== undefined)
     pod.setMetadata('annotations', { [ISTIO_NATIVE_SIDECAR]: String(mesh.nativeSidecar) });
   if (mesh.mayBeClassic) holdUntilProxyStarts(pod);
-  extendList(pod, ISTIO_EXCLUDED_PORTS, mesh.bypassedPorts);
+  if (mesh.excludedPorts !== undefined)
+    pod.setMetadata('annotations', { [ISTIO_EXCLUDED_PORTS]: mesh.excludedPorts });
 }
 
 /** The annotation may hold YAML or JSON of the user's, which is edited in its own style. */
@@ -29,13 +30,4 @@ function holdUntilProxyStarts(pod: PodEditor): void {
   }
   pod.editor.set(path, written);
   pod.editor.set([...path, HOLD_APPLICATION], true);
-}
-
-/** Adds to an annotation that holds a comma list. */
-function extendList(pod: PodEditor, key: string, items: readonly (string | number)[]): void {
-  if (items.length === 0) return;
-  const written = asText(pod.plan.pod.annotations[key]);
-  pod.setMetadata('annotations', {
-    [key]: [...(written.trim() === '' ? [] : [written]), ...items].join(','),
-  });
 }

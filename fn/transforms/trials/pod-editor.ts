@@ -1,5 +1,4 @@
 import { fail } from '../../findings/finding';
-import { TRIAL_NAME_REFERENCE } from '../../katib/parameters';
 import { TRIAL_NAME_DEFINITION } from '../../katib/command/words';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan, SharedVolume } from '../../plan/plan';
@@ -60,24 +59,21 @@ export class PodEditor {
     }
   }
 
-  /** The place for a further container of that name, at the end of a list. */
-  placeFor(list: 'containers' | 'initContainers', name: string): Path {
-    const all = [
-      ...this.editor.list(this.spec('containers')),
-      ...this.editor.list(this.spec('initContainers')),
-    ];
-    if (all.some((container) => at(container, 'name') === name)) {
-      fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), {
-        what: 'container',
-        name,
-      });
-    }
-    return [...this.spec(list), this.editor.list(this.spec(list)).length];
+  /** For labels that must reach no other pod. */
+  setOwnLabels(labels: Readonly<JsonMap>): void {
+    const { ownMetadata } = this.plan.pod;
+    if (ownMetadata) this.editor.setAll([...ownMetadata, 'labels'], labels);
+    else this.setMetadata('labels', labels);
   }
 
-  addContainer(list: 'containers' | 'initContainers', container: JsonMap & { name: string }): void {
-    this.placeFor(list, container.name);
-    this.editor.append(this.spec(list), container);
+  addSidecar(container: JsonMap & { name: string }): void {
+    const { name } = container;
+    const all = ['containers', 'initContainers'].flatMap((list) =>
+      this.editor.list(this.spec(list)),
+    );
+    if (all.some((other) => at(other, 'name') === name))
+      fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), { name });
+    this.editor.append(this.spec('initContainers'), { ...container, restartPolicy: 'Always' });
   }
 
   addVolume({ volume, mount }: SharedVolume): void {
@@ -87,10 +83,8 @@ export class PodEditor {
 
   /** To be called wherever the plan's text for the trial's name is written. */
   declareTrialName(): void {
-    const name = this.trial.plan.trialName.undeclared;
-    if (name === undefined) return;
-    const parameters = ['spec', 'trialTemplate', 'trialParameters'];
-    this.addIfMissing(parameters, { name, reference: TRIAL_NAME_REFERENCE });
+    const { undeclared } = this.trial.plan.trialName;
+    if (undeclared) this.addIfMissing(['spec', 'trialTemplate', 'trialParameters'], undeclared);
   }
 
   addTrialNameVariable(): void {

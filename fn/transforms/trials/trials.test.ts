@@ -22,16 +22,19 @@ const UNKNOWN = { command: undefined, args: COMMAND.slice(2) };
 // The parts of an Experiment, the configured mode, and the one that serves it.
 const FALLBACKS = [
   [{}, 'native', 'native'],
-  [{ spec: collector('Custom', { customCollector: { name: 'own' } }) }, 'native', 'container'],
+  [
+    { spec: collector('Custom', { customCollector: { name: 'own', image: 'a' } }) },
+    'native',
+    'webhook',
+  ],
   [{ spec: { earlyStopping: { algorithmName: 'medianstop' } } }, 'native', 'webhook'],
   [{ spec: collector('PrometheusMetric') }, 'container', 'webhook'],
   [{ spec: collector('Push') }, 'native', 'none'],
   [{ container: UNKNOWN }, 'native', 'webhook'],
-  [{ container: UNKNOWN, spec: collector('File') }, 'native', 'native'],
+  [{ container: UNKNOWN, spec: collector('File') }, 'native', 'webhook'],
   [{ container: UNKNOWN, spec: collector('File') }, 'container', 'webhook'],
-  [{ container: { ...UNKNOWN, args: ['--a="b"'] }, spec: collector('File') }, 'native', 'webhook'],
   [{ template: tfJob({ Worker: 1 }) }, 'native', 'native'],
-  [{ template: tfJob({ Worker: 2 }) }, 'native', 'webhook'],
+  [{ template: tfJob({ Worker: 2 }) }, 'native', 'container'],
   [{ template: tfJob({ Chief: 1, Worker: 2 }) }, 'container', 'container'],
   [{ template: { ...tfJob({ Worker: 2 }), ...ALL_WORKERS } }, 'native', 'native'],
 ];
@@ -75,7 +78,7 @@ test('the proxy is quit on failure only where the container will not be restarte
     const [result] = hydrated([experiment({ template: { trialSpec } })], {
       istio: { mode: 'wrap' },
     });
-    return /trap '(.*)kh_http 15020/.exec(
+    return /trap '(.*)ask_proxy POST 15020/.exec(
       result.spec.trialTemplate.trialSpec.spec.pytorchReplicaSpecs.Master.template.spec
         .containers[0].command[2],
     )?.[1];
@@ -124,11 +127,16 @@ test("a TrainJob's own annotations are carried into our patch", () => {
   );
 });
 
-test('wrapCommand: false leaves the command of a File trial as it is', () => {
-  const [result] = hydrated([experiment({ spec: collector('File') })], {
-    collector: { wrapCommand: false },
-  });
-  assert.equal(podOf(result).spec.containers[0].command, COMMAND);
+test('wrapCommand: false leaves the command of a File trial as it is, known or not', () => {
+  const podFor = (container) =>
+    podOf(
+      hydrated([experiment({ container, spec: collector('File') })], {
+        collector: { wrapCommand: false },
+      })[0],
+    ).spec;
+  assert.equal(podFor({}).containers[0].command, COMMAND);
+  assert.is(podFor(UNKNOWN).initContainers.length, 1);
+  assert.is(podFor({ ...UNKNOWN, args: ['--needs="a shell"'] }).initContainers, undefined);
 });
 
 test('a longer grace period is kept', () => {

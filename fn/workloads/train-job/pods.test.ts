@@ -105,8 +105,8 @@ test('the size comes from the TrainJob, else from the runtime', () => {
 
 test("the runtime's restart policy, host network and sidecars count", () => {
   const podIn = (pod) => planOf([trainJob(), runtime([trainerWith({}, pod)])]).pods[0];
-  assert.is(podIn({}).wrapper.proxy.quit.onFailure, false);
-  assert.is(podIn({ restartPolicy: 'Never' }).wrapper.proxy.quit.onFailure, true);
+  assert.is(podIn({}).collector.handover.restartsInPlace, true);
+  assert.is(podIn({ restartPolicy: 'Never' }).collector.handover.restartsInPlace, false);
   assert.is(podIn({ hostNetwork: true }).mesh.proxy, 'none');
   assert.equal(
     podIn({ initContainers: [{ name: 'logs', restartPolicy: 'Always' }] }).sidecars.names,

@@ -5,7 +5,7 @@ metadata:
   name: prod-templates-7g5h9k2mtb
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1eclmfa"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","o3e6o4"],["add","1/3","1pbubo6"]]}'
 data:
   notes.txt: left alone
   job.yaml: |-
@@ -30,29 +30,58 @@ data:
                 - sh
                 - -c
                 - |
+                  # katib-hydrate wrapper: runs the command that follows this script.
                   [ $# = 0 ] || trap 'exit 143' TERM INT
-                  kh_http() { # PORT PATH [POST]
+
+                  # ask_proxy METHOD PORT PATH calls the Istio proxy, with whichever client the image has.
+                  ask_proxy() {
                     if command -v curl; then
-                      curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} "http://127.0.0.1:$1$2"
+                      curl -q -fs -m 2 --noproxy '*' -X "$1" "http://127.0.0.1:$2$3"
+                    elif command -v wget && [ "$1" = GET ]; then
+                      timeout 2 wget -qO- -t 1 -Y off "http://127.0.0.1:$2$3" 2>&1
                     elif command -v wget; then
-                      timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1
+                      timeout 2 wget -qO- -t 1 -Y off --post-data= "http://127.0.0.1:$2$3" 2>&1
                     elif command -v python3; then
-                      python3 -c 'import http.client as h, sys; c = h.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' "$1" "$2" "${3:-GET}" 2>&1
+                      python3 -c 'if True:
+                        import http.client, sys
+                        proxy = http.client.HTTPConnection("127.0.0.1", int(sys.argv[2]), timeout=2)
+                        proxy.request(sys.argv[1], sys.argv[3])
+                        sys.exit(proxy.getresponse().status != 200)' "$@" 2>&1
                     elif command -v bash; then
-                      bash -c 'exec 3<>"/dev/tcp/127.0.0.1/$1" && printf "%s\r\n" "$3 $2 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3 && read -rt 2 _ code _ <&3 && [ "$code" = 200 ]' _ "$1" "$2" "${3:-GET}" 2>&1
+                      bash -ec '
+                        exec 3<>"/dev/tcp/127.0.0.1/$2"
+                        printf "%s\r\n" "$1 $3 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3
+                        read -rt 2 _ code _ <&3
+                        [ "$code" = 200 ]' bash "$@" 2>&1
                     else
                       echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2
                       return 127
                     fi >/dev/null
                   }
-                  trap 'kh_http 15020 /quitquitquit POST' EXIT
-                  katib_hydrate() { "$@"; }
-                  if [ $# != 0 ]; then # Katib has not rewritten this command.
-                    "$@" & trainer=$!
-                    trap 'again=1; kill $trainer' TERM INT
-                    for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
-                    until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
-                    exit $code
+
+                  # Quit the proxy at the end.
+                  trap 'ask_proxy POST 15020 /quitquitquit' EXIT
+
+                  # Katib's webhook appends the command to this script, as a call of this function.
+                  katib_hydrate() {
+                    "$@"
+                  }
+
+                  # In a pod that the webhook leaves alone, the command arrives as arguments.
+                  if [ $# != 0 ]; then
+                    "$@" &
+                    trainer=$!
+                    trap 'waiting=1; kill $trainer' TERM INT
+                    for signal in HUP QUIT USR1 USR2; do
+                      trap "waiting=1; kill -$signal $trainer" $signal
+                    done
+                    waiting=1
+                    while [ -n "$waiting" ]; do # A signal ends the wait early.
+                      waiting=
+                      wait "$trainer"
+                      code=$?
+                    done
+                    exit "$code"
                   fi
                 - katib_hydrate
                 - python

@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"w9j6yu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","1wswn2z"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","Custom"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["new","1/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","1fy7c42"],["add","3/1:own-collector","ws0zde"],["new","0/volumeMounts"],["add","0/0:metrics-volume","1fy7c42"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"w9j6yu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","1wswn2z"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -14,7 +14,7 @@ spec:
     source:
       fileSystemPath: {kind: Directory, path: /metrics}
     collector:
-      kind: Push
+      kind: Custom
       customCollector:
         name: own-collector
         image: own:1
@@ -38,18 +38,3 @@ spec:
               - name: trainer
                 image: trainer:1
                 command: [python, train.py, "--lr=${trialParameters.lr}"]
-                volumeMounts:
-                  - name: metrics-volume
-                    mountPath: /metrics
-              - name: own-collector
-                image: own:1
-                args:
-                  - "--threshold"
-                  - '1.10'
-                volumeMounts:
-                  - name: metrics-volume
-                    mountPath: /metrics
-            shareProcessNamespace: true
-            volumes:
-              - name: metrics-volume
-                emptyDir: {}

@@ -226,7 +226,7 @@ metadata:
   name: ray
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"146e1kd","changes":[["new","0/spec/trialTemplate/trialSpec/spec/rayClusterSpec/headGroupSpec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/workerGroupSpecs/0:cpu/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"wk9ss1","changes":[["new","0/spec/trialTemplate/trialSpec/spec/rayClusterSpec/headGroupSpec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","5/workerGroupSpecs/0:cpu/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -244,6 +244,7 @@ spec:
       kind: RayJob
       spec:
         entrypoint: python train.py ${trialParameters.lr}
+        submissionMode: HTTPMode
         rayClusterSpec:
           headGroupSpec:
             template:
@@ -346,7 +347,7 @@ metadata:
   name: argo
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1p588fw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/podMetadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1p588fw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/templates/0:train/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -367,9 +368,9 @@ spec:
           - name: train
             container:
               command: [python, train.py, "--lr=${trialParameters.lr}"]
-        podMetadata:
-          annotations:
-            sidecar.istio.io/nativeSidecar: "true"
+            metadata:
+              annotations:
+                sidecar.istio.io/nativeSidecar: "true"
 ---
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment

@@ -209,6 +209,7 @@ spec:
       kind: RayJob
       spec:
         entrypoint: python train.py ${trialParameters.lr}
+        submissionMode: HTTPMode
         rayClusterSpec:
           headGroupSpec:
             template:

@@ -30,4 +30,5 @@ spec:
             containers:
               - name: trainer
                 image: trainer:1
+                command: [python, train.py]
                 args: ["--lr=${trialParameters.lr}"]

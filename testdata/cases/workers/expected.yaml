@@ -57,12 +57,77 @@ metadata:
   name: launched
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","13/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","n9dm2v"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","13rxpca"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ncsyt9"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
 spec:
   objective: { type: minimize, objectiveMetricName: loss }
   algorithm: { algorithmName: random }
   parameters:
     - { name: lr, parameterType: double, feasibleSpace: { min: '0.01', max: '0.1' } }
+  metricsCollectorSpec:
+    collector:
+      kind: Custom
+      customCollector:
+        name: metrics-logger-and-collector
+        image: ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0
+        command:
+          - sh
+          - -c
+          - |
+            # katib-hydrate collector: once training has ended, runs Katib's collector,
+            # which follows this script, until the metrics are stored.
+            handover=/var/log/katib/.handover
+            trap 'exit 0' TERM
+
+            # Wait to be asked for the report.
+            while sleep 0.2; do
+              [ -e "$handover.reported" ] && exit 0
+              [ -e "$handover.trained" ] || continue
+              grep -qsx 'katib-hydrate: training has ended' /var/log/katib/metrics.log || continue
+
+              # Katib's collector reports once a process has completed, so show it a made-up one.
+              ln -sfn /proc/1 /dev/shm/4194305
+              if HOST_PROC=/dev/shm "$@" -w=false 2>"$handover.log"; then
+                mv "$handover.trained" "$handover.reported"
+                continue
+              fi
+
+              # Say what went wrong, and try again unless that cannot heal.
+              grep -sv -m 1 '^[IW][0-9]' "$handover.log" | tee "$handover.error"
+              if grep -qE 'Failed to collect logs|larger than max|^flag |: not found$' "$handover.error"; then
+                rm "$handover.trained"
+              else
+                sleep 2
+              fi
+            done
+          - katib_hydrate
+          - ./file-metricscollector
+        args:
+          - -t=$(KATIB_TRIAL_NAME)
+          - -m=loss
+          - -s-db=katib-db-manager.kubeflow:6789
+          - -path=/var/log/katib/metrics.log
+          - -format=TEXT
+        env:
+          - name: KATIB_TRIAL_NAME
+            valueFrom:
+              fieldRef:
+                fieldPath: metadata.labels['katib.kubeflow.org/trial']
+        resources:
+          requests:
+            cpu: 50m
+            memory: 10Mi
+            ephemeral-storage: 500Mi
+          limits:
+            cpu: 500m
+            memory: 100Mi
+            ephemeral-storage: 5Gi
+        volumeMounts:
+          - name: metrics-volume
+            mountPath: /dev/shm
+    source:
+      fileSystemPath:
+        kind: File
+        path: /var/log/katib/metrics.log
   trialTemplate:
     primaryContainerName: node
     primaryPodLabels:
@@ -79,34 +144,72 @@ spec:
           env:
             - name: LR
               value: ${trialParameters.lr}
+            - name: KATIB_HYDRATE_LABEL_0
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['jobset.sigs.k8s.io/replicatedjob-name']
           command:
             - sh
             - -c
             - |
-              [ $# = 0 ] || trap 'exit 143' TERM INT
-              kh_http() { # PORT PATH [POST]
-                if command -v curl; then
-                  curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} "http://127.0.0.1:$1$2"
-                elif command -v wget; then
-                  timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} "http://127.0.0.1:$1$2" 2>&1
-                elif command -v python3; then
-                  python3 -c 'import http.client as h, sys; c = h.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' "$1" "$2" "${3:-GET}" 2>&1
-                elif command -v bash; then
-                  bash -c 'exec 3<>"/dev/tcp/127.0.0.1/$1" && printf "%s\r\n" "$3 $2 HTTP/1.1" "Host: localhost" "Content-Length: 0" "" >&3 && read -rt 2 _ code _ <&3 && [ "$code" = 200 ]' _ "$1" "$2" "${3:-GET}" 2>&1
-                else
-                  echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2
-                  return 127
-                fi >/dev/null
-              }
-              trap '[ $? != 0 ] || kh_http 15020 /quitquitquit POST' EXIT
-              katib_hydrate() { "$@"; }
-              if [ $# != 0 ]; then # Katib has not rewritten this command.
-                "$@" & trainer=$!
-                trap 'again=1; kill $trainer' TERM INT
-                for sig in HUP QUIT USR1 USR2; do trap "again=1; kill -$sig $trainer" $sig; done
-                until again=; wait $trainer; code=$?; [ -z "$again" ]; do :; done
-                exit $code
+              # katib-hydrate wrapper: runs the command that follows this script,
+              # and succeeds only once the collector has stored its metrics.
+              handover=/var/log/katib/.handover
+
+              # Only a pod with the primaryPodLabels has a collector to wait for.
+              if [ "$KATIB_HYDRATE_LABEL_0" != launcher ]; then
+                exec "$@"
               fi
+
+              # After a restart, train again unless the metrics are already stored.
+              [ -e "$handover.reported" ] && exit 0
+              rm -f "$handover".*
+
+              # Copy the output to the metrics file, through a pipe that reopening cannot truncate.
+              mkfifo "$handover.pipe" || exit
+              : >/var/log/katib/metrics.log
+              tee -a /var/log/katib/metrics.log <"$handover.pipe" &
+              exec 3>"$handover.pipe"
+
+              # Run the command, and pass signals on to it.
+              "$@" >&3 2>&3 3>&- &
+              trainer=$!
+              stopped=
+              trap 'waiting=1 stopped=1; kill $trainer' TERM INT
+              for signal in HUP QUIT USR1 USR2; do
+                trap "waiting=1; kill -$signal $trainer" $signal
+              done
+              waiting=1
+              while [ -n "$waiting" ]; do # A signal ends the wait early.
+                waiting=
+                wait "$trainer"
+                code=$?
+              done
+
+              # A command that failed, or was told to stop, has nothing to report.
+              [ "$code" = 0 ] && [ -n "$stopped" ] && code=143
+              if [ "$code" != 0 ]; then
+                sleep 1 # Lets its last words reach the log.
+                echo >"$handover.failed"
+                exit "$code"
+              fi
+
+              # Ask the collector to report, and succeed only once it has.
+              trap 'exit 143' TERM INT
+              printf '\nkatib-hydrate: training has ended\n' >&3
+              echo completed >/var/log/katib/4194305.pid
+              echo >"$handover.trained"
+              deadline=$(($(date +%s) + 600))
+              while [ -e "$handover.trained" ] && [ "$(date +%s)" -le "$deadline" ]; do
+                sleep 0.1
+              done
+              [ -e "$handover.reported" ] && exit 0
+
+              # No report was made: say why, and fail.
+              why=$(cat "$handover.error" 2>/dev/null)
+              [ -n "$why" ] || why='no answer from the collector in 600 s'
+              echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
+              exit 1
             - katib_hydrate
             - mpirun
             - python
@@ -124,8 +227,7 @@ spec:
                           template:
                             metadata:
                               annotations:
-                                sidecar.istio.io/nativeSidecar: "false"
-                                proxy.istio.io/config: "holdApplicationUntilProxyStarts: true"
+                                sidecar.istio.io/nativeSidecar: "true"
                                 traffic.sidecar.istio.io/excludeOutboundPorts: "6789"
                                 traffic.sidecar.istio.io/includeInboundPorts: ""
                                 traffic.sidecar.istio.io/excludeOutboundIPRanges: 10.244.0.0/16

@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","12se90l"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","8d6gza"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -35,39 +35,70 @@ spec:
             containers:
               - name: trainer
                 image: trainer:1
-                command: [sh, -c, "[ $# = 0 ] || trap 'exit 143' TERM INT\n\
-                    kh_http() { # PORT PATH [POST]\n\
+                command: [sh, -c, "# katib-hydrate wrapper: runs the command that follows this script.\n\
+                    [ $# = 0 ] || trap 'exit 143' TERM INT\n\
+                    \n\
+                    # ask_proxy METHOD PORT PATH calls the Istio proxy, with whichever client the image has.\n\
+                    ask_proxy() {\n\
                     \  if command -v curl; then\n\
-                    \    curl -q -fs -m 2 --noproxy '*' ${3:+-XPOST} \"http://127.0.0.1:$1$2\"\n\
+                    \    curl -q -fs -m 2 --noproxy '*' -X \"$1\" \"http://127.0.0.1:$2$3\"\n\
+                    \  elif command -v wget && [ \"$1\" = GET ]; then\n\
+                    \    timeout 2 wget -qO- -t 1 -Y off \"http://127.0.0.1:$2$3\" 2>&1\n\
                     \  elif command -v wget; then\n\
-                    \    timeout 2 wget -qO- -t 1 -Y off ${3:+--post-data=} \"http://127.0.0.1:$1$2\" 2>&1\n\
+                    \    timeout 2 wget -qO- -t 1 -Y off --post-data= \"http://127.0.0.1:$2$3\" 2>&1\n\
                     \  elif command -v python3; then\n\
-                    \    python3 -c 'import http.client as h, sys; c = h.HTTPConnection(\"127.0.0.1\", int(sys.argv[1]), timeout=2); c.request(sys.argv[3], sys.argv[2]); sys.exit(c.getresponse().status != 200)' \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n\
+                    \    python3 -c 'if True:\n\
+                    \      import http.client, sys\n\
+                    \      proxy = http.client.HTTPConnection(\"127.0.0.1\", int(sys.argv[2]), timeout=2)\n\
+                    \      proxy.request(sys.argv[1], sys.argv[3])\n\
+                    \      sys.exit(proxy.getresponse().status != 200)' \"$@\" 2>&1\n\
                     \  elif command -v bash; then\n\
-                    \    bash -c 'exec 3<>\"/dev/tcp/127.0.0.1/$1\" && printf \"%s\\r\\n\" \"$3 $2 HTTP/1.1\" \"Host: localhost\" \"Content-Length: 0\" \"\" >&3 && read -rt 2 _ code _ <&3 && [ \"$code\" = 200 ]' _ \"$1\" \"$2\" \"${3:-GET}\" 2>&1\n\
+                    \    bash -ec '\n\
+                    \      exec 3<>\"/dev/tcp/127.0.0.1/$2\"\n\
+                    \      printf \"%s\\r\\n\" \"$1 $3 HTTP/1.1\" \"Host: localhost\" \"Content-Length: 0\" \"\" >&3\n\
+                    \      read -rt 2 _ code _ <&3\n\
+                    \      [ \"$code\" = 200 ]' bash \"$@\" 2>&1\n\
                     \  else\n\
                     \    echo 'katib-hydrate: this image has no curl, wget, python3 or bash to reach the Istio proxy with' >&2\n\
                     \    return 127\n\
                     \  fi >/dev/null\n\
                     }\n\
-                    trap '[ $? != 0 ] || kh_http 15099 /quitquitquit POST' EXIT\n\
-                    kh_left=30\n\
-                    until kh_http 15021 /healthz/ready; do\n\
-                    \  if [ $? = 127 ] || [ \"$kh_left\" = 0 ]; then\n\
+                    \n\
+                    # Quit the proxy on success. After a failure, the next attempt needs it.\n\
+                    trap '[ $? != 0 ] || ask_proxy POST 15099 /quitquitquit' EXIT\n\
+                    \n\
+                    # Wait until the proxy is ready.\n\
+                    proxy_seconds=30\n\
+                    until ask_proxy GET 15021 /healthz/ready; do\n\
+                    \  if [ $? = 127 ] || [ \"$proxy_seconds\" = 0 ]; then\n\
                     \    echo 'katib-hydrate: gave up waiting for the Istio proxy to be ready (the limit is 30 s)' >&2\n\
                     \    break\n\
                     \  fi\n\
-                    \  kh_left=$((kh_left - 1))\n\
+                    \  proxy_seconds=$((proxy_seconds - 1))\n\
                     \  sleep 1\n\
                     done\n\
-                    katib_hydrate() { \"$@\"; }\n\
-                    if [ $# != 0 ]; then # Katib has not rewritten this command.\n\
+                    \n\
+                    # Katib's webhook appends the command to this script, as a call of this function.\n\
+                    katib_hydrate() {\n\
+                    \  \"$@\"\n\
+                    }\n\
+                    \n\
+                    # In a pod that the webhook leaves alone, the command arrives as arguments.\n\
+                    if [ $# != 0 ]; then\n\
                     \  eval \"set -- $*\"\n\
-                    \  \"$@\" & trainer=$!\n\
-                    \  trap 'again=1; kill $trainer' TERM INT\n\
-                    \  for sig in HUP QUIT USR1 USR2; do trap \"again=1; kill -$sig $trainer\" $sig; done\n\
-                    \  until again=; wait $trainer; code=$?; [ -z \"$again\" ]; do :; done\n\
-                    \  exit $code\n\
+                    \  \"$@\" &\n\
+                    \  trainer=$!\n\
+                    \  trap 'waiting=1; kill $trainer' TERM INT\n\
+                    \  for signal in HUP QUIT USR1 USR2; do\n\
+                    \    trap \"waiting=1; kill -$signal $trainer\" $signal\n\
+                    \  done\n\
+                    \  waiting=1\n\
+                    \  while [ -n \"$waiting\" ]; do # A signal ends the wait early.\n\
+                    \    waiting=\n\
+                    \    wait \"$trainer\"\n\
+                    \    code=$?\n\
+                    \  done\n\
+                    \  exit \"$code\"\n\
                     fi\n", katib_hydrate, /bin/bash, -ec]
                 args:
                   - '"$KATIB_HYDRATE_ARG_2"'

@@ -15,12 +15,15 @@ import { NODE_ADDRESS } from '../node';
 import { Katib } from './katib';
 import { Reconciler, serviceOfThisProcess } from './objects';
 import { reconcileOperatorJobs, reconcileTrainJobs } from './operators';
+import { reconcilePipelines } from './pipelines';
 
 const PORTS = { webhooks: 8443, istiod: 15012, dbManager: 6789, earlyStopping: 6788 };
 const KINDS = {
   'kubeflow.org/v1beta1': ['Experiment', 'Trial'],
   'kubeflow.org/v1': ['TFJob', 'PyTorchJob'],
   'trainer.kubeflow.org/v1alpha1': ['TrainJob', 'TrainingRuntime'],
+  'argoproj.io/v1alpha1': ['Workflow'],
+  'tekton.dev/v1': ['PipelineRun'],
   'networking.istio.io/v1': ['Sidecar'],
   'security.istio.io/v1': ['PeerAuthentication'],
 };
@@ -154,6 +157,7 @@ export async function startControlPlane(node, { hasPodWebhook = true } = {}) {
       katib.reconcile();
       reconcileOperatorJobs(reconciler);
       reconcileTrainJobs(reconciler);
+      reconcilePipelines(reconciler);
     }
   })();
 }

@@ -7,7 +7,7 @@ import {
 } from '../../models/katib';
 import { mutatePod } from '../../models/webhook';
 import { isTrue, ref } from '../../player/cluster';
-import { conditionOf, KATIB } from '../../player/run';
+import { conditionOf, endOf, KATIB } from '../../player/run';
 import { serviceOfThisProcess } from './objects';
 
 export class Katib {
@@ -30,7 +30,8 @@ export class Katib {
   }
 
   store({ trial, metrics }) {
-    if (this.node.outages.has(this.trialNamed(trial)?.metadata.namespace)) return undefined;
+    const namespace = this.trialNamed(trial)?.metadata.namespace;
+    if (this.node.outages.has(namespace)) return this.node.outages.get(namespace);
     this.rows.set(trial, [...(this.rows.get(trial) ?? []), ...metrics]);
     return 'ok';
   }
@@ -104,9 +105,9 @@ export class Katib {
     const { runSpec } = trial.spec;
     reconciler.once(trial, 'job', () => reconciler.create(trial, runSpec));
     const [job] = reconciler.ownedBy(trial, runSpec.apiVersion, runSpec.kind);
-    if (isTrue(job, 'Failed'))
+    if (endOf(job) === 'Failed')
       reconciler.once(trial, 'end', () => reconciler.setStatus(trial, 'Failed'));
-    if (!isTrue(job, 'Complete') && !isTrue(job, 'Succeeded')) return;
+    if (endOf(job) !== 'Succeeded') return;
     if (this.node.outages.has(trial.metadata.namespace)) return;
     const observation = observationOf(this.rowsOf(trial));
     const condition = conditionAfterSuccess(trial, observation);

@@ -77,8 +77,12 @@ def report_file():
             raise OSError(f"failed to open the file: open {path}: no such file or directory")
         with open(path) as file:
             found = [metric for line in file if line.strip() for metric in metrics_in(line)]
-    with fatal(f"Failed to Report logs: {UNAVAILABLE}"):
-        report(flags["s-db"], flags["t"], flags["m"].split(";"), found)
+    names = flags["m"].split(";")
+    if not any(name == names[0] for name, _ in found):
+        log(f"Objective metric {names[0]} is not found in training logs, unavailable value is reported")
+    with fatal("Failed to Report logs: rpc error: code = Unknown desc", RuntimeError):
+        with fatal(f"Failed to Report logs: {UNAVAILABLE}", (OSError, ValueError)):
+            report(flags["s-db"], flags["t"], names, found)
     log(f"Metrics reported. :\n{found}")
 
 

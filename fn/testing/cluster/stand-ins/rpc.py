@@ -17,4 +17,6 @@ def report(address, trial, names, found):
     metrics = [(name, value) for name, value in found if name in names]
     if not any(name == names[0] for name, _ in metrics):
         metrics = [(names[0], "unavailable")]
-    call(address, {"trial": trial, "metrics": metrics})
+    answer = call(address, {"trial": trial, "metrics": metrics})
+    if answer != "ok":
+        raise RuntimeError(answer)

@@ -40,7 +40,7 @@ if __name__ == "__main__":
     try:
         report(flags.s_db, flags.t, flags.m.split(";"), found)
     except OSError as error:
-        sys.exit(
-            "grpc._channel._InactiveRpcError: <_InactiveRpcError of RPC that terminated with:\n"
+        raise RuntimeError(
+            "<_InactiveRpcError of RPC that terminated with:\n"
             f'\tstatus = StatusCode.UNAVAILABLE\n\tdetails = "{error}"\n>'
         )

@@ -9,16 +9,13 @@ import {
   listAt,
   mapAt,
   put,
-} from '../text/json';
-import { JOBSET_JOB } from '../workloads/controllers';
-import type { Pod } from '../workloads/pod';
-import { patchesOf } from '../workloads/train-job/pods';
+} from '../../text/json';
+import { JOBSET_JOB } from '../controllers';
+import type { Pod } from '../pod';
+import { patchesOf } from './pods';
 
-export function runtimeJobOf(pod: Pod): string {
-  return asText(pod.replicas[0]?.labels[JOBSET_JOB]);
-}
-
-export function runtimePod(trainJob: JsonMap, pod: Pod): JsonMap {
+export function runtimePod(trainJob: JsonMap, pod: Pod): { name: string; value: JsonMap } {
+  const job = asText(pod.replicas[0]?.labels[JOBSET_JOB]);
   const spec = mapAt(trainJob, 'spec');
   const { image, command, args, env, resourcesPerNode: resources } = mapAt(spec, 'trainer');
   const given = Object.entries({ image, command, args, env, resources }).filter(
@@ -28,15 +25,13 @@ export function runtimePod(trainJob: JsonMap, pod: Pod): JsonMap {
     name,
     ...(Object.fromEntries(given) as JsonMap),
   }));
-  const layers = [
-    ...patchesOf(spec, runtimeJobOf(pod)).map((patch) => mapAt(patch, 'spec')),
-    { containers },
-  ];
+  const layers = [...patchesOf(spec, job).map((patch) => mapAt(patch, 'spec')), { containers }];
   const { labels, annotations, restartPolicy, specFields } = pod;
-  return {
+  const value = {
     metadata: { labels: { ...labels, ...pod.replicas[0]?.labels }, annotations },
     spec: clone(layers.reduce<Json>(merged, { ...specFields, restartPolicy })),
   };
+  return { name: job, value };
 }
 
 /** Maps merge by key, and lists of named items by name. */

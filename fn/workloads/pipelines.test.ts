@@ -1,0 +1,112 @@
+import * as assert from 'uvu/assert';
+import { COMMAND, experiment, hydrated, operatorJob, podTemplate, run } from '../testing/builders';
+import { rayJob } from '../testing/kinds';
+import { planOf } from '../testing/plans';
+import { suite } from '../testing/suite';
+
+const test = suite('kinds in which one pod of several reports');
+
+const STEP = { image: 'trainer:1', command: COMMAND };
+const OURS = { 'katib-hydrate.dev/primary': 'true' };
+const TRAINS = { labels: { role: 'trains' } };
+const workflow = (templates, primaryPodLabels = undefined) =>
+  experiment({
+    template: {
+      primaryContainerName: 'main',
+      primaryPodLabels,
+      trialSpec: { apiVersion: 'argoproj.io/v1alpha1', kind: 'Workflow', spec: { templates } },
+    },
+  });
+const pipelineRun = (tasks, metadata = undefined) =>
+  experiment({
+    template: {
+      primaryContainerName: 'step-fit',
+      trialSpec: {
+        apiVersion: 'tekton.dev/v1',
+        kind: 'PipelineRun',
+        metadata,
+        spec: { pipelineSpec: { tasks } },
+      },
+    },
+  });
+const task = (name, ...steps) => ({ name, taskSpec: { steps } });
+const jobOf = (object, config = {}) => hydrated([object], config)[0].spec.trialTemplate.trialSpec;
+const modeOf = (object) => planOf([object]).modes.collector;
+const isWrapped = ({ command }) => command[3] === 'katib_hydrate';
+
+test('only the step that the labels pick is wrapped, under either Istio mode', () => {
+  const steps = [
+    { name: 'prepare', script: { image: 'a:1', command: ['python'], source: 'print(1)' } },
+    { name: 'fit', metadata: TRAINS, container: STEP },
+  ];
+  for (const mode of ['native', 'wrap']) {
+    const [prepare, fit] = jobOf(workflow(steps, TRAINS.labels), { istio: { mode } }).spec
+      .templates;
+    assert.equal([prepare.script, fit.container].map(isWrapped), [false, true]);
+    assert.not.match(fit.container.command[2], 'quitquitquit');
+  }
+});
+
+test('a step that is defined elsewhere, or has no command, may be primary and so needs the webhook', () => {
+  const calling = { name: 'all', steps: [[{ name: 'a', templateRef: { name: 'other' } }]] };
+  assert.is(modeOf(workflow([calling, { name: 'fit', container: STEP }])), 'webhook');
+  assert.is(modeOf(workflow([{ name: 'fit', container: { image: 'a:1' } }])), 'webhook');
+  assert.is(modeOf(pipelineRun([{ name: 'fit', taskRef: { name: 'other' } }])), 'webhook');
+});
+
+test("an operator's own references are no reason to doubt a command", () => {
+  const doubts = (object) =>
+    run([object]).findings.filter(({ code }) => code === 'ambiguous-command');
+  const using = (reference) => ({ name: 'fit', ...STEP, args: [`--epochs=${reference}`] });
+  assert.equal(doubts(workflow([{ container: using('{{ inputs.parameters.n }}') }])), []);
+  assert.equal(doubts(pipelineRun([task('a', using('$(params["a b"])'))])), []);
+});
+
+test("a task without the primary container opts out of Katib's webhook, and it alone", () => {
+  const tasks = [task('a', { name: 'prepare', ...STEP }), task('b', { name: 'fit', ...STEP })];
+  for (const metadata of [undefined, { annotations: { 'proxy.istio.io/config': '' } }]) {
+    const job = jobOf(pipelineRun(tasks, metadata));
+    const holders = [...job.spec.pipelineSpec.tasks.map(({ taskSpec }) => taskSpec), job];
+    assert.equal(
+      holders.map((holder) => holder.metadata?.labels?.['katib.kubeflow.org/webhooks']),
+      ['disabled', undefined, undefined],
+    );
+    const meshed = metadata ? job : holders[1];
+    assert.is(meshed.metadata.annotations['traffic.sidecar.istio.io/excludeOutboundPorts'], '6789');
+  }
+});
+
+test("an MPI launcher that Katib's default labels miss is made the primary pod", () => {
+  const roles = { Launcher: 1, Worker: 2 };
+  const trialSpec = operatorJob('MPIJob', 'mpiReplicaSpecs', roles, 'kubeflow.org/v2beta1');
+  for (const mode of ['native', 'webhook']) {
+    const [{ spec }] = hydrated([experiment({ template: { trialSpec } })], { collector: { mode } });
+    const { Launcher, Worker } = spec.trialTemplate.trialSpec.spec.mpiReplicaSpecs;
+    assert.equal(
+      [
+        spec.trialTemplate.primaryPodLabels,
+        ...[Launcher, Worker].map((role) => role.template.metadata.labels),
+      ],
+      [OURS, OURS, undefined],
+    );
+  }
+});
+
+test("a RayJob's collector goes to its submitter alone", () => {
+  const { trialTemplate, metricsCollectorSpec } = hydrated([
+    rayJob({ submitterPodTemplate: podTemplate() }),
+  ])[0].spec;
+  const { submitterPodTemplate: submitter, rayClusterSpec } = trialTemplate.trialSpec.spec;
+  const pods = [submitter, rayClusterSpec.headGroupSpec.template];
+  assert.is(metricsCollectorSpec.collector.kind, 'Custom');
+  assert.equal(trialTemplate.primaryPodLabels, OURS);
+  assert.equal(
+    pods.map(({ metadata, spec }) => [metadata.labels, isWrapped(spec.containers[0])]),
+    [
+      [trialTemplate.primaryPodLabels, true],
+      [undefined, false],
+    ],
+  );
+});
+
+test.run();
