@@ -40,13 +40,18 @@ export const databaseAway =
 
 export const openDatabase = (run) => run.services.relay(run.name, true);
 
-/** As the kernel does when memory runs out. */
+/** As the kernel does when memory runs out. The command is ended with its container, which is no failure. */
+export function killContainer(cluster, { metadata }, container) {
+  const exec = ['exec', '-n', metadata.namespace, metadata.name, '-c', container];
+  return cluster.kubectl([...exec, '--', 'sh', '-c', KILL_CONTAINER]).catch((error) => {
+    if (!error.message.includes('exit code 137')) throw error;
+  });
+}
+
 export async function killCollector(run) {
   const { name } = collectorOf(run.pod);
   await until('the collector to run', () => statusOf(run.pod, name)?.state.running);
-  const exec = ['exec', '-n', run.name, run.pod.metadata.name, '-c', name];
-  // The command can be ended with its container, so it is judged by the restart.
-  const said = await run.cluster.kubectl([...exec, '--', 'sh', '-c', KILL_CONTAINER]).catch(String);
+  const said = await killContainer(run.cluster, run.pod, name).catch(String);
   await until(`the collector to die (${said})`, () => {
     const { state, lastState } = statusOf(run.pod, name);
     return state.terminated ?? lastState.terminated;

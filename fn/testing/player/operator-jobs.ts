@@ -102,7 +102,8 @@ export function workflow(parts = Object.create(null)) {
         primaryContainerName: 'main',
         primaryPodLabels,
         successCondition: 'status.[@this].#(phase=="Succeeded")#',
-        failureCondition: 'status.[@this].#(phase=="Failed")#',
+        // An evicted step ends it as Error, not as Failed.
+        failureCondition: 'status.[@this].#(finishedAt%"2*")#|#(phase!="Succeeded")#',
       },
       spec: parts.spec,
     }),

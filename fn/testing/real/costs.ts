@@ -61,7 +61,7 @@ function samplePeaks(peaks) {
 
 export const costs = (player) =>
   player.checkAll(COSTS, {
-    async 'a trial takes at most 1.5 s longer than a stock one'() {
+    async 'a trial takes at most 1.4 s longer than a stock one'() {
       const [stock, ours] = await sideBySide(
         player,
         `sleep 3; echo ${METRIC}`,
@@ -71,7 +71,7 @@ export const costs = (player) =>
       console.log(
         `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, hydrated ${ours.toFixed(1)} s`,
       );
-      assert.ok(ours - stock <= 1.5);
+      assert.ok(ours - stock <= 1.4);
     },
 
     async "the collector's memory is that of a stock one"() {

@@ -4,6 +4,7 @@ import { Cluster, ref } from '../player/cluster';
 import { LOCK_OUT, lockOut } from '../player/lock-out';
 import { chosenRuns, isChosen, Player } from '../player/play';
 import { KATIB } from '../player/run';
+import { CHAOS, chaos } from './chaos';
 import { COSTS, costs } from './costs';
 import { previews } from './previews';
 
@@ -48,6 +49,7 @@ void player.session(async () => {
   }
   await liveExperiments(player);
   await previews(player);
+  if (isRequested(CHAOS)) await chaos(player);
   if (isRequested(COSTS)) await costs(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });
   else if (isChosen(LOCK_OUT)) console.log(`not run: ${LOCK_OUT}: it needs ON_REQUEST=${LOCK_OUT}`);

@@ -1,0 +1,134 @@
+/** Many trials of every kind, while pods are evicted, collectors are killed and the database restarts. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as assert from 'uvu/assert';
+import { ref } from '../player/cluster';
+import { evict, killContainer } from '../player/disturbances';
+import { operatorExperiment, pipelineRun, trainJob, workflow } from '../player/operator-jobs';
+import { outputOf } from '../player/processes';
+import { collectorOf, conditionOf, Run, statusOf } from '../player/run';
+import { experiment, PARAMETER, SUCCEEDS } from '../player/scenario';
+import { describe } from '../player/verdict';
+
+export const CHAOS = 'chaos';
+const TRIALS = Number(process.env.CHAOS_TRIALS ?? 300);
+const RESTART_COMMAND = process.env.KATIB_HYDRATE_RESTART_DATABASE;
+
+/** A report of an unfinished training would have only the first value, and another trial's a wrong second. */
+const FIRST = '0.01';
+const command = ['sh', '-c', `{ echo accuracy=${FIRST}; sleep 2; echo accuracy=${PARAMETER}; }`];
+const container = { command };
+
+const KINDS = {
+  Job: (spec) => ({ experiment: experiment({ container, job: { backoffLimit: 6 }, spec }) }),
+  TFJob: (spec) => ({
+    experiment: operatorExperiment('TFJob', { Worker: 2 }, { container, spec }),
+  }),
+  TrainJob: (spec) => trainJob(1, { command, spec }),
+  Workflow: (spec) => workflow({ container, spec }),
+  PipelineRun: (spec) => pipelineRun({ container, spec }),
+};
+
+const sweepOf = (maxTrialCount) => ({
+  maxTrialCount,
+  parallelTrialCount: 2,
+  parameters: [
+    { name: 'rate', parameterType: 'double', feasibleSpace: { min: '0.1', max: '0.9' } },
+  ],
+});
+
+function podInTraining(runs) {
+  const pods = runs
+    .flatMap((run) => run.pods)
+    .filter((pod) => collectorOf(pod) && statusOf(pod, collectorOf(pod).name)?.state.running);
+  return pods[Math.floor(Math.random() * pods.length)];
+}
+
+/** Each with the mean number of seconds between two of it, and whether it found something to do. */
+const disturbancesOf = (cluster, runs) => {
+  const toPod = (action) => async () => {
+    const pod = podInTraining(runs);
+    // The pod may end first.
+    return (
+      pod &&
+      action(pod).then(
+        () => true,
+        () => false,
+      )
+    );
+  };
+  return {
+    evictions: [30, toPod((pod) => evict({ cluster, pod }))],
+    'killed collectors': [40, toPod((pod) => killContainer(cluster, pod, collectorOf(pod).name))],
+    'database restarts': [
+      120,
+      async () => {
+        if (RESTART_COMMAND) await outputOf(['sh', '-c', RESTART_COMMAND]);
+        else await cluster.stopDatabase().then((end) => end());
+        return true;
+      },
+    ],
+  };
+};
+
+/** Gives how often each disturbance struck before `work` was done. */
+async function disturbed(work, disturbances) {
+  const over = new AbortController();
+  const counts = {};
+  const loops = Object.entries(disturbances).map(async ([name, [seconds, strike]]) => {
+    const pause = () => sleep(2000 * seconds * Math.random(), true, over).catch(() => false);
+    for (counts[name] = 0; await pause();) if (await strike()) counts[name]++;
+  });
+  await Promise.all([work.finally(() => over.abort()), ...loops]);
+  return counts;
+}
+
+function isRight({ spec, status }) {
+  const [{ min, max }] = status.observation.metrics;
+  return min === FIRST && max === spec.parameterAssignments[0].value;
+}
+
+export const chaos = (player) =>
+  player.checkAll(CHAOS, {
+    async 'every Trial ends, and each that succeeds has its own value'(cluster) {
+      const kinds = [];
+      for (const [kind, sourceOf] of Object.entries(KINDS)) {
+        const { apiVersion } = sourceOf({}).experiment.spec.trialTemplate.trialSpec;
+        if (await cluster.pathOf(ref(apiVersion, kind))) kinds.push(kind);
+        else console.log(`not run: ${CHAOS}: the cluster has no ${kind}`);
+      }
+      const runs = kinds.map((kind) => {
+        const scenario = {
+          ...KINDS[kind](sweepOf(Math.ceil(TRIALS / kinds.length))),
+          // A pod whose collector is killed for good waits this long before it fails.
+          config: { collector: { reportTimeoutSeconds: 120 } },
+          mesh: false,
+          verdicts: { hydrated: SUCCEEDS },
+        };
+        return new Run(cluster, player.services, scenario, 'hydrated');
+      });
+      const play = (run) =>
+        run.play().catch(async (error) => `${error.message}\n${await describe(run)}`);
+      try {
+        const played = Promise.all(runs.map(play));
+        const counts = await disturbed(played, disturbancesOf(cluster, runs));
+        console.log(`     ${JSON.stringify(counts)}`);
+        const ends = runs.map(({ trials }) => {
+          const having = (condition) => trials.filter((trial) => conditionOf(trial) === condition);
+          const [succeeded, failed] = ['Succeeded', 'Failed'].map(having);
+          return {
+            all: trials.length,
+            right: succeeded.filter(isRight).length,
+            failed: failed.length,
+          };
+        });
+        for (const [index, end] of ends.entries())
+          console.log(`     ${kinds[index]}: ${JSON.stringify(end)}`);
+        assert.equal((await played).filter(Boolean), []);
+        for (const { all, right, failed } of ends)
+          assert.ok(right + failed === all && right > failed);
+        assert.ok(Object.values(counts).every(Boolean), 'some disturbance never struck');
+      } finally {
+        await Promise.all(runs.map((run) => run.remove()));
+      }
+    },
+  });
