@@ -20,13 +20,14 @@ export const ambiguousCommands: Check = function* ({ trials }) {
 
 export const unwrappedCommands: Check = function* ({ trials }) {
   for (const { template, plan } of trials) {
-    for (const { pod, trainer, mesh, collector, unwrappable } of plan.pods) {
+    for (const { pod, trainer, mesh, collector, reporter, unwrappable } of plan.pods) {
       if (!unwrappable) continue;
       const place = template.resource.place(trainer?.path ?? pod.path);
       if (unwrappable.code === 'late-variable')
         yield finding('late-variable', place, { name: unwrappable.variable });
-      if (mesh.mayBeClassic && !pod.isServer && !pod.stopsHelpers)
+      if (mesh.mayBeClassic && !pod.isServer && !pod.isStep)
         yield finding('proxy-never-quits', place, { reason: whyUnwrappable(unwrappable) });
+      if (pod.isStep && reporter === 'other') yield finding('collector-may-be-stopped', place, {});
       if (collector && pod.mayRetry) yield finding('failed-attempt-may-report', place, {});
     }
   }

@@ -79,7 +79,7 @@ function withSidecar(
   needs: Needs,
 ): { mesh: MeshPlan; steps: ProxySteps } {
   const { waitTimeoutSeconds: seconds, onTimeout } = context.config.istio;
-  const runsProxy = isWrapMode && needs.isWrappable && !pod.stopsHelpers;
+  const runsProxy = isWrapMode && needs.isWrappable && !pod.isStep;
   const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
   const { quits, route, ports, mustBeClassic } = ending(pod, context, {
     runsProxy,

@@ -79,7 +79,8 @@ function stockPodOf(
   // An unknown entrypoint is taken for one plain word.
   const unknown = command.isKnown ? [] : [wordOf('entrypoint', [], () => undefined)];
   const line = [...unknown, ...words];
-  const invocation = wouldBeRewritten ? invocationOf(line, config.arguments) : EXACT;
+  const isJoined = wouldBeRewritten && !command.endsInScript;
+  const invocation = isJoined ? invocationOf(line, config.arguments) : EXACT;
   const doubt = pod.hasOperatorCommand ? undefined : doubtAbout(line, invocation);
   // The spread comes last: V8 gives a hidden class of its own to each object that adds keys to one.
   const trainer = {

@@ -28,7 +28,11 @@ export function planCommand(
   return {
     isRewritten,
     viaEnvironment,
-    unwrappable: obstacleToWrapping(stock, isLeftAlone, viaEnvironment),
+    // Katib would join a script of ours to the operator's program, as so many words.
+    unwrappable:
+      isRewritten && stock.pod.isStep
+        ? { code: 'operator-command' }
+        : obstacleToWrapping(stock, isLeftAlone, viaEnvironment),
   };
 }
 

@@ -54,3 +54,16 @@ export function peerAuthentication(mode, matchLabels = undefined, namespace = 't
     spec: { selector: matchLabels && { matchLabels }, mtls: { mode } },
   };
 }
+
+export const pipelineRun = (tasks, metadata = undefined) =>
+  experiment({
+    template: {
+      primaryContainerName: 'step-fit',
+      trialSpec: {
+        apiVersion: 'tekton.dev/v1',
+        kind: 'PipelineRun',
+        metadata,
+        spec: { pipelineSpec: { tasks } },
+      },
+    },
+  });

@@ -1,5 +1,5 @@
 import type { Editor } from '../text/edit/editor';
-import { isEmptyCollection, type Json, type Path, samePath } from '../text/json';
+import { isEmptyCollection, isMap, type Json, type Path, samePath } from '../text/json';
 import { hashOf } from './hash';
 import {
   ANNOTATIONS,
@@ -163,7 +163,9 @@ export class Undo {
     // What the user wrote in place of a stand-in is the argument now.
     if (this.substitutions.has(move) && vacancy === undefined) return;
     const [from, list] = [this.resolve(steps), this.resolve(origin.slice(0, -1))];
-    if (from && list) {
+    if (from && list && isMap(this.editor.get(list)))
+      this.editor.transfer('move', from, [...list, origin.at(-1) ?? '']);
+    else if (from && list) {
       const { index } = listStep(origin.at(-1) ?? '');
       const position = vacancy ?? Math.min(index, this.editor.list(list).length);
       this.editor.transfer('move', from, [...list, position]);

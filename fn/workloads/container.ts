@@ -1,5 +1,6 @@
 /** What a container really runs. */
 import type { Config, Entrypoint } from '../config/config';
+import { TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import type { StrictReader } from '../krm/strict-reader';
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
 import type { ContainerPlace, Pod } from './pod';
@@ -12,6 +13,8 @@ export interface Command {
   /** Likewise the last of them, where a runtime gives the `args`. */
   inheritedArgs: string[];
   isKnown: boolean;
+  /** The last item is a Tekton step's `script`, which a wrapper has to move to `args`. */
+  endsInScript?: true;
 }
 
 /** A container as it will run, from the template, the runtime and `entrypoints`. */
@@ -33,26 +36,35 @@ export function effectiveContainer(
     isAbsent(own[field])
       ? { items: listAt(base, field).map(asText), isInherited: true }
       : { items: reader.strings([...path, field]), isInherited: false };
-  const command = commandOf(
-    part('command'),
-    part('args'),
-    entrypointOf(stringAt(fields, 'image') ?? '', config),
-  );
-  // A Tekton step with either of these may have no command.
-  const isStepElsewhere = !isAbsent(own.script ?? own.ref);
   const env = reader.list([...path, 'env']);
   const isKept = (variable: Json) =>
     !env.some((other) => at(other, 'name') === at(variable, 'name'));
-  return {
-    name,
-    path,
-    fields,
-    env: [...listAt(base, 'env').filter(isKept), ...env],
-    command: {
-      ...command,
-      isKnown: command.isKnown && !pod.hasOperatorCommand && !isStepElsewhere,
-    },
-  };
+  const allEnv = [...listAt(base, 'env').filter(isKept), ...env];
+  const image = entrypointOf(stringAt(fields, 'image') ?? '', config);
+  const command = isAbsent(own.script ?? own.ref)
+    ? commandOf(part('command'), part('args'), image)
+    : scriptCommand(fields, allEnv);
+  const isKnown = command.isKnown && !pod.hasOperatorCommand;
+  return { name, path, fields, env: allEnv, command: { ...command, isKnown } };
+}
+
+/** Tekton runs a step's `script` from a file. A shell's runs the same as an argument, unless Kubernetes would expand it. */
+function scriptCommand({ script, args, envFrom }: JsonMap, env: readonly Json[]): Command {
+  const text = asText(script);
+  const shebang = /^\s*#!\s*(.*)/.exec(text)?.[1]?.trim() ?? '/bin/sh -e';
+  const isDefined = (name: string) =>
+    !isAbsent(envFrom) ||
+    name === TRIAL_NAME_VARIABLE ||
+    env.some((own) => at(own, 'name') === name);
+  const isExpanded = [...text.matchAll(/\$\$|\$\((\w+)\)/g)].some(
+    ([, name]) => name === undefined || isDefined(name),
+  );
+  const isShell = /^(?:\S*\/env )?(?:\S*\/)?(?:ba|da|a)?sh(?: -[eux]+)?$/.test(shebang);
+  if (text === '' || !isShell || isExpanded || listAt(args).length > 0)
+    return { items: [], inherited: [], inheritedArgs: [], isKnown: false };
+  const inherited = [...shebang.split(' '), '-c'];
+  const items = [...inherited, text];
+  return { items, inherited, inheritedArgs: [], isKnown: true, endsInScript: true };
 }
 
 export function entrypointOf(image: string, config: Config): Entrypoint | undefined {

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { COMMAND, experiment, hydrated, operatorJob, podTemplate, run } from '../testing/builders';
-import { rayJob } from '../testing/kinds';
+import { pipelineRun, rayJob } from '../testing/kinds';
 import { planOf } from '../testing/plans';
 import { suite } from '../testing/suite';
 
@@ -15,18 +15,6 @@ const workflow = (templates, primaryPodLabels = undefined) =>
       primaryContainerName: 'main',
       primaryPodLabels,
       trialSpec: { apiVersion: 'argoproj.io/v1alpha1', kind: 'Workflow', spec: { templates } },
-    },
-  });
-const pipelineRun = (tasks, metadata = undefined) =>
-  experiment({
-    template: {
-      primaryContainerName: 'step-fit',
-      trialSpec: {
-        apiVersion: 'tekton.dev/v1',
-        kind: 'PipelineRun',
-        metadata,
-        spec: { pipelineSpec: { tasks } },
-      },
     },
   });
 const task = (name, ...steps) => ({ name, taskSpec: { steps } });
@@ -52,6 +40,34 @@ test('a step that is defined elsewhere, or has no command, may be primary and so
   assert.is(modeOf(workflow([calling, { name: 'fit', container: STEP }])), 'webhook');
   assert.is(modeOf(workflow([{ name: 'fit', container: { image: 'a:1' } }])), 'webhook');
   assert.is(modeOf(pipelineRun([{ name: 'fit', taskRef: { name: 'other' } }])), 'webhook');
+});
+
+test("a shell's script becomes an argument, unless that would change how it runs", () => {
+  const stepAfter = (fields) =>
+    jobOf(pipelineRun([task('a', { name: 'fit', image: 'a:1', ...fields })])).spec.pipelineSpec
+      .tasks[0].taskSpec.steps[0];
+  for (const [script, shell] of [
+    ['prepare; fit $(date) $(params.lr)', ['/bin/sh', '-e', '-c']],
+    ['#!/usr/bin/env bash\nfit\n', ['/usr/bin/env', 'bash', '-c']],
+  ]) {
+    const step = stepAfter({ script });
+    assert.equal([step.command.slice(4), step.args, step.script], [shell, [script], undefined]);
+    assert.match(step.command[2], '\n"$@" >&3');
+  }
+  for (const fields of [
+    { script: '#!/usr/bin/env python3\nfit()' },
+    { script: 'fit --pid $$' },
+    { script: 'fit $(nproc)', env: [{ name: 'nproc', value: '1' }] },
+    { script: 'fit "$1"', args: ['a'] },
+  ])
+    assert.equal(stepAfter(fields), { name: 'fit', image: 'a:1', ...fields });
+});
+
+test("a step that Katib's webhook rewrites gets no wrapper, which would not survive that", () => {
+  const job = jobOf(workflow([{ name: 'fit', container: STEP }]), {
+    collector: { mode: 'webhook' },
+  });
+  assert.equal(job.spec.templates[0].container, STEP);
 });
 
 test("an operator's own references are no reason to doubt a command", () => {

@@ -20,7 +20,7 @@ function stepPod(metadata: Path, containers: ContainerPlace[], lateLabels: strin
     metadata,
     containers,
     hasOperatorCommand: containers.length === 0,
-    stopsHelpers: true,
+    isStep: true,
     isServer: false,
     isPeer: false,
     count: 1,

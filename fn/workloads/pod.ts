@@ -51,8 +51,11 @@ export interface Pod extends PodMetadata {
   containers: ContainerPlace[];
   /** Its command is the operator's business, whatever the template says. */
   hasOperatorCommand: boolean;
-  /** Its operator stops its other containers, a classic proxy among them, once the work is done. */
-  stopsHelpers?: true;
+  /**
+   * It is a step of a pipeline. Its operator puts a program of its own before the command, and stops
+   * the other containers, a classic proxy or a collector among them, once the work is done.
+   */
+  isStep?: true;
   /** It serves other pods, and is deleted when they are done. */
   isServer: boolean;
   /** It runs beside the trial's other pods, and may talk to them. */

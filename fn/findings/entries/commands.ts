@@ -29,6 +29,13 @@ export const COMMAND_ENTRIES = {
       'Set collector.waitAllProcesses to false, or let the function see the command and handle Istio.',
     why: 'By default the collector waits for every process of the pod, and a sidecar ends only after the collector does. It is an error where the input shows both that setting and the sidecar.',
   },
+  'collector-may-be-stopped': {
+    severity: 'warning',
+    message: "Katib's own collector serves this step, and may be stopped before it has reported",
+    remedy:
+      "Write the step inline, with a command or a shell's script, and without early stopping.",
+    why: "Argo and Tekton stop a pod's other containers when its steps have ended. Only our wrapper holds a step back until the metrics are stored. Katib's docs give a change to Tekton's nop image that also serves.",
+  },
   'helper-may-not-end': {
     severity: 'warning',
     message: 'The trial ends only when the container {name} does{outlook}',

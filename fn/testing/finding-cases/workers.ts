@@ -3,6 +3,7 @@ import {
   INITIALIZER,
   MPI_RUNTIME,
   peerAuthentication,
+  pipelineRun,
   rayJob,
   runtime,
   runtimeJob,
@@ -76,6 +77,11 @@ export const WORKERS_CASES = {
       [trainJob(), runtime([TRAINER])],
       "Trainer's label",
     ],
+  ],
+  'collector-may-be-stopped': [
+    [{ taskRef: { name: 'fit' } }, { taskSpec: { steps: [{ name: 'fit', script: 'fit' }] } }].map(
+      (task) => [pipelineRun([task])],
+    ),
   ],
   'primary-container-missing': [
     [

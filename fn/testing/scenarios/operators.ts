@@ -9,6 +9,7 @@ import {
   type Scenarios,
   STRICT_MTLS,
   SUCCEEDS,
+  TRAIN,
   TRAINING,
 } from '../player/scenario';
 import { until } from '../player/waiting';
@@ -60,6 +61,12 @@ export const scenarios: Scenarios = {
       verdicts: { hydrated: { ...FAILS, trainings: 1 } },
     },
   })),
+
+  'a PipelineRun whose step is a script': {
+    ...pipelineRun({ step: { command: undefined, script: `${TRAIN} 'a b'\necho accuracy=0.5` } }),
+    mesh: false,
+    verdicts: { hydrated: { ...SUCCEEDS, args: ['a b'], metrics: { accuracy: '0.5..0.75' } } },
+  },
 
   "a TrainJob with the runtime's OnFailure and a backoffLimit of 0": {
     ...trainJob(1, { job: { backoffLimit: 0 } }),
