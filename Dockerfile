@@ -9,7 +9,7 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY schemas schemas
 COPY fn fn
-RUN npm run build
+RUN npm run build -- --no-types
 
 FROM ${GLIBC_NODE_IMAGE} AS glibc-node
 

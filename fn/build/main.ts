@@ -39,29 +39,10 @@ const inputs = [
 chmodSync(join(root, executable), 0o755);
 writeFileSync(join(root, 'dist', 'THIRD-PARTY-LICENSES'), thirdPartyLicenses(root, inputs));
 
-const declarations = [
-  '--declaration',
-  '--emitDeclarationOnly',
-  '--noCheck',
-  '--rootDir',
-  '.',
-  '--outDir',
-  'dist/types',
-];
-const settings = [
-  '--target',
-  'ES2023',
-  '--module',
-  'Node20',
-  '--strict',
-  '--resolveJsonModule',
-  '--types',
-  'node',
-];
 // They take half of the build's time, and no test of `npm test` reads them.
 if (!process.argv.includes('--no-types'))
   execFileSync(
     process.execPath,
-    [require.resolve('typescript/bin/tsc'), ...declarations, ...settings, 'fn/index.ts'],
+    [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'],
     { cwd: root, stdio: 'inherit' },
   );

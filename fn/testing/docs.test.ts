@@ -1,11 +1,11 @@
 import { diffLines } from 'diff';
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { OPTIONS } from '../cli/arguments';
 import { HELP } from '../cli/help';
 import { CODES } from '../findings/catalogue';
-import { filesIn } from './folders';
+import { brokenLinks, linksOf, pagesIn } from './links';
 import { ROOT } from './paths';
 import { configurationPage, findingsPage } from './reference';
 import { assertMatchesFile } from './stored';
@@ -35,22 +35,9 @@ test('--help and the commands page each list exactly the options that there are'
 });
 
 test('every link leads to a file, and the README lists every page', () => {
-  const pagesIn = (folder) =>
-    Object.keys(filesIn(join(ROOT, folder))).flatMap((name) =>
-      name.endsWith('.md') ? [join(folder, name)] : [],
-    );
-  const linksOf = (page) =>
-    Array.from(
-      readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-      ([, target]) => join(dirname(page), target),
-    );
-  const links = ['README.md', ...pagesIn('docs'), ...pagesIn('examples')].flatMap(linksOf);
+  assert.equal(brokenLinks(ROOT), []);
   assert.equal(
-    links.filter((link) => !existsSync(join(ROOT, link))),
-    [],
-  );
-  assert.equal(
-    pagesIn('docs').filter((page) => !linksOf('README.md').includes(page)),
+    pagesIn(ROOT, 'docs').filter((page) => !linksOf(ROOT, 'README.md').includes(page)),
     [],
   );
 });

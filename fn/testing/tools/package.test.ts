@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { engines } from '../../../package.json';
 import { freshCheckout } from '../checkout';
 import { outputOf } from '../cli';
-import { EXAMPLES } from '../examples';
 import { folderWith } from '../folders';
+import { brokenLinks } from '../links';
 import { suite } from '../suite';
 
 const test = suite('the npm package, installed elsewhere');
@@ -16,44 +17,66 @@ if (findings[0]?.code === 'no-such-code') throw new Error();
 console.log(findings[0]?.code, typeof katibHydrate.usage);
 `;
 
-function installed(source) {
-  const cwd = folderWith({ 'package.json': '{"private": true}', 'user.mts': USER_CODE });
-  outputOf('npm', ['install', '--prefer-offline', source], { cwd });
-  const quickstart = join(EXAMPLES, 'quickstart');
-  const stdout = outputOf(
-    join(cwd, 'node_modules', '.bin', 'katib-hydrate'),
-    ['render', join(quickstart, 'manifests')],
-    { cwd },
-  );
-  assert.fixture(stdout, readFileSync(join(quickstart, 'expected.yaml'), 'utf8'));
-  return cwd;
-}
+const checkout = freshCheckout();
+let tarball;
 
-test('from npm pack, with its schema and a typed library', () => {
-  const checkout = freshCheckout();
+function packed() {
   outputOf('npm', ['ci', '--prefer-offline', '--ignore-scripts'], { cwd: checkout });
   // Without --silent, as pre-commit runs it.
-  const tarball = outputOf('npm', ['pack'], { cwd: checkout }).trim();
-  const cwd = installed(join(checkout, tarball));
-  assert.ok(
-    existsSync(join(cwd, 'node_modules', 'katib-hydrate', 'schemas', 'katib-hydrate.schema.json')),
-  );
-  outputOf(
-    process.execPath,
-    [
-      require.resolve('typescript/bin/tsc'),
-      '--strict',
-      '--module',
-      'node16',
-      '--target',
-      'es2022',
-      'user.mts',
-    ],
-    { cwd },
-  );
-  assert.is(outputOf(process.execPath, ['user.mjs'], { cwd }), 'empty-input string\n');
-});
+  return join(checkout, outputOf('npm', ['pack'], { cwd: checkout }).trim());
+}
 
-test('from a Git URL', () => void installed(`git+file://${freshCheckout()}`));
+const SOURCES = {
+  'a tarball': () => (tarball ??= packed()),
+  'a Git URL': () => `git+file://${checkout}`,
+};
+
+/** An environment whose `node` and `npm` are those of the program `nodeMAJOR`. */
+function environmentOf(major) {
+  const node = realpathSync(outputOf('sh', ['-c', `command -v node${major}`]).trim());
+  // `npm run` puts the checkout's tools on the PATH, where a user has none.
+  const path = process.env.PATH.split(delimiter).filter((entry) => !entry.includes('node_modules'));
+  const env = { ...process.env, PATH: [dirname(node), ...path].join(delimiter) };
+  assert.match(outputOf('node', ['--version'], { env }), `v${major}.`);
+  return env;
+}
+
+function assertWorks(executable, root, options) {
+  const quickstart = join(root, 'examples', 'quickstart');
+  assert.fixture(
+    outputOf(executable, ['render', join(quickstart, 'manifests')], options),
+    readFileSync(join(quickstart, 'expected.yaml'), 'utf8'),
+  );
+  assert.ok(existsSync(join(root, 'schemas', 'katib-hydrate.schema.json')));
+  assert.equal(brokenLinks(root), []);
+}
+
+const majors = engines.node.match(/(?<=\^)\d+/g);
+for (const major of [majors[0], majors.at(-1)]) {
+  for (const [name, source] of Object.entries(SOURCES)) {
+    test(`on Node ${major}, globally from ${name}`, () => {
+      const cwd = folderWith();
+      const options = { cwd, env: environmentOf(major), timeout: 600_000 };
+      outputOf(
+        'npm',
+        ['install', '--prefer-offline', '--global', '--prefix', cwd, source()],
+        options,
+      );
+      const root = join(cwd, 'lib', 'node_modules', 'katib-hydrate');
+      assertWorks(join(cwd, 'bin', 'katib-hydrate'), root, options);
+    });
+
+    test(`on Node ${major}, as a typed dependency from ${name}`, () => {
+      const cwd = folderWith({ 'package.json': '{"private": true}', 'user.mts': USER_CODE });
+      const options = { cwd, env: environmentOf(major), timeout: 600_000 };
+      outputOf('npm', ['install', '--prefer-offline', source()], options);
+      const modules = join(cwd, 'node_modules');
+      assertWorks(join(modules, '.bin', 'katib-hydrate'), join(modules, 'katib-hydrate'), options);
+      const flags = ['--strict', '--module', 'node16', '--target', 'es2022'];
+      outputOf('node', [require.resolve('typescript/bin/tsc'), ...flags, 'user.mts'], options);
+      assert.is(outputOf('node', ['user.mjs'], options), 'empty-input string\n');
+    });
+  }
+}
 
 test.run();
