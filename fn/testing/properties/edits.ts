@@ -1,6 +1,6 @@
 /** What people and tools do to hydrated manifests. Each edit works on a source too, for comparison. */
 import { isDeepStrictEqual } from 'node:util';
-import { applyPatch, createPatch } from 'diff';
+import { structuredPatch } from 'diff';
 import { configMap, experiment, job, operatorJob } from '../builders';
 import { objectsIn, readAll, toYaml } from '../second-reader';
 
@@ -133,12 +133,25 @@ function byStructure(base, ours, theirs) {
   return isList ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }
 
-/** As Git merges. */
+/** As Git merges: each side's changes are made at their lines of the base, unless two touch. */
 function byLines(...sides) {
-  const [base, ours, theirs] = sides.map((side) => toYaml(side));
-  const text = applyPatch(ours, createPatch('a', base, theirs, '', '', { context: 2 }));
-  if (text === false) throw new Conflict();
-  return objectsIn(text)[0];
+  const [base, ...branches] = sides.map((side) => toYaml(side));
+  const changes = branches
+    .flatMap((text) => structuredPatch('', '', base, text, '', '', { context: 0 }).hunks)
+    .map(({ oldStart, oldLines, lines }) => ({
+      start: oldStart - 1,
+      count: oldLines,
+      added: lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1)),
+    }))
+    .sort((left, right) => right.start - left.start);
+  const lines = base.split('\n');
+  for (const [index, change] of changes.entries()) {
+    const below = changes[index - 1];
+    if (isDeepStrictEqual(change, below)) continue;
+    if (below && change.start + change.count >= below.start) throw new Conflict();
+    lines.splice(change.start, change.count, ...change.added);
+  }
+  return objectsIn(lines.join('\n'))[0];
 }
 
 class Conflict extends Error {}
