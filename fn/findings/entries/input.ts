@@ -43,7 +43,7 @@ export const INPUT_ENTRIES = {
     severity: 'info',
     message: 'This YAML is not a Kubernetes object, so it is left out',
     remedy: 'If it is meant to be one, give it apiVersion and kind.',
-    why: 'Folders often hold Helm values, CI settings and the like beside manifests.',
+    why: 'Folders often hold Helm values, CI settings and the like beside manifests. A file is left out only if none of it looks like an object.',
   },
   'invalid-config': {
     severity: 'error',

@@ -1,4 +1,5 @@
 /** Reads the keys of plain block YAML without parsing it, which is what makes large inputs cheap. */
+import { memoize } from '../memoize';
 import { isPlainWord } from '../scalars';
 
 const FIRST_CONTENT = /^(?:(?:---(?=\s))?[ \t]*(?:#[^\n]*|\r)?\n){0,200}( *)(- +)?(?=[A-Za-z])/;
@@ -19,14 +20,8 @@ export function isOneWord({ value = '', below }: Field): boolean {
   return isPlainWord(value) && !/^[ \t]*[^\s#]/m.test(below);
 }
 
-const linePatterns = new Map<number, RegExp>();
-
 /** Finds the lines that are indented no further than `column`, comments aside. */
-function linePattern(column: number): RegExp {
-  const pattern = linePatterns.get(column) ?? new RegExp(`\n {0,${column}}[^ \r\n#]`, 'g');
-  linePatterns.set(column, pattern);
-  return pattern;
-}
+const linePattern = memoize((column: number) => new RegExp(`\n {0,${column}}[^ \r\n#]`, 'g'));
 
 /** A map's fields. Undefined means that it takes a parser to be sure. With `inList`, the text is a list of one map. */
 export function scanMap(text: string, inList: boolean): Map<string, Field> | undefined {
