@@ -1,4 +1,5 @@
 /** The annotations with which one object departs from the config. */
+import { CATALOGUE, isCode } from '../findings/catalogue';
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { StoredResource } from '../krm/stored-resource';
@@ -46,9 +47,16 @@ export function settingsOf(resource: StoredResource): OwnSetting[] {
         ? { key, value, place: resource.place([...ANNOTATIONS, name]), isShort: true }
         : [];
     });
-  // What release 0.2 stored has to stay readable, and may name the edition that its record has.
-  const isRead = ({ key }: Setting) => key !== 'edition' || !(RECORD_ANNOTATION in annotations);
-  return [...linesOf(resource, annotations[SET] ?? '').filter(isRead), ...short];
+  const lines = linesOf(resource, annotations[SET] ?? '');
+  return [...(RECORD_ANNOTATION in annotations ? lines.flatMap(stillKnown) : lines), ...short];
+}
+
+/** What a release stored has to stay readable, though it names an edition, or a finding that is gone or an error now. */
+function stillKnown(setting: OwnSetting): OwnSetting[] {
+  if (setting.key !== 'findings.suppress') return setting.key === 'edition' ? [] : [setting];
+  const codes = setting.value.split(',').map((code) => code.trim());
+  const known = codes.filter((code) => isCode(code) && CATALOGUE[code].severity !== 'error');
+  return [{ ...setting, value: known.join(',') }];
 }
 
 function linesOf(resource: StoredResource, text: Json): OwnSetting[] {

@@ -9,7 +9,7 @@ import { cli } from '../testing/cli';
 import { VERSION } from './record';
 import { filesIn } from '../testing/folders';
 import { ROOT } from '../testing/paths';
-import { commentsIn, objectsIn } from '../testing/second-reader';
+import { commentsIn, objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
 const test = suite('what releases wrote');
@@ -112,6 +112,16 @@ test('an older collector that the source has outgrown is an error, by metric, pa
       assert.match(message, unread);
     }
   }
+});
+
+test('a stored object still renders if its own settings suppress a finding that is gone', () => {
+  const stored = objectsIn(files['v2/native/hydrated.yaml']).find(
+    ({ kind }) => kind === 'Experiment',
+  );
+  stored.metadata.annotations['katib-hydrate.dev/set'] =
+    'findings.suppress=old-edition,pod-cannot-start,live-experiment-kept';
+  const { ok, findings } = render(toYaml(stored));
+  assert.equal([ok, findings.filter(({ code }) => code === 'live-experiment-kept')], [true, []]);
 });
 
 test('the hash of a source, and so a hashed name, is what version 3 froze', () => {
