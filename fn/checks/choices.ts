@@ -1,16 +1,14 @@
 /** What was chosen for each template, and what could not be used. */
 import { isChoice } from '../config/annotations';
-import { schemaAt } from '../config/schema';
 import { finding } from '../findings/finding';
 import { OBSTACLES } from '../findings/reasons';
 import { webhookSetup } from '../katib/collector-setup';
+import { databaseOf } from '../katib/database';
 import type { TrialPlan } from '../plan/plan';
 import { asText, type JsonMap, stringAt } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { findTemplates } from '../workloads/templates';
 import { type Check, inUse } from './check';
-
-const DEFAULT_DATABASE = schemaAt(['spec', 'collector', 'dbManager'])?.default;
 
 export const unplannedTemplates: Check = function* ({ inventory, trials, kept }) {
   const { templates, findings } = findTemplates(inventory);
@@ -25,7 +23,7 @@ export const unplannedTemplates: Check = function* ({ inventory, trials, kept })
   }
 };
 
-export const chosenModes: Check = function* ({ trials }) {
+export const chosenModes: Check = function* ({ inventory, trials }) {
   for (const { template, plan, config } of trials) {
     const place = template.resource.place(template.path);
     const modes = {
@@ -36,10 +34,10 @@ export const chosenModes: Check = function* ({ trials }) {
     for (const { resource, optionsPath } of template.isShared ? template.owners : [])
       yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
     const stock = plan.pods.map(({ collector }) => collector).find(Boolean);
-    const { dbManager } = config.collector;
+    const { address, isAssumed } = databaseOf(inventory, config);
     const assumptions = [
       stock?.isImageAssumed && `the collector image ${stock.image}`,
-      stock && dbManager === DEFAULT_DATABASE && `the database manager at ${dbManager}`,
+      stock && isAssumed && `the database manager at ${address}`,
     ].filter(Boolean);
     if (assumptions.length > 0)
       yield finding('default-assumed', place, { assumptions: assumptions.join(' and ') });

@@ -34,7 +34,7 @@ export interface Config {
   };
   collector: {
     mode: CollectorMode;
-    dbManager: string;
+    dbManager: string | null;
     route: 'auto' | 'mesh' | 'direct';
     reportTimeoutSeconds: number;
     registry: string | null;

@@ -1,5 +1,4 @@
 /** The parts of Katib itself that are in the input. */
-import type { Config } from '../config/config';
 import { isWebhookConfiguration, isWorkload } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import { type Json, listAt, type Path, stringAt } from '../text/json';
@@ -56,21 +55,4 @@ export function katibWebhooks(inventory: Inventory): KatibWebhook[] {
         }),
       ),
   );
-}
-
-/** Where Katib itself runs: beside its database manager, and wherever the input puts its controller. */
-export function katibNamespaces(inventory: Inventory, config: Config): Set<string | undefined> {
-  return new Set([
-    databaseNamespace(config),
-    ...katibWorkloads(inventory, 'controller').map(({ namespace }) => namespace),
-  ]);
-}
-
-/** A short name, an address or a host outside the cluster says nothing of it, so the usual one is taken. */
-export function databaseNamespace(config: Config): string {
-  return /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/.exec(config.collector.dbManager)?.[1] ?? 'kubeflow';
-}
-
-export function databasePort(config: Config): number {
-  return Number(config.collector.dbManager.split(':')[1]);
 }

@@ -16,7 +16,7 @@ import {
 } from '../istio/pods';
 import { meshConfigIn } from '../istio/policies';
 import { EARLY_STOPPING_PORT } from '../katib/collector';
-import { databasePort } from '../katib/install';
+import { databaseOf } from '../katib/database';
 import { asText, listAt } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { TemplateContext } from './template-context';
@@ -91,7 +91,7 @@ function withSidecar(
   const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, context.inventory);
   const present = written.split(',').map(Number);
   const missing = [...new Set(ports)].filter((port) => !present.includes(port));
-  const isExcluded = present.includes(databasePort(context.config));
+  const isExcluded = present.includes(databaseOf(context.inventory, context.config).port);
   return {
     mesh: {
       ...LEFT_ALONE,
@@ -147,7 +147,7 @@ function ending(pod: Pod, context: TemplateContext, situation: Situation): Endin
     quits,
     route,
     ports: [
-      ...(route === 'direct' ? [databasePort(context.config)] : []),
+      ...(route === 'direct' ? [databaseOf(context.inventory, context.config).port] : []),
       ...(reporter === 'other' ? earlyStoppingPorts(context) : []),
       ...(needsDns ? [DNS_PORT] : []),
     ],

@@ -4,7 +4,8 @@ import type { Inventory } from '../inventory/inventory';
 import { joinsMesh } from '../istio/namespaces';
 import { refusesSidecar } from '../istio/pods';
 import { egressOf, hasMtlsPolicies, mtlsOf } from '../istio/policies';
-import { databaseNamespace, databasePort, katibWorkloads } from '../katib/install';
+import { databaseOf } from '../katib/database';
+import { katibWorkloads } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { mapAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
@@ -18,7 +19,7 @@ export function databasePlace(
   inventory: Inventory,
   config: Config,
 ): 'outside' | 'inside' | 'strict' {
-  const namespace = databaseNamespace(config);
+  const { namespace, podPort } = databaseOf(inventory, config);
   const workload = katibWorkloads(inventory, 'db-manager').find(
     (resource) => (resource.namespace ?? namespace) === namespace,
   );
@@ -28,7 +29,7 @@ export function databasePlace(
     labels: { [KATIB_COMPONENT]: 'db-manager', ...mapAt(metadata, 'labels') },
     annotations: mapAt(metadata, 'annotations'),
   };
-  const mtls = mtlsOf(inventory, { namespace, labels: pod.labels }, databasePort(config));
+  const mtls = mtlsOf(inventory, { namespace, labels: pod.labels }, podPort);
   const labels = namespaceLabels(inventory, namespace);
   const isExpected = mtls !== undefined && (mtls.isTargeted || workload !== undefined);
   const isInside =
@@ -45,10 +46,10 @@ export function isHiddenFrom(
   inventory: Inventory,
   config: Config,
 ): boolean {
-  const [service = ''] = config.collector.dbManager.split(/[.:]/);
+  const database = databaseOf(inventory, config);
   return owners.some(({ resource: { namespace } }) => {
     const { isRegistryOnly, sees } = egressOf(inventory, { namespace, labels });
-    if (sees(service, databaseNamespace(config))) return false;
+    if (sees(database.service, database.namespace)) return false;
     // To a service that it does not know, a proxy sends plain text.
     return isRegistryOnly || databasePlace(inventory, config) === 'strict';
   });

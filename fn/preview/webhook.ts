@@ -11,6 +11,7 @@ import {
 } from '../katib/collector';
 import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
 import { webhookSetup } from '../katib/collector-setup';
+import { databaseOf } from '../katib/database';
 import { decode } from '../katib/go/decode';
 import { controllerSetting } from '../katib/katib-config';
 import { KATIB_EXPERIMENT, KATIB_TRIAL } from '../katib/labels';
@@ -103,7 +104,7 @@ function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: Tri
     imagePullPolicy,
     args: collectorFlags(owner, {
       trialName,
-      dbManager: config.collector.dbManager,
+      dbManager: databaseOf(inventory, config).address,
       path: metricsLocation(owner)?.path,
       waitAll,
     }),

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix';
 import { finding } from '../findings/finding';
 import { ISTIO_LABELS, istioLabels, type Labels } from '../istio/namespaces';
-import { katibNamespaces } from '../katib/install';
+import { katibNamespaces } from '../katib/database';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { istioNamespaces } from '../krm/order';
 import { namespaceLabels } from '../workloads/namespaces';

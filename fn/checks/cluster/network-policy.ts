@@ -3,7 +3,8 @@ import type { Config } from '../../config/config';
 import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { EARLY_STOPPING_PORT } from '../../katib/collector';
-import { databaseNamespace, databasePort, katibWorkloads } from '../../katib/install';
+import { databaseOf } from '../../katib/database';
+import { katibWorkloads } from '../../katib/install';
 import { controllerSetting } from '../../katib/katib-config';
 import { KATIB_COMPONENT } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
@@ -29,7 +30,12 @@ const blockedDatabase: Check = function* ({ inventory, config, trials }) {
     if (name === undefined || checked.has(name)) continue;
     checked.add(name);
     const policies = named(
-      blockers(endpoint(name, inventory), database, databasePort(config), inventory),
+      blockers(
+        endpoint(name, inventory),
+        database,
+        databaseOf(inventory, config).podPort,
+        inventory,
+      ),
     );
     if (policies)
       yield finding('database-unreachable', resource.place(NAMESPACE), { policies, name });
@@ -87,7 +93,7 @@ function componentOf(name: string, inventory: Inventory, config: Config): Endpoi
     ? mapAt(inventory.current(workload), 'spec', 'template', 'metadata', 'labels')
     : { [KATIB_COMPONENT]: name };
   const namespace = name === 'controller' ? workload?.namespace : undefined;
-  return endpoint(namespace ?? databaseNamespace(config), inventory, labels);
+  return endpoint(namespace ?? databaseOf(inventory, config).namespace, inventory, labels);
 }
 
 function named(policies: readonly Resource[]): string {

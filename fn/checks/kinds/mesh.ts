@@ -4,7 +4,7 @@ import type { Inventory } from '../../inventory/inventory';
 import { bypassOf } from '../../istio/bypass';
 import { isAmbient } from '../../istio/namespaces';
 import { egressOf, mtlsOf } from '../../istio/policies';
-import { katibNamespaces } from '../../katib/install';
+import { katibNamespaces } from '../../katib/database';
 import { suggestionLabels } from '../../katib/labels';
 import type { PodPlan } from '../../plan/plan';
 import { namespaceLabels } from '../../workloads/namespaces';

@@ -6,6 +6,7 @@ import {
   metricsLocation,
 } from '../../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
+import { databaseOf } from '../../katib/database';
 import {
   asText,
   at,
@@ -40,7 +41,7 @@ export function planCollector(
   context: TemplateContext,
   isWrapped: boolean,
 ): CollectorPlan {
-  const { template, modes, setup, trialName, config } = context;
+  const { template, inventory, modes, setup, trialName, config } = context;
   const { pod, trainer } = stock;
   const owner = soleOwner(template);
   const [format, wanted] = [FORMATS[owner?.collectorKind ?? ''], owner && metricsLocation(owner)];
@@ -77,7 +78,7 @@ export function planCollector(
     flags: collectorFlags(owner, {
       // Katib fills in no placeholder outside the template.
       trialName: isSidecar ? trialName.text : `$(${TRIAL_NAME_VARIABLE})`,
-      dbManager: config.collector.dbManager,
+      dbManager: databaseOf(inventory, config).address,
       path: location.path,
     }),
     env: [
