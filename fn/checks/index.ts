@@ -14,6 +14,7 @@ import { endlessHelpers, waitingCollectors } from './hangs';
 import { KIND_CHECKS } from './kinds';
 import { helmHooks } from './helm-hooks';
 import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
+import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
@@ -60,6 +61,8 @@ export const CHECKS: readonly Check[] = [
   ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,
+  refusedTrialPods,
+  refusedSuggestions,
   blockedTraffic,
   sparingKept(refusedPods),
   oldVersions,

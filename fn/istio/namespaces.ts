@@ -1,6 +1,8 @@
 /** What Istio makes of a namespace's labels. */
-import type { NamespaceRule } from '../config/config';
+import picomatch from 'picomatch/posix';
+import type { Config, NamespaceRule } from '../config/config';
 import { isAbsent, type JsonMap } from '../text/json';
+import { memoize } from '../text/memoize';
 import { ISTIO_DATAPLANE, ISTIO_INJECTION, ISTIO_REVISION } from './keys';
 import { asksForSidecar, type PodMetadata, refusesSidecar } from './pods';
 
@@ -20,16 +22,24 @@ export function isAmbient(ofNamespace: JsonMap, ofPod: JsonMap): boolean {
   return (ofPod[ISTIO_DATAPLANE] ?? ofNamespace[ISTIO_DATAPLANE]) === 'ambient';
 }
 
-/** This beats a pod's opt-in. */
+/** Any other value than `enabled` beats a pod's opt-in. */
 export function forbidsSidecars(labels: JsonMap): boolean {
-  return labels[ISTIO_INJECTION] === 'disabled';
+  return (labels[ISTIO_INJECTION] ?? 'enabled') !== 'enabled';
 }
 
-/** Whether a pod in a namespace with these labels gets a sidecar or is in the ambient mesh. */
-export function joinsMesh(pod: PodMetadata, labels: JsonMap): boolean {
-  if (isAmbient(labels, pod.labels)) return true;
-  if (refusesSidecar(pod) || forbidsSidecars(labels)) return false;
-  return asksForSidecar(pod) || injectsSidecars(labels);
+export type Dataplane = 'sidecar' | 'ambient' | 'none';
+
+/** How a pod in a namespace with these labels joins the mesh. A sidecar beats ambient. */
+export function dataplaneOf(pod: PodMetadata, labels: JsonMap): Dataplane {
+  const isAsked = asksForSidecar(pod) || injectsSidecars(labels);
+  if (isAsked && !refusesSidecar(pod) && !forbidsSidecars(labels)) return 'sidecar';
+  return isAmbient(labels, pod.labels) ? 'ambient' : 'none';
+}
+
+const matcherOf = memoize((glob) => picomatch(glob));
+
+export function rulesFor(namespace: string, { namespaces }: Config): NamespaceRule[] {
+  return namespaces.filter(({ name }) => matcherOf(name)(namespace));
 }
 
 /** `istio-injection` beats `istio.io/rev` whatever its value, and a sidecar beats ambient. */

@@ -5,6 +5,7 @@ import {
   ISTIO_DATAPLANE,
   ISTIO_INJECT,
   ISTIO_PROXY_CONFIG,
+  ISTIO_REVISION,
   ISTIO_STATUS_PORT,
   STATUS_PORT,
 } from './keys';
@@ -33,9 +34,9 @@ export function misspeltOptOut(pod: PodMetadata): string | undefined {
   return refusesSidecar(pod) && injectValue(pod) !== 'false' ? injectValue(pod) : undefined;
 }
 
-/** Only a label opts in. */
+/** Only a label opts in. One that names a revision does too. */
 export function asksForSidecar({ labels }: PodMetadata): boolean {
-  return asText(labels[ISTIO_INJECT]) === 'true';
+  return asText(labels[ISTIO_INJECT]) === 'true' || asText(labels[ISTIO_REVISION]) !== '';
 }
 
 export function refusesAmbient(pod: PodMetadata): boolean {

@@ -3,15 +3,28 @@ import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { selects } from '../krm/selector';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, isAbsent, type JsonMap, listAt, stringAt } from '../text/json';
+import {
+  asText,
+  at,
+  isAbsent,
+  isEmptyCollection,
+  type JsonMap,
+  listAt,
+  mapAt,
+  stringAt,
+} from '../text/json';
 
-type PolicyKind = [group: string, kind: string];
-const PEER_AUTHENTICATION: PolicyKind = ['security.istio.io', 'PeerAuthentication'];
-const SIDECAR: PolicyKind = ['networking.istio.io', 'Sidecar'];
+const POLICY_GROUPS = {
+  AuthorizationPolicy: 'security.istio.io',
+  PeerAuthentication: 'security.istio.io',
+  Sidecar: 'networking.istio.io',
+};
 
 export interface Workload {
   namespace: string | undefined;
   labels: JsonMap;
+  /** The one that is called, if that is known. */
+  port?: number | undefined;
 }
 
 /** The content of istiod's ConfigMap. Of several revisions we cannot tell which applies. */
@@ -27,27 +40,33 @@ export function meshConfigIn(inventory: Inventory): JsonMap | undefined {
 }
 
 /** The policies that apply, strongest first: the workload's own, its namespace's, the mesh's. */
-function policiesFor(
+export function policiesFor(
   inventory: Inventory,
-  [group, kind]: PolicyKind,
+  kind: keyof typeof POLICY_GROUPS,
   workload: Workload,
 ): Resource[] {
+  const group = POLICY_GROUPS[kind];
   if (inventory.ofKind(group, kind).length === 0) return [];
   const root = stringAt(meshConfigIn(inventory), 'rootNamespace') ?? 'istio-system';
   const local = inventory.inNamespace(group, kind, workload.namespace);
   const isGeneral = (policy: Resource) => selectorOf(policy) === undefined;
+  const picks = (policy: Resource) => selects(selectorOf(policy), workload.labels);
   return [
-    ...local.filter((policy) => !isGeneral(policy) && selects(selectorOf(policy), workload.labels)),
+    ...local.filter((policy) => !isGeneral(policy) && picks(policy)),
     ...local.filter(isGeneral),
-    ...inventory.inNamespace(group, kind, root).filter(isGeneral),
+    // Only this kind's selectors reach from the root namespace into others.
+    ...inventory
+      .inNamespace(group, kind, root)
+      .filter(kind === 'AuthorizationPolicy' ? picks : isGeneral),
   ];
 }
 
 function selectorOf({ source }: Resource): JsonMap | undefined {
-  const matchLabels =
-    at(source, 'spec', 'selector', 'matchLabels') ??
-    at(source, 'spec', 'workloadSelector', 'labels');
-  return isAbsent(matchLabels) ? undefined : { matchLabels };
+  const matchLabels = {
+    ...mapAt(source, 'spec', 'selector', 'matchLabels'),
+    ...mapAt(source, 'spec', 'workloadSelector', 'labels'),
+  };
+  return isEmptyCollection(matchLabels) ? undefined : { matchLabels };
 }
 
 export interface Mtls {
@@ -58,15 +77,11 @@ export interface Mtls {
   isTargeted: boolean;
 }
 
-export function hasMtlsPolicies(inventory: Inventory): boolean {
-  return inventory.ofKind(...PEER_AUTHENTICATION).length > 0;
-}
-
 /** What a workload in the mesh asks of those who call it. */
-export function mtlsOf(inventory: Inventory, workload: Workload, port?: number): Mtls | undefined {
-  for (const policy of policiesFor(inventory, PEER_AUTHENTICATION, workload)) {
+export function mtlsOf(inventory: Inventory, workload: Workload): Mtls | undefined {
+  for (const policy of policiesFor(inventory, 'PeerAuthentication', workload)) {
     const mode = [
-      stringAt(policy.source, 'spec', 'portLevelMtls', String(port), 'mode'),
+      stringAt(policy.source, 'spec', 'portLevelMtls', String(workload.port), 'mode'),
       stringAt(policy.source, 'spec', 'mtls', 'mode'),
     ].find((given) => given !== undefined && given !== 'UNSET');
     if (mode !== undefined) return { mode, policy, isTargeted: selectorOf(policy) !== undefined };
@@ -83,7 +98,7 @@ export interface Egress {
 
 /** Where a workload's proxy lets it go. */
 export function egressOf(inventory: Inventory, workload: Workload): Egress {
-  const spec = at(policiesFor(inventory, SIDECAR, workload)[0]?.source, 'spec');
+  const spec = at(policiesFor(inventory, 'Sidecar', workload)[0]?.source, 'spec');
   const policy =
     at(spec, 'outboundTrafficPolicy') ?? at(meshConfigIn(inventory), 'outboundTrafficPolicy');
   const hosts = listAt(spec, 'egress').flatMap((listener) => listAt(listener, 'hosts').map(asText));

@@ -5,6 +5,8 @@ import { type Json, listAt, type Path, stringAt } from '../text/json';
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from './labels';
 
+export const SUGGESTION_PORT = 6789;
+
 export interface KatibComponent {
   resource: Resource;
   /** Such as `controller` or `db-manager`. */

@@ -1,71 +1,84 @@
 /** Whether a report goes through the pod's proxy, or past it. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
-import { joinsMesh } from '../istio/namespaces';
-import { refusesSidecar } from '../istio/pods';
-import { egressOf, hasMtlsPolicies, mtlsOf } from '../istio/policies';
+import { whyNoPlainText } from '../istio/authorization';
+import { dataplaneOf, istioLabels, rulesFor } from '../istio/namespaces';
+import { NO_SIDECAR_LABELS, refusesSidecar } from '../istio/pods';
+import { egressOf, mtlsOf, type Workload } from '../istio/policies';
 import { databaseOf } from '../katib/database';
 import { katibWorkloads } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { mapAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import type { Pod } from '../workloads/pod';
-import type { TrialTemplate } from '../workloads/templates';
 import type { TemplateContext } from './template-context';
 import type { Reporter, Route } from './plan';
 
-/** Where the input shows the database manager. Katib ships it outside the mesh. */
-export function databasePlace(
-  inventory: Inventory,
-  config: Config,
-): 'outside' | 'inside' | 'strict' {
-  const { namespace, podPort } = databaseOf(inventory, config);
-  const workload = katibWorkloads(inventory, 'db-manager').find(
-    (resource) => (resource.namespace ?? namespace) === namespace,
-  );
-  if (!workload && !hasMtlsPolicies(inventory)) return 'outside';
-  const metadata = mapAt(workload?.source, 'spec', 'template', 'metadata');
-  const pod = {
-    labels: { [KATIB_COMPONENT]: 'db-manager', ...mapAt(metadata, 'labels') },
-    annotations: mapAt(metadata, 'annotations'),
-  };
-  const mtls = mtlsOf(inventory, { namespace, labels: pod.labels }, podPort);
-  const labels = namespaceLabels(inventory, namespace);
-  const isExpected = mtls !== undefined && (mtls.isTargeted || workload !== undefined);
-  const isInside =
-    (workload !== undefined && joinsMesh(pod, labels ?? {})) ||
-    (isExpected && !(workload && labels) && !refusesSidecar(pod));
-  if (!isInside) return 'outside';
-  return mtls?.mode === 'STRICT' ? 'strict' : 'inside';
+export interface MeshedComponent extends Workload {
+  namespace: string;
+  isAmbient: boolean;
 }
 
-/** Whether the input shows that this pod's proxy cannot reach the database manager, wherever its template is used. */
-export function isHiddenFrom(
-  { labels }: Pod,
-  { owners }: TrialTemplate,
+/** One of Katib's pods, if the input shows it in the mesh. Katib ships them with no sidecar, which does not keep ambient away. */
+export function meshedComponent(
+  name: 'db-manager' | 'controller',
   inventory: Inventory,
   config: Config,
-): boolean {
+): MeshedComponent | undefined {
   const database = databaseOf(inventory, config);
-  return owners.some(({ resource: { namespace } }) => {
-    const { isRegistryOnly, sees } = egressOf(inventory, { namespace, labels });
-    if (sees(database.service, database.namespace)) return false;
-    // To a service that it does not know, a proxy sends plain text.
-    return isRegistryOnly || databasePlace(inventory, config) === 'strict';
-  });
+  const workload = katibWorkloads(inventory, name).find(
+    ({ namespace = database.namespace }) =>
+      name === 'controller' || namespace === database.namespace,
+  );
+  const namespace = workload?.namespace ?? database.namespace;
+  const metadata = workload
+    ? mapAt(workload.source, 'spec', 'template', 'metadata')
+    : { labels: NO_SIDECAR_LABELS };
+  const pod = {
+    labels: { [KATIB_COMPONENT]: name, ...mapAt(metadata, 'labels') },
+    annotations: mapAt(metadata, 'annotations'),
+  };
+  const labels = namespaceLabels(inventory, namespace);
+  // The plan comes before the transform that sets these.
+  const isOurs = inventory.active(inventory.named('', 'Namespace', namespace)).length > 0;
+  const wanted = istioLabels(isOurs ? rulesFor(namespace, config) : [], labels ?? {});
+  const dataplane = dataplaneOf(pod, { ...labels, ...wanted });
+  const port = name === 'db-manager' ? database.podPort : undefined;
+  const component = { namespace, labels: pod.labels, port, isAmbient: dataplane === 'ambient' };
+  // Where the input leaves it open, a policy shows that someone expects a proxy there.
+  const mtls = mtlsOf(inventory, component);
+  const isExpected = workload ? mtls && !labels && !refusesSidecar(pod) : mtls?.isTargeted;
+  return dataplane !== 'none' || isExpected ? component : undefined;
+}
+
+/** What keeps a report in plain text from the database manager, as a clause. */
+export function whyOnlyMtls(inventory: Inventory, config: Config): string | undefined {
+  const database = meshedComponent('db-manager', inventory, config);
+  return database && whyNoPlainText(inventory, database);
+}
+
+/** Whether the input shows that the proxy of such a pod cannot reach the database manager. */
+export function isHiddenFrom(pod: Workload, inventory: Inventory, config: Config): boolean {
+  const { service, namespace } = databaseOf(inventory, config);
+  const { isRegistryOnly, sees } = egressOf(inventory, pod);
+  // To a service that it does not know, a proxy sends plain text.
+  return !sees(service, namespace) && (isRegistryOnly || !!whyOnlyMtls(inventory, config));
 }
 
 /** `waitsForAll` says that the mesh route would cost a collector the quit that it waits for. */
 export function wantedRoute(
-  pod: Pod,
+  { labels }: Pod,
   reporter: Reporter,
   waitsForAll: boolean,
   { template, inventory, config }: TemplateContext,
 ): Route {
   if (config.collector.route !== 'auto') return config.collector.route;
-  const place = databasePlace(inventory, config);
-  if (place === 'strict') return 'mesh';
-  if (waitsForAll || isHiddenFrom(pod, template, inventory, config)) return 'direct';
+  const database = meshedComponent('db-manager', inventory, config);
+  if (database && whyNoPlainText(inventory, database)) return 'mesh';
+  const isHidden = template.owners.some(({ resource: { namespace } }) =>
+    isHiddenFrom({ namespace, labels }, inventory, config),
+  );
+  if (waitsForAll || isHidden) return 'direct';
   // A trainer's own report works through the proxy today, wherever it goes.
-  return place === 'inside' || reporter === 'trainer' ? 'mesh' : 'direct';
+  return database || reporter === 'trainer' ? 'mesh' : 'direct';
 }

@@ -67,3 +67,12 @@ export const pipelineRun = (tasks, metadata = undefined) =>
       },
     },
   });
+
+export function authorization(namespace, spec, name = 'access') {
+  return {
+    apiVersion: 'security.istio.io/v1',
+    kind: 'AuthorizationPolicy',
+    metadata: { name, namespace },
+    spec,
+  };
+}

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch/posix';
 import { finding } from '../findings/finding';
-import { ISTIO_LABELS, istioLabels, type Labels } from '../istio/namespaces';
+import { ISTIO_LABELS, istioLabels, type Labels, rulesFor } from '../istio/namespaces';
 import { katibNamespaces } from '../katib/database';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { istioNamespaces } from '../krm/order';
@@ -10,7 +10,6 @@ import type { Transform } from './transform';
 const KUBERNETES_NAMESPACES = ['kube-system', 'kube-public', 'kube-node-lease'];
 
 export const labelNamespaces: Transform = function* ({ inventory, config }) {
-  const rules = config.namespaces.map((rule) => ({ rule, matches: picomatch(rule.name) }));
   const firstExperimentIn = new Map(
     inventory.experiments.toReversed().map((experiment) => [experiment.namespace, experiment]),
   );
@@ -22,7 +21,7 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
 
   for (const namespace of inventory.active(inventory.ofKind('', 'Namespace'))) {
     const { name } = namespace;
-    const matching = rules.filter(({ matches }) => matches(name)).map(({ rule }) => rule);
+    const matching = rulesFor(name, config);
     const katib = matching.findLast((rule) => rule.katib !== undefined)?.katib;
     const wantsKatib = katib ?? (firstExperimentIn.has(name) && !ofKatib.has(name));
     if (matching.length === 0 && !wantsKatib) continue;

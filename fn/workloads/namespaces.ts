@@ -1,14 +1,27 @@
+import { findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { ISTIO_INJECTION } from '../istio/keys';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
-import type { JsonMap } from '../text/json';
+import { embeddedMap } from '../text/embedded';
+import { type JsonMap, stringAt } from '../text/json';
 
-/** What Kubeflow's Profile controller puts on the Namespace that it creates. */
+/** What Kubeflow's Profile controller puts on the Namespace that it creates, as Kubeflow ships it. */
 const PROFILE_LABELS = {
   [KATIB_NAMESPACE_LABEL]: 'enabled',
   [ISTIO_INJECTION]: 'enabled',
   'app.kubernetes.io/part-of': 'kubeflow-profile',
 };
+
+/** The controller's ConfigMap adds labels, and with an empty value removes one. */
+function profileLabels(inventory: Inventory): JsonMap {
+  return inventory.once(profileLabels, () => {
+    const key = 'namespace-labels.yaml';
+    const configMap = findConfigMap(inventory, 'namespace-labels-data', undefined, key);
+    const listed = embeddedMap(stringAt(configMap?.source, 'data', key) ?? '');
+    const labels = Object.entries({ ...PROFILE_LABELS, ...listed });
+    return Object.fromEntries(labels.filter(([, value]) => value !== ''));
+  });
+}
 
 /** The labels that a namespace will have, if a Namespace or a Profile in the input provides it. */
 export function namespaceLabels(
@@ -20,7 +33,7 @@ export function namespaceLabels(
   const hasProfile = inventory.named('kubeflow.org', 'Profile', name).length > 0;
   if (!namespace && !hasProfile) return undefined;
   return {
-    ...(hasProfile && PROFILE_LABELS),
+    ...(hasProfile && profileLabels(inventory)),
     ...(namespace && inventory.labelsOf(namespace)),
     'kubernetes.io/metadata.name': name,
   };

@@ -4,7 +4,7 @@ import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { EARLY_STOPPING_PORT } from '../../katib/collector';
 import { databaseOf } from '../../katib/database';
-import { katibWorkloads } from '../../katib/install';
+import { katibWorkloads, SUGGESTION_PORT } from '../../katib/install';
 import { controllerSetting } from '../../katib/katib-config';
 import { KATIB_COMPONENT } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
@@ -13,7 +13,6 @@ import { namespaceLabels } from '../../workloads/namespaces';
 import { type Check, findingsOf, inUse } from '../check';
 import { blockers, type Endpoint } from './traffic';
 
-const SUGGESTION_PORT = 6789;
 const WEBHOOK_PORT = 8443;
 const NAMESPACE = ['metadata', 'namespace'];
 

@@ -1,13 +1,10 @@
 /** What the mesh does to the pods of a sweep. */
-import { finding, showObject } from '../../findings/finding';
+import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
+import { whyNoPlainText } from '../../istio/authorization';
 import { bypassOf } from '../../istio/bypass';
-import { isAmbient } from '../../istio/namespaces';
-import { egressOf, mtlsOf } from '../../istio/policies';
-import { katibNamespaces } from '../../katib/database';
-import { suggestionLabels } from '../../katib/labels';
+import { egressOf } from '../../istio/policies';
 import type { PodPlan } from '../../plan/plan';
-import { namespaceLabels } from '../../workloads/namespaces';
 import { hasPeers } from '../../workloads/pod';
 import { type Check, inUse } from '../check';
 import { mayHaveProxy } from './proxies';
@@ -26,9 +23,8 @@ function riskTo(
 ): Risk | undefined {
   const { inbound, outbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
-  const mtls = mtlsOf(inventory, workload);
   const cause = [
-    inbound !== 'all' && mtls?.mode === 'STRICT' && `${showObject(mtls.policy)} is STRICT`,
+    inbound !== 'all' && (whyNoPlainText(inventory, workload) ?? false),
     outbound !== 'all' &&
       egressOf(inventory, workload).isRegistryOnly &&
       'outbound traffic is REGISTRY_ONLY',
@@ -71,24 +67,5 @@ export const optedOutTemplates: Check = function* ({ trials }) {
       ({ pod, mesh }) => mesh.isExempt && pod.specFields.hostNetwork !== true,
     );
     if (exempt) yield finding('template-opts-out', template.resource.place(exempt.pod.path), {});
-  }
-};
-
-export const ambientSuggestions: Check = function* ({ inventory, config }) {
-  const homes = [...katibNamespaces(inventory, config)]
-    .map((name) => namespaceLabels(inventory, name))
-    .filter((labels) => labels !== undefined);
-  if (homes.some((labels) => isAmbient(labels, {}))) return;
-  for (const experiment of inventory.active(inventory.experiments)) {
-    const { namespace } = experiment;
-    const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
-    if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
-    const mtls = mtlsOf(inventory, { namespace, labels });
-    if (mtls?.mode !== 'STRICT') continue;
-    const found = finding('suggestion-unreachable', experiment.place(['metadata', 'namespace']), {
-      policy: showObject(mtls.policy),
-      controller: homes.length > 0 ? 'as an outsider' : 'if that is outside the mesh',
-    });
-    yield homes.length > 0 ? found : { ...found, severity: 'info' };
   }
 };

@@ -1,7 +1,6 @@
 import { finding } from '../../findings/finding';
 import type { Check } from '../check';
 import { metricsVolumes } from './metrics-volume';
-import { undeliverableReports } from './route';
 
 const misspeltOptOuts: Check = function* ({ trials }) {
   for (const { template, plan } of trials) {
@@ -14,8 +13,4 @@ const misspeltOptOuts: Check = function* ({ trials }) {
   }
 };
 
-export const REPORT_CHECKS: readonly Check[] = [
-  misspeltOptOuts,
-  undeliverableReports,
-  metricsVolumes,
-];
+export const REPORT_CHECKS: readonly Check[] = [misspeltOptOuts, metricsVolumes];

@@ -49,6 +49,20 @@ export const CLUSTER_ENTRIES = {
     remedy: 'Enable Istio there, or annotate the object with katib-hydrate.dev/istio: ignore.',
     why: "A Namespace's istio-injection: disabled beats a pod's opt-in.",
   },
+  'traffic-denied': {
+    severity: 'error',
+    message: '{policies} keeps {what}. That takes {change}',
+    remedy: 'Have the owner of the policy allow the call.',
+    why: 'No policy is changed unasked. This is a warning where the policy that allows the call may be kept with a Namespace that is not in the input, and info for pods that need not talk.',
+  },
+  'suggestion-unreachable': {
+    severity: 'error',
+    message:
+      "No trial will start: the suggestion's pod joins the ambient mesh, where {reason}, and Katib's controller {outlook}",
+    remedy:
+      "Bring Katib's own Namespace into the ambient mesh, or admit plain text to pods with the label katib.kubeflow.org/suggestion of this Experiment's name.",
+    why: "Katib opts that pod out of sidecars, but not of ambient. This is a warning where Katib's Namespace is not in the input.",
+  },
   'database-unreachable': {
     severity: 'warning',
     message: "NetworkPolicy {policies} keeps trials in {name} from Katib's database manager",

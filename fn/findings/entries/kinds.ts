@@ -37,12 +37,4 @@ export const KIND_ENTRIES = {
       'Give it a submitterPodTemplate whose first container has the name in primaryContainerName, and a command such as: ray job submit --address=http://$RAY_DASHBOARD_ADDRESS -- ENTRYPOINT.',
     why: "That pod prints the job's output. KubeRay's own command for it does not survive Katib's rewrite, and its default pod can be given no label or annotation. A difference in Istio settings alone is a warning, or info where the input does not show the Namespace.",
   },
-  'suggestion-unreachable': {
-    severity: 'warning',
-    message:
-      "The suggestion's pod joins the ambient mesh, where {policy} refuses Katib's controller {controller}, so no trial starts",
-    remedy:
-      "Add a PERMISSIVE PeerAuthentication that selects the label katib.kubeflow.org/suggestion of this Experiment's name, or bring Katib's own Namespace into the ambient mesh.",
-    why: "Katib opts that pod out of sidecars, but not of ambient. Its controller calls it in plain text, unless it is in the mesh itself. An AuthorizationPolicy that admits only named peers has the same effect, and is not looked for. It is info where the input does not show Katib's Namespace.",
-  },
 } as const satisfies Catalogue;

@@ -1,5 +1,6 @@
 import { experiment, katibWebhooks, namespace, operatorJob, podTemplate } from '../builders';
 import {
+  authorization,
   INITIALIZER,
   MPI_RUNTIME,
   peerAuthentication,
@@ -115,9 +116,16 @@ export const WORKERS_CASES = {
       'a submitterPodTemplate',
     ]),
   ],
+  'traffic-denied': [
+    [[], [{ from: [{ source: { namespaces: ['kubeflow'] } }] }]].map((rules) => [
+      ...IN_AMBIENT,
+      ambient('kubeflow'),
+      authorization('team', { rules }),
+    ]),
+  ],
   'suggestion-unreachable': [
     ...remedies([...IN_AMBIENT, namespace('kubeflow')], {
-      'PERMISSIVE PeerAuthentication': [
+      'admit plain text': [
         ...IN_AMBIENT,
         namespace('kubeflow'),
         peerAuthentication('PERMISSIVE', { 'katib.kubeflow.org/suggestion': 'tune' }),

@@ -1,0 +1,123 @@
+/** The calls that a sweep needs, against the mesh's policies: reports, the workers' own, and those to the suggestion. */
+import { finding, type Finding, type Place } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
+import { type Caller, denialOf, whyNoPlainText } from '../../istio/authorization';
+import { bypassOf } from '../../istio/bypass';
+import { isAmbient } from '../../istio/namespaces';
+import type { Workload } from '../../istio/policies';
+import { katibNamespaces } from '../../katib/database';
+import { SUGGESTION_PORT } from '../../katib/install';
+import { suggestionLabels } from '../../katib/labels';
+import type { PlannedTrial } from '../../plan';
+import type { PodPlan } from '../../plan/plan';
+import { isHiddenFrom, meshedComponent, whyOnlyMtls } from '../../plan/route';
+import { stringAt } from '../../text/json';
+import { namespaceLabels } from '../../workloads/namespaces';
+import { hasPeers } from '../../workloads/pod';
+import { type Check, inUse } from '../check';
+import { dataplaneIn } from '../kinds/proxies';
+
+interface TrialPod extends PodPlan {
+  trial: PlannedTrial;
+  namespace: string | undefined;
+  dataplane: ReturnType<typeof dataplaneIn>;
+  place: () => Place;
+}
+
+export const refusedTrialPods: Check = function* ({ inventory, trials }) {
+  for (const trial of inUse(trials)) {
+    const { template, plan } = trial;
+    for (const namespace of new Set(template.owners.map(({ resource }) => resource.namespace)))
+      for (const planned of plan.pods) {
+        const dataplane = dataplaneIn(planned, namespace, inventory);
+        const place = () => template.resource.place(planned.pod.path);
+        const pod = { ...planned, trial, namespace, dataplane, place };
+        if (pod.reporter) yield* refusedReport(pod, inventory);
+        yield* refusedPeers(pod, inventory);
+      }
+  }
+};
+
+function refusedReport(trialPod: TrialPod, inventory: Inventory): Finding[] {
+  const { pod, mesh, wrapper, trial, namespace, dataplane, place } = trialPod;
+  const { config } = trial;
+  const because = (reason: string) => [finding('report-cannot-arrive', place(), { reason })];
+  const database = meshedComponent('db-manager', inventory, config);
+  // A Namespace that is not in the input may be ambient, if Katib's is.
+  const mayBeAmbient = database?.isAmbient && !namespaceLabels(inventory, namespace);
+  if (dataplane === 'none' ? !mayBeAmbient : dataplane === 'sidecar' && mesh.route === 'direct') {
+    const passing = wrapper?.proxy.quit ? 'has quit or is passed by' : 'is passed by';
+    const how = dataplane === 'none' ? 'the pod has no proxy' : `the proxy ${passing}`;
+    const isAsked = config.collector.route === 'mesh' && mesh.route === 'direct';
+    const why = whyOnlyMtls(inventory, config) ?? (isAsked && 'collector.route is mesh');
+    return why ? because(`${why}, and ${how}`) : [];
+  }
+  if (dataplane === 'sidecar' && isHiddenFrom({ namespace, labels: pod.labels }, inventory, config))
+    return because("a Sidecar hides that from the pod's proxy");
+  const what = "this trial's report from Katib's database manager";
+  return database ? denied(what, callerOf(trialPod), database, place, inventory) : [];
+}
+
+/** What workers send each other in plain text is judged by `workers-behind-sidecars`. */
+function refusedPeers(trialPod: TrialPod, inventory: Inventory): Finding[] {
+  const { pod, amongPeers, trial, namespace, dataplane, place } = trialPod;
+  const { inbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
+  const isGuarded = dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
+  const pods = trial.plan.pods.map((other) => other.pod);
+  if (!isGuarded || !hasPeers(pod, pods)) return [];
+  const target = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
+  const what = "this trial's other pods from this one";
+  return denied(what, callerOf(trialPod), target, place, inventory).map((found) =>
+    trial.kind.usesRandomPorts ? found : { ...found, severity: 'info' },
+  );
+}
+
+/** Katib opts a suggestion's pod out of sidecars, but not of ambient. */
+export const refusedSuggestions: Check = function* ({ inventory, config }) {
+  const controller = meshedComponent('controller', inventory, config);
+  const isShown = [...katibNamespaces(inventory, config)].some((name) =>
+    namespaceLabels(inventory, name),
+  );
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const { namespace } = experiment;
+    const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
+    if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
+    const target = { namespace, labels, port: SUGGESTION_PORT };
+    const place = () => experiment.place(['metadata', 'namespace']);
+    const reason = whyNoPlainText(inventory, target);
+    if (controller) {
+      const caller = { namespace: controller.namespace, account: undefined };
+      yield* denied("Katib's controller from the suggestion", caller, target, place, inventory);
+    } else if (reason !== undefined) {
+      const outlook = isShown ? 'is outside it' : 'may be outside it';
+      const found = finding('suggestion-unreachable', place(), { reason, outlook });
+      yield isShown ? found : { ...found, severity: 'warning' };
+    }
+  }
+};
+
+function callerOf({ pod, namespace }: TrialPod): Caller | undefined {
+  const account = stringAt(pod.specFields, 'serviceAccountName') ?? (pod.spec && 'default');
+  return namespace === undefined ? undefined : { namespace, account };
+}
+
+function denied(
+  what: string,
+  caller: Caller | undefined,
+  target: Workload,
+  place: () => Place,
+  inventory: Inventory,
+): Finding[] {
+  const denial = caller && denialOf(inventory, target, caller);
+  if (!denial || caller === 'plain text') return [];
+  const { namespace: home = '', port } = target;
+  const ports = port === undefined ? '' : `, to: [{operation: {ports: ["${port}"]}}]`;
+  const change = denial.isExplicit
+    ? `an exception for the namespace ${caller.namespace}`
+    : `an ALLOW rule in ${home}, such as {from: [{source: {namespaces: [${caller.namespace}]}}]${ports}}`;
+  const found = finding('traffic-denied', place(), { policies: denial.policies, what, change });
+  // A namespace's own policies are kept with it, so the one that allows the call may be elsewhere.
+  const isSure =
+    denial.isExplicit || denial.policies.includes(` ${home}/`) || namespaceLabels(inventory, home);
+  return [isSure ? found : { ...found, severity: 'warning' }];
+}
