@@ -30,6 +30,7 @@ import { oldVersions } from './cluster/versions';
 import { idleRehydration, keptExperiments, skippedCopies } from './memory';
 import { doomedSweeps } from './sweep';
 import { sharedNames } from './sweep/names';
+import { slowFailures } from './sweep/trials';
 
 export const CHECKS: readonly Check[] = [
   unplannedTemplates,
@@ -48,6 +49,7 @@ export const CHECKS: readonly Check[] = [
   admission,
   sparingKept(doomedSweeps),
   sharedNames,
+  slowFailures,
   unwatchedKinds,
   sparingKept(unusedSearchParameters),
   primaryContainers,

@@ -47,6 +47,11 @@ export function awaitsHash(configMap: Resource): boolean {
   return configMap.annotation('internal.config.kubernetes.io/needsHashSuffix') === 'enabled';
 }
 
+/** The hash comes last in a build, so no reference that misses this name will still be mended. */
+export function hasHash(configMap: Resource): boolean {
+  return HASH_SUFFIX.test(configMap.name);
+}
+
 export interface KatibConfig {
   resource: Resource;
   /** As its author wrote it; empty if it is not YAML. */

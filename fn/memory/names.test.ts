@@ -90,7 +90,9 @@ test('references follow, within the namespace that they mean, and revert', () =>
 
 test("so do the label and the claim that we write in place of Katib's webhook", () => {
   const algorithmSettings = [{ name: 'suggestion_trial_dir', value: '/checkpoints' }];
-  const source = experiment({ spec: { algorithm: { algorithmName: 'pbt', algorithmSettings } } });
+  const source = experiment({
+    spec: { algorithm: { algorithmName: 'pbt', algorithmSettings }, resumePolicy: 'FromVolume' },
+  });
   const spec = { ...HASHED, webhooks: { trialPods: 'skip' } };
   const [renamed] = hydrated([source], spec);
   const { name } = renamed.metadata;

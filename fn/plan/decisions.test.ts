@@ -106,7 +106,7 @@ const KINDS = {
   jobKinds: [{ group: 'batch.example', kind: 'Job', podTemplates: ['spec.template'] }],
 };
 
-const FILTER = { filter: { metricsFormat: ['(a)(${trialParameters.b})'] } };
+const FILTER = { filter: { metricsFormat: ['(loss)(${trialParameters.b})'] } };
 const EARLY = { successCondition: 'status.[@this].#(active==1)#' };
 const NOT_AWAITED = [
   ['a filter with a stray placeholder', { spec: collector('File', FILTER) }, {}],

@@ -1,7 +1,7 @@
 /** Finds every trial template in the input. */
 import { settingsOf } from '../config/annotations';
 import { fail, finding, type Finding } from '../findings/finding';
-import { awaitsHash, findConfigMap } from '../inventory/config-maps';
+import { awaitsHash, findConfigMap, hasHash } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { type TrialOwner, ownerOf } from '../katib/trial-owner';
@@ -130,12 +130,13 @@ class Search implements TemplateSearch {
       (configMap.namespace ?? namespace) !== namespace
     ) {
       const actual = `${configMap.namespace ?? namespace ?? ''}/${configMap.name}${awaitsHash(configMap) ? '-HASH' : ''}`;
-      this.findings.push(
-        finding('template-reference-stale', resource.place(REFERENCE), {
-          wanted: `${namespace ?? ''}/${name}`,
-          actual,
-        }),
-      );
+      const found = finding('template-reference-stale', resource.place(REFERENCE), {
+        wanted: `${namespace ?? ''}/${name}`,
+        actual,
+      });
+      // What a release has already written must go on rendering.
+      const isSure = hasHash(configMap) && !configMap.annotation(RECORD_ANNOTATION);
+      this.findings.push(isSure ? { ...found, severity: 'error' } : found);
     }
     const mesh = settingsOf(resource).find(({ key }) => key === 'istio.mode');
     if (mesh)

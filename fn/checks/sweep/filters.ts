@@ -1,8 +1,8 @@
-/** Metrics that the file collector can never find in text. */
+/** Metrics that the file collector can never find in text, or misreads. */
 import { finding } from '../../findings/finding';
 import { isFileCollector } from '../../katib/collector';
 import { collectorKindOf, metricNames } from '../../katib/defaults';
-import { groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
+import { cutShort, groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
 import { asText, at, listAt, type Path } from '../../text/json';
 import { filterProblem } from '../admission/collector';
 import type { Rule } from '../admission/rule';
@@ -11,10 +11,12 @@ const FILTERS = ['metricsCollectorSpec', 'source', 'filter', 'metricsFormat'];
 /** What the first group of the default filter takes. */
 const PLAIN_NAME = /^[\w|-]+$/;
 
+const NUMBER = String.raw`([+-]?\d*\.?\d+(?:[Ee][+-]?\d+)?)`;
+
 export const filters: Rule = function* ({ experiment, spec }) {
   const kind = collectorKindOf(spec.metricsCollectorSpec);
   if (!isFileCollector(kind)) return;
-  const warn = (problem: string, path: Path) =>
+  const missed = (problem: string, path: Path) =>
     finding('metric-never-matches', experiment.place(['spec', ...path]), { problem });
   const written = listAt(spec, ...FILTERS).map(asText);
   // Admission has said so already.
@@ -27,24 +29,31 @@ export const filters: Rule = function* ({ experiment, spec }) {
   const cause = isSplit ? 'the collector splits filters at semicolons, and then ' : '';
   const error = patterns.map(syntaxError).find(Boolean);
   const usable = patterns.filter((pattern) => groupCount(pattern) >= 2);
-  if (error !== undefined) yield warn(`${cause}Go cannot compile a filter (${error})`, FILTERS);
+  if (error !== undefined) yield missed(`${cause}Go cannot compile a filter (${error})`, FILTERS);
   else if (patterns.length > 0 && usable.length === 0)
-    yield warn(`${cause}no filter has two groups, for the name and the value`, FILTERS);
+    yield missed(`${cause}no filter has two groups, for the name and the value`, FILTERS);
   else {
     const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
+    const isJson = kind === 'File' && format === 'JSON';
+    const names = metricNames(spec.objective);
+    for (const pattern of isJson ? [] : usable) {
+      const cut = cutShort(pattern, '2.5e-05', NUMBER);
+      // One that takes no fraction is for a count.
+      if (cut?.taken.startsWith('2.5') && names.some((name) => mayCapture(pattern, name)))
+        yield finding('filter-cuts-exponent', experiment.place(['spec', ...FILTERS]), cut);
+    }
     const isFound = (name: string) =>
-      (kind === 'File' && format === 'JSON') ||
+      isJson ||
       (usable.length === 0
         ? PLAIN_NAME.test(name)
         : usable.some((pattern) => mayCapture(pattern, name)));
-    const lost = metricNames(spec.objective).filter(
-      (name) => name && (name.includes(';') || !isFound(name)),
-    );
+    const lost = names.filter((name) => name && (name.includes(';') || !isFound(name)));
     if (lost.length === 0) return;
     const why =
       usable.length === 0
         ? 'the default filter takes only letters, digits, _ - and | for a name, and not'
         : "no filter's first group takes";
-    yield warn(`${why} ${lost.map((name) => `"${name}"`).join(', ')}`, ['objective']);
+    const found = missed(`${why} ${lost.map((name) => `"${name}"`).join(', ')}`, ['objective']);
+    yield lost[0] === names[0] ? found : { ...found, severity: 'warning' };
   }
 };

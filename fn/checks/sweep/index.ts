@@ -5,13 +5,17 @@ import { type Check, findingsOf } from '../check';
 import { conditions } from './conditions';
 import { filters } from './filters';
 import { suggestions } from './suggestions';
+import { checkpoints } from './trials';
 
-const RULES = [suggestions, conditions, filters];
+const RULES = [suggestions, checkpoints, conditions, filters];
 
-export const doomedSweeps: Check = function* ({ inventory }) {
+export const doomedSweeps: Check = function* ({ inventory, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
     if (losses.some(({ kind }) => kind === 'unreadable')) continue;
-    yield* findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
+    const findings = findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
+    // Katib takes no edit to a live one, so it must not hold up the rest.
+    for (const found of findings)
+      yield kept.has(experiment) ? { ...found, severity: 'warning' } : found;
   }
 };

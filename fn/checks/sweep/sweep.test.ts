@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { experiment, katibConfig, run } from '../../testing/builders';
-import { collector } from '../../testing/finding-cases/parts';
+import { collector, REFERENCE, templates } from '../../testing/finding-cases/parts';
 import { suite } from '../../testing/suite';
 
 const test = suite('what fails after admission');
@@ -118,5 +118,52 @@ for (const [objectiveMetricName, spec, expected] of METRICS) {
   test(`${objectiveMetricName} with ${JSON.stringify(spec)}`, () =>
     assertSays('metric-never-matches', [experiment({ spec: { objective, ...spec } })], expected));
 }
+
+test('a lost objective is an error, and any other metric a warning', () => {
+  const severity = (objectiveMetricName, other) => {
+    const objective = { type: 'minimize', objectiveMetricName, additionalMetricNames: [other] };
+    return run([experiment({ spec: { objective } })]).findings[0].severity;
+  };
+  assert.equal([severity('a b', 'c'), severity('a', 'b c')], ['error', 'warning']);
+});
+
+const EXPONENTS = {
+  '(\\w+): ([0-9.]+)': 'as 2.5,',
+  '(?P<name>loss)=((-?\\d+)(\\.\\d+)?)(?:,|\\b|)': 'as 2.5,',
+  '(loss)=([\\d.e]+)': 'as 2.5e,',
+  '(loss)=(\\S+)': undefined,
+  '(loss)=(\\d+)': undefined,
+  '(loss)=([\\d.]+)$': undefined,
+  '(epoch)=([\\d.]+)': undefined,
+};
+
+for (const [pattern, expected] of Object.entries(EXPONENTS))
+  test(`the exponent under ${pattern}`, () =>
+    assertSays('filter-cuts-exponent', [experiment({ spec: filter(pattern) })], expected));
+
+test('the filter that is offered takes every spelling of a number whole', () => {
+  const [{ message }] = run([experiment({ spec: filter('<(\\w+)> ([0-9.]+)') })]).findings;
+  const offered = new RegExp(/where (.*) would/.exec(message)[1]);
+  for (const value of ['1e-05', '-2.5E+3', '.5', '7'])
+    assert.equal(offered.exec(`<loss> ${value}, and on`).slice(1), ['loss', value]);
+});
+
+test("checkpoints may be on a claim of the user's own", () => {
+  const source = search('own', { suggestion_trial_dir: '/saved' });
+  const metadata = { name: 'tune-own', namespace: 'team' };
+  assertSays('checkpoint-claim-missing', [source], 'tune-own');
+  assertSays('checkpoint-claim-missing', [
+    source,
+    { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata },
+  ]);
+});
+
+test("a reference that misses a ConfigMap's hash is an error, and one that misses a prefix may be meant", () => {
+  const severity = (name) =>
+    run([experiment({ template: REFERENCE }), templates(name)]).findings.find(
+      ({ code }) => code === 'template-reference-stale',
+    ).severity;
+  assert.equal([severity('templates-b5c8d2f6g9'), severity('dev-templates')], ['error', 'warning']);
+});
 
 test.run();

@@ -16,11 +16,30 @@ export const SWEEP_ENTRIES = {
     why: 'A condition is a GJSON path into the job. Unless it selects an object or a list of them, the Trial stays Running.',
   },
   'metric-never-matches': {
-    severity: 'warning',
+    severity: 'error',
     message: 'The collector will miss metrics: {problem}',
     remedy:
       'Rename the metric, or set source.filter.metricsFormat to a filter whose first group takes the whole name.',
-    why: "A line counts only if the first group of a filter equals a metric's name. Without the objective metric a trial ends as MetricsUnavailable.",
+    why: "A line counts only if the first group of a filter equals a metric's name. Without the objective metric a trial ends as MetricsUnavailable. For any other metric this is a warning.",
+  },
+  'filter-cuts-exponent': {
+    severity: 'warning',
+    message: 'This filter stores 2.5e-05 as {taken}, where {mended} would store it whole',
+    remedy: 'Use that filter.',
+    why: 'Python and Go print small numbers with an exponent, so the best trial can be stored as the worst.',
+  },
+  'checkpoint-claim-missing': {
+    severity: 'error',
+    message:
+      'No trial will start: suggestion_trial_dir mounts the claim {claim}, which nothing makes',
+    remedy: 'Set resumePolicy: FromVolume.',
+    why: 'Katib makes that claim, and gives it to the suggestion service, under that policy alone.',
+  },
+  'failure-is-retried': {
+    severity: 'info',
+    message: 'A failing trial is retried six times before it counts towards maxFailedTrialCount',
+    remedy: 'Give the Job a backoffLimit.',
+    why: "That is a Job's default, and the pauses between the attempts alone take about ten minutes.",
   },
   'experiment-name-shared': {
     severity: 'warning',

@@ -31,7 +31,7 @@ export function groupCount(pattern: string): number {
 
 /** False only if the first group of a valid pattern can never capture the text, give or take white space. */
 export function mayCapture(pattern: string, text: string): boolean {
-  const group = firstGroup(pattern);
+  const group = groupOf(pattern, 1)?.text;
   // What these mean depends on the text around the group.
   if (group === undefined || group.includes('\\B')) return true;
   const flags = /\(\?[msU]*i/.test(pattern) ? '(?i)' : '';
@@ -43,13 +43,33 @@ export function mayCapture(pattern: string, text: string): boolean {
   );
 }
 
-function firstGroup(pattern: string): string | undefined {
-  let [start, depth] = [0, 0];
+/** The pattern with another second group, if its own takes only the start of a value, and what it takes. */
+export function cutShort(
+  pattern: string,
+  value: string,
+  better: string,
+): { taken: string; mended: string } | undefined {
+  const group = groupOf(pattern, 2);
+  const result = group && compiled(group.text + group.after);
+  if (!group || !result || typeof result === 'string') return undefined;
+  const matcher = result.matcher(value);
+  const taken = matcher.lookingAt() ? matcher.group(1) : null;
+  if (!taken || taken === value) return undefined;
+  return { taken, mended: group.before + better + group.after };
+}
+
+/** A capturing group, counted from 1, and the text on each side of it. */
+function groupOf(pattern: string, wanted: number) {
+  let [start, depth, count] = [0, 0, 0];
   for (const { 0: token, index } of pattern.matchAll(TOKEN)) {
     if (depth === 0) {
-      if (token.startsWith('(') && token !== '(?') [start, depth] = [index, 1];
+      if (token.startsWith('(') && token !== '(?' && ++count === wanted)
+        [start, depth] = [index, 1];
     } else if (token.startsWith('(')) depth++;
-    else if (token === ')' && --depth === 0) return pattern.slice(start, index + 1);
+    else if (token === ')' && --depth === 0) {
+      const [before, after] = [pattern.slice(0, start), pattern.slice(index + 1)];
+      return { before, text: pattern.slice(start, index + 1), after };
+    }
   }
   return undefined;
 }

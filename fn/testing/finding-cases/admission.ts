@@ -72,7 +72,7 @@ export const ADMISSION_CASES = {
     ],
     [spec(collector('None')), spec(collector('PrometheusMetric'))],
     [filtered('(\\w+)=\\d+'), filtered('(?i)(?P<name>\\w+)=(\\d+)')],
-    [filtered('(?<=x)(a)(b)'), filtered('{name: (a), value: (b)}')],
+    [filtered('(?<=x)(a)(b)'), filtered('{name: (loss), value: (b)}')],
   ],
   'invalid-template': [
     [false, true].map((readOnly) => [

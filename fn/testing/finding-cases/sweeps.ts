@@ -1,11 +1,15 @@
 import { configMap, experiment, katibConfig, namespace } from '../builders';
 import { toYaml } from '../second-reader';
-import { collector, pytorch, remedies, spec, template } from './parts';
+import { collector, filtered, pytorch, remedies, spec, template } from './parts';
 
 const metric = (objectiveMetricName, more = {}) =>
   spec({ objective: { type: 'minimize', objectiveMetricName }, ...more });
 const setting = (name) =>
   spec({ algorithm: { algorithmName: 'random', algorithmSettings: [{ name, value: '1' }] } });
+const CHECKPOINTING = {
+  algorithmName: 'own',
+  algorithmSettings: [{ name: 'suggestion_trial_dir', value: '/saved' }],
+};
 const config = (text) => configMap('katib-config', { 'katib-config.yaml': text });
 const watching = (...trialResources) =>
   config(toYaml({ init: { controller: { trialResources } } }));
@@ -45,6 +49,17 @@ export const SWEEP_CASES = {
       collector('StdOut', { filter: { metricsFormat: ['([\\w/]+)=(\\S+)'] } }),
     ),
   }),
+  'filter-cuts-exponent': [[filtered('(\\w+)=([\\d.]+)'), filtered('(\\w+)=([\\d.e-]+)')]],
+  'checkpoint-claim-missing': [
+    [undefined, 'FromVolume'].map((resumePolicy) =>
+      spec({ resumePolicy, algorithm: CHECKPOINTING }),
+    ),
+  ],
+  'failure-is-retried': [
+    [undefined, 1].map((backoffLimit) => [
+      experiment({ spec: { maxFailedTrialCount: 2 }, jobSpec: { backoffLimit } }),
+    ]),
+  ],
   'kind-not-watched': [
     [watching('Job.v1.batch'), watching('PyTorchJob.v1.kubeflow.org')].map((map) => [
       ...pytorch({ Master: 1 }),

@@ -23,7 +23,11 @@ const SOURCES = {
   StdOut: job({ labels: { team: 'a' } }),
   'File, with a filter and a script': job({
     container: { command: ['bash', '-c'], args: [`train ${RATE}`] },
-    spec: collecting('File', { path: '/out/log' }, { filter: { metricsFormat: ['(a)=(b)'] } }),
+    spec: collecting(
+      'File',
+      { path: '/out/log' },
+      { filter: { metricsFormat: ['(accuracy)=(b)'] } },
+    ),
   }),
   TensorFlowEvent: job({ spec: collecting('TensorFlowEvent') }),
   Custom: job({ spec: { metricsCollectorSpec: custom } }),

@@ -19,7 +19,7 @@ spec:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: prod-templates-7g5h9k2mtb
+  name: prod-templates
   namespace: kubeflow
 data:
   notes.txt: left alone

@@ -11,6 +11,7 @@ spec:
       - {name: suggestion_trial_dir, value: /checkpoints}
       - {name: n_population, value: "5"}
       - {name: truncation_threshold, value: "0.2"}
+  resumePolicy: FromVolume
   parameters:
     - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
   metricsCollectorSpec:
