@@ -4,8 +4,9 @@ import { finding } from '../findings/finding';
 import { OBSTACLES } from '../findings/reasons';
 import { webhookSetup } from '../katib/collector-setup';
 import { databaseOf } from '../katib/database';
-import type { TrialPlan } from '../plan/plan';
-import { asText, type JsonMap, stringAt } from '../text/json';
+import { NOBODY } from '../plan/collector/security-context';
+import type { PodPlan, TrialPlan } from '../plan/plan';
+import { asText, at, type JsonMap, stringAt } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { findTemplates } from '../workloads/templates';
 import { type Check, inUse } from './check';
@@ -38,11 +39,19 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
     const assumptions = [
       stock?.isImageAssumed && `the collector image ${stock.image}`,
       stock && isAssumed && `the database manager at ${address}`,
+      plan.pods.some(isUserAssumed) &&
+        !config.collector.securityContext?.runAsUser &&
+        `that the collector may run as the user ${NOBODY}, which OpenShift refuses`,
     ].filter(Boolean);
     if (assumptions.length > 0)
       yield finding('default-assumed', place, { assumptions: assumptions.join(' and ') });
   }
 };
+
+function isUserAssumed({ collector, trainer }: PodPlan): boolean {
+  const own = at(trainer?.fields, 'securityContext', 'runAsUser');
+  return collector?.securityContext.runAsUser === NOBODY && own !== NOBODY;
+}
 
 function istioText({ modes, pods }: TrialPlan): string {
   const exempt = pods.filter(({ mesh }) => mesh.isExempt).length;

@@ -15,6 +15,7 @@ export const OBSTACLES = {
   'names-unknown':
     'the name of the Trial, or the name and algorithm of its Experiment, is not in the input',
   'job-may-not-wait': 'the job may succeed before the primary pod has reported',
+  'job-is-queued': "Kueue would count a collector in the template against the job's queue",
   'copy-would-be-refused':
     "the collector's settings have a placeholder, which Katib refuses in a template",
   'custom-collector': 'a Custom collector runs as it is written',

@@ -13,6 +13,7 @@ import { at, freeName, listAt, stringAt } from '../text/json';
 import { type JobKind, jobKindOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
+import { isQueued } from './collector/resources';
 import { experimentLabels, primaryLabelsFor } from './sibling-pods';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
@@ -67,7 +68,8 @@ function planTrial(
   const setup = kinds
     .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
     .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
-  const { mode, obstacles } = chooseCollectorMode(template, { pods, config });
+  const given = { pods, config, isQueued: isQueued(template, inventory) };
+  const { mode, obstacles } = chooseCollectorMode(template, given);
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
   const context = { template, inventory, modes, setup, trialName, config, pods };

@@ -2,6 +2,10 @@
 import type { Config } from '../../config/config';
 import { Failure, finding, type Finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
+import { openShiftIn } from '../../inventory/openshift';
+import { isStockCollector } from '../../katib/collector';
+import { collectorKindOf } from '../../katib/defaults';
+import { showsWholeConfig } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
 import { type Preview, previewOf } from '../../preview';
 import { generateJob, mayBreakText } from '../../preview/generator';
@@ -10,42 +14,53 @@ import { asText, at, type JsonMap, listAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
 import type { Check } from '../check';
 import { ENFORCED_LEVEL, securityNeeds } from './pod-security';
-import { quotaNeeds, quotasOf } from './quota';
+import { quotaNeeds, quotasOf, rangeNeeds } from './quota';
 import { isOpen, podProblems } from './validity';
-
-type Needs = (pod: JsonMap) => [string, string[]][];
 
 export const refusedPods: Check = function* ({ inventory, config, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     if (kept.has(experiment)) continue;
     const preview = readablePreview(experiment, inventory, config);
     if (preview) yield* invalidPods(experiment, inventory.labelsOf(experiment), preview);
-
-    const { namespace } = experiment;
-    if (namespace === undefined) continue;
-    const level = namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL];
-    const quotas = inventory.once(`quotas ${namespace}`, () => quotasOf(namespace, inventory));
-    if (level === undefined && quotas.limits.length === 0) continue;
-    const suggestion = suggestionPod(experiment, inventory);
-    const problemsOf = (needs: Needs) =>
-      [
-        ...new Set(preview?.pods.map(({ value }) => sentence("the trial's pod", needs(value)))),
-        suggestion && sentence("the suggestion's pod", needs(suggestion)),
-      ]
-        .filter(Boolean)
-        .join('. ');
-    const place = () => experiment.place(['metadata', 'namespace']);
-    const insecure = problemsOf((pod) => securityNeeds(pod, level));
-    if (insecure)
-      yield finding('pod-security-refused', place(), {
-        namespace,
-        level: asText(level),
-        problems: insecure,
-      });
-    const unmetered = problemsOf((pod) => quotaNeeds(pod, quotas));
-    if (unmetered) yield finding('quota-refused', place(), { namespace, problems: unmetered });
+    yield* turnedAway(experiment, preview, inventory);
   }
 };
+
+/** What the namespace's admission refuses, of the trial's pods and the suggestion's. */
+function* turnedAway(
+  experiment: Resource,
+  preview: Preview | undefined,
+  inventory: Inventory,
+): Iterable<Finding> {
+  const { namespace } = experiment;
+  if (namespace === undefined) return;
+  const level = asText(namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL]);
+  const quotas = inventory.once(`quotas ${namespace}`, () => quotasOf(namespace, inventory));
+  if (level === '' && quotas.limits.length + quotas.ranges.length === 0) return;
+  // OpenShift fills in what the restricted level asks for, before that is judged.
+  const judged = level === 'restricted' && openShiftIn(inventory, namespace) ? 'baseline' : level;
+  const gates = [
+    ['pod-security-refused', (pod: JsonMap) => securityNeeds(pod, judged)],
+    ['quota-refused', (pod: JsonMap) => quotaNeeds(pod, quotas)],
+    ['limit-range-refused', (pod: JsonMap) => rangeNeeds(pod, quotas)],
+  ] as const;
+  const suggestion = suggestionPod(experiment, inventory);
+  // Katib's own collector and its early stopping are as katib-config says, which we may only have assumed.
+  const kind = collectorKindOf(at(inventory.current(experiment), 'spec', 'metricsCollectorSpec'));
+  const isAssumed = isStockCollector(kind) && !showsWholeConfig(inventory);
+  for (const [code, needs] of gates) {
+    const problems = [
+      ...new Set(preview?.pods.map(({ value }) => sentence("the trial's pod", needs(value)))),
+      suggestion && sentence("the suggestion's pod", needs(suggestion)),
+    ]
+      .filter(Boolean)
+      .join('. ');
+    if (!problems) continue;
+    const place = experiment.place(['metadata', 'namespace']);
+    const found = finding(code, place, { namespace, level, problems });
+    yield isAssumed ? { ...found, severity: 'warning' } : found;
+  }
+}
 
 /** A value can change the shape of a template in YAML. That need not stop a render. */
 function readablePreview(
@@ -90,7 +105,7 @@ function* invalidPods(
 }
 
 /** Parts that need the same are named together. */
-function sentence(pod: string, needs: ReturnType<Needs>): string {
+function sentence(pod: string, needs: [string, string[]][]): string {
   const parts = new Map<string, string[]>();
   for (const [part, list] of needs)
     if (list.length > 0) parts.set(list.join(', '), [...(parts.get(list.join(', ')) ?? []), part]);

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { configMap, experiment, run } from '../../testing/builders';
 import { PROFILE, STOPS, WEBHOOK } from '../../testing/finding-cases/parts';
-import { CONFINED, enforcing, inTeam } from '../../testing/finding-cases/pods';
+import { CONFINED, enforcing, inTeam, limitRange } from '../../testing/finding-cases/pods';
 import { toYaml } from '../../testing/second-reader';
 import { suite } from '../../testing/suite';
 
@@ -83,6 +83,45 @@ test("a Profile's quota counts", () => {
   assert.equal(problems('quota-refused', [profile, experiment()]), [
     "In the trial's pod, trainer needs requests.memory",
   ]);
+});
+
+test("a LimitRange judges each container, the suggestion's too, and the sum of a pod", () => {
+  const outside = (range, ...objects) => problems('limit-range-refused', [range, ...objects]);
+  assert.equal(outside(limitRange({ min: { memory: '64Mi' } }), experiment(), katibConfig({})), [
+    "In the suggestion's pod, suggestion needs a request of at least 64Mi for memory",
+  ]);
+  const sized = experiment({ container: { resources: { limits: { cpu: '2' } } } });
+  assert.equal(outside(limitRange({ max: { cpu: '2' } }), sized), []);
+  assert.equal(outside(limitRange({ max: { cpu: '2' } }, 'Pod'), sized), [
+    "In the trial's pod, the pod needs a limit of at most 2 for cpu",
+  ]);
+  assert.equal(outside(limitRange({ maxLimitRequestRatio: { cpu: 2 } }), sized), []);
+  assert.equal(outside(limitRange({ maxLimitRequestRatio: { cpu: 2 } }), experiment()), [
+    "In the trial's pod, trainer needs a ratio of limit to request of at most 2 for cpu",
+  ]);
+});
+
+test("a refusal of Katib's own collector is an error only where katib-config is shown", () => {
+  const severity = (...objects) =>
+    run([limitRange({ min: { cpu: '1' } }), experiment(), ...objects], WEBHOOK).findings.find(
+      ({ code }) => code === 'limit-range-refused',
+    ).severity;
+  assert.equal([severity(), severity(katibConfig({}))], ['warning', 'error']);
+});
+
+test('OpenShift fills in what restricted asks for', () => {
+  const project = enforcing('restricted');
+  project.metadata.annotations = { 'openshift.io/sa.scc.uid-range': '1000/10' };
+  assert.equal(problems('pod-security-refused', [project, experiment()]), []);
+});
+
+test("a Profile's namespace has the labels that its controller is given", () => {
+  const labels = configMap('namespace-labels-data-2k29b64d74', {
+    'namespace-labels.yaml': 'pod-security.kubernetes.io/enforce: baseline',
+  });
+  const source = experiment({ pod: { hostIPC: true } });
+  assert.equal(problems('pod-security-refused', [PROFILE, source]), []);
+  assert.is(problems('pod-security-refused', [PROFILE, source, labels]).length, 1);
 });
 
 test.run();

@@ -1,6 +1,7 @@
-/** What a namespace's quotas refuse of one pod, however empty the namespace is. */
+/** What a namespace's quotas and LimitRanges refuse of one pod, however empty the namespace is. */
 import type { Inventory } from '../../inventory/inventory';
 import { quantityOf } from '../../katib/go/quantity';
+import { limitRangesIn } from '../../plan/collector/resources';
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
 import { containersOf } from './containers';
 
@@ -9,23 +10,22 @@ type Side = 'requests' | 'limits';
 export interface Quotas {
   /** The `hard` of each. One with scopes may not apply, and is left out. */
   limits: JsonMap[];
-  /** The items of the namespace's LimitRanges that are for containers. */
+  /** The items of the namespace's LimitRanges. */
   ranges: Json[];
 }
 
 export function quotasOf(namespace: string, inventory: Inventory): Quotas {
-  const specs = (kind: string) =>
-    inventory.inNamespace('', kind, namespace).map(({ source }) => mapAt(source, 'spec'));
+  const own = inventory
+    .inNamespace('', 'ResourceQuota', namespace)
+    .map(({ source }) => mapAt(source, 'spec'));
   const ofProfile = inventory
     .named('kubeflow.org', 'Profile', namespace)
     .map(({ source }) => mapAt(source, 'spec', 'resourceQuotaSpec'));
   return {
-    limits: [...specs('ResourceQuota'), ...ofProfile]
+    limits: [...own, ...ofProfile]
       .filter((spec) => spec.hard && !spec.scopeSelector && listAt(spec, 'scopes').length === 0)
       .map((spec) => mapAt(spec, 'hard')),
-    ranges: specs('LimitRange')
-      .flatMap((spec) => listAt(spec, 'limits'))
-      .filter((item) => at(item, 'type') === 'Container'),
+    ranges: limitRangesIn(namespace, inventory),
   };
 }
 
@@ -56,6 +56,53 @@ export function quotaNeeds(pod: JsonMap, { limits, ranges }: Quotas): [string, s
   return [...needs];
 }
 
+const isForContainers = (range: Json) => at(range, 'type') === 'Container';
+
+/** Each part of the pod, with what the LimitRanges find missing there. */
+export function rangeNeeds(pod: JsonMap, { ranges }: Quotas): [string, string[]][] {
+  const sizeOf = (container: JsonMap, side: Side, name: string) =>
+    quantityOf(amountOf(container, side, name, ranges))?.amount;
+  const ofContainers = containersOf(pod).map((container): [string, string[]] => [
+    asText(container.name),
+    missedBounds(ranges.filter(isForContainers), (side, name) => sizeOf(container, side, name)),
+  ]);
+  // A proxy is still to be added, so of a whole pod only too much is sure.
+  const ceilings = ranges.flatMap((range) =>
+    at(range, 'type') === 'Pod' ? [{ max: mapAt(range, 'max') }] : [],
+  );
+  const total = (side: Side, name: string) => peak(pod, (one) => sizeOf(one, side, name));
+  return [...ofContainers, ['the pod', missedBounds(ceilings, total)]];
+}
+
+/** Each field of a LimitRange, what it asks for, and a test that a request and a limit miss it. All are in billionths. */
+const BOUNDS: [string, string, (bound: number, request: number, limit: number) => boolean][] = [
+  ['min', 'a request of at least', (bound, request) => request < bound],
+  ['max', 'a limit of at most', (bound, request, limit) => request > bound || limit > bound],
+  [
+    'maxLimitRequestRatio',
+    'a ratio of limit to request of at most',
+    (bound, request, limit) => !(limit / request <= bound / 1e9),
+  ],
+];
+
+function missedBounds(
+  ranges: readonly Json[],
+  size: (side: Side, name: string) => bigint | undefined,
+): string[] {
+  return BOUNDS.flatMap(([field, words, misses]) =>
+    ranges
+      .flatMap((range) => Object.entries(mapAt(range, field)))
+      .filter(([name, bound]) =>
+        misses(
+          Number(quantityOf(bound)?.amount),
+          Number(size('requests', name)),
+          Number(size('limits', name)),
+        ),
+      )
+      .map(([name, bound]) => `${words} ${asText(bound)} for ${name}`),
+  );
+}
+
 /** A request defaults to the container's own limit, and after that either side to the LimitRange. */
 function amountOf(
   container: JsonMap,
@@ -68,7 +115,9 @@ function amountOf(
   return (
     at(container, 'resources', side, name) ??
     at(container, 'resources', 'limits', name) ??
-    ranges.flatMap((range) => fields.flatMap((field) => at(range, field, name) ?? []))[0]
+    ranges
+      .filter(isForContainers)
+      .flatMap((range) => fields.flatMap((field) => at(range, field, name) ?? []))[0]
   );
 }
 

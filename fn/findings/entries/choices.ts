@@ -12,7 +12,7 @@ export const CHOICE_ENTRIES = {
     severity: 'info',
     message: 'Assumed {assumptions}',
     remedy:
-      'If your cluster differs, set collector.dbManager, and either set collector.images or add katib-config to the input.',
+      "If your cluster differs, give Katib's install and the Namespace as context, or set collector.dbManager and collector.images.",
     why: "The function reads no cluster, so it takes Katib v0.19.0's shipped settings unless the input or the config has others.",
   },
   'mode-unavailable': {
@@ -39,7 +39,7 @@ export const CHOICE_ENTRIES = {
     message: 'The ConfigMap {wanted} is now {actual}, so Katib will not find it',
     remedy:
       "Give kustomize a nameReference for the Experiment's configMapName, or write the final name.",
-    why: 'kustomize renames ConfigMaps but does not know that an Experiment refers to one.',
+    why: 'kustomize renames ConfigMaps but does not know that an Experiment refers to one. It is an error once the name has its hash, since the build is then over.',
   },
   'template-unreadable': {
     severity: 'warning',

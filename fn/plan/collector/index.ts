@@ -1,4 +1,5 @@
 /** Our collector: the one that Katib's pod webhook would add, under our script. */
+import { openShiftIn } from '../../inventory/openshift';
 import {
   collectorFlags,
   collectorName,
@@ -24,6 +25,7 @@ import type { CollectorPlan, Handover } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
 import type { TemplateContext } from '../template-context';
 import { lastCommandScript } from '../wrapper';
+import { fittedResources, limitRangesIn } from './resources';
 import { derivedSecurityContext, withUserIfNeeded } from './security-context';
 import { PROCESS_FOLDER, sharedMountAt, STATE_FOLDER, suggestionVolumeOf } from './volumes';
 
@@ -62,6 +64,7 @@ export function planCollector(
     config.collector.securityContext ??
       derivedSecurityContext(mapAt(trainer.fields, 'securityContext')),
     mapAt(pod.specFields, 'securityContext'),
+    openShiftIn(inventory, owner.resource.namespace),
   );
   const isReadOnlyTensorFlow = format === 'events' && securityContext.readOnlyRootFilesystem;
   const needsProcessFolder = format !== 'events' && wanted.folder !== PROCESS_FOLDER;
@@ -85,7 +88,11 @@ export function planCollector(
       ...variablesFor(usersMount, trainer.env, !isSidecar),
       ...(isReadOnlyTensorFlow ? [{ name: 'TMPDIR', value: stateFolder }] : []),
     ],
-    resources: setup.resources,
+    resources: fittedResources(setup.resources, {
+      asked: config.collector.resources[owner.collectorKind],
+      podSpec: isSidecar ? pod.specFields : undefined,
+      ranges: limitRangesIn(owner.resource.namespace, inventory),
+    }),
     securityContext,
     mounts: [
       ...(isSidecar ? [mount] : []),

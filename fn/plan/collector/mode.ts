@@ -7,6 +7,7 @@ import { type Obstacle, OBSTACLES } from '../../findings/reasons';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
+import type { Resource } from '../../krm/resource';
 import { listAt, sameValue } from '../../text/json';
 import { primaryBearing } from '../../workloads/success';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
@@ -17,6 +18,8 @@ import { mountAt } from './volumes';
 interface Given {
   pods: readonly StockPod[];
   config: Config;
+  /** Kueue would count a collector in the template against the job's queue. */
+  isQueued: boolean;
 }
 
 interface Situation extends Given {
@@ -33,6 +36,9 @@ type Rules = Partial<Record<Obstacle, (situation: Situation) => boolean>>;
 
 const hasUnknownCommand = ({ primaries }: Situation) =>
   primaries.some(({ trainer }) => trainer?.command.isKnown !== true);
+
+const demandOf = (resource: Resource) =>
+  settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
 
 const BLOCK_BOTH: Rules = {
   'stops-early': ({ owner }) => owner.stopsEarly,
@@ -61,6 +67,12 @@ const RULES: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
         pods.map(({ pod }) => pod),
       ) !== 'awaited',
     'copy-would-be-refused': ({ owner }) => hasStrayPlaceholder(owner),
+    // Only the webhook can add it later, so those who ask to do without that keep the sidecar.
+    'job-is-queued': ({ isQueued, owner, config }) =>
+      isQueued &&
+      config.webhooks.trialPods !== 'skip' &&
+      !staysUnwrapped(owner, config) &&
+      !demandOf(owner.resource),
     'command-needs-shell': ({ primaries, owner, config }) =>
       staysUnwrapped(owner, config) &&
       primaries.some(({ trainer }) => trainer?.invocation.kind !== 'exact'),
@@ -103,7 +115,7 @@ export function chooseCollectorMode(
 
   for (const { resource } of [template, ...template.owners]) {
     // A mode that an object asks for itself is never fallen back from.
-    const demand = settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
+    const demand = demandOf(resource);
     const mode = COLLECTOR_MODES.find((known) => known === demand?.value);
     const obstacle = mode && obstacleTo(mode);
     if (demand && obstacle)

@@ -1,16 +1,25 @@
+import type { OpenShift } from '../../inventory/openshift';
 import { at, type JsonMap, listAt, numberAt } from '../../text/json';
 
-const NOBODY = 65534;
+export const NOBODY = 65534;
 
-/** Katib's images run as root, so where that is forbidden the kubelet starts them only as a named user. */
-export function withUserIfNeeded(context: JsonMap, pod: JsonMap): JsonMap {
+/**
+ * Katib's images run as root, so where that is forbidden the kubelet starts them only as a named user.
+ * OpenShift names one itself.
+ */
+export function withUserIfNeeded(
+  context: JsonMap,
+  pod: JsonMap,
+  openShift: OpenShift | undefined,
+): JsonMap {
   const mustNotBeRoot = (context.runAsNonRoot ?? pod.runAsNonRoot) === true;
-  return mustNotBeRoot && !(context.runAsUser ?? pod.runAsUser)
-    ? { ...context, runAsUser: NOBODY }
+  const runAsUser = openShift ? openShift.firstUser : NOBODY;
+  return mustNotBeRoot && runAsUser && !(context.runAsUser ?? pod.runAsUser)
+    ? { ...context, runAsUser }
     : context;
 }
 
-/** The primary container's restrictions, without any of its privileges.  */
+/** The primary container's restrictions, without any of its privileges. */
 export function derivedSecurityContext(primary: JsonMap): JsonMap {
   const user = numberAt(primary, 'runAsUser');
   const group = numberAt(primary, 'runAsGroup');

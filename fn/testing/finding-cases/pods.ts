@@ -10,6 +10,7 @@ import {
   template,
   WEBHOOK,
   withConfig,
+  WRAP,
 } from './parts';
 
 export const enforcing = (level) =>
@@ -26,6 +27,16 @@ export const inTeam = (kind, spec) => ({
   metadata: { name: 'a', namespace: 'team' },
   spec,
 });
+export const limitRange = (bounds, type = 'Container') =>
+  inTeam('LimitRange', { limits: [{ type, ...bounds }] });
+const asking = (annotations) => [
+  experiment({
+    podMetadata: { annotations: { 'vault.hashicorp.com/agent-inject': 'true', ...annotations } },
+  }),
+];
+const fetching = (securityContext = undefined) => [
+  experiment({ pod: { initContainers: [{ name: 'fetch', image: 'a:1', securityContext }] } }),
+];
 const QUOTA = inTeam('ResourceQuota', { hard: { 'limits.memory': '8Gi' } });
 const labelled = (labels) =>
   template({
@@ -68,11 +79,20 @@ export const POD_CASES = {
   ],
   'quota-refused': remedies([experiment(), QUOTA], {
     'Give each container': [...container({ resources: { limits: { memory: '1Gi' } } }), QUOTA],
-    'a LimitRange': [
-      experiment(),
-      QUOTA,
-      inTeam('LimitRange', { limits: [{ type: 'Container', default: { memory: '1Gi' } }] }),
-    ],
+    'a LimitRange': [experiment(), QUOTA, limitRange({ default: { memory: '1Gi' } })],
+  }),
+  'limit-range-refused': [
+    ['50m', '1'].map((cpu) => [
+      ...container({ resources: { requests: { cpu } } }),
+      limitRange({ min: { cpu: '100m' } }),
+    ]),
+  ],
+  'helper-never-ends': [
+    [asking({}), asking({ 'vault.hashicorp.com/agent-pre-populate-only': 'true' })],
+  ],
+  'starts-before-proxy': remedies(withConfig(fetching(), WRAP), {
+    'istio.mode native': fetching(),
+    "the proxy's user": withConfig(fetching({ runAsUser: 1337 }), WRAP),
   }),
   'webhook-unreachable': [
     [ingress('kubeflow', NEIGHBOURS), ingress('kubeflow', { ports: [{ port: 8443 }] })],

@@ -11,6 +11,7 @@ import {
 import {
   annotated,
   collector,
+  controller,
   container,
   controller,
   LABELLED,
@@ -62,12 +63,10 @@ export const REMEDY_CASES = {
     'annotate the object': [annotated({ 'katib-hydrate.dev/collector': 'webhook' })],
   }),
   'default-assumed': remedies([experiment()], {
-    'set collector.images': withConfig([experiment()], {
+    'set collector.dbManager': withConfig([experiment()], {
       collector: { dbManager: 'db.katib:1', images: { StdOut: 'collector:1' } },
     }),
-    'add katib-config': withConfig([experiment(), STOCK_CONFIG], {
-      collector: { dbManager: 'db.katib:1' },
-    }),
+    "Katib's install": [experiment(), STOCK_CONFIG, controller('v0.19.0')],
   }),
   'mode-unavailable': remedies(asksFor('native'), {
     'Ask for a mode': asksFor('webhook'),
