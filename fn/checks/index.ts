@@ -18,6 +18,7 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
+import { lingeringHelpers, offlineInitContainers } from './pods/helpers';
 import { REPORT_CHECKS } from './reports';
 import {
   earlyStopping,
@@ -60,6 +61,8 @@ export const CHECKS: readonly Check[] = [
   ...REPORT_CHECKS,
   waitingCollectors,
   endlessHelpers,
+  lingeringHelpers,
+  offlineInitContainers,
   ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,

@@ -23,6 +23,15 @@ export function exclusionsOf(
   return new Set(lists).size === 1 ? (lists[0] ?? '') : '';
 }
 
+/** Undefined if the input shows neither the plugin nor the injector. */
+export function usesCni(inventory: Inventory): boolean | undefined {
+  if (inventory.named('apps', 'DaemonSet', 'istio-cni-node').length > 0) return true;
+  const revisions = injectorValues(inventory).map((values) =>
+    [at(values, 'pilot', 'cni', 'enabled'), at(values, 'istio_cni', 'enabled')].includes(true),
+  );
+  return revisions.length > 0 ? revisions.includes(true) : undefined;
+}
+
 function injectorValues(inventory: Inventory): JsonMap[] {
   return inventory.once(injectorValues, () =>
     inventory

@@ -15,6 +15,7 @@ export const ISTIO_EXCLUDED_INBOUND_PORTS = 'traffic.sidecar.istio.io/excludeInb
 export const ISTIO_PROXY_CONFIG = 'proxy.istio.io/config';
 export const HOLD_APPLICATION = 'holdApplicationUntilProxyStarts';
 
+export const PROXY_USER = 1337;
 export const READY_PORT = 15021;
 export const STATUS_PORT = 15020;
 

@@ -89,6 +89,17 @@ export interface SidecarPlan {
   names: string[];
   /** Its other regular containers, and whether their commands show that they never end. */
   helpers: { name: string; isEndless: boolean }[];
+  injected: InjectedHelper[];
+}
+
+/** A helper that another webhook adds. */
+export interface InjectedHelper {
+  name: string;
+  /** It runs until the pod's regular containers have ended. */
+  isNative: boolean;
+  /** An annotation that has to be true for the pod to end: one that we add, or one that only the user may. */
+  added?: string;
+  lacks?: string;
 }
 
 /** A volume to add, and its mount in the training container. */

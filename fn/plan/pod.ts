@@ -23,7 +23,7 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const collector = isOurs ? planCollector(stock, context, isWrappable) : undefined;
   const reporter = isOurs ? 'ours' : otherReporter(stock, mode, context);
   const sidecars = planSidecars(stock, context);
-  const hasSidecars = sidecars.names.length > 0;
+  const hasSidecars = sidecars.names.length + sidecars.injected.length > 0;
   const needs = { reporter, waitsForAll, isWrappable, hasSidecars };
   const { mesh, steps } = planMesh(pod, context, needs);
   const needsWebhook = mode === 'webhook' || mode === 'container';

@@ -1,5 +1,6 @@
 /** A pod's helpers. It ends only with its last regular container, so one that never ends has to be a native sidecar. */
 import { asText, at, type Json, listAt } from '../text/json';
+import { injectedHelpers, isEndlessHelper } from './helpers';
 import type { SidecarPlan } from './plan';
 import type { StockPod } from './stock-pod';
 import type { TemplateContext } from './template-context';
@@ -15,10 +16,11 @@ function isEndless(container: Json): boolean {
     .map(asText)
     .join(' ');
   const command = line.replace(/^(?:\S*\/)?(?:ba)?sh -c\s+(?:exec )?/, '').trim();
-  return ENDLESS_COMMANDS.some((pattern) => pattern.test(command));
+  return isEndlessHelper(container) || ENDLESS_COMMANDS.some((pattern) => pattern.test(command));
 }
 
-export function planSidecars({ pod, trainer }: StockPod, { config }: TemplateContext): SidecarPlan {
+export function planSidecars({ pod, trainer }: StockPod, context: TemplateContext): SidecarPlan {
+  const { config } = context;
   const { promote, add: added } = pod.spec ? config.sidecars : { promote: [], add: [] };
   const nameOf = (container: Json) => asText(at(container, 'name'));
   const own = listAt(pod.specFields, 'initContainers')
@@ -37,5 +39,6 @@ export function planSidecars({ pod, trainer }: StockPod, { config }: TemplateCon
     added,
     names: [...own, ...promoted, ...added.map(({ name }) => name)],
     helpers: others.filter(({ name }) => !promoted.includes(name)),
+    injected: injectedHelpers(pod, context),
   };
 }

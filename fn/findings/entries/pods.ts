@@ -39,6 +39,21 @@ export const POD_ENTRIES = {
       "Set these resources: in the template, in collector.resources for a collector of ours, and in katib-config for Katib's own containers.",
     why: 'Our collector is fitted to the range unasked, except that its memory limit is never lowered.',
   },
+  'helper-never-ends': {
+    severity: 'error',
+    message:
+      'No trial will end, because {name} keeps running unless the pod has the annotation {annotation}: "true"',
+    remedy: 'Add that line to the annotations of the pod template.',
+    why: "Its webhook adds a regular container that never exits. Vault's annotation fetches the secrets once and renews none, so it is not added unasked.",
+  },
+  'starts-before-proxy': {
+    severity: 'warning',
+    message:
+      "Under Istio's CNI plugin there is no network before a classic proxy starts, which is after {names}",
+    remedy:
+      "Use istio.mode native, or run what needs the network as the proxy's user, 1337, whose traffic passes the mesh by.",
+    why: 'The plugin redirects traffic from the start of the pod. This is info where the input does not show whether Istio uses the plugin.',
+  },
   'name-taken': {
     severity: 'error',
     message: 'The pod already has a container named {name}',

@@ -49,4 +49,6 @@ function addSidecars(pod: PodEditor): void {
     editor.set([...path, 'restartPolicy'], 'Always');
   }
   for (const container of plan.sidecars.added) pod.addSidecar(container);
+  for (const { added } of plan.sidecars.injected)
+    if (added !== undefined) pod.setMetadata('annotations', { [added]: 'true' });
 }
