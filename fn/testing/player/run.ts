@@ -85,10 +85,12 @@ export class Run {
       ...[scripts({ train }), ...companions, scenario.experiment].map(placedIn(NAMESPACE)),
     ]);
     const host = {
-      meshed: `katib-db-manager.${services.name}`,
+      // The function has to find that one in its input.
+      meshed: null,
       closed: `${this.name}.${services.name}`,
-    }[database ?? ''];
-    const dbManager = `${host ?? `katib-db-manager.${this.cluster.katibNamespace}`}:6789`;
+      own: `katib-db-manager.${this.cluster.katibNamespace}`,
+    }[database ?? 'own'];
+    const dbManager = host && `${host}:6789`;
     const spec = this.filled({ ...config, collector: { dbManager, ...config.collector } });
     const context = database === 'meshed' ? services.objects : [];
     const all = variant === 'hydrated' ? hydrate([...context, ...source], spec) : source;

@@ -13,6 +13,7 @@ import { until } from '../../player/waiting';
 import { loadStandIns, PROXY_IMAGE } from '../images';
 import { NODE_ADDRESS } from '../node';
 import { Katib } from './katib';
+import { admitQueuedJobs, injectLinkerd, KUEUE_API } from './neighbours';
 import { Reconciler, serviceOfThisProcess } from './objects';
 import { reconcileOperatorJobs, reconcileTrainJobs } from './operators';
 import { reconcilePipelines } from './pipelines';
@@ -26,6 +27,7 @@ const KINDS = {
   'tekton.dev/v1': ['PipelineRun'],
   'networking.istio.io/v1': ['Sidecar'],
   'security.istio.io/v1': ['PeerAuthentication'],
+  [KUEUE_API]: ['ResourceFlavor', 'ClusterQueue', 'LocalQueue'],
 };
 
 function crd(apiVersion, kind) {
@@ -134,6 +136,7 @@ export async function startControlPlane(node, { hasPodWebhook = true } = {}) {
   const injection = { 'istio-injection': 'enabled' };
   await serveWebhooks(node, {
     istio: { matchLabels: injection, mutate: (pod) => injectProxy(pod, injection, PROXY_IMAGE) },
+    linkerd: { matchLabels: { 'stand-in': 'linkerd' }, mutate: injectLinkerd },
     ...(hasPodWebhook && {
       katib: { matchLabels: KATIB_LABEL, mutate: (pod) => katib.mutate(pod) },
     }),
@@ -158,6 +161,7 @@ export async function startControlPlane(node, { hasPodWebhook = true } = {}) {
       reconcileOperatorJobs(reconciler);
       reconcileTrainJobs(reconciler);
       reconcilePipelines(reconciler);
+      admitQueuedJobs(reconciler);
     }
   })();
 }
