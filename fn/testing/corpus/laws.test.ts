@@ -4,11 +4,11 @@ import { gunzipSync } from 'node:zlib';
 import 're2js';
 import * as assert from 'uvu/assert';
 import { render, revert } from '../../index';
-import { configText } from '../builders';
+import { configText, experiment, operatorJob } from '../builders';
 import { filesIn } from '../folders';
 import { assertStable, assertLaws } from '../laws';
 import { corpusPath } from '../paths';
-import { readAll } from '../second-reader';
+import { readAll, toYaml } from '../second-reader';
 import { suite } from '../suite';
 
 const test = suite('the corpus');
@@ -80,6 +80,17 @@ test('of the Kubeflow build, all but seven parts of Katib come out byte for byte
   assert.equal(warningsOf(kubeflow), []);
 });
 
+test("on Kubeflow, a Profile's Job draws nothing, and its workers only what their policy does to them", () => {
+  const metadata = { namespace: 'kubeflow-user-example-com' };
+  const said = (template) =>
+    render(toYaml(experiment({ metadata, template })), { context: kubeflow }).findings.flatMap(
+      ({ severity, code }) => (code === 'modes-chosen' ? [] : [`${severity} ${code}`]),
+    );
+  const trialSpec = operatorJob('PyTorchJob', 'pytorchReplicaSpecs', { Master: 1, Worker: 1 });
+  assert.equal(said({}), []);
+  assert.equal(said({ trialSpec }), ['error workers-behind-sidecars']);
+});
+
 test('check finds the faulty examples, and faults no other', () => {
   const faults = Object.entries(examples).map(([name, text]) => [
     name,
@@ -93,6 +104,7 @@ test('check finds the faulty examples, and faults no other', () => {
     'tekton_pipeline-run.yaml': ['kind-not-watched', 'trial-parameter-unused'],
     'trial-template_trial-configmap-source.yaml': ['trial-parameter-undeclared'],
     'argo_argo-workflow.yaml': ['kind-not-watched'],
+    'kubeflow-training-operator_xgboostjob-lightgbm.yaml': ['filter-cuts-exponent'],
   });
 });
 

@@ -1,4 +1,5 @@
 /** Every kind of trial where the mesh is at its strictest, with pods that talk on a port that nothing declares. */
+import { authorization } from '../kinds';
 import { operatorExperiment, trainJob } from '../player/operator-jobs';
 import {
   EARLY_STOPPING,
@@ -20,6 +21,9 @@ import { until } from '../player/waiting';
 import { toYaml } from '../second-reader';
 
 const STRICT_MESH = [STRICT_MTLS, registryOnly('./*')];
+const OWN_NAMESPACE_ONLY = authorization(NAMESPACE, {
+  rules: [{ when: [{ key: 'source.namespace', values: [NAMESPACE] }] }],
+});
 const BYPASS = { istio: { workerBypass: [POD_RANGE] } };
 const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
 const BOTH_TRAIN = { ...SUCCEEDS, trainings: 2 };
@@ -125,6 +129,25 @@ export const scenarios: Scenarios = {
     unseen: STRICT_MESH,
     config: {},
     verdicts: { hydrated: { ...FAILS, trainings: 2 } },
+  },
+
+  'a PyTorchJob under the policy of a Kubeflow Profile': {
+    experiment: PYTORCH,
+    ...talking(...MASTER),
+    companions: [OWN_NAMESPACE_ONLY],
+    only: 'real',
+    verdicts: { hydrated: BOTH_TRAIN },
+  },
+
+  'a PyTorchJob under the policy of a Kubeflow Profile, without workerBypass': {
+    experiment: PYTORCH,
+    ...talking(...MASTER, 3),
+    companions: [],
+    unseen: [OWN_NAMESPACE_ONLY],
+    config: {},
+    only: 'real',
+    // The master's proxy connects to it before it denies the call, so either pod may end first.
+    verdicts: { hydrated: { trial: /Failed|MetricsUnavailable/, metrics: {}, trainings: 2 } },
   },
 
   'a PyTorchJob of real PyTorch, over Gloo': {
