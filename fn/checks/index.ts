@@ -18,7 +18,7 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
-import { lingeringHelpers, offlineInitContainers } from './pods/helpers';
+import { lingeringHelpers, offlineInitContainers, restartedProxies } from './pods/helpers';
 import { REPORT_CHECKS } from './reports';
 import {
   earlyStopping,
@@ -63,6 +63,7 @@ export const CHECKS: readonly Check[] = [
   endlessHelpers,
   lingeringHelpers,
   offlineInitContainers,
+  restartedProxies,
   ...KIND_CHECKS,
   unlabelledNamespaces,
   disabledMesh,

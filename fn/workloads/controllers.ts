@@ -15,7 +15,7 @@ import type { Bearing, Pod, Replica, RestartPolicy } from './pod';
 export type Controller = (
   job: JsonMap,
   path: Path,
-) => Pick<Pod, 'replicas' | 'count' | 'lateLabels' | 'restartPolicy' | 'mayRetry'>;
+) => Pick<Pod, 'replicas' | 'count' | 'lateLabels' | 'restartPolicy' | 'mayRetry' | 'backoffLimit'>;
 
 export const JOB_INDEX = 'batch.kubernetes.io/job-completion-index';
 export const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
@@ -45,7 +45,8 @@ function retriesOf(job: JsonMap, path: Path, fallback: RestartPolicy) {
   const restartPolicy = policyOf(at(job, ...path, 'spec', 'restartPolicy') ?? fallback);
   const spec = at(job, ...path.slice(0, -1));
   const limit = at(spec, 'backoffLimitPerIndex') ?? at(spec, 'backoffLimit');
-  return { restartPolicy, mayRetry: restartPolicy !== 'Never' || limit !== 0 };
+  const backoffLimit = numberAt(spec, 'backoffLimit');
+  return { restartPolicy, mayRetry: restartPolicy !== 'Never' || limit !== 0, backoffLimit };
 }
 
 /** How many pods a Job runs at once. */
@@ -77,12 +78,12 @@ export const jobController: Controller = (job, path) => ({
 export const jobSetController: Controller = (jobSet, path) => {
   const job = at(jobSet, ...path.slice(0, 3));
   const labels = { [JOBSET_JOB]: stringAt(job, 'name') ?? '' };
-  const { restartPolicy, mayRetry } = retriesOf(jobSet, path, 'OnFailure');
+  const { mayRetry, ...retries } = retriesOf(jobSet, path, 'OnFailure');
   return {
     replicas: [{ labels, bearing: bearingInJobSet(jobSet.spec, job) }],
     count: countOf(at(job, 'replicas')) * countInJob(at(job, 'template', 'spec')),
     lateLabels: JOBSET_LABELS,
-    restartPolicy,
+    ...retries,
     mayRetry: mayRetry || countOf(at(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0) > 0,
   };
 };

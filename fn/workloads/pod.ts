@@ -65,6 +65,8 @@ export interface Pod extends PodMetadata {
   restartPolicy: RestartPolicy;
   /** A failed attempt may be followed by another, in this pod or a new one. */
   mayRetry: boolean;
+  /** The job's, if it is written. Under OnFailure each restart of a container counts against it. */
+  backoffLimit?: number | undefined;
   replicas: Replica[];
   /** The keys of labels whose values are known only at run time. A final `*` stands for any text. */
   lateLabels: string[];

@@ -1,5 +1,5 @@
 /** What training-operator 1.9 and mpi-operator 0.8 make of a replica spec. */
-import { at, type JsonMap, mapAt } from '../text/json';
+import { type JsonMap, mapAt, numberAt } from '../text/json';
 import { type Controller, countOf, JOB_LABELS, policyOf, replicaIndexes } from './controllers';
 import type { Bearing, RestartPolicy } from './pod';
 
@@ -67,9 +67,8 @@ export function trainingOperator(rules: TrainingRules): Controller {
     const restartPolicy = policyOf(
       spec.restartPolicy ?? (isJob ? 'OnFailure' : rules.restartPolicy),
     );
-    const isRecreated = isJob
-      ? at(jobSpec, 'runPolicy', 'backoffLimit') !== 0
-      : spec.restartPolicy === 'ExitCode';
+    const backoffLimit = numberAt(jobSpec, 'runPolicy', 'backoffLimit');
+    const isRecreated = isJob ? backoffLimit !== 0 : spec.restartPolicy === 'ExitCode';
     return {
       replicas: replicaIndexes(count).map((index) => ({
         labels: (rules.labels ?? usualLabels)({ type, index, leads: leads(index) }, jobSpec),
@@ -79,6 +78,7 @@ export function trainingOperator(rules: TrainingRules): Controller {
       lateLabels: [...TRAINING_LABELS, ...(isJob ? JOB_LABELS : [])],
       restartPolicy,
       mayRetry: restartPolicy !== 'Never' || isRecreated,
+      backoffLimit,
     };
   };
 }

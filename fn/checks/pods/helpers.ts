@@ -1,9 +1,12 @@
 /** What other webhooks add to a trial's pod, and what starts before its proxy. */
 import { finding } from '../../findings/finding';
+import type { Inventory } from '../../inventory/inventory';
 import { usesCni } from '../../istio/injector';
 import { ISTIO_NATIVE_SIDECAR, PROXY_USER } from '../../istio/keys';
 import { isStockCollector } from '../../katib/collector';
+import type { MeshPlan } from '../../plan/plan';
 import { asText, at, listAt } from '../../text/json';
+import type { TrialTemplate } from '../../workloads/templates';
 import { type Check, inUse } from '../check';
 import { mayHaveProxy } from '../kinds/proxies';
 
@@ -36,10 +39,7 @@ export const offlineInitContainers: Check = function* ({ inventory, trials }) {
       const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
       if (early.length === 0 || !mesh.mayBeClassic || isNative) continue;
       const hasCni = usesCni(inventory);
-      const isMeshed = template.owners.some(({ resource }) =>
-        mayHaveProxy(mesh, resource.namespace, inventory),
-      );
-      if (hasCni === false || !isMeshed) continue;
+      if (hasCni === false || !isMeshed(mesh, template, inventory)) continue;
       const found = finding('starts-before-proxy', template.resource.place(pod.path), {
         names: early.join(', '),
       });
@@ -47,3 +47,19 @@ export const offlineInitContainers: Check = function* ({ inventory, trials }) {
     }
   }
 };
+
+/** Where something starts before the trainer, a proxy that has to be quit is native all the same. */
+export const restartedProxies: Check = function* ({ inventory, trials }) {
+  for (const { template, plan } of inUse(trials)) {
+    for (const { pod, mesh, wrapper } of plan.pods) {
+      const isRestarted =
+        mesh.nativeSidecar && wrapper?.proxy.quit && pod.restartPolicy !== 'Never';
+      if (isRestarted && (pod.backoffLimit ?? Infinity) <= 1 && isMeshed(mesh, template, inventory))
+        yield finding('proxy-restart-fails-job', template.resource.place(pod.path), {});
+    }
+  }
+};
+
+function isMeshed(mesh: MeshPlan, { owners }: TrialTemplate, inventory: Inventory): boolean {
+  return owners.some(({ resource }) => mayHaveProxy(mesh, resource.namespace, inventory));
+}

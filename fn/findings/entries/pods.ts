@@ -54,6 +54,14 @@ export const POD_ENTRIES = {
       "Use istio.mode native, or run what needs the network as the proxy's user, 1337, whose traffic passes the mesh by.",
     why: 'The plugin redirects traffic from the start of the pod. This is info where the input does not show whether Istio uses the plugin.',
   },
+  'proxy-restart-fails-job': {
+    severity: 'error',
+    message:
+      "Each trial will fail at its end: the proxy is quit for Katib's collector, and its restart uses up the backoffLimit",
+    remedy:
+      'Set collector.waitAllProcesses to false, or use restartPolicy Never, or raise the backoffLimit to 2.',
+    why: 'The kubelet restarts a native proxy. A classic one would start after the init containers, which may need the network.',
+  },
   'name-taken': {
     severity: 'error',
     message: 'The pod already has a container named {name}',

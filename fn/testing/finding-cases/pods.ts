@@ -7,6 +7,7 @@ import {
   policy,
   remedies,
   space,
+  STOPS,
   template,
   WEBHOOK,
   withConfig,
@@ -36,6 +37,13 @@ const asking = (annotations) => [
 ];
 const fetching = (securityContext = undefined) => [
   experiment({ pod: { initContainers: [{ name: 'fetch', image: 'a:1', securityContext }] } }),
+];
+const restarting = (restartPolicy, backoffLimit) => [
+  experiment({
+    pod: { restartPolicy, initContainers: [{ name: 'fetch', image: 'a:1' }] },
+    jobSpec: { backoffLimit },
+    spec: STOPS,
+  }),
 ];
 const QUOTA = inTeam('ResourceQuota', { hard: { 'limits.memory': '8Gi' } });
 const labelled = (labels) =>
@@ -93,6 +101,13 @@ export const POD_CASES = {
   'starts-before-proxy': remedies(withConfig(fetching(), WRAP), {
     'istio.mode native': fetching(),
     "the proxy's user": withConfig(fetching({ runAsUser: 1337 }), WRAP),
+  }),
+  'proxy-restart-fails-job': remedies(restarting('OnFailure', 1), {
+    waitAllProcesses: withConfig(restarting('OnFailure', 1), {
+      collector: { waitAllProcesses: false },
+    }),
+    'restartPolicy Never': restarting('Never', 1),
+    'raise the backoffLimit': restarting('OnFailure', 2),
   }),
   'webhook-unreachable': [
     [ingress('kubeflow', NEIGHBOURS), ingress('kubeflow', { ports: [{ port: 8443 }] })],

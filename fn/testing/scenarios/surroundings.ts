@@ -89,7 +89,7 @@ export const scenarios: Scenarios = {
   'an init container reads the data, under early stopping and OnFailure': {
     experiment: experiment({
       pod: { initContainers: [FETCH], restartPolicy: 'OnFailure' },
-      job: { backoffLimit: 6 },
+      job: { backoffLimit: 2 },
       spec: EARLY_STOPPING,
     }),
     verdicts: { hydrated: { ...SUCCEEDS, proxy: 'native' } },

@@ -7,6 +7,7 @@ import {
   type JsonMap,
   listAt,
   mapAt,
+  numberAt,
   type Path,
   sameValue,
 } from '../../text/json';
@@ -78,6 +79,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
         isPeer: role !== 'initializer',
         restartPolicy: baseSpec.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
         mayRetry: true,
+        backoffLimit: numberAt(value, 'template', 'spec', 'backoffLimit'),
         replicas: replicaIndexes(count).map((index) => ({
           labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
           bearing,
