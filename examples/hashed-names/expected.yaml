@@ -121,11 +121,9 @@ spec:
                   requests:
                     cpu: 50m
                     memory: 10Mi
-                    ephemeral-storage: 500Mi
                   limits:
                     cpu: 500m
                     memory: 100Mi
-                    ephemeral-storage: 5Gi
                 volumeMounts:
                   - name: metrics-volume
                     mountPath: /var/log/katib

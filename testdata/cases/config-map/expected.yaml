@@ -2,7 +2,7 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: prod-templates-7g5h9k2mtb
+  name: prod-templates
   namespace: kubeflow
   annotations:
     katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","o3e6o4"],["add","1/3","1pbubo6"]]}'

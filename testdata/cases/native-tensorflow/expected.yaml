@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1nejmmf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1hs7m2h"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1pfsnpj"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","187v40r"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1pfsnpj"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm:
@@ -13,6 +13,7 @@ spec:
       - {name: suggestion_trial_dir, value: /checkpoints}
       - {name: n_population, value: "5"}
       - {name: truncation_threshold, value: "0.2"}
+  resumePolicy: FromVolume
   parameters:
     - {name: lr, parameterType: double, feasibleSpace: {min: "0.01", max: "0.1"}}
   metricsCollectorSpec:
@@ -111,11 +112,9 @@ spec:
                   requests:
                     cpu: 50m
                     memory: 10Mi
-                    ephemeral-storage: 500Mi
                   limits:
                     cpu: 500m
                     memory: 1Gi
-                    ephemeral-storage: 5Gi
                 volumeMounts:
                   - name: metrics-volume
                     mountPath: /var/log/katib/tfevent/
