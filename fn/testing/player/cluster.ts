@@ -68,8 +68,8 @@ export class Cluster {
     return !this.proxy.killed;
   }
 
-  kubectl(args, input = '') {
-    return outputOf([...this.command, '--request-timeout=120s', ...args], input);
+  kubectl(args, input = '', timeout = undefined) {
+    return outputOf([...this.command, '--request-timeout=120s', ...args], input, timeout);
   }
 
   private async open(method, path, object = undefined, signal = undefined) {

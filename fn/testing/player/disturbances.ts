@@ -40,10 +40,10 @@ export const databaseAway =
 
 export const openDatabase = (run) => run.services.relay(run.name, true);
 
-/** As the kernel does when memory runs out. The command is ended with its container, which is no failure. */
+/** As the kernel does when memory runs out. The command is ended with its container, which is no failure, and its stream may stay open. */
 export function killContainer(cluster, { metadata }, container) {
   const exec = ['exec', '-n', metadata.namespace, metadata.name, '-c', container];
-  return cluster.kubectl([...exec, '--', 'sh', '-c', KILL_CONTAINER]).catch((error) => {
+  return cluster.kubectl([...exec, '--', 'sh', '-c', KILL_CONTAINER], '', 30_000).catch((error) => {
     if (!error.message.includes('exit code 137')) throw error;
   });
 }
