@@ -59,7 +59,7 @@ function istioText({ modes, pods }: TrialPlan): string {
   if (isClassic) return 'a classic proxy, because a native one that is quit would be restarted';
   if (exempt === 0) return modes.istio;
   return exempt === pods.length
-    ? `${modes.istio}, but the template opts out or uses the host network`
+    ? `${modes.istio}, but the template opts out (see istio.overrideOptOut) or uses the host network`
     : `${modes.istio}, except in pods that opt out or use the host network`;
 }
 

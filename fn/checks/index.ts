@@ -11,7 +11,9 @@ import {
 } from './choices';
 import { ambiguousCommands, unwrappedCommands } from './commands';
 import { endlessHelpers, waitingCollectors } from './hangs';
-import { KIND_CHECKS } from './kinds';
+import { workersBehindSidecars } from './kinds/mesh';
+import { imagesWithoutShell } from './kinds/shell';
+import { assumedRuntimes, submitters } from './kinds/unwritten-pods';
 import { helmHooks } from './helm-hooks';
 import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
 import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
@@ -19,7 +21,7 @@ import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
 import { lingeringHelpers, offlineInitContainers, restartedProxies } from './pods/helpers';
-import { REPORT_CHECKS } from './reports';
+import { metricsVolumes } from './reports';
 import {
   earlyStopping,
   primaryContainers,
@@ -58,13 +60,16 @@ export const CHECKS: readonly Check[] = [
   unstartablePods,
   sparingKept(earlyStopping),
   ambiguousCommands,
-  ...REPORT_CHECKS,
+  metricsVolumes,
   waitingCollectors,
   endlessHelpers,
   lingeringHelpers,
   offlineInitContainers,
   restartedProxies,
-  ...KIND_CHECKS,
+  workersBehindSidecars,
+  assumedRuntimes,
+  submitters,
+  imagesWithoutShell,
   unlabelledNamespaces,
   disabledMesh,
   refusedTrialPods,

@@ -30,8 +30,8 @@ export function refusesSidecar(pod: PodMetadata): boolean {
 }
 
 /** From 1.27 it ignores any other no than `false`. */
-export function misspeltOptOut(pod: PodMetadata): string | undefined {
-  return refusesSidecar(pod) && injectValue(pod) !== 'false' ? injectValue(pod) : undefined;
+export function hasMisspeltOptOut(pod: PodMetadata): boolean {
+  return refusesSidecar(pod) && injectValue(pod) !== 'false';
 }
 
 /** Only a label opts in. One that names a revision does too. */

@@ -4,10 +4,10 @@ import { decode, type Decoded, type Loss } from './go/decode';
 
 /**
  * Katib decodes a Job, encodes it again, and refuses it for any difference, but for how requests
- * and limits are spelled. A Container is judged as it would be in a Job.
+ * and limits are spelled.
  */
-export function lostInGoTypes(value: JsonMap, type: 'Job' | 'Container' = 'Job'): Loss[] {
-  return decode(value, type).losses.filter(
+export function lostInGoTypes(job: JsonMap): Loss[] {
+  return decode(job, 'Job').losses.filter(
     ({ kind, path }) =>
       kind === 'unreadable' ||
       path.at(-3) !== 'resources' ||

@@ -6,7 +6,7 @@ import {
   AMBIENT_LABELS,
   asksForSidecar,
   capturesDns,
-  misspeltOptOut,
+  hasMisspeltOptOut,
   NO_SIDECAR_LABELS,
   OPT_OUT_LABELS,
   refusesAmbient,
@@ -41,7 +41,6 @@ const LEFT_ALONE: MeshPlan = {
   mayBeClassic: false,
   excludedPorts: undefined,
   route: undefined,
-  misspeltOptOut: undefined,
 };
 
 export function planMesh(
@@ -53,9 +52,9 @@ export function planMesh(
   const outside = { ...LEFT_ALONE, route: needs.reporter && ('direct' as const) };
   if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
   if (staysOut(pod, mode, context)) {
-    const [isExempt, misspelt] = [mode !== 'ignore', misspeltOptOut(pod)];
-    const labels = isExempt && misspelt !== undefined ? NO_SIDECAR_LABELS : {};
-    return { mesh: { ...outside, isExempt, labels, misspeltOptOut: misspelt }, steps: {} };
+    const isExempt = mode !== 'ignore';
+    const labels = isExempt && hasMisspeltOptOut(pod) ? NO_SIDECAR_LABELS : {};
+    return { mesh: { ...outside, isExempt, labels }, steps: {} };
   }
   if (mode === 'ambient') return { mesh: { ...LEFT_ALONE, labels: AMBIENT_LABELS }, steps: {} };
   if (mode === 'ignore')

@@ -77,8 +77,6 @@ export interface MeshPlan {
   excludedPorts: string | undefined;
   /** Whether its report reaches the database through the mesh. Undefined if it has none, or we cannot tell. */
   route: Route | undefined;
-  /** The value of an opt-out that only an older Istio honours. */
-  misspeltOptOut: string | undefined;
 }
 
 export interface SidecarPlan {

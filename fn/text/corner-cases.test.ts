@@ -72,7 +72,7 @@ test('a bare dash in a flow list is a string, as for kubectl, and is quoted outs
   const text = new YamlText('a: [-, cat, -]\n');
   assert.equal(text.value, { a: ['-', 'cat', '-'] });
   assert.throws(() => new YamlText('b: {c: -}\n').value, /put a lone dash in quotes/);
-  assert.match(text.patched([{ op: 'copy', from: ['a', 0], path: ['d'] }]), /^d: "-"$/m);
+  assert.match(text.patched([{ op: 'move', from: ['a', 0], path: ['d'] }]), /^d: "-"$/m);
 });
 
 test('lines are counted rightly when offsets go back', () => {

@@ -164,11 +164,11 @@ export class Undo {
     if (this.substitutions.has(move) && vacancy === undefined) return;
     const [from, list] = [this.resolve(steps), this.resolve(origin.slice(0, -1))];
     if (from && list && isMap(this.editor.get(list)))
-      this.editor.transfer('move', from, [...list, origin.at(-1) ?? '']);
+      this.editor.move(from, [...list, origin.at(-1) ?? '']);
     else if (from && list) {
       const { index } = listStep(origin.at(-1) ?? '');
       const position = vacancy ?? Math.min(index, this.editor.list(list).length);
-      this.editor.transfer('move', from, [...list, position]);
+      this.editor.move(from, [...list, position]);
     } else if (vacancy !== undefined && list) {
       // A list item that the user has deleted stays deleted; one that has a stand-in may not go.
       this.note(move, this.resolve(steps.slice(0, -1)) ?? list, 'edited');

@@ -60,12 +60,3 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
     else yield kind.usesRandomPorts ? found : { ...found, severity: 'info' };
   }
 };
-
-export const optedOutTemplates: Check = function* ({ trials }) {
-  for (const { template, plan } of trials) {
-    const exempt = plan.pods.find(
-      ({ pod, mesh }) => mesh.isExempt && pod.specFields.hostNetwork !== true,
-    );
-    if (exempt) yield finding('template-opts-out', template.resource.place(exempt.pod.path), {});
-  }
-};

@@ -10,13 +10,6 @@ export const KIND_ENTRIES = {
       "Set istio.workerBypass to the cluster's pod ranges, under istio.mode native or wrap, or annotate the object with katib-hydrate.dev/istio: ambient or disabled.",
     why: 'NCCL, Gloo, MPI and Ray open random ports between workers. A sidecar has no routes for those, so it passes them on as plain text, which strict mTLS refuses, or under REGISTRY_ONLY not at all. It is an error where the input shows that they will fail. For a kind whose pods need not talk in that way this is info, and only where the input shows such a policy.',
   },
-  'template-opts-out': {
-    severity: 'info',
-    message:
-      'This template opts out of the mesh, which a hydrated trial need not do: istio.overrideOptOut would bring it in',
-    remedy: 'Set istio.overrideOptOut, or take the opt-out from the template.',
-    why: "Katib's examples opt out because a stock trial hangs beside a proxy. Outside the mesh, a trial cannot reach services under strict mTLS.",
-  },
   'image-needs-shell': {
     severity: 'info',
     message: 'The command is wrapped, so the image {image} needs sh, which a distroless one lacks',

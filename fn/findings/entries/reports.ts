@@ -9,12 +9,6 @@ export const REPORT_ENTRIES = {
       'Leave collector.route at auto and give the pod a native proxy, or let the database manager take plain text, or add it to the hosts of the Sidecar.',
     why: 'A report that passes the proxy by is plain text, which strict mTLS refuses. One that goes through it needs a proxy that still runs, and knows the database manager.',
   },
-  'opt-out-misspelt': {
-    severity: 'warning',
-    message: 'From Istio 1.27, sidecar.istio.io/inject: "{value}" does not opt a pod out',
-    remedy: 'Write "false".',
-    why: 'Such a pod gets a proxy that nothing has prepared it for. A render adds the label that every Istio honours, unless istio.mode is ignore.',
-  },
   'metrics-file-shared': {
     severity: 'error',
     message: "Every trial has its metrics at {path} of the same volume, and can report another's",

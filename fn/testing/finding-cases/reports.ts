@@ -24,9 +24,6 @@ const routed = (route, ...objects) =>
   withConfig([experiment(), ...objects], { collector: { route } });
 const afterQuit = (database) =>
   withConfig([experiment({ spec: STOPS }), database], { istio: { mode: 'wrap' } });
-const optingOut = (value) => [
-  experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': value } } }),
-];
 
 const writingTo = (path, { mount, spec, ...fields } = {}) => [
   experiment({
@@ -53,10 +50,6 @@ export const REPORT_CASES = {
       'the hosts of the Sidecar',
     ],
   ],
-  'opt-out-misspelt': ['False', 'no', 'disabled'].map((value) => [
-    optingOut(value),
-    optingOut('false'),
-  ]),
   'metrics-file-shared': remedies(writingTo('/shelf/m.log', { mount: {} }), {
     subPathExpr: writingTo('/shelf/m.log', { mount: { subPathExpr: '$(KATIB_TRIAL_NAME)' } }),
     'a folder that has no mount': writingTo('/metrics/m.log', { mount: {} }),

@@ -18,9 +18,6 @@ const inMode = (mode) => [
   annotated({ 'katib-hydrate.dev/istio': mode }, { template: WORKERS }),
   STRICT,
 ];
-const OPTED_OUT = [
-  experiment({ podMetadata: { annotations: { 'sidecar.istio.io/inject': 'false' } } }),
-];
 const DISTROLESS = { container: { image: 'distroless/cc:1' }, spec: collector('File') };
 const PUSHES = { spec: collector('Push') };
 const pushing = (object) => ({ ...object, spec: { ...object.spec, ...PUSHES.spec } });
@@ -42,13 +39,6 @@ export const WORKERS_CASES = {
       ambient: inMode('ambient'),
       disabled: inMode('disabled'),
     }),
-  ],
-  'template-opts-out': [
-    ...remedies(OPTED_OUT, {
-      'istio.overrideOptOut': withConfig(OPTED_OUT, { istio: { overrideOptOut: true } }),
-      'take the opt-out': [experiment()],
-    }),
-    [OPTED_OUT, [experiment({ pod: { hostNetwork: true } })]],
   ],
   'image-needs-shell': [
     ...remedies([experiment({ ...DISTROLESS, jobSpec: { backoffLimit: 0 } })], {

@@ -16,7 +16,7 @@ import { key, map, value } from './values';
 const test = suite('text, on generated input');
 
 const wish = fc.record({
-  op: fc.constantFrom('add', 'add', 'replace', 'remove', 'move', 'copy'),
+  op: fc.constantFrom('add', 'add', 'replace', 'remove', 'move'),
   first: fc.nat(),
   second: fc.nat(),
   key,
@@ -55,7 +55,6 @@ function operationFor({ op, first, second, key: name, value: given }, document) 
   if (op === 'add') return { op, path, value: given };
   // fast-json-patch validates a move's target before the removal, so only unambiguous ones are tried.
   const isShifted =
-    op === 'move' &&
     typeof from.at(-1) === 'number' &&
     path.length > from.length &&
     from.slice(0, -1).every((step, depth) => path[depth] === step);

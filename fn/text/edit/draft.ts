@@ -145,20 +145,7 @@ function apply(root: Slot, operation: Operation): void {
       break;
     case 'move':
       insert(root, operation, take(root, operation.from));
-      break;
-    case 'copy':
-      insert(root, operation, {
-        key: '',
-        draft: snapshot(descend(root, operation.from).draft),
-      });
   }
-}
-
-function snapshot(draft: Draft): Draft {
-  const copy = 'slots' in draft ? detached(draft) : undefined;
-  return copy
-    ? { ...copy, slots: copy.slots.map((slot) => ({ key: slot.key, draft: snapshot(slot.draft) })) }
-    : draft;
 }
 
 function take(root: Slot, path: Path): Slot {

@@ -90,15 +90,15 @@ export class Editor {
     return [...list, index];
   }
 
-  /** Moves or copies a value, which so keeps its spelling. */
-  transfer(op: 'move' | 'copy', from: Path, path: Path): void {
+  /** Moves a value, which so keeps its spelling. */
+  move(from: Path, path: Path): void {
     this.ensure(path.slice(0, -1), typeof path.at(-1) === 'number' ? [] : {});
-    this.push({ op, from, path });
+    this.push({ op: 'move', from, path });
   }
 
   /** Moves a list's item away, and puts another in its place. */
   substitute(item: Path, destination: Path, standIn: Json): void {
-    this.transfer('move', item, destination);
+    this.move(item, destination);
     this.push({ op: 'add', path: item, value: standIn });
   }
 

@@ -6,7 +6,7 @@ export type Operation =
   /** A new key goes last, unless it is to stand `before` one that is there. */
   | { op: 'add' | 'replace'; path: Path; value: Json; before?: string }
   | { op: 'remove'; path: Path }
-  | { op: 'move' | 'copy'; path: Path; from: Path };
+  | { op: 'move'; path: Path; from: Path };
 
 /** The standard form. It shares no value with the original, since appliers change them in place. */
 export function withPointers(operation: Operation): PointerOperation {
@@ -33,10 +33,8 @@ export function mapPaths(operation: Operation, change: (path: Path) => Path): Op
 export function applyOperation(root: Json, operation: Operation): Json {
   if (!('from' in operation)) return rebuild(root, operation, 0);
   const value = operation.from.reduce<Json | undefined>(child, root);
-  if (value === undefined)
-    throw new Error(`Nothing to ${operation.op} at ${showPath(operation.from)}`);
-  const rest =
-    operation.op === 'move' ? rebuild(root, { op: 'remove', path: operation.from }, 0) : root;
+  if (value === undefined) throw new Error(`Nothing to move at ${showPath(operation.from)}`);
+  const rest = rebuild(root, { op: 'remove', path: operation.from }, 0);
   return rebuild(rest, { op: 'add', path: operation.path, value }, 0);
 }
 

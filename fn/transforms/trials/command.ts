@@ -11,8 +11,7 @@ export function wrapCommand(pod: PodEditor): void {
   const path = pod.trainer('command');
   pod.editor.insert(path, 0, trainer.command.inherited);
   pod.editor.insert(pod.trainer('args'), 0, trainer.command.inheritedArgs);
-  if (trainer.command.endsInScript)
-    pod.editor.transfer('move', pod.trainer('script'), pod.trainer('args', 0));
+  if (trainer.command.endsInScript) pod.editor.move(pod.trainer('script'), pod.trainer('args', 0));
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
   for (const { key, holder } of wrapper.primaryLabels)

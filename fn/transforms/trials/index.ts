@@ -45,7 +45,7 @@ function addSidecars(pod: PodEditor): void {
   for (const name of plan.sidecars.promoted) {
     const list = pod.spec('initContainers');
     const path = [...list, editor.list(list).length];
-    editor.transfer('move', pod.container(name), path);
+    editor.move(pod.container(name), path);
     editor.set([...path, 'restartPolicy'], 'Always');
   }
   for (const container of plan.sidecars.added) pod.addSidecar(container);

@@ -1,12 +1,12 @@
 /** The volume that the trainer shares with its collector, against what the trainer has there already. */
 import { posix } from 'node:path';
-import { finding, type Finding } from '../../findings/finding';
-import { metricsLocation, type MetricsLocation } from '../../katib/collector';
-import type { PodPlan, Trainer } from '../../plan/plan';
-import { mountAt } from '../../plan/collector/volumes';
-import { asText, at, type Json, listAt, stringAt } from '../../text/json';
-import type { TrialTemplate } from '../../workloads/templates';
-import type { Check } from '../check';
+import { finding, type Finding } from '../findings/finding';
+import { metricsLocation, type MetricsLocation } from '../katib/collector';
+import type { PodPlan, Trainer } from '../plan/plan';
+import { mountAt } from '../plan/collector/volumes';
+import { asText, at, type Json, listAt, stringAt } from '../text/json';
+import type { TrialTemplate } from '../workloads/templates';
+import type { Check } from './check';
 
 export const metricsVolumes: Check = function* ({ trials }) {
   for (const { template, plan } of trials) {
