@@ -1,6 +1,6 @@
 import { diffLines } from 'diff';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { OPTIONS } from '../cli/arguments';
 import { HELP } from '../cli/help';
@@ -38,6 +38,34 @@ test('every link leads to a file, and the README lists every page', () => {
   assert.equal(brokenLinks(ROOT), []);
   assert.equal(
     pagesIn(ROOT, 'docs').filter((page) => !linksOf(ROOT, 'README.md').includes(page)),
+    [],
+  );
+});
+
+test('every link to a heading leads to one', () => {
+  const pages = [
+    'README.md',
+    'CHANGELOG.md',
+    ...pagesIn(ROOT, 'docs'),
+    ...pagesIn(ROOT, 'examples'),
+  ].map((page) => [page, readFileSync(join(ROOT, page), 'utf8')]);
+  const slug = (title) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const headings = pages.flatMap(([page, text]) =>
+    Array.from(text.matchAll(/^#+ (.*)/gm), ([, title]) => `${page}#${slug(title)}`),
+  );
+  const links = pages.flatMap(([page, text]) =>
+    Array.from(
+      text.matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)/g),
+      ([, file, heading]) => `${file ? join(dirname(page), file) : page}#${heading}`,
+    ),
+  );
+  assert.ok(links.length > 0);
+  assert.equal(
+    links.filter((link) => !headings.includes(link)),
     [],
   );
 });

@@ -1,5 +1,5 @@
 /**
- * The format of the annotation that makes hydration reversible; docs/undo-format.md describes it.
+ * The format of the annotation that makes hydration reversible; docs/architecture.md describes it.
  * People store it, so every version ever released must stay readable.
  */
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
