@@ -1,7 +1,16 @@
 import { render } from '../../index';
 import { objectsIn, toYaml } from '../second-reader';
 import { isTrue } from './cluster';
-import { EXPERIMENT, NAMESPACE, POD_RANGE, SERVICES, TRAINING } from './scenario';
+import {
+  EXPERIMENT,
+  IS_AMBIENT,
+  MESH_LABELS,
+  NAMESPACE,
+  POD_RANGE,
+  SERVICES,
+  STRICT_AMBIENT,
+  TRAINING,
+} from './scenario';
 import { namespace, placedIn, script, scripts } from './services';
 import { until } from './waiting';
 
@@ -77,12 +86,17 @@ export class Run {
     const { scenario, variant, services } = this;
     const { companions = [], config = {}, database, training = TRAINING } = scenario;
     const isMeshed = scenario.mesh !== false && variant !== 'unmeshed';
-    const labels = { 'istio-injection': isMeshed ? 'enabled' : 'disabled', ...KATIB_LABEL };
+    const labels = {
+      ...(isMeshed ? MESH_LABELS : { 'istio-injection': 'disabled' }),
+      ...KATIB_LABEL,
+    };
+    const ofMesh = isMeshed && IS_AMBIENT ? STRICT_AMBIENT : [];
+    const others = new Set([...ofMesh, ...companions]);
     const readsData = String(isMeshed && scenario.readsData !== false);
     const train = `${script('train').replace('<reads-data>', readsData)}${training}\n`;
     const source = this.filled([
       namespace(NAMESPACE, { ...labels, ...scenario.namespaceLabels }),
-      ...[scripts({ train }), ...companions, scenario.experiment].map(placedIn(NAMESPACE)),
+      ...[scripts({ train }), ...others, scenario.experiment].map(placedIn(NAMESPACE)),
     ]);
     const host = {
       // The function has to find that one in its input.

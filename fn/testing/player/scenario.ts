@@ -70,6 +70,10 @@ export const SERVICES = '<services>';
 export const POD_RANGE = '<pod-range>';
 
 export const IMAGE = process.env.KATIB_HYDRATE_TRAINER_IMAGE ?? 'docker.io/library/busybox:1.37';
+const { KATIB_HYDRATE_MESH_LABEL: meshLabel = 'istio-injection=enabled' } = process.env;
+/** What brings a namespace into the mesh. */
+export const MESH_LABELS = Object.fromEntries([meshLabel.split('=')]);
+export const IS_AMBIENT = meshLabel.endsWith('=ambient');
 export const TRAIN = '/scripts/train';
 export const PARAMETER = '${trialParameters.rate}';
 export const RATE = `--rate=${PARAMETER}`;
@@ -182,6 +186,19 @@ export const STRICT_MTLS = {
   metadata: { name: 'default' },
   spec: { mtls: { mode: 'STRICT' } },
 };
+
+/** Strict mTLS in an ambient namespace, but for the suggestion, which Katib may call from outside the mesh. */
+export const STRICT_AMBIENT = [
+  STRICT_MTLS,
+  {
+    ...STRICT_MTLS,
+    metadata: { name: 'suggestion' },
+    spec: {
+      selector: { matchLabels: { 'katib.kubeflow.org/suggestion': EXPERIMENT } },
+      mtls: { mode: 'PERMISSIVE' },
+    },
+  },
+];
 
 /** A Sidecar under which a pod reaches the Services that `hosts` name, those of `train`, and no more. */
 export const registryOnly = (...hosts) => ({

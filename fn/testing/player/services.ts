@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isTrue, ref } from './cluster';
-import { IMAGE, podTemplate, STRICT_MTLS } from './scenario';
+import { IMAGE, MESH_LABELS, podTemplate, STRICT_MTLS } from './scenario';
 import { until } from './waiting';
 
 export const script = (name) => readFileSync(join(__dirname, 'scripts', name), 'utf8');
@@ -24,6 +24,8 @@ export const scripts = (data) => ({
   metadata: { name: 'scripts' },
   data,
 });
+
+const OUTSIDE_MESH = { 'sidecar.istio.io/inject': 'false', 'istio.io/dataplane-mode': 'none' };
 
 const listen = (port, program) => `nc -ll -p ${port} -e ${program}`;
 
@@ -61,10 +63,7 @@ export class Services {
     const own = [
       STRICT_MTLS,
       scripts({ witness: script('witness') }),
-      deployment('witness', { 'sidecar.istio.io/inject': 'false' }, [
-        listen(7000, '/scripts/witness'),
-        relay,
-      ]),
+      deployment('witness', OUTSIDE_MESH, [listen(7000, '/scripts/witness'), relay]),
       service('witness', 7000, 'witness'),
       // One pod under strict mTLS is both the data and a database manager that is in the mesh.
       deployment('katib-db-manager', { 'katib.kubeflow.org/component': 'db-manager' }, [
@@ -74,10 +73,7 @@ export class Services {
       service('data', 8000, 'katib-db-manager'),
       service('katib-db-manager', 6789, 'katib-db-manager'),
     ];
-    this.objects = [
-      namespace(this.name, { 'istio-injection': 'enabled' }),
-      ...own.map(placedIn(this.name)),
-    ];
+    this.objects = [namespace(this.name, MESH_LABELS), ...own.map(placedIn(this.name))];
   }
 
   async start() {

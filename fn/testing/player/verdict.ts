@@ -1,6 +1,7 @@
 /** What a run came to, as the cluster tells it. */
 import { isDeepStrictEqual, inspect } from 'node:util';
 import { collectorOf, conditionOf, statusesOf, statusOf } from './run';
+import { IS_AMBIENT } from './scenario';
 
 function metricsOf(trial) {
   const { value } = trial.spec.parameterAssignments[0];
@@ -49,7 +50,7 @@ async function verdictOf(run, wantsLog) {
 
 /** Throws unless the run ended as its scenario says. */
 export async function judge(run) {
-  const expected = run.scenario.verdicts[run.variant];
+  const expected = { ...run.scenario.verdicts[run.variant], ...(IS_AMBIENT && { proxy: 'none' }) };
   const actual = await verdictOf(run, 'log' in expected);
   const matches = (key, wanted) =>
     wanted instanceof RegExp

@@ -4,6 +4,7 @@ import { Cluster, ref } from '../player/cluster';
 import { LOCK_OUT, lockOut } from '../player/lock-out';
 import { chosenRuns, isChosen, Player } from '../player/play';
 import { KATIB } from '../player/run';
+import { IS_AMBIENT } from '../player/scenario';
 import { CHAOS, chaos } from './chaos';
 import { COSTS, costs } from './costs';
 import { previews } from './previews';
@@ -16,7 +17,15 @@ const cluster = new Cluster(['kubectl', '--kubeconfig', kubeconfig]);
 const player = new Player(cluster);
 const isRequested = (group) => ON_REQUEST === 'all' || ON_REQUEST.split(',').includes(group);
 
-async function reasonNotToRun({ experiment, companions = [], onRequest }) {
+/** It asks for a sidecar, or shows what one breaks. */
+const needsSidecar = ({ config, unseen, mesh }, variant) =>
+  config?.istio?.mode === 'wrap' ||
+  config?.istio?.overrideOptOut ||
+  (mesh !== false && (unseen || variant === 'stock'));
+
+async function reasonNotToRun({ scenario, variant }) {
+  const { experiment, companions = [], onRequest } = scenario;
+  if (IS_AMBIENT && needsSidecar(scenario, variant)) return 'it is about sidecars';
   if (onRequest && !isRequested(onRequest)) return `it needs ON_REQUEST=${onRequest}`;
   const { trialSpec } = experiment.spec.trialTemplate;
   for (const { apiVersion, kind } of trialSpec ? [trialSpec, ...companions] : companions)
@@ -35,7 +44,7 @@ void player.session(async () => {
   const groups = new Map();
   for (const run of await chosenRuns()) {
     if (run.scenario.only === 'stand-ins') continue;
-    const reason = await reasonNotToRun(run.scenario);
+    const reason = await reasonNotToRun(run);
     const { onRequest } = run.scenario;
     if (reason) console.log(`not run: ${run.title}: ${reason}`);
     else groups.set(onRequest, [...(groups.get(onRequest) ?? []), run]);
