@@ -20,7 +20,7 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
-import { lingeringHelpers, offlineInitContainers, restartedProxies } from './pods/helpers';
+import { helpersAndProxies } from './pods/helpers';
 import { metricsVolumes } from './reports';
 import {
   earlyStopping,
@@ -63,9 +63,7 @@ export const CHECKS: readonly Check[] = [
   metricsVolumes,
   waitingCollectors,
   endlessHelpers,
-  lingeringHelpers,
-  offlineInitContainers,
-  restartedProxies,
+  helpersAndProxies,
   workersBehindSidecars,
   assumedRuntimes,
   submitters,

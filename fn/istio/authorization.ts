@@ -4,8 +4,13 @@ import type { Inventory } from '../inventory/inventory';
 import { asText, at, type Json, listAt, mapAt, stringAt } from '../text/json';
 import { mtlsOf, policiesFor, type Workload } from './policies';
 
-/** The identity that mTLS gives a pod. Plain text has none. */
-export type Caller = { namespace: string; account: string | undefined } | 'plain text';
+/** What mTLS tells of a caller. */
+export interface Identity {
+  namespace: string;
+  account: string | undefined;
+}
+
+const PLAIN_TEXT: Identity = { namespace: '', account: '' };
 
 interface Policy {
   name: string;
@@ -29,9 +34,16 @@ const ATTRIBUTES: Call = {
 export function denialOf(
   inventory: Inventory,
   target: Workload,
-  caller: Caller,
+  { namespace, account }: Identity,
 ): { policies: string; isExplicit: boolean } | undefined {
-  const call = { ...identityOf(caller), 'destination.port': target.port?.toString() };
+  const call = {
+    'source.namespace': namespace,
+    'source.principal': account && `cluster.local/ns/${namespace}/sa/${account}`,
+    'source.serviceAccount': account && `${namespace}/${account}`,
+    // Neither Katib nor a trial's workers send a token.
+    'request.auth.principal': '',
+    'destination.port': target.port?.toString(),
+  };
   const policies = policiesOn(inventory, target);
   const [allowing = [], denying = []] = ['ALLOW', 'DENY'].map((wanted) =>
     policies.filter(({ action }) => action === wanted),
@@ -48,7 +60,7 @@ export function denialOf(
 export function whyNoPlainText(inventory: Inventory, target: Workload): string | undefined {
   const mtls = mtlsOf(inventory, target);
   if (mtls?.mode === 'STRICT') return `${showObject(mtls.policy)} is STRICT`;
-  const denial = denialOf(inventory, target, 'plain text');
+  const denial = denialOf(inventory, target, PLAIN_TEXT);
   return denial && `no plain text passes ${denial.policies}`;
 }
 
@@ -70,17 +82,6 @@ function policiesOn(inventory: Inventory, target: Workload): Policy[] {
     rules: [{ from: [{ source: { namespaces: [namespace] } }] }],
   }));
   return [...new Map([...ofProfile, ...written].map((policy) => [policy.name, policy])).values()];
-}
-
-function identityOf(caller: Caller): Call {
-  const { namespace, account } = caller === 'plain text' ? { namespace: '', account: '' } : caller;
-  return {
-    'source.namespace': namespace,
-    'source.principal': account && `cluster.local/ns/${namespace}/sa/${account}`,
-    'source.serviceAccount': account && `${namespace}/${account}`,
-    // Neither Katib nor a trial's workers send a token.
-    'request.auth.principal': '',
-  };
 }
 
 function matches(rule: Json, call: Call, ifUnknown: boolean): boolean {

@@ -16,6 +16,8 @@ export const ISTIO_PROXY_CONFIG = 'proxy.istio.io/config';
 export const HOLD_APPLICATION = 'holdApplicationUntilProxyStarts';
 
 export const PROXY_USER = 1337;
+/** All that two ambient pods send each other goes to this port. */
+export const TUNNEL_PORT = 15008;
 export const READY_PORT = 15021;
 export const STATUS_PORT = 15020;
 

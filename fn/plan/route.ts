@@ -3,12 +3,10 @@ import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { whyNoPlainText } from '../istio/authorization';
 import { dataplaneOf, istioLabels, rulesFor } from '../istio/namespaces';
-import { NO_SIDECAR_LABELS, refusesSidecar } from '../istio/pods';
+import { refusesSidecar } from '../istio/pods';
 import { egressOf, mtlsOf, type Workload } from '../istio/policies';
 import { databaseOf } from '../katib/database';
-import { katibWorkloads } from '../katib/install';
-import { KATIB_COMPONENT } from '../katib/labels';
-import { mapAt } from '../text/json';
+import { type ComponentName, katibPod } from '../workloads/katib-pod';
 import { namespaceLabels } from '../workloads/namespaces';
 import type { Pod } from '../workloads/pod';
 import type { TemplateContext } from './template-context';
@@ -19,35 +17,24 @@ export interface MeshedComponent extends Workload {
   isAmbient: boolean;
 }
 
-/** One of Katib's pods, if the input shows it in the mesh. Katib ships them with no sidecar, which does not keep ambient away. */
+/** One of Katib's pods, if the input shows it in the mesh. */
 export function meshedComponent(
-  name: 'db-manager' | 'controller',
+  name: ComponentName,
   inventory: Inventory,
   config: Config,
 ): MeshedComponent | undefined {
-  const database = databaseOf(inventory, config);
-  const workload = katibWorkloads(inventory, name).find(
-    ({ namespace = database.namespace }) =>
-      name === 'controller' || namespace === database.namespace,
-  );
-  const namespace = workload?.namespace ?? database.namespace;
-  const metadata = workload
-    ? mapAt(workload.source, 'spec', 'template', 'metadata')
-    : { labels: NO_SIDECAR_LABELS };
-  const pod = {
-    labels: { [KATIB_COMPONENT]: name, ...mapAt(metadata, 'labels') },
-    annotations: mapAt(metadata, 'annotations'),
-  };
+  const pod = katibPod(name, inventory, config);
+  const { namespace, isShown } = pod;
   const labels = namespaceLabels(inventory, namespace);
   // The plan comes before the transform that sets these.
   const isOurs = inventory.active(inventory.named('', 'Namespace', namespace)).length > 0;
   const wanted = istioLabels(isOurs ? rulesFor(namespace, config) : [], labels ?? {});
   const dataplane = dataplaneOf(pod, { ...labels, ...wanted });
-  const port = name === 'db-manager' ? database.podPort : undefined;
+  const port = name === 'db-manager' ? databaseOf(inventory, config).podPort : undefined;
   const component = { namespace, labels: pod.labels, port, isAmbient: dataplane === 'ambient' };
   // Where the input leaves it open, a policy shows that someone expects a proxy there.
   const mtls = mtlsOf(inventory, component);
-  const isExpected = workload ? mtls && !labels && !refusesSidecar(pod) : mtls?.isTargeted;
+  const isExpected = isShown ? mtls && !labels && !refusesSidecar(pod) : mtls?.isTargeted;
   return dataplane !== 'none' || isExpected ? component : undefined;
 }
 

@@ -1,45 +1,25 @@
 /** The calls that a sweep needs, against the mesh's policies: reports, the workers' own, and those to the suggestion. */
 import { finding, type Finding, type Place } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { type Caller, denialOf, whyNoPlainText } from '../../istio/authorization';
+import { denialOf, type Identity, whyNoPlainText } from '../../istio/authorization';
 import { bypassOf } from '../../istio/bypass';
 import { isAmbient } from '../../istio/namespaces';
 import type { Workload } from '../../istio/policies';
-import { katibNamespaces } from '../../katib/database';
 import { SUGGESTION_PORT } from '../../katib/install';
 import { suggestionLabels } from '../../katib/labels';
-import type { PlannedTrial } from '../../plan';
-import type { PodPlan } from '../../plan/plan';
 import { isHiddenFrom, meshedComponent, whyOnlyMtls } from '../../plan/route';
 import { stringAt } from '../../text/json';
+import { katibPod } from '../../workloads/katib-pod';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { hasPeers } from '../../workloads/pod';
-import { type Check, inUse } from '../check';
-import { dataplaneIn } from '../kinds/proxies';
+import type { Check } from '../check';
+import { ofEachPod, type TrialPod } from '../trial-pods';
 
-interface TrialPod extends PodPlan {
-  trial: PlannedTrial;
-  namespace: string | undefined;
-  dataplane: ReturnType<typeof dataplaneIn>;
-  place: () => Place;
-}
+export const refusedTrialPods = ofEachPod([refusedReport, refusedPeers]);
 
-export const refusedTrialPods: Check = function* ({ inventory, trials }) {
-  for (const trial of inUse(trials)) {
-    const { template, plan } = trial;
-    for (const namespace of new Set(template.owners.map(({ resource }) => resource.namespace)))
-      for (const planned of plan.pods) {
-        const dataplane = dataplaneIn(planned, namespace, inventory);
-        const place = () => template.resource.place(planned.pod.path);
-        const pod = { ...planned, trial, namespace, dataplane, place };
-        if (pod.reporter) yield* refusedReport(pod, inventory);
-        yield* refusedPeers(pod, inventory);
-      }
-  }
-};
-
-function refusedReport(trialPod: TrialPod, inventory: Inventory): Finding[] {
-  const { pod, mesh, wrapper, trial, namespace, dataplane, place } = trialPod;
+function refusedReport(trialPod: TrialPod): Finding[] {
+  const { pod, mesh, wrapper, reporter, trial, namespace, dataplane, place, inventory } = trialPod;
+  if (!reporter) return [];
   const { config } = trial;
   const because = (reason: string) => [finding('report-cannot-arrive', place(), { reason })];
   const database = meshedComponent('db-manager', inventory, config);
@@ -59,8 +39,8 @@ function refusedReport(trialPod: TrialPod, inventory: Inventory): Finding[] {
 }
 
 /** What workers send each other in plain text is judged by `workers-behind-sidecars`. */
-function refusedPeers(trialPod: TrialPod, inventory: Inventory): Finding[] {
-  const { pod, amongPeers, trial, namespace, dataplane, place } = trialPod;
+function refusedPeers(trialPod: TrialPod): Finding[] {
+  const { pod, amongPeers, trial, namespace, dataplane, place, inventory } = trialPod;
   const { inbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
   const isGuarded = dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
   const pods = trial.plan.pods.map((other) => other.pod);
@@ -75,9 +55,7 @@ function refusedPeers(trialPod: TrialPod, inventory: Inventory): Finding[] {
 /** Katib opts a suggestion's pod out of sidecars, but not of ambient. */
 export const refusedSuggestions: Check = function* ({ inventory, config }) {
   const controller = meshedComponent('controller', inventory, config);
-  const isShown = [...katibNamespaces(inventory, config)].some((name) =>
-    namespaceLabels(inventory, name),
-  );
+  const isShown = namespaceLabels(inventory, katibPod('controller', inventory, config).namespace);
   for (const experiment of inventory.active(inventory.experiments)) {
     const { namespace } = experiment;
     const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
@@ -96,20 +74,20 @@ export const refusedSuggestions: Check = function* ({ inventory, config }) {
   }
 };
 
-function callerOf({ pod, namespace }: TrialPod): Caller | undefined {
+function callerOf({ pod, namespace }: TrialPod): Identity | undefined {
   const account = stringAt(pod.specFields, 'serviceAccountName') ?? (pod.spec && 'default');
   return namespace === undefined ? undefined : { namespace, account };
 }
 
 function denied(
   what: string,
-  caller: Caller | undefined,
+  caller: Identity | undefined,
   target: Workload,
   place: () => Place,
   inventory: Inventory,
 ): Finding[] {
   const denial = caller && denialOf(inventory, target, caller);
-  if (!denial || caller === 'plain text') return [];
+  if (!denial) return [];
   const { namespace: home = '', port } = target;
   const ports = port === undefined ? '' : `, to: [{operation: {ports: ["${port}"]}}]`;
   const change = denial.isExplicit

@@ -6,9 +6,9 @@ import { EARLY_STOPPING_PORT } from '../../katib/collector';
 import { databaseOf } from '../../katib/database';
 import { katibWorkloads, SUGGESTION_PORT } from '../../katib/install';
 import { controllerSetting } from '../../katib/katib-config';
-import { KATIB_COMPONENT } from '../../katib/labels';
 import type { Resource } from '../../krm/resource';
-import { at, isAbsent, type JsonMap, mapAt, numberAt } from '../../text/json';
+import { at, isAbsent, type JsonMap, numberAt } from '../../text/json';
+import { type ComponentName, katibPod } from '../../workloads/katib-pod';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { type Check, findingsOf, inUse } from '../check';
 import { blockers, type Endpoint } from './traffic';
@@ -23,19 +23,13 @@ export const blockedTraffic: Check = function* (run) {
 
 const blockedDatabase: Check = function* ({ inventory, config, trials }) {
   const database = componentOf('db-manager', inventory, config);
+  const { podPort } = databaseOf(inventory, config);
   const checked = new Set<string>();
   for (const { resource } of inUse(trials).flatMap(({ template }) => template.owners)) {
     const { namespace: name } = resource;
     if (name === undefined || checked.has(name)) continue;
     checked.add(name);
-    const policies = named(
-      blockers(
-        endpoint(name, inventory),
-        database,
-        databaseOf(inventory, config).podPort,
-        inventory,
-      ),
-    );
+    const policies = named(blockers(endpoint(name, inventory), database, podPort, inventory));
     if (policies)
       yield finding('database-unreachable', resource.place(NAMESPACE), { policies, name });
   }
@@ -44,12 +38,8 @@ const blockedDatabase: Check = function* ({ inventory, config, trials }) {
 const blockedWebhook: Check = function* ({ inventory, config }) {
   if (katibWorkloads(inventory, 'controller').length === 0) return;
   const port = numberAt(controllerSetting(inventory, 'webhookPort')) ?? WEBHOOK_PORT;
-  const blocking = blockers(
-    undefined,
-    componentOf('controller', inventory, config),
-    port,
-    inventory,
-  );
+  const controller = componentOf('controller', inventory, config);
+  const blocking = blockers(undefined, controller, port, inventory);
   if (blocking[0])
     yield finding('webhook-unreachable', blocking[0].place(['spec']), {
       policies: named(blocking),
@@ -86,13 +76,9 @@ function endpoint(namespace: string, inventory: Inventory, podLabels?: JsonMap):
   return { namespace, namespaceLabels: namespaceLabels(inventory, namespace), podLabels };
 }
 
-function componentOf(name: string, inventory: Inventory, config: Config): Endpoint {
-  const [workload] = katibWorkloads(inventory, name);
-  const labels = workload
-    ? mapAt(inventory.current(workload), 'spec', 'template', 'metadata', 'labels')
-    : { [KATIB_COMPONENT]: name };
-  const namespace = name === 'controller' ? workload?.namespace : undefined;
-  return endpoint(namespace ?? databaseOf(inventory, config).namespace, inventory, labels);
+function componentOf(name: ComponentName, inventory: Inventory, config: Config): Endpoint {
+  const { namespace, labels } = katibPod(name, inventory, config);
+  return endpoint(namespace, inventory, labels);
 }
 
 function named(policies: readonly Resource[]): string {

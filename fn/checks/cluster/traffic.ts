@@ -1,5 +1,7 @@
 /** What NetworkPolicies let through. */
 import type { Inventory } from '../../inventory/inventory';
+import { TUNNEL_PORT } from '../../istio/keys';
+import { isAmbient } from '../../istio/namespaces';
 import type { Resource } from '../../krm/resource';
 import { selects } from '../../krm/selector';
 import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
@@ -16,9 +18,13 @@ export interface Endpoint {
 export function blockers(
   from: Endpoint | undefined,
   to: Endpoint,
-  port: number,
+  called: number,
   inventory: Inventory,
 ): Resource[] {
+  const isTunnelled = [from, to].every((end) =>
+    isAmbient(end?.namespaceLabels ?? {}, end?.podLabels ?? {}),
+  );
+  const port = isTunnelled ? TUNNEL_PORT : called;
   return [
     ...isolating('Ingress', to, from, port, inventory),
     ...(from ? isolating('Egress', from, to, port, inventory) : []),

@@ -68,7 +68,7 @@ export const CLUSTER_ENTRIES = {
     message: "NetworkPolicy {policies} keeps trials in {name} from Katib's database manager",
     remedy:
       'Allow the traffic. On Kubeflow, label the Namespace app.kubernetes.io/part-of: kubeflow-profile.',
-    why: 'The collector runs in the trial pod and reports from there, so the metrics would be lost.',
+    why: 'The collector runs in the trial pod and reports from there, so the metrics would be lost. Between ambient Namespaces it travels on port 15008. Whether a NetworkPolicy is enforced depends on the network plugin.',
   },
   'webhook-unreachable': {
     severity: 'warning',

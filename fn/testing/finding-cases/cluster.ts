@@ -50,6 +50,12 @@ export const CLUSTER_CASES = {
       [experiment(), PROFILE, PROFILES_ONLY],
     ],
     [egress(53), egress(6789)],
+    [6789, 15008].map((port) => [
+      ...egress(port),
+      ...['team', 'kubeflow'].map((name) =>
+        namespace(name, { 'istio.io/dataplane-mode': 'ambient' }),
+      ),
+    ]),
   ],
   'version-too-old': [
     ['v0.17.0', 'v0.18.0'].map((tag) => [experiment(), controller(tag)]),
