@@ -3,6 +3,7 @@ import { at, type Json } from './json';
 import { shift } from './lines';
 import { memoize } from './memoize';
 import { parse } from './read/parse';
+import { plainValue } from './read/plain-scalars';
 
 const OPTIONS = {
   compat: 'yaml-1.1',
@@ -37,7 +38,8 @@ export function isPlainWord(text: string): boolean {
 }
 
 function mustQuote(text: string): boolean {
-  return MISREAD_WHEN_PLAIN.test(text) || needsEscapes(text) || text.includes('\t');
+  const isString = plainValue(text) === text && !MISREAD_WHEN_PLAIN.test(text);
+  return !isString || needsEscapes(text) || text.includes('\t');
 }
 
 /** The one item of a list as `yaml` writes it, if that reads back as the same string. */
