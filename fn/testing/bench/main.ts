@@ -14,6 +14,12 @@ import {
   YQ_PROGRAM,
 } from './inputs';
 
+/** Other work on the machine lengthens time on the processor far less than time on the clock. */
+const ON_PROCESSOR = process.env.BENCH_CLOCK === 'processor';
+const MOST_ROUNDS = Number(process.env.BENCH_ROUNDS ?? Infinity);
+/** The shell gives times to the millisecond, and GNU time the peak memory. */
+const MEASURE = `TIMEFORMAT='%3R %3U %3S'; { time command time -f %M -o peak "$@" 2>&3; } 3>&2 2>times`;
+
 const RENDER = [process.execPath, EXECUTABLE, 'render', 'input.yaml'];
 const FUNCTION = [process.execPath, EXECUTABLE];
 const thousand = () => experiments(1000);
@@ -69,7 +75,7 @@ const ROWS = [
   ['500 templates in one ConfigMap', '50', 'fiveHundredTemplates', 'fiftyTemplates', asLong(12), 7],
 ];
 
-/** Gives a function that runs it once. GNU time reports the peak memory. */
+/** Gives a function that runs it once, and returns its milliseconds and MiB. */
 function prepared([command, input]) {
   const cwd = folderWith({
     'input.yaml': input(),
@@ -77,15 +83,15 @@ function prepared([command, input]) {
     'kustomization.yaml': KUSTOMIZATION,
   });
   // Extra certificates would slow the start of Node alone.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, LC_ALL: 'C' };
   return () => {
     const files = [openSync(join(cwd, 'input.yaml'), 'r'), openSync(join(cwd, 'output'), 'w')];
-    const options = { cwd, env, input: undefined, stdio: [...files, 'pipe'], timeout: 120_000 };
-    const start = performance.now();
-    outputOf('time', ['--format=%M', '--output=peak', ...command], options);
-    const milliseconds = performance.now() - start;
+    const options = { cwd, env, input: undefined, stdio: [...files, 'pipe'], timeout: 900_000 };
+    outputOf('bash', ['-c', MEASURE, 'bash', ...command], options);
     files.forEach((file) => closeSync(file));
-    return [milliseconds, Number(readFileSync(join(cwd, 'peak'), 'utf8')) / 1024];
+    const figures = (name) => readFileSync(join(cwd, name), 'utf8').split(' ').map(Number);
+    const [clock, user, system] = figures('times');
+    return [1000 * (ON_PROCESSOR ? user + system : clock), figures('peak')[0] / 1024];
   };
 }
 
@@ -106,7 +112,7 @@ const runners = new Map([...names].map((name) => [name, prepared(RUNS[name])]));
 printRow('Input', 'Against', 'Its cost', "The other's", 'Result', 'Target');
 printRow('---', '---', '--:', '--:', '---', '---');
 for (const [input, peer, ours, theirs, judge, count] of rows) {
-  const rounds = Array.from({ length: count }, () =>
+  const rounds = Array.from({ length: Math.min(count, MOST_ROUNDS) }, () =>
     [ours, theirs].map((name) => runners.get(name)()),
   );
   const [own, other] = [0, 1].map((side) =>
