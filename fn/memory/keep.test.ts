@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
-import { configText, experiment, namespace, NOTHING_LIVE } from '../testing/builders';
+import { configText, experiment, namespace, NOTHING_LIVE, podOf } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { filesIn, folderWith } from '../testing/folders';
 import { assumeServed, config, manifests } from '../testing/properties/manifests';
@@ -40,6 +40,19 @@ test('whatever the two configs, it has the earlier spec, and reverts to its sour
     assert.equal(experimentIn(output).spec, experimentIn(keep).spec);
     assert.equal(experimentIn(revert(output).output), experimentIn(source));
   });
+});
+
+test('under a mark, a null in a container that was moved stays', () => {
+  const source = experiment();
+  podOf(source).spec.containers.push({ name: 'helper', image: 'helper:1', env: null });
+  const keep = rendered(toYaml(source), {
+    undoRecord: false,
+    sidecars: { promote: ['helper'] },
+  }).output;
+  assert.equal(
+    experimentIn(rendered(toYaml(source), {}, { keep }).output).spec,
+    experimentIn(keep).spec,
+  );
 });
 
 test('one that was never hydrated stays so, and its Namespace is labelled all the same', () => {

@@ -34,7 +34,7 @@ export function keep(experiment: Resource, recollection: Recollection, differs: 
     pod: record?.pod,
     labels: optOut && optOut !== at(source, ...OPT_OUT) ? { [KATIB_NAMESPACE_LABEL]: optOut } : {},
     before: source ? withoutCounts(mapAt(source, 'spec')) : specBefore(experiment, stored),
-    after: source ? withoutCounts(mapAt(stored, 'spec')) : immutableSpec(stored),
+    after: source ? withoutCounts(mapAt(stored, 'spec')) : comparable(stored),
     changes: record ? record.changes?.filter(isToImmutableSpec) : [],
   };
 }
@@ -44,6 +44,15 @@ function specBefore({ source }: Resource, stored: JsonMap): JsonMap {
   const [own, kept] = [source, stored].map((object) => at(object, 'spec', 'metricsCollectorSpec'));
   const isReplaced = collectorKindOf(own) !== collectorKindOf(kept);
   return { ...immutableSpec(source), ...(isReplaced && { metricsCollectorSpec: mapAt(own) }) };
+}
+
+/** A mark hides the source, so Katib's defaults must not count as ours. The job has none, and stays as written. */
+function comparable(experiment: JsonMap): JsonMap {
+  const spec = immutableSpec(experiment);
+  const trialSpec = at(experiment, 'spec', 'trialTemplate', 'trialSpec');
+  return trialSpec
+    ? { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec } }
+    : spec;
 }
 
 function isToImmutableSpec([, [first, second = '']]: Change): boolean {

@@ -44,7 +44,7 @@ function isSubsequence(part, whole) {
   return [...part].every((character) => (at = whole.indexOf(character, at) + 1) > 0);
 }
 
-/** The lines with an alias, and those with a bracket of a flow collection whose value has changed. */
+/** The lines with an alias, and those with the anchor or a bracket of a value that has changed. */
 function openLines(text, newValue) {
   const document = parseDocument(text, { version: '1.1' });
   const lineAt = (offset) => text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0];
@@ -61,10 +61,13 @@ function openLines(text, newValue) {
     Alias: (_, node) => void found.aliased.push(lineAt(node.range[0])),
     Value(_, node, path) {
       const keys = keysOf(path);
+      const json = () => JSON.stringify(node.toJS(document, { maxAliasCount: -1 }));
+      const hasChanged = () => copies(newValue, keys, json()) < copies(oldValue, keys, json());
+      // Its aliases become copies, so nothing needs the anchor.
+      if (node.anchor && hasChanged())
+        found.aliased.push(lineAt(text.lastIndexOf(`&${node.anchor}`, node.range[0])));
       if (isCollection(node) && node.flow) {
-        const json = JSON.stringify(node.toJS(document, { maxAliasCount: -1 }));
-        if (copies(newValue, keys, json) < copies(oldValue, keys, json))
-          found.grown.push(lineAt(node.range[0]), lineAt(node.range[1] - 1));
+        if (hasChanged()) found.grown.push(lineAt(node.range[0]), lineAt(node.range[1] - 1));
       } else if (isDocument(node.value, keys)) {
         const inner = openLines(node.value, readAll(valuesAt(newValue, keys)[0])[0]);
         found.aliased.push(...inner.aliased);
