@@ -43,7 +43,7 @@ export function keep(experiment: Resource, recollection: Recollection, differs: 
 function specBefore({ source }: Resource, stored: JsonMap): JsonMap {
   const [own, kept] = [source, stored].map((object) => at(object, 'spec', 'metricsCollectorSpec'));
   const isReplaced = collectorKindOf(own) !== collectorKindOf(kept);
-  return { ...immutableSpec(source), ...(isReplaced && { metricsCollectorSpec: mapAt(own) }) };
+  return { ...comparable(source), ...(isReplaced && { metricsCollectorSpec: mapAt(own) }) };
 }
 
 /** A mark hides the source, so Katib's defaults must not count as ours. The job has none, and stays as written. */
