@@ -58,7 +58,10 @@ export const misspeltKinds: Check = function* ({ inventory }) {
     const { group, kind } = resource;
     const meant = OUR_KINDS.find(({ near }) => near.test(group));
     if (!meant || meant.kinds.some((known) => resource.is(meant.group, known))) continue;
-    const hint = didYouMean(kind, meant.kinds).replace('"?', `" of ${meant.group}?`);
+    const hint = didYouMean(kind.normalize('NFKC'), meant.kinds).replace(
+      '"?',
+      `" of ${meant.group}?`,
+    );
     if (hint) yield finding('kind-misspelt', resource.place(['kind']), { group, kind, hint });
   }
 };

@@ -26,6 +26,7 @@ export const SWEEP_CASES = {
   'kind-misspelt': [
     { kind: 'experiment' },
     { kind: 'Experiments' },
+    { kind: 'Ｅｘｐｅｒｉｍｅｎｔ' },
     { apiVersion: 'katib.kubeflow.org/v1beta1' },
     { apiVersion: 'katib-hydrate.dev/v1beta1', kind: 'KatibHydrateLocks' },
   ].map((head) => [[namespace(), { ...experiment(), ...head }], [experiment()]]),
