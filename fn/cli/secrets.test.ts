@@ -24,7 +24,7 @@ test('an error in one gives its line, and none of its text in any format', () =>
   ];
   for (const password of passwords) {
     const inputs = [{ name: 'store.yaml', text: secret(password) }];
-    const { findings } = runOnStream(inputs, { parseAll: true });
+    const { findings } = runOnStream(inputs, { isCheck: true });
     assert.equal(
       findings.map(({ code, line }) => [code, line]),
       [['invalid-yaml', 6]],

@@ -47,17 +47,18 @@ test('undeclared parameters are named together, and hide only what follows from 
   );
   assert.equal(
     found.map(({ code }) => code),
-    ['trial-counts', 'trial-parameter-undeclared'],
+    ['trial-parameter-undeclared', 'trial-counts'],
   );
-  assert.match(found[1].message, 'a, b, c');
+  assert.is(found[0].severity, 'error');
+  assert.match(found[0].message, 'a, b, c');
 });
 
 test('a cause that is suppressed hides nothing, and neither does one in another part', () => {
   const misspelt = wide({ maxTrialCount: 0 }).replace('trialParameters:', 'trialParams:');
   assert.equal(codes(misspelt), ['unknown-field', 'trial-counts']);
   assert.equal(codes(misspelt, { findings: { suppress: ['unknown-field'] } }), [
-    'trial-counts',
     'trial-parameter-undeclared',
+    'trial-counts',
   ]);
 });
 

@@ -18,14 +18,17 @@ const EXPLAINS: Partial<Record<Code, (cause: Finding, other: Finding) => boolean
   'invalid-trial-parameter': (_, { code }) => code === 'search-parameter-unused',
 };
 
-/** Only warnings go: an error stops the render whatever its cause. */
+/** A cause of an error becomes one, so that the render still stops. */
 export function withoutEffects(findings: readonly Finding[]): Finding[] {
   const causes = new Map<unknown, Finding[]>();
   for (const found of findings.filter(({ code, object }) => object && code in EXPLAINS))
     causes.set(found.object, [...(causes.get(found.object) ?? []), found]);
-  return findings.filter(
-    (found) =>
-      found.severity !== 'warning' ||
-      !causes.get(found.object)?.some((cause) => EXPLAINS[cause.code]?.(cause, found)),
-  );
+  const causesOf = (found: Finding) =>
+    found.severity === 'info'
+      ? []
+      : (causes.get(found.object) ?? []).filter((cause) => EXPLAINS[cause.code]?.(cause, found));
+  const grave = new Set(findings.filter(({ severity }) => severity === 'error').flatMap(causesOf));
+  return findings
+    .filter((found) => causesOf(found).length === 0)
+    .map((found) => (grave.has(found) ? { ...found, severity: 'error' } : found));
 }
