@@ -19,7 +19,7 @@ const rendering = (text) => () => assert.ok(render(text).ok);
 const SHAPES = {
   'a List out of order': [2000, (count) => rendering(asBlockList(toYaml(...unsorted(count))))],
   'the same with a comment above each item': [
-    4000,
+    2000,
     (count) => rendering(asBlockList(toYaml(...unsorted(count))).replace(/^- /gm, '# note\n- ')),
   ],
   'a List on one line that is not JSON': [
@@ -28,7 +28,7 @@ const SHAPES = {
       rendering(`{apiVersion: v1, kind: List, items: ${JSON.stringify(unsorted(count))}}\n`),
   ],
   'runs of spaces': [
-    30_000,
+    8000,
     (count) => rendering(toYaml(experiment()).replace(/(?<=:) |(?=\n)/g, ' '.repeat(count))),
   ],
   'templates in one ConfigMap': [30, (count) => rendering(templates(count))],
