@@ -26,7 +26,7 @@ const LAYERS = [
   'build',
   'testing',
 ];
-const TESTS = ['fn/testing/**/*.ts', '**/*.test.ts'];
+const TESTS = ['fn/testing/**/*.ts', 'test/**/*.ts', '**/*.test.ts'];
 const IMPURE = 'Only cli/ touches the process, files, the network or the clock.';
 
 const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
@@ -78,7 +78,7 @@ export default defineConfig(
     rules: restrictImports({ regex: '^uvu$', message: 'Take suite() from testing/suite.' }),
   },
   {
-    files: ['fn/testing/models/**/*.ts'],
+    files: ['test/models/**/*.ts'],
     rules: restrictImports({
       regex: '^\\.\\./',
       message: 'Models share no code with the product.',

@@ -3,8 +3,8 @@ import { render, revert } from '../index';
 import { configText, experiment, namespace, NOTHING_LIVE, podOf } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { filesIn, folderWith } from '../testing/folders';
-import { assumeServed, config, manifests } from '../testing/properties/manifests';
-import { holds } from '../testing/properties/seeded';
+import { assumeServed, config, manifests } from '../testing/manifests';
+import { holds } from '../testing/seeded';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 

@@ -3,7 +3,7 @@ import { preview } from '../index';
 import { configMap, experiment, namespace, operatorJob } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { NO_COMMAND, REFERENCE } from '../testing/finding-cases/parts';
-import { trainJob } from '../testing/player/operator-jobs';
+import { runtime, runtimeJob, trainJob } from '../testing/kinds';
 import { readAll, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
@@ -57,12 +57,11 @@ test('a value goes into a ConfigMap as text, and each Experiment has its own', (
 });
 
 test('a TrainJob is followed by its pod, if its runtime is in the input', () => {
-  const { experiment: source, companions } = trainJob(1);
-  const sweep = { ...source, metadata: { name: 'tune' } };
+  const sweep = trainJob();
   assert.equal(readAll(shown([sweep]).output).length, 1);
-  const [, pod] = readAll(shown([sweep, ...companions]).output);
+  const [, pod] = readAll(shown([sweep, runtime([runtimeJob('node', 'trainer')])]).output);
   assert.equal([pod.kind, names(pod)], ['Pod', ['node', 'metrics-logger-and-collector']]);
-  assert.match(pod.spec.containers[0].args[0], /^\/scripts\/train --rate=0.1 /);
+  assert.match(pod.spec.containers[0].args[0], /^python train.py --lr=0.01 /);
 });
 
 test('an entrypoint that is not known is marked', () => {

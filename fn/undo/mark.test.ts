@@ -1,8 +1,8 @@
 import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
 import { experiment, hydrated, run } from '../testing/builders';
-import { assumeServed, config, manifests } from '../testing/properties/manifests';
-import { holds } from '../testing/properties/seeded';
+import { assumeServed, config, manifests } from '../testing/manifests';
+import { holds } from '../testing/seeded';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 import { RECORD_ANNOTATION } from './record';
