@@ -98,8 +98,8 @@ test('a few lines of katib-config say that the collectors do not wait', () => {
 });
 
 test("the manual's lines draw no finding, and leave each collector what Katib ships", () => {
-  const page = readFileSync(join(ROOT, 'docs', 'context.md'), 'utf8');
-  const lines = readAll(/```yaml\n(.*?)```/s.exec(page)[1]);
+  const page = readFileSync(join(ROOT, 'docs', 'commands.md'), 'utf8');
+  const lines = readAll(/## Context.*?```yaml\n(.*?)```/s.exec(page)[1]);
   for (const kind of ['StdOut', 'TensorFlowEvent']) {
     const source = experiment({ spec: { metricsCollectorSpec: { collector: { kind } } } });
     const result = rendered([source, ...lines]);
