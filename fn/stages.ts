@@ -15,12 +15,13 @@ import { type GivenMemories, memoriesOf } from './memory/given';
 import { keep } from './memory/kept';
 import { isLock } from './memory/lock';
 import { needsOf } from './memory/needs';
-import { hasRecord, recall } from './memory/recall';
+import { recall } from './memory/recall';
 import { planRun, type Run } from './plan';
 import type { Operation } from './text/edit/operation';
 import type { JsonMap } from './text/json';
 import { transform } from './transforms';
 import { hydrateOnce } from './transforms/once';
+import { hasRecord } from './undo/record';
 import { Restoration } from './undo/restoration';
 
 /** What a run may be given besides its input and its config. */

@@ -7,7 +7,7 @@ import { type Input, objectsIn } from '../krm/stream';
 import { experimentsAmong, objectsOf } from '../memory/given';
 import { LOCK_KIND, lockText } from '../memory/lock';
 import { at } from '../text/json';
-import { RECORD_ANNOTATION } from '../undo/record';
+import { hasRecord } from '../undo/record';
 import { parseArguments, UsageError } from './arguments';
 import { print } from './commands';
 import { systemProblem } from './input/files';
@@ -42,15 +42,14 @@ function withBothSides(input: Input): Input {
 
 /** A lock of source would keep each Experiment from ever being hydrated. */
 function refuseSource(objects: readonly StoredResource[]): void {
+  if (objects.some(hasRecord)) return;
   const source = objects.find(
     (object) =>
       object.is('kubeflow.org', 'Experiment') &&
       isActive(object) &&
-      object.annotation(RECORD_ANNOTATION) === undefined &&
       at(object.stored, 'metadata', 'uid') === undefined,
   );
-  const isRendered = objects.some((object) => object.annotation(RECORD_ANNOTATION) !== undefined);
-  if (source && !isRendered)
+  if (source)
     fail('empty-memory', source.place(), { problem: 'it is neither hydrated nor from a cluster' });
 }
 

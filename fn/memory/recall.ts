@@ -5,7 +5,7 @@ import { configOf } from '../config/object-config';
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { NAME_PATH, RECORD_ANNOTATION, VERSION } from '../undo/record';
+import { hasRecord, NAME_PATH, VERSION } from '../undo/record';
 import type { Restoration } from '../undo/restoration';
 import { sourceHash } from '../undo/source-hash';
 import type { Memory } from './memory';
@@ -67,10 +67,6 @@ export function listedBy(glob: string, inventory: Inventory): Resource[] {
       (name) => matches(name) || matches(`${experiment.namespace ?? ''}/${name}`),
     ),
   );
-}
-
-export function hasRecord(resource: Resource): boolean {
-  return resource.annotation(RECORD_ANNOTATION) !== undefined;
 }
 
 function lookUp(

@@ -100,6 +100,11 @@ export function writeRecord({
   });
 }
 
+/** Whether an earlier run left a record or a mark on an object. */
+export function hasRecord(resource: StoredResource): boolean {
+  return resource.annotation(RECORD_ANNOTATION) !== undefined;
+}
+
 /** Whether an object has a mark, and so cannot be undone. */
 export function isMarked(resource: StoredResource): boolean {
   const text = resource.annotation(RECORD_ANNOTATION) ?? '';
