@@ -1,31 +1,31 @@
-import { parseArgs } from 'node:util';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Setting } from '../config/settings';
 import { messageOf } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { LAYOUTS, type Layout } from './output/layouts';
-import { type Format, FORMATS } from './report';
+import { LAYOUTS } from './output/layouts';
+import { FORMATS } from './report';
 
 /** A mistake on the command line, as opposed to one in the input. */
 export class UsageError extends Error {}
 
 export const OPTIONS = {
   config: { type: 'string' },
-  set: { type: 'string', multiple: true },
-  exclude: { type: 'string', multiple: true },
-  'allow-empty': { type: 'boolean' },
-  diff: { type: 'boolean' },
+  set: { type: 'string', multiple: true, default: [] },
+  exclude: { type: 'string', multiple: true, default: [] },
+  'allow-empty': { type: 'boolean', default: false },
+  diff: { type: 'boolean', default: false },
   output: { type: 'string', short: 'o' },
   layout: { type: 'string' },
   format: { type: 'string' },
-  against: { type: 'string', multiple: true },
-  context: { type: 'string', multiple: true },
-  keep: { type: 'string', multiple: true },
+  against: { type: 'string', multiple: true, default: [] },
+  context: { type: 'string', multiple: true, default: [] },
+  keep: { type: 'string', multiple: true, default: [] },
   namespace: { type: 'string' },
-  force: { type: 'boolean' },
-  param: { type: 'string', multiple: true },
-} as const;
+  force: { type: 'boolean', default: false },
+  param: { type: 'string', multiple: true, default: [] },
+} satisfies ParseArgsConfig['options'];
 
-export type Flag = keyof typeof OPTIONS;
+type Flag = keyof typeof OPTIONS;
 
 /** Those of every command that reads manifests. */
 export const INPUT_FLAGS: readonly Flag[] = [
@@ -35,31 +35,12 @@ export const INPUT_FLAGS: readonly Flag[] = [
   'allow-empty',
   'context',
   'namespace',
+  'keep',
 ];
 
-export interface Arguments {
-  positionals: string[];
-  config: string | undefined;
-  settings: Setting[];
-  exclude: string[];
-  allowEmpty: boolean;
-  diff: boolean;
-  output: string | undefined;
-  layout: Layout;
-  format: Format;
-  against: string[];
-  context: string[];
-  keep: string[];
-  namespace: string | undefined;
-  force: boolean;
-  params: Map<string, string>;
-}
+export type Arguments = ReturnType<typeof parseArguments>;
 
-export function parseArguments(
-  command: string,
-  args: string[],
-  allowed: readonly Flag[],
-): Arguments {
+export function parseArguments(command: string, args: string[], allowed: readonly Flag[]) {
   const known = allowed.map((flag) => `--${flag}`);
   for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
     if (token.kind !== 'option' || known.includes(`--${token.name}`)) continue;
@@ -73,36 +54,19 @@ export function parseArguments(
   if (values.diff && values.output !== undefined)
     throw new UsageError('--diff writes no files, so it cannot go with -o');
   if (values.output === '') throw new UsageError('-o needs a path');
-  if (values.exclude?.includes('')) throw new UsageError('--exclude needs a glob');
+  if (values.exclude.includes('')) throw new UsageError('--exclude needs a glob');
   if (values.namespace === '') throw new UsageError('--namespace needs a name');
-  const { against = [], context = [], keep = [] } = values;
-  const paths = [
-    ...(positionals.length > 0 ? positionals : ['-']),
-    ...against,
-    ...context,
-    ...keep,
-  ];
-  if (
-    paths.slice(positionals.length || 1).includes('-') &&
-    paths.indexOf('-') < paths.lastIndexOf('-')
-  )
+  const others = [...values.against, ...values.context, ...values.keep];
+  const fromStdin = others.filter((path) => path === '-').length;
+  if (fromStdin > (positionals.length === 0 || positionals.includes('-') ? 0 : 1))
     throw new UsageError('only one path can be stdin; name the manifests by their files');
   return {
+    ...values,
     positionals,
-    config: values.config,
-    settings: (values.set ?? []).map(settingOf),
-    exclude: values.exclude ?? [],
-    allowEmpty: values['allow-empty'] ?? false,
-    diff: values.diff ?? false,
-    output: values.output,
+    settings: values.set.map(settingOf),
     layout: oneOf('--layout', LAYOUTS, values.layout),
     format: oneOf('--format', FORMATS, values.format),
-    against,
-    context,
-    keep,
-    namespace: values.namespace,
-    force: values.force ?? false,
-    params: new Map((values.param ?? []).map((text) => pairOf('--param takes NAME=VALUE', text))),
+    params: new Map(values.param.map((text) => pairOf('--param takes NAME=VALUE', text))),
   };
 }
 
@@ -126,13 +90,8 @@ function pairOf(usage: string, text: string): [string, string] {
 }
 
 /** The first choice is the default. */
-function oneOf<T extends string>(
-  flag: string,
-  choices: readonly [T, ...T[]],
-  given: string | undefined,
-): T {
-  const choice =
-    given === undefined ? choices[0] : choices.find((candidate) => candidate === given);
+function oneOf<T extends string>(flag: string, choices: readonly T[], given?: string): T {
+  const choice = choices.find((candidate) => candidate === (given ?? choices[0]));
   if (choice === undefined) throw new UsageError(`${flag} must be one of ${choices.join(', ')}`);
   return choice;
 }

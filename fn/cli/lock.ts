@@ -8,10 +8,10 @@ import { experimentsAmong, objectsOf } from '../memory/given';
 import { LOCK_KIND, lockText } from '../memory/lock';
 import { at } from '../text/json';
 import { hasRecord } from '../undo/record';
-import { parseArguments, UsageError } from './arguments';
+import { parseArguments } from './arguments';
 import { print } from './commands';
+import { listingOf, manifestPaths } from './input/command-line';
 import { systemProblem } from './input/files';
-import { readPaths } from './input/inputs';
 import { isTerminal, STDIN } from './streams';
 
 /** Git's markers, with the common ancestor's lines where it shows them. */
@@ -19,14 +19,11 @@ const CONFLICT = /^(?:<{7}|>{7}).*\r?\n|^(?:\|{7}[^]*?^)?={7}\r?\n/gm;
 
 export function lock(words: string[]): number {
   const args = parseArguments('lock', words, ['output', 'allow-empty']);
-  const { positionals, output, allowEmpty } = args;
-  const paths = positionals.length > 0 || isTerminal(STDIN) ? positionals : ['-'];
-  if (paths.length === 0 && !allowEmpty)
-    throw new UsageError('give a file or a folder, or pipe manifests in');
-
-  const inputs = readPaths(paths).map(withBothSides);
-  const name = paths.length === 1 && paths[0] !== '-' ? paths.join() : 'stdin';
-  const objects = allowEmpty ? objectsIn(inputs) : objectsOf({ name, inputs });
+  const { positionals, output, 'allow-empty': allowEmpty } = args;
+  const readsNothing = allowEmpty && positionals.length === 0 && isTerminal(STDIN);
+  const listing = listingOf(...(readsNothing ? [] : manifestPaths(args)));
+  const inputs = listing.inputs.map(withBothSides);
+  const objects = allowEmpty ? objectsIn(inputs) : objectsOf({ ...listing, inputs });
   refuseSource(objects);
   const text = lockText(experimentsAmong(objects).filter((one) => one.name !== ''));
   if (output === undefined) print(text);

@@ -5,10 +5,18 @@ import { findingOf } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
-import { check, conclude, explain, krmFunction, legacyPlugin, print, render } from './commands';
+import {
+  check,
+  conclude,
+  explain,
+  krmFunction,
+  legacyPlugin,
+  preview,
+  print,
+  render,
+} from './commands';
 import { HELP } from './help';
 import { lock } from './lock';
-import { preview } from './preview';
 import { printable } from './report';
 import { readInput } from './input/files';
 import { STDERR, writeAll } from './streams';

@@ -1,7 +1,8 @@
 /** Findings as people and machines read them. Text from the input never acts on a terminal or a CI log. */
 import { SEVERITIES } from '../findings/entry';
-import { type Finding, showObject } from '../findings/finding';
+import { type Finding, type Place, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
+import { groupBy } from '../text/groups';
 import { unicodeEscape } from '../text/scalars';
 
 export const FORMATS = ['text', 'json', 'github'] as const;
@@ -27,16 +28,15 @@ function lineStart(text: string): string {
 }
 
 const placeOf = ({ file, line }: Finding) => [file, line].filter(Boolean).join(':');
-const subjectOf = ({ object, field }: Finding) =>
+const subjectOf = ({ object, field }: Place) =>
   [object && showObject(object), field].filter(Boolean).join(', ');
 
 /** Findings that differ only in their places are said once, where the first one comes. */
 export function findingsText(findings: readonly Finding[], colour: boolean): string {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const found of findings) {
-    const key = `${found.code} ${found.severity} ${found.message}`;
-    if (!groups.get(key)?.push(found)) groups.set(key, [found]);
-  }
+  const groups = groupBy(
+    findings,
+    ({ code, severity, message }) => `${code} ${severity} ${message}`,
+  );
   return Array.from(groups.values(), (group) => groupText(group, colour)).join('');
 }
 
@@ -62,30 +62,20 @@ function groupText([first, ...others]: [Finding, ...Finding[]], colour: boolean)
 
 /** One line for each Experiment, Trial and shared template. */
 function overview(chosen: readonly Finding[], colour: boolean): string {
-  const rows = chosen.map((found) => {
-    const name =
-      found.object?.kind === 'ConfigMap'
-        ? subjectOf(found)
-        : subjectOf({ ...found, field: undefined });
-    return { name: lineStart(name), message: printable(found.message) };
-  });
-  const width = rows.reduce(
-    (most, { name }) => Math.max(most, Math.min(name.length, WIDEST_NAME)),
-    0,
+  const names = chosen.map((found) =>
+    lineStart(subjectOf(found.object?.kind === 'ConfigMap' ? found : { object: found.object })),
   );
-  return rows
-    .map(({ name, message }) => `${painter(colour)('place', name.padEnd(width))}  ${message}\n`)
+  const width = names.reduce((most, name) => Math.max(most, Math.min(name.length, WIDEST_NAME)), 0);
+  const title = (name = '') => painter(colour)('place', name.padEnd(width));
+  return chosen
+    .map(({ message }, index) => `${title(names[index])}  ${printable(message)}\n`)
     .join('');
 }
 
 export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
-  const sorted = SEVERITIES.flatMap((grade) =>
-    findings.filter(({ severity }) => severity === grade).sort(byPlace),
-  );
-  const counts = SEVERITIES.map(
-    (severity) =>
-      [severity, findings.filter((found) => found.severity === severity).length] as const,
-  );
+  const grades = SEVERITIES.map((grade) => findings.filter(({ severity }) => severity === grade));
+  const sorted = grades.flatMap((grade) => grade.sort(byPlace));
+  const counts = SEVERITIES.map((grade, index) => [grade, grades[index]?.length ?? 0] as const);
   if (format === 'json') {
     const json = JSON.stringify({ findings: sorted, summary: Object.fromEntries(counts) }, null, 2);
     return `${json.split('\n').map(printable).join('\n')}\n`;
@@ -102,23 +92,16 @@ export function report(findings: readonly Finding[], format: Format, colour: boo
     .join('\n');
 }
 
-function byPlace(
-  { file: leftFile = '', line: leftLine = 0 }: Finding,
-  { file = '', line = 0 }: Finding,
-): number {
-  return leftFile === file ? leftLine - line : leftFile < file ? -1 : 1;
+function byPlace({ file = '', line = 0 }: Place, other: Place): number {
+  return file === (other.file ?? '')
+    ? line - (other.line ?? 0)
+    : file < (other.file ?? '')
+      ? -1
+      : 1;
 }
 
-function annotation({
-  code,
-  severity,
-  message,
-  remedy,
-  file,
-  line,
-  object,
-  field,
-}: Finding): string {
+function annotation(found: Finding): string {
+  const { code, severity, message, remedy, file, line, object, field } = found;
   const data = (text: string) => printable(text).replaceAll('%', '%25');
   const property = (text: string) => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
   const properties = Object.entries({ file, line, title: code }).flatMap(([key, value]) =>

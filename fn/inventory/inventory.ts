@@ -1,4 +1,5 @@
 import { asksToBeSkipped } from '../config/annotations';
+import { isSweep } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import type { StoredResource } from '../krm/stored-resource';
 import { type JsonMap, mapAt, stringAt } from '../text/json';
@@ -98,12 +99,8 @@ export class Inventory {
 }
 
 /** An Experiment or Trial of another version has other fields, and no cluster takes it. */
-export function isUnserved({ group, kind, apiVersion }: StoredResource): boolean {
-  return (
-    group === 'kubeflow.org' &&
-    (kind === 'Experiment' || kind === 'Trial') &&
-    apiVersion !== 'kubeflow.org/v1beta1'
-  );
+export function isUnserved(resource: StoredResource): boolean {
+  return isSweep(resource) && resource.apiVersion !== 'kubeflow.org/v1beta1';
 }
 
 function addTo(index: Map<string, Resource[]>, key: string, resource: Resource): void {

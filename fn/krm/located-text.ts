@@ -77,11 +77,8 @@ export class LocatedText {
       if (!(error instanceof TextError)) throw error;
       const { text } = this.yaml;
       const line = this.lineAfter(linesBefore(text, Math.min(error.offset, text.trimEnd().length)));
-      return fail(
-        error.code,
-        { file: this.origin.file, line, object: this.subject },
-        { problem: error.message },
-      );
+      const place = { file: this.origin.file, line, object: this.subject };
+      return fail(error.code, place, { problem: error.message });
     }
   }
 }

@@ -1,6 +1,6 @@
 import { fail, type Finding } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
-import { at, isAbsent, type Json, listAt, type Path } from '../text/json';
+import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
 import { linesBefore, replaced } from '../text/lines';
 import { type CutList, cutList } from '../text/list/cut-list';
 import { commentsMissingFrom } from '../text/read/comments';
@@ -68,11 +68,7 @@ export class Manifest extends LocatedText {
     const originAt = originsIn(origin.file, yaml.text, origin.line);
     const after = originAt(span.start).line;
     const gap = { after, lines: originAt(span.end).line - after - linesBefore(stub, stub.length) };
-    const frame = new LocatedText(
-      replaced(yaml.text, [span], () => stub),
-      origin,
-      { gap },
-    );
+    const frame = new LocatedText(replaced(yaml.text, [{ ...span, text: stub }]), origin, { gap });
     if (frame.problems().length > 0 || !isList(frame.value)) return this;
     const isFromOrchestrator = headerOf(frame.value).kind === 'ResourceList';
     const items = list.items.map(({ text, offset }) => {
@@ -117,11 +113,7 @@ export class Manifest extends LocatedText {
     } else if (header.apiVersion && header.kind) {
       this.resources.push(new StoredResource(this, path, header));
     } else {
-      const missing = header.kind
-        ? 'apiVersion'
-        : header.apiVersion
-          ? 'kind'
-          : 'apiVersion and kind';
+      const missing = ['apiVersion', 'kind'].filter((key) => !stringAt(value, key)).join(' and ');
       fail('not-an-object', { file: this.origin.file, line: this.lineOf(path) }, { missing });
     }
     return this;

@@ -1,7 +1,7 @@
 /** What kpt and kustomize put into the items that they send, and must not reach the user's files. */
 import { opensLine } from '../text/edit/block-lines';
 import type { Operation } from '../text/edit/operation';
-import { type Json, type JsonMap, mapAt, type Path, samePath } from '../text/json';
+import { type Json, type JsonMap, mapAt, nodesIn, type Path, startsWith } from '../text/json';
 import { columnOf, nextLine } from '../text/lines';
 import { firstContent } from '../text/list/block-list';
 import { parseIfValid } from '../text/read/parse';
@@ -18,16 +18,12 @@ const ITEM_ID = 'internal.config.kubernetes.io/id';
  */
 export function leakedAnnotations(object: JsonMap): Operation[] {
   const own = Object.entries(mapAt(object, ...ANNOTATIONS)).filter(([key]) => INTERNAL.test(key));
-  const within = (value: Json, path: Path): Operation[] => {
-    if (typeof value !== 'object' || value === null || samePath(path, ANNOTATIONS)) return [];
-    if (Array.isArray(value)) return value.flatMap((item, index) => within(item, [...path, index]));
-    return Object.entries(value).flatMap(([key, item]): Operation[] =>
-      own.some(([name, text]) => name === key && text === item)
-        ? [{ op: 'remove', path: [...path, key] }]
-        : within(item, [...path, key]),
-    );
-  };
-  return own.length > 0 ? within(object, []) : [];
+  const isCopy = (path: Path, value: Json) =>
+    !startsWith(path, ANNOTATIONS) &&
+    own.some(([key, text]) => key === path.at(-1) && text === value);
+  return [...nodesIn(object)].flatMap(([path, value]) =>
+    isCopy(path, value) ? [{ op: 'remove', path }] : [],
+  );
 }
 
 /**

@@ -50,6 +50,11 @@ export function isWebhookConfiguration({ group, kind }: StoredResource): boolean
   return group === 'admissionregistration.k8s.io' && kind.endsWith('WebhookConfiguration');
 }
 
+/** An Experiment, or one Trial of one. */
+export function isSweep({ group, kind }: StoredResource): boolean {
+  return group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial');
+}
+
 export function isProfile(resource: StoredResource): boolean {
   return resource.is('kubeflow.org', 'Profile');
 }
@@ -84,8 +89,8 @@ export function profilesLead(resources: readonly StoredResource[]): boolean {
 }
 
 function tierOf(resource: StoredResource, istio: ReadonlySet<string>): Tier {
-  const { group, kind, name, namespace = '' } = resource;
-  if (group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial')) return 'experiments';
+  const { kind, name, namespace = '' } = resource;
+  if (isSweep(resource)) return 'experiments';
   if (!isBuiltIn(resource)) return 'custom';
   if (kind === 'Namespace') return 'namespaces';
   if (kind === 'CustomResourceDefinition') return 'crds';

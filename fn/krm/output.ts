@@ -1,5 +1,5 @@
 /** The texts that a run's manifests become, in the order of application. */
-import { listAt, type Path } from '../text/json';
+import { listAt } from '../text/json';
 import { withFinalNewline } from '../text/lines';
 import type { Operation } from '../text/edit/operation';
 import { Manifest } from './manifest';
@@ -33,9 +33,9 @@ export function writeManifests(
   const edited = (manifest: Manifest): string => {
     const { resources } = manifest;
     const dropped = resources.filter((resource) => !isKept(resource));
-    const operations: Operation[] = [];
-    for (const resource of resources) for (const edit of patchOf(resource)) operations.push(edit);
-    return manifest.patched(operations.concat(removals(dropped.map(({ path }) => path))));
+    // Last first, so that no removal shifts the place of another.
+    const removals = dropped.reverse().map(({ path }): Operation => ({ op: 'remove', path }));
+    return manifest.patched([...resources.flatMap(patchOf), ...removals]);
   };
 
   const inOrder = (some: readonly Manifest[], sorts: boolean): Manifest[] =>
@@ -56,11 +56,6 @@ export function writeManifests(
   return inOrder(manifests, true).map((manifest) => ({ manifest, text: write(manifest) }));
 }
 
-/** Last first, so that no removal shifts the place of another. */
-function removals(paths: readonly Path[]): Operation[] {
-  return paths.map((path): Operation => ({ op: 'remove', path })).reverse();
-}
-
 /** A List that could not be cut, in order, unless that would part an alias from its anchor. */
 function sorted(manifest: Manifest, rank: Rank): string {
   const members = listAt(manifest.value, 'items').map((): StoredResource[] => []);
@@ -70,11 +65,9 @@ function sorted(manifest: Manifest, rank: Rank): string {
   const moves = members.map(rank).flatMap((own, index) => {
     const place = places[own] ?? 0;
     places = places.map((each, other) => (other < own ? each : each + 1));
-    const [from, path] = [
-      ['items', index],
-      ['items', place],
-    ];
-    return place === index ? [] : [{ op: 'move' as const, from, path }];
+    return place === index
+      ? []
+      : [{ op: 'move' as const, from: ['items', index], path: ['items', place] }];
   });
   const isStuck = moves.some(({ from }) => !manifest.yaml.isMovable(from));
   return manifest.patched(isStuck ? [] : moves);

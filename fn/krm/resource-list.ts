@@ -16,21 +16,18 @@ export class ResourceList {
 
   constructor(input: Input) {
     const place = { file: input.name };
+    const refuse = (problem: string) => fail('not-a-resource-list', place, { problem });
     const [whole, second] = documentsIn(input);
     if (!whole) fail('empty-input', place, { problem: 'The input is empty' });
-    if (second) fail('not-a-resource-list', place, { problem: 'it has several documents' });
+    if (second) refuse('it has several documents');
 
     this.whole = whole.cut();
     const { frame, pieces } = whole;
     const { value } = frame;
     const kind = stringAt(value, 'kind');
-    if (kind !== 'ResourceList')
-      fail('not-a-resource-list', place, {
-        problem: kind ? `its kind is ${kind}` : 'it has no kind',
-      });
+    if (kind !== 'ResourceList') refuse(kind ? `its kind is ${kind}` : 'it has no kind');
     const listed = at(value, 'items');
-    if (!isAbsent(listed) && !Array.isArray(listed))
-      fail('not-a-resource-list', place, { problem: 'its items are not a list' });
+    if (!isAbsent(listed) && !Array.isArray(listed)) refuse('its items are not a list');
     const config = at(value, 'functionConfig');
     if (!isAbsent(config) && !isMap(config))
       fail('invalid-config', place, { problem: 'functionConfig must be an object' });

@@ -8,17 +8,8 @@ export interface Result extends Omit<SdkResult, 'severity' | 'resourceRef'> {
   resourceRef?: Omit<NonNullable<SdkResult['resourceRef']>, 'namespace'> & { namespace?: string };
 }
 
-export function resultOf({
-  code,
-  severity,
-  message,
-  remedy,
-  object,
-  field,
-  file,
-  line,
-  index,
-}: Finding): Result {
+export function resultOf(found: Finding): Result {
+  const { code, severity, message, remedy, object, field, file, line, index } = found;
   // The spec has no place for a line. One is known only for text that no orchestrator has rewritten.
   const where = line !== undefined && !field && severity === 'error' ? ` (line ${line})` : '';
   const { namespace, ...reference } = object ?? { apiVersion: '', kind: '', name: '' };

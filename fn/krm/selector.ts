@@ -5,17 +5,9 @@ export function selects(selector: Json | undefined, labels: JsonMap): boolean {
   const holds = (term: Json) => {
     const label = at(labels, stringAt(term, 'key') ?? '');
     const isListed = label !== undefined && listAt(term, 'values').includes(label);
-    return (
-      at(
-        {
-          In: isListed,
-          NotIn: !isListed,
-          Exists: label !== undefined,
-          DoesNotExist: label === undefined,
-        },
-        stringAt(term, 'operator') ?? '',
-      ) === true
-    );
+    const exists = label !== undefined;
+    const verdicts = { In: isListed, NotIn: !isListed, Exists: exists, DoesNotExist: !exists };
+    return at(verdicts, stringAt(term, 'operator') ?? '') === true;
   };
   const hasLabels = Object.entries(mapAt(selector, 'matchLabels')).every(
     ([key, value]) => at(labels, key) === value,

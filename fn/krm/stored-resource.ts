@@ -8,7 +8,9 @@ import {
 import type { KubernetesObject } from 'kpt-functions/dist/src/types';
 import type { Locator, ObjectReference, Place } from '../findings/finding';
 import { embeddedLinesBefore } from '../text/embedded';
+import type { TextError } from '../text/error';
 import { asText, at, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
+import { linesBefore } from '../text/lines';
 import type { Header } from './header';
 import type { LocatedText } from './located-text';
 
@@ -90,15 +92,17 @@ export class StoredResource implements Locator {
     const either = (key: string, legacy: string) =>
       getAnnotation(annotated, key) ?? getAnnotation(annotated, legacy);
     const file = asText(either(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
-    // An orchestrator has reformatted the text, so our line numbers are not those of its file.
-    if (file)
-      return {
-        object,
-        field,
-        file,
-        index: Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0,
-      };
-    return { object, field, file: this.holder.origin.file, line: this.lineOf(path) };
+    // An orchestrator that names the file has reformatted the text, so our line numbers would be wrong.
+    if (!file) return { object, field, file: this.holder.origin.file, line: this.lineOf(path) };
+    const index = Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0;
+    return { object, field, file, index };
+  }
+
+  /** Where the YAML in an entry of a ConfigMap is broken. */
+  placeOfError(entry: Path, { offset }: TextError): Place {
+    const { line, ...place } = this.place(entry);
+    const within = linesBefore(asText(at(this.stored, ...entry)), offset);
+    return { ...place, line: line && line + 1 + within };
   }
 
   private lineOf(path: Path): number {

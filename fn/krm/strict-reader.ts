@@ -2,9 +2,6 @@ import { fail } from '../findings/finding';
 import type { Resource } from './resource';
 import { deepAt, entered } from '../text/embedded';
 import { child, isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
-import { memoize } from '../text/memoize';
-
-const stepsOf = memoize((pattern) => pattern.replaceAll('[]', '.[]').split('.').filter(Boolean));
 
 /** Reads a resource as its author wrote it, and refuses a field of the wrong shape by its path. */
 export class StrictReader {
@@ -39,17 +36,13 @@ export class StrictReader {
   /** The paths below `base` that a pattern such as `spec.*.jobs[].template` reaches. */
   matching(base: Path, pattern: string): Path[] {
     let paths = [base];
-    for (const step of stepsOf(pattern)) {
-      const deeper: Path[] = [];
-      for (const path of paths)
-        for (const key of this.keysAt(path, step)) deeper.push([...path, key]);
-      paths = deeper;
-    }
+    for (const step of pattern.replaceAll('[]', '.[]').split('.').filter(Boolean))
+      paths = paths.flatMap((path) => this.keysAt(path, step).map((key) => [...path, key]));
     return paths;
   }
 
-  private keysAt(path: Path, step: string): Iterable<string | number> {
-    if (step === '[]') return this.list(path).keys();
+  private keysAt(path: Path, step: string): Path {
+    if (step === '[]') return [...this.list(path).keys()];
     const map = this.map(path);
     return (step === '*' ? Object.keys(map) : [step]).filter((key) => !isAbsent(child(map, key)));
   }

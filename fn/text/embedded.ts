@@ -15,15 +15,20 @@ export function embeddedValue(text: string): Json {
   return documentIn(text).value;
 }
 
-/** The map that a string holds, if it holds one. */
-export function embeddedMap(text: string): JsonMap | undefined {
+/** That value, or why the string holds none. */
+export function embeddedOrError(text: string): Json | TextError {
   try {
-    const value = embeddedValue(text);
-    return isMap(value) ? value : undefined;
+    return embeddedValue(text);
   } catch (error) {
-    if (error instanceof TextError) return undefined;
+    if (error instanceof TextError) return error;
     throw error;
   }
+}
+
+/** The map that a string holds, if it holds one. */
+export function embeddedMap(text: string): JsonMap | undefined {
+  const value = embeddedOrError(text);
+  return value instanceof TextError || !isMap(value) ? undefined : value;
 }
 
 /** A value as the parent of a further step. */

@@ -8,3 +8,6 @@ export class TextError extends Error {
     super(message);
   }
 }
+
+export const invalid = (message: string, offset: number) =>
+  new TextError('invalid-yaml', message, offset);

@@ -22,14 +22,9 @@ export function child(value: Json | undefined, step: string | number): Json | un
 
 /** Assigns an own entry, even one named `__proto__`. */
 export function put(map: JsonMap, key: string, value: Json): void {
-  if (key !== '__proto__') map[key] = value;
-  else
-    Object.defineProperty(map, key, {
-      value,
-      enumerable: true,
-      writable: true,
-      configurable: true,
-    });
+  const entry = { enumerable: true, writable: true, configurable: true };
+  if (key === '__proto__') Object.defineProperty(map, key, { ...entry, value });
+  else map[key] = value;
 }
 
 export function at(value: Json | undefined, ...path: Path): Json | undefined {

@@ -48,16 +48,16 @@ export function shift(text: string, by: number): string {
   return text.replace(new RegExp(`(?<=^|\n) {1,${-by}}`, 'g'), '');
 }
 
-/** A text with something else in each of some spans, which are in order. Undefined keeps one. */
+/** A text, or a stretch of it, with something else in each of some spans, which are in order. */
 export function replaced(
   text: string,
-  spans: readonly { start: number; end: number }[],
-  replacement: (index: number) => string | undefined,
+  splices: readonly { start: number; end: number; text: string }[],
+  stretch = { start: 0, end: text.length },
 ): string {
-  let [result, position] = ['', 0];
-  for (const [index, { start, end }] of spans.entries()) {
-    result += text.slice(position, start) + (replacement(index) ?? text.slice(start, end));
-    position = end;
+  let [result, position] = ['', stretch.start];
+  for (const splice of splices) {
+    result += text.slice(position, splice.start) + splice.text;
+    position = splice.end;
   }
-  return result + text.slice(position);
+  return result + text.slice(position, stretch.end);
 }

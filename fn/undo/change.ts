@@ -2,7 +2,7 @@ import type { Step } from '../text/edit/editor';
 import { deepAt, entered } from '../text/embedded';
 import { at, child, isEmptyCollection, type Json, type Path, samePath } from '../text/json';
 import { hashOf } from './hash';
-import { type Change, itemName, NAME_PATH, type Steps } from './record';
+import { type Change, itemStep, NAME_PATH, type Steps } from './record';
 
 /** What it takes to undo one step. */
 export function changeOf({ operation, was, before, after }: Step): Change {
@@ -34,21 +34,14 @@ export function spellingOf(path: Path, source: Json, undone: Json): Change | und
   let [head, tail] = [0, 0];
   while (head < shortest && was[head] === text[head]) head++;
   while (head + tail < shortest && was.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  return [
-    'spell',
-    stepsTo(source, path),
-    hashOf(text),
-    head,
-    text.length - tail,
-    was.slice(head, was.length - tail),
-  ];
+  const stretch = was.slice(head, was.length - tail);
+  return ['spell', stepsTo(source, path), hashOf(text), head, text.length - tail, stretch];
 }
 
 function stepsTo(root: Json, path: Path): Steps {
   let value: Json | undefined = root;
   return path.map((step) => {
     value = child(entered(value), step);
-    const name = typeof step === 'number' ? itemName(value) : undefined;
-    return name === undefined ? String(step) : `${step}:${name}`;
+    return typeof step === 'number' ? itemStep(value, step) : step;
   });
 }

@@ -8,6 +8,7 @@ import {
   isEmptyCollection,
   type Json,
   listAt,
+  nodesIn,
   type Path,
   showPath,
 } from '../text/json';
@@ -15,7 +16,7 @@ import { itemName, OWN_NAME, WRAPPER_END } from './record';
 
 /** `sh -c SCRIPT` comes before the word that ends a wrapper. */
 const WRAPPER_LENGTH = 4;
-const PATCH_MANAGER = 'katib-hydrate.dev/';
+const isOurPatch = (manager: string) => manager.startsWith('katib-hydrate.dev/');
 const SIGNS = [WRAPPER_END, 'runtimePatches'];
 const FILE_COLLECTOR = 'metrics-logger-and-collector';
 const COLLECTORS = [FILE_COLLECTOR, 'metrics-collector'];
@@ -30,21 +31,16 @@ export function leftoversIn(resource: StoredResource, source?: Json): Path[] {
   return mayHoldAny ? search(source ?? resource.stored, []) : [];
 }
 
-function search(value: Json, path: Path): Path[] {
-  if (typeof value === 'string') {
-    const document =
-      path[0] === 'data' && SIGNS.some((sign) => value.includes(sign))
-        ? embeddedMap(value)
-        : undefined;
+function search(root: Json, start: Path): Path[] {
+  return [...nodesIn(root, start)].flatMap(([path, value]) => {
+    const isCommand = path.at(-1) === 'command' && at(value, WRAPPER_LENGTH - 1) === WRAPPER_END;
+    const isPatch = path.at(-2) === 'runtimePatches' && isOurPatch(asText(at(value, 'manager')));
+    if (isCommand || isPatch) return [path];
+    const isEntry = path[0] === 'data' && SIGNS.some((sign) => asText(value).includes(sign));
+    const document = isEntry && embeddedMap(asText(value));
     // A template has no name. What has one is a whole manifest, stored here for some other purpose.
     return document && at(document, 'metadata', 'name') === undefined ? search(document, path) : [];
-  }
-  if (typeof value !== 'object' || value === null) return [];
-  if (path.at(-1) === 'command' && at(value, WRAPPER_LENGTH - 1) === WRAPPER_END) return [path];
-  if (path.at(-2) === 'runtimePatches' && asText(at(value, 'manager')).startsWith(PATCH_MANAGER))
-    return [path];
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return entries.flatMap(([step, item]) => search(item, [...path, step]));
+  });
 }
 
 /** Takes out those leftovers and what serves them, and says what it took. */
@@ -58,7 +54,7 @@ export class Salvage {
   ) {
     const commands = leftovers.filter((path) => path.at(-1) === 'command');
     for (const patch of leftovers.filter((path) => !commands.includes(path)))
-      this.removeWhere(patch.slice(0, -1), (manager) => manager.startsWith(PATCH_MANAGER));
+      this.removeWhere(patch.slice(0, -1), isOurPatch);
     const isTrial = editor.get(['kind']) === 'Trial';
     this.collectorSpec = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
     const containers = commands.map((command) => command.slice(0, -1));

@@ -65,6 +65,11 @@ export function itemName(item: Json | undefined): string | undefined {
   return stringAt(item, 'name') ?? stringAt(item, 'groupName') ?? stringAt(item, 'manager');
 }
 
+export function itemStep(item: Json | undefined, index: number): string {
+  const name = itemName(item);
+  return name === undefined ? String(index) : `${index}:${name}`;
+}
+
 export function listStep(step: string): { index: number; name: string | undefined } {
   const [, index, name] = /^(\d+)(?::(.*))?$/s.exec(step) ?? [];
   return { index: Number(index ?? 0), name };
@@ -75,12 +80,8 @@ export function placeKey(steps: Steps): string {
   return steps.map((step) => step.replace(/^\d+:/, ':')).join('\n');
 }
 
-export function writeRecord({
-  source,
-  pod,
-  changes,
-  emptyAnnotations,
-}: Omit<UndoRecord, 'version'>): string {
+export function writeRecord(record: Omit<UndoRecord, 'version'>): string {
+  const { source, pod, changes, emptyAnnotations } = record;
   if (!changes) return JSON.stringify({ version: VERSION, undo: false, source, pod });
   let previous: Steps = [];
   const written = changes.map((change) => {
@@ -91,13 +92,8 @@ export function writeRecord({
       ? [kind, pointer, relativePointer(steps, change[2])]
       : [kind, pointer, ...rest];
   });
-  return JSON.stringify({
-    version: VERSION,
-    source,
-    pod,
-    changes: written,
-    ...(emptyAnnotations && { emptyAnnotations }),
-  });
+  const flag = emptyAnnotations ? { emptyAnnotations } : {};
+  return JSON.stringify({ version: VERSION, source, pod, changes: written, ...flag });
 }
 
 /** Whether an earlier run left a record or a mark on an object. */

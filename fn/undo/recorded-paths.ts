@@ -1,9 +1,11 @@
 import { deepAt, entered } from '../text/embedded';
-import { child, isMap, type Json, type Path } from '../text/json';
+import { groupBy } from '../text/groups';
+import { child, isMap, type Json, listAt, type Path } from '../text/json';
 import { hashOf } from './hash';
 import {
   type Change,
   itemName,
+  itemStep,
   listStep,
   OWN_NAME,
   placeKey,
@@ -31,7 +33,8 @@ export class RecordedPaths {
   private readonly placed: Set<string>;
   /** The step that each part now has. Undefined means that it is gone. */
   private readonly judged = new Map<string, string | undefined>();
-  private readonly changesBelow: Map<string, Map<string, Change[]>>;
+  /** By the key of each part that they are in. */
+  private readonly changesBelow: Map<string, { change: Change }[]>;
 
   /** `stored` is the object before any change is undone. */
   constructor(
@@ -45,7 +48,8 @@ export class RecordedPaths {
       change[0] === 'move' ? [change[1], change[2]] : [change[1]],
     );
     this.placed = new Set(places.map(placeKey));
-    this.changesBelow = byPart(changes);
+    const parts = changes.flatMap((change) => change[1].map((_, depth) => ({ change, depth })));
+    this.changesBelow = groupBy(parts, ({ change, depth }) => placeKey(change[1].slice(0, depth)));
   }
 
   find(root: Json, steps: Steps): Path | undefined {
@@ -78,8 +82,10 @@ export class RecordedPaths {
       ([step]) => !this.known.has(listStep(step).name ?? step),
     );
     const claims: { key: string; heir: string; evidence: number }[] = [];
-    for (const [key, changes] of this.changesBelow.get(placeKey(steps)) ?? []) {
-      const step = changes[0]?.[1][steps.length] ?? '';
+    const below = (this.changesBelow.get(placeKey(steps)) ?? []).map(({ change }) => change);
+    const parts = groupBy(below, (change) => placeKey(change[1].slice(0, steps.length + 1)));
+    for (const [key, changes] of parts) {
+      const step = changes[0][1][steps.length] ?? '';
       const traces = tracesAmong(changes, steps.length + 1);
       const stays =
         this.placed.has(key) || isStillItself(child(parent, exactStep(parent, step)), traces);
@@ -94,21 +100,6 @@ export class RecordedPaths {
       this.judged.set(key, heir);
     }
   }
-}
-
-/** By the key of each parent, and then of the part of it that they are in. */
-function byPart(changes: readonly Change[]): Map<string, Map<string, Change[]>> {
-  const parents = new Map<string, Map<string, Change[]>>();
-  for (const change of changes) {
-    let parentKey = placeKey([]);
-    for (const depth of change[1].keys()) {
-      const key = placeKey(change[1].slice(0, depth + 1));
-      const parts = parents.get(parentKey) ?? new Map<string, Change[]>();
-      if (!parts.get(key)?.push(change)) parents.set(parentKey, parts.set(key, [change]));
-      parentKey = key;
-    }
-  }
-  return parents;
 }
 
 /** A part that has lost its wrapper, and all else of ours, was written anew under the old name. */
@@ -129,10 +120,7 @@ function tracesAmong(changes: readonly Change[], depth: number): Trace[] {
 
 function partsOf(parent: Json | undefined): [step: string, value: Json][] {
   if (isMap(parent)) return Object.entries(parent);
-  return (Array.isArray(parent) ? parent : []).map((item, index) => {
-    const name = itemName(item);
-    return [name === undefined ? String(index) : `${index}:${name}`, item];
-  });
+  return listAt(parent).map((item, index) => [itemStep(item, index), item]);
 }
 
 /** How many of the values a part has; none, unless it has them all, or one that only we write. */

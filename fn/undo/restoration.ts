@@ -1,4 +1,4 @@
-import { Failure, finding, type Finding } from '../findings/finding';
+import { fail, Failure, finding, type Finding } from '../findings/finding';
 import { Resource } from '../krm/resource';
 import { Revision } from '../krm/revision';
 import type { StoredResource } from '../krm/stored-resource';
@@ -35,14 +35,9 @@ export class Restoration {
     const read = text === undefined ? undefined : readRecord(text);
     this.record = typeof read === 'object' && read.changes ? read : undefined;
     const isUnusable = read !== this.record;
-    if (isUnusable && !force) {
-      const place = stored.place(RECORD_PATH);
-      throw new Failure(
-        typeof read === 'string'
-          ? finding('unreadable-record', place, { problem: read })
-          : finding('no-undo-record', place, {}),
-      );
-    }
+    if (typeof read === 'string' && !force)
+      fail('unreadable-record', stored.place(RECORD_PATH), { problem: read });
+    if (isUnusable && !force) fail('no-undo-record', stored.place(RECORD_PATH), {});
     if (text !== undefined) {
       this.revision = new Revision(stored, stored.stored);
       this.undo = this.revision.edit((editor) => undoIn(editor, this.record));

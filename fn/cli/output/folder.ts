@@ -10,7 +10,6 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
-  type Stats,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
@@ -31,7 +30,9 @@ export interface OutputFile {
   mode?: number | undefined;
 }
 
-export function writeFolder(folder: string, files: ReadonlyMap<string, OutputFile>): void {
+type Files = ReadonlyMap<string, OutputFile>;
+
+export function writeFolder(folder: string, files: Files): void {
   try {
     const earlier = readIndex(folder);
     for (const path of new Set([...earlier, ...files.keys()]))
@@ -40,11 +41,7 @@ export function writeFolder(folder: string, files: ReadonlyMap<string, OutputFil
     const staging = join(folder, STAGING);
     rmSync(staging, { recursive: true, force: true });
     try {
-      replace(
-        folder,
-        stage(folder, files, earlier),
-        [...earlier].filter((path) => !files.has(path)),
-      );
+      replace(folder, files, earlier);
     } catch (error) {
       if (created !== undefined) rmSync(created, { recursive: true, force: true });
       throw error;
@@ -53,13 +50,15 @@ export function writeFolder(folder: string, files: ReadonlyMap<string, OutputFil
     }
   } catch (error) {
     if (error instanceof Failure) throw error;
-    fail('unwritable-output', { file: folder }, { problem: systemProblem(error) });
+    refuse(folder, systemProblem(error));
   }
 }
 
-function statsOf(path: string): Stats | undefined {
-  return lstatSync(path, { throwIfNoEntry: false });
+function refuse(file: string, problem: string): never {
+  return fail('unwritable-output', { file }, { problem });
 }
+
+const statsOf = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
 /** The paths that a folder's index lists, which have yet to be checked. */
 export function listedIn(folder: string): string[] {
@@ -70,16 +69,10 @@ export function listedIn(folder: string): string[] {
 
 function readIndex(folder: string): Set<string> {
   const file = join(folder, INDEX);
-  if (statsOf(file)?.isFile() === false)
-    fail('unwritable-output', { file }, { problem: 'it is not a plain file' });
+  if (statsOf(file)?.isFile() === false) refuse(file, 'it is not a plain file');
   const paths = listedIn(folder);
   const strange = paths.find((path) => !OUR_PATH.test(path));
-  if (strange !== undefined)
-    fail(
-      'unwritable-output',
-      { file },
-      { problem: `it lists "${strange}", which no render would write` },
-    );
+  if (strange !== undefined) refuse(file, `it lists "${strange}", which no render would write`);
   return new Set(paths);
 }
 
@@ -89,68 +82,50 @@ function parentsOf(path: string): string[] {
 }
 
 function checkPath(folder: string, path: string, isOurs: boolean): void {
-  const refuse = (name: string, problem: string) =>
-    fail('unwritable-output', { file: join(folder, name) }, { problem });
   for (const parent of parentsOf(path).reverse()) {
     if (statsOf(join(folder, parent))?.isDirectory() === false)
-      refuse(parent, 'it is a link or a file, where a folder is needed');
+      refuse(join(folder, parent), 'it is a link or a file, where a folder is needed');
   }
   const stats = statsOf(join(folder, path));
   if (stats && !(isOurs && stats.isFile()))
-    refuse(path, 'something is there that an earlier render did not write');
+    refuse(join(folder, path), 'something is there that an earlier render did not write');
 }
 
-interface Staged {
-  /** The index of the old files and the new together, for the time in between. */
-  interimIndex: string;
-  finalIndex: string;
-  moves: [from: string, path: string][];
-}
-
-function stage(
-  folder: string,
-  files: ReadonlyMap<string, OutputFile>,
-  earlier: ReadonlySet<string>,
-): Staged {
+function replace(folder: string, files: Files, earlier: ReadonlySet<string>): void {
   mkdirSync(join(folder, STAGING));
   let count = 0;
   const staged = (path: string, { text, mode: allowed = ANY_MODE }: OutputFile) => {
-    const file = join(folder, STAGING, String(count++));
+    const [file, target] = [join(folder, STAGING, String(count++)), join(folder, path)];
     // A replaced file keeps what it may of its mode. The umask narrows only the first call.
-    const present = statsOf(join(folder, path))?.mode;
+    const present = statsOf(target)?.mode;
     const mode = (present ?? NEW_MODE) & allowed;
     writeFileSync(file, text, { mode });
     if (present !== undefined) chmodSync(file, mode);
-    return file;
+    return [file, target] as const;
   };
   const index = (paths: Iterable<string>) =>
     staged(INDEX, { text: [INDEX_HEADER, ...[...new Set(paths)].sort(), ''].join('\n') });
-  const isCurrent = (path: string, { text, mode = ANY_MODE }: OutputFile) => {
-    const stats = statsOf(join(folder, path));
-    const isNarrow = stats !== undefined && (stats.mode & ANY_MODE & ~mode) === 0;
-    return isNarrow && readFileSync(join(folder, path), 'utf8') === text;
-  };
-  const moves = [...files].flatMap(([path, file]): Staged['moves'] =>
-    isCurrent(path, file) ? [] : [[staged(path, file), path]],
-  );
-  return {
-    interimIndex: index([...earlier, ...files.keys()]),
-    finalIndex: index(files.keys()),
-    moves,
-  };
-}
+  const moves = [
+    // In between, the index has the old files and the new.
+    index([...earlier, ...files.keys()]),
+    ...[...files].flatMap(([path, file]) =>
+      holds(join(folder, path), file) ? [] : [staged(path, file)],
+    ),
+  ];
+  const finalIndex = index(files.keys());
 
-function replace(
-  folder: string,
-  { interimIndex, finalIndex, moves }: Staged,
-  stale: readonly string[],
-): void {
-  for (const [, path] of moves) mkdirSync(dirname(join(folder, path)), { recursive: true });
-  renameSync(interimIndex, join(folder, INDEX));
-  for (const [from, path] of moves) renameSync(from, join(folder, path));
+  for (const [, target] of moves) mkdirSync(dirname(target), { recursive: true });
+  for (const move of moves) renameSync(...move);
+  const stale = [...earlier].filter((path) => !files.has(path));
   for (const path of stale) rmSync(join(folder, path), { force: true });
   for (const parent of stale.flatMap(parentsOf)) removeIfEmpty(join(folder, parent));
-  renameSync(finalIndex, join(folder, INDEX));
+  renameSync(...finalIndex);
+}
+
+function holds(path: string, { text, mode = ANY_MODE }: OutputFile): boolean {
+  const stats = statsOf(path);
+  const isNarrow = stats !== undefined && (stats.mode & ANY_MODE & ~mode) === 0;
+  return isNarrow && readFileSync(path, 'utf8') === text;
 }
 
 function removeIfEmpty(folder: string): void {

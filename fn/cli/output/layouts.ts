@@ -2,7 +2,8 @@
 import { fail } from '../../findings/finding';
 import { hashOf } from '../../undo/hash';
 import { Manifest } from '../../krm/manifest';
-import { isBuiltIn, isBuiltInClusterScoped, type Tiers } from '../../krm/order';
+import { isDnsLabel } from '../../krm/names';
+import { isBuiltIn, isBuiltInClusterScoped, isSweep, type Tiers } from '../../krm/order';
 import { withMargins, type Written } from '../../krm/output';
 import type { StoredResource } from '../../krm/stored-resource';
 import { at, stringAt } from '../../text/json';
@@ -22,13 +23,15 @@ const RESERVED = [
   'config-management-monitoring',
   'resource-group-system',
 ];
-const NAMESPACE_NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 
-interface Item {
-  resource: StoredResource;
-  text: string;
-  mode: number | undefined;
-}
+/** Where Config Sync wants the kinds that are its own. */
+const OWN_FOLDERS = new Map([
+  ['HierarchyConfig', 'system'],
+  ['Cluster', 'clusterregistry'],
+  ['ClusterSelector', 'clusterregistry'],
+  ['NamespaceSelector', 'namespaces'],
+]);
+const OWN_GROUPS = ['configmanagement.gke.io', 'clusterregistry.k8s.io'];
 
 /** Files by relative path. A name rests on its own object alone, so adding another moves nothing. */
 export function layOut(
@@ -38,10 +41,10 @@ export function layOut(
 ): Map<string, OutputFile> {
   const items = written.flatMap(itemsOf);
   const resources = items.map(({ resource }) => resource);
-  const pathOf = layout === 'flat' ? flatPaths(tier) : configSyncPaths(resources);
+  const placed = configSyncPaths(resources);
   const files = new Map<string, OutputFile>();
   for (const { resource, text, mode } of items) {
-    const path = pathOf(resource);
+    const path = layout === 'flat' ? flatPath(resource, tier) : placed(resource);
     if (files.has(path))
       fail('layout-impossible', resource.place(), { layout, problem: 'the input has it twice' });
     files.set(path, { text: withFinalNewline(text.replace(/^---\r?\n/, '')), mode });
@@ -51,7 +54,7 @@ export function layOut(
 }
 
 /** Lists are taken apart, since their members may belong in different places. */
-function itemsOf(written: Written): Item[] {
+function itemsOf(written: Written): (OutputFile & { resource: StoredResource })[] {
   const { manifest, text } = written;
   const { isList, origin, margins, mode } = manifest;
   // Hydration may have renamed an object.
@@ -80,15 +83,9 @@ function fileName(resource: StoredResource): string {
   return `${part(type)}_${part(name || `${stringAt(stored, 'metadata', 'generateName') ?? ''}${hashOf(stored)}`)}.yaml`;
 }
 
-function flatPaths(tier: Tiers): (resource: StoredResource) => string {
-  return (resource) =>
-    [
-      `${tier(resource)}0`,
-      resource.reference.namespace && part(resource.reference.namespace),
-      fileName(resource),
-    ]
-      .filter(Boolean)
-      .join('_');
+function flatPath(resource: StoredResource, tier: Tiers): string {
+  const { namespace } = resource.reference;
+  return `${tier(resource)}0_${namespace ? `${part(namespace)}_` : ''}${fileName(resource)}`;
 }
 
 function configSyncPaths(
@@ -102,48 +99,33 @@ function configSyncPaths(
       fail('layout-impossible', resource.place(), { layout: 'config-sync', problem });
     if (resource.name === '') refuse('it has no name');
     if (resource.is('configmanagement.gke.io', 'Repo')) return REPO_FILE;
-    if (resource.is('configmanagement.gke.io', 'HierarchyConfig'))
-      return `system/${fileName(resource)}`;
-    if (
-      ['Cluster', 'ClusterSelector'].includes(resource.kind) &&
-      /^(?:clusterregistry\.k8s|configmanagement\.gke)\.io$/.test(resource.group)
-    ) {
-      return `clusterregistry/${fileName(resource)}`;
-    }
-    if (resource.is('configmanagement.gke.io', 'NamespaceSelector'))
-      return `namespaces/${fileName(resource)}`;
+    const folder = OWN_GROUPS.includes(resource.group) && OWN_FOLDERS.get(resource.kind);
+    if (folder) return `${folder}/${fileName(resource)}`;
 
     const isNamespace = resource.is('', 'Namespace');
     const namespace = isNamespace ? resource.name : resource.reference.namespace;
-    const isClusterScoped = !isNamespace && scopeOf(resource, resources) === 'Cluster';
+    const isClusterScoped = !isNamespace && hasClusterScope(resource, resources);
     if (isClusterScoped && namespace !== undefined)
       refuse('it is cluster-scoped, and has a namespace');
     if (isClusterScoped) return `cluster/${fileName(resource)}`;
     if (namespace === undefined) return refuse('it has no namespace');
     if (RESERVED.includes(namespace)) refuse(`Config Sync reserves the Namespace ${namespace}`);
     if (!namespaces.has(namespace)) refuse(`the Namespace ${namespace} is not in the input`);
-    if (!NAMESPACE_NAME.test(namespace))
+    if (!isDnsLabel(namespace))
       refuse(`"${namespace}" is not a name that a Namespace can have there`);
     return `namespaces/${namespace}/${isNamespace ? 'namespace.yaml' : fileName(resource)}`;
   };
 }
 
 /** A custom resource whose CRD is not in the input is judged by whether it has a namespace. */
-function scopeOf(
-  resource: StoredResource,
-  resources: readonly StoredResource[],
-): 'Cluster' | 'Namespaced' {
-  if (isBuiltIn(resource)) return isBuiltInClusterScoped(resource) ? 'Cluster' : 'Namespaced';
-  if (resource.is('kubeflow.org', 'Experiment') || resource.is('kubeflow.org', 'Trial'))
-    return 'Namespaced';
+function hasClusterScope(resource: StoredResource, resources: readonly StoredResource[]): boolean {
+  if (isBuiltIn(resource)) return isBuiltInClusterScoped(resource);
+  if (isSweep(resource)) return false;
   const crd = resources.find(
     (candidate) =>
       candidate.kind === 'CustomResourceDefinition' &&
       candidate.name.slice(candidate.name.indexOf('.') + 1) === resource.group &&
       at(candidate.stored, 'spec', 'names', 'kind') === resource.kind,
   );
-  const isClusterScoped = crd
-    ? at(crd.stored, 'spec', 'scope') === 'Cluster'
-    : resource.reference.namespace === undefined;
-  return isClusterScoped ? 'Cluster' : 'Namespaced';
+  return crd ? at(crd.stored, 'spec', 'scope') === 'Cluster' : !resource.reference.namespace;
 }

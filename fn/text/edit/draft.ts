@@ -107,9 +107,7 @@ function open(slot: Slot): OpenDraft {
 }
 
 function slotAt({ kind, slots }: OpenDraft, step: string | number): Slot | undefined {
-  if (kind === 'list') return slots[Number(step)];
-  for (const slot of slots) if (slot.key === step) return slot;
-  return undefined;
+  return kind === 'list' ? slots[Number(step)] : slots.find(({ key }) => key === step);
 }
 
 function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
@@ -185,11 +183,8 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
   );
   // kubectl lets a merge key win over the keys above it.
   const isLast = position < 0 || (!entry && inheritedEntry(parent, key) !== undefined);
-  parent.slots.splice(isLast ? parent.slots.length : position, 0, {
-    key,
-    draft: slot.draft,
-    entry,
-  });
+  const place = isLast ? parent.slots.length : position;
+  parent.slots.splice(place, 0, { key, draft: slot.draft, entry });
 }
 
 /** An alias whose anchor was edited or removed becomes a copy of what it stood for. */

@@ -12,15 +12,9 @@ export function extract(outline: Outline, path: Path, layout: Layout): string {
   const entry = entryAt(list, path.at(-1) ?? 0);
   if (!entry || list.kind !== 'list') throw new Error('Only a list item can be extracted');
   const { node } = entry;
-  if (
-    list.flow ||
-    node.kind !== 'map' ||
-    node.flow ||
-    node.start !== node.contentStart ||
-    isTied(outline, node)
-  ) {
+  const isPlainBlock = node.kind === 'map' && !node.flow && node.start === node.contentStart;
+  if (list.flow || !isPlainBlock || isTied(outline, node))
     return blockDocument({ kind: 'kept', node }, text, layout).replaceAll('\n', lineEnding(text));
-  }
   const { start, end } = entryLines(text, entry, columnOfEntries(text, list));
   const lines = `${spaces(columnOf(text, start))}${text.slice(start, entry.start)} ${text.slice(entry.start + 1, end)}`;
   return shift(lines, -columnOfEntries(text, node));

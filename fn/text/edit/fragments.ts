@@ -73,9 +73,7 @@ export class Fragments {
   }
 
   block({ kind, slots }: OpenDraft, column: number): string {
-    let lines = '';
-    for (const slot of slots) lines += this.blockEntry(kind, slot, column);
-    return lines;
+    return slots.map((slot) => this.blockEntry(kind, slot, column)).join('');
   }
 
   private leaf(draft: Draft, empty: OpenDraft | undefined, column: number): string {
@@ -112,16 +110,13 @@ const USUAL: Layout = { isJson: false, mapIndent: 2, listIndent: 2 };
 
 /** A collection as a block YAML document of its own. `text` is the source of what is kept. */
 export function blockDocument(draft: Draft, text = '', layout = USUAL): string {
-  return new Fragments(text, layout, () => undefined).block(
-    detached(draft) ?? { kind: 'map', slots: [] },
-    0,
-  );
+  const fragments = new Fragments(text, layout, () => undefined);
+  return fragments.block(detached(draft) ?? { kind: 'map', slots: [] }, 0);
 }
 
 /** The same scripts go in at the same columns again and again. */
 const indented = memoize((text) => memoize((column: number) => shift(text, column).slice(column)));
 
 function scalarOf(draft: Draft): Json {
-  if (draft.kind === 'new') return draft.value;
-  return draft.node?.value ?? null;
+  return draft.kind === 'new' ? draft.value : (draft.node?.value ?? null);
 }

@@ -17,9 +17,7 @@ export function withPointers(operation: Operation): PointerOperation {
 }
 
 function pointer(path: Path): string {
-  return path
-    .map((step) => `/${typeof step === 'number' ? step : escapePathComponent(step)}`)
-    .join('');
+  return path.map((step) => `/${escapePathComponent(String(step))}`).join('');
 }
 
 export function mapPaths(operation: Operation, change: (path: Path) => Path): Operation {

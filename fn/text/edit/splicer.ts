@@ -4,7 +4,7 @@ import { type Draft, isInPlace, type Slot } from './draft';
 import { Fragments } from './fragments';
 import type { Layout } from './layout';
 import { sameValue } from '../json';
-import { columnOf, lineEnding, shift, spaces } from '../lines';
+import { columnOf, lineEnding, replaced, shift, spaces } from '../lines';
 import {
   type CollectionNode,
   type Entry,
@@ -63,30 +63,17 @@ export class Splicer {
   }
 
   private spliced(span: Span, splices: readonly Splice[]): string {
-    const { ending } = this;
-    const parts: string[] = [];
-    let position = span.start;
-    for (const { start, end, text } of splices) {
-      parts.push(
-        this.text.slice(position, start),
-        ending === '\n' ? text : text.replace(/\r?\n/g, ending),
-      );
-      position = end;
-    }
-    parts.push(this.text.slice(position, span.end));
-    return parts.join('');
+    const withEnding = (text: string) =>
+      this.ending === '\n' ? text : text.replace(/\r?\n/g, '\r\n');
+    const written = splices.map(({ start, end, text }) => ({ start, end, text: withEnding(text) }));
+    return replaced(this.text, written, span);
   }
 
   private replaceRoot(draft: Draft): Splice[] {
     const { root } = this.outline;
     const rest = this.comments.asLines(root, 0).replace(/\n$/, '');
-    return [
-      {
-        start: root.start,
-        end: root.end,
-        text: this.fragments.flow(draft) + (rest && `\n${rest}`),
-      },
-    ];
+    const text = this.fragments.flow(draft) + (rest && `\n${rest}`);
+    return [{ start: root.start, end: root.end, text }];
   }
 
   /** Block style has no way to write an empty collection, and `[a: b]` has no braces to add to. */
@@ -108,13 +95,10 @@ export class Splicer {
     const closeGap = (next: Entry | undefined) => {
       const stop = next ? node.entries.indexOf(next, position) : node.entries.length;
       if (stop > position || added.length > 0) {
-        const gap = {
-          previous: node.entries[position - 1],
-          next,
-          removed: node.entries.slice(position, stop),
-          added,
-        };
-        splices.push(...this.fill(node, gap));
+        const removed = node.entries.slice(position, stop);
+        const gap = { previous: node.entries[position - 1], next, removed, added };
+        const fill = () => (node.flow ? this.fillFlow(node, gap) : this.fillBlock(node, gap));
+        splices.push(...(this.swapItems(node, gap) ?? [fill()]));
         added = [];
       }
       position = stop + 1;
@@ -148,13 +132,8 @@ export class Splicer {
         parent.contentStart,
         this.fragments.flow(draft, column),
       );
-      return [
-        {
-          start: node.start,
-          end: node.end,
-          text: node.start === afterIndicator && node.start === node.end ? ` ${value}` : value,
-        },
-      ];
+      const followsColon = node.start === afterIndicator && node.start === node.end;
+      return [{ start: node.start, end: node.end, text: followsColon ? ` ${value}` : value }];
     }
     return this.replaceBlockValue(parent, entry, draft);
   }
@@ -193,14 +172,6 @@ export class Splicer {
     const note = beside ? ` ${this.text.slice(beside.start, beside.end)}` : '';
     const below = this.comments.asLines({ start: beside?.end ?? start, end }, column);
     return [{ start, end, text: `${head}${note}\n${body}${below}` }];
-  }
-
-  private fill(node: CollectionNode, gap: Gap): Splice[] {
-    return (
-      this.swapItems(node, gap) ?? [
-        node.flow ? this.fillFlow(node, gap) : this.fillBlock(node, gap),
-      ]
-    );
   }
 
   /** Scalars that take the place of as many others leave the comments beside them where they are. */
@@ -255,15 +226,10 @@ export class Splicer {
 
     // The padding inside each bracket, and any final comma, are kept as they are.
     const isEmptied = !previous && !next && items.length === 0;
-    const head = {
-      start: span.start,
-      end: previous || isEmptied ? span.start : (first?.start ?? span.start),
+    const inner = {
+      start: previous || isEmptied ? span.start : (first?.start ?? span.start),
+      end: next || isEmptied ? span.end : (last?.node.end ?? span.end),
     };
-    const tail = {
-      start: next || isEmptied ? span.end : (last?.node.end ?? span.end),
-      end: span.end,
-    };
-    const inner = { start: head.end, end: tail.start };
     const notes = this.comments
       .within(inner)
       .map(({ start, end }) => ` ${this.text.slice(start, end)}${lineBreak()}`);

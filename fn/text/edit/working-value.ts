@@ -50,11 +50,8 @@ export class WorkingValue {
   }
 
   private isInside(path: Path): boolean {
-    return (
-      this.open !== undefined &&
-      path.length > this.open.path.length &&
-      startsWith(path, this.open.path)
-    );
+    const document = this.open?.path;
+    return document !== undefined && path.length > document.length && startsWith(path, document);
   }
 
   private documentFor(target: Path): OpenDocument | undefined {
@@ -66,12 +63,9 @@ export class WorkingValue {
   private close(): void {
     const { open } = this;
     this.open = undefined;
-    if (open)
-      this.commit({
-        op: 'replace',
-        path: open.path,
-        value: patchedDocument(open.text, open.content.operations),
-      });
+    if (!open) return;
+    const value = patchedDocument(open.text, open.content.operations);
+    this.commit({ op: 'replace', path: open.path, value });
   }
 
   private commit(operation: Operation): void {

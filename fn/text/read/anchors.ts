@@ -1,5 +1,5 @@
 /** What anchors, aliases and merge keys mean. */
-import { TextError } from '../error';
+import { invalid } from '../error';
 import { isMap, type JsonMap, put } from '../json';
 import { holdTo } from '../limits';
 import { type AliasNode, type Entry, mergedEntries, type Node } from './outline';
@@ -18,7 +18,10 @@ export class Anchors {
   alias(name: string, start: number, end: number): AliasNode {
     const target = this.named.get(name);
     if (!target)
-      refuse('This alias has no anchor before it: put a value that starts with * in quotes', start);
+      throw invalid(
+        'This alias has no anchor before it: put a value that starts with * in quotes',
+        start,
+      );
     const size = this.sizeOf(target);
     this.sizes.set(target, size);
     holdTo('aliasedValues', (this.aliasedValues += size), start);
@@ -45,7 +48,7 @@ export function mapValue(entries: Entry[]): JsonMap {
   for (const entry of entries) {
     if (entry.isMerge) merge(value, entry);
     else if (own.has(entry.key))
-      refuse('Duplicate key: a map may have each only once', entry.start);
+      throw invalid('Duplicate key: a map may have each only once', entry.start);
     else {
       own.add(entry.key);
       put(value, entry.key, entry.node.value);
@@ -56,16 +59,12 @@ export function mapValue(entries: Entry[]): JsonMap {
 
 function merge(value: JsonMap, entry: Entry): void {
   if (![entry.node.value].flat().every(isMap))
-    refuse('A merge key takes a map or a list of maps', entry.start);
+    throw invalid('A merge key takes a map or a list of maps', entry.start);
   const brought = mergedEntries({ entries: [entry] });
   if (brought.some(({ key }) => Object.hasOwn(value, key)))
-    refuse(
+    throw invalid(
       'This merge key brings a key that is set above it. kubectl lets the merge win, and kustomize does not: make << the first key of its map',
       entry.start,
     );
   for (const { key, node } of brought) if (!Object.hasOwn(value, key)) put(value, key, node.value);
-}
-
-function refuse(message: string, offset: number): never {
-  throw new TextError('invalid-yaml', message, offset);
 }

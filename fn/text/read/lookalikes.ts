@@ -1,5 +1,5 @@
 /** Text that is not the YAML it looks like, for which the parser's own words would send people the wrong way. */
-import { TextError } from '../error';
+import { invalid, type TextError } from '../error';
 import { lineStart, nextLine } from '../lines';
 import { BOM } from './encoding';
 
@@ -24,7 +24,7 @@ const STRAYS = [
 export function refuseStrayCharacters(text: string): void {
   for (const [character, pattern, message] of STRAYS) {
     const offset = text.includes(character) ? text.search(pattern) : -1;
-    if (offset >= 0) throw new TextError('invalid-yaml', message, offset);
+    if (offset >= 0) throw invalid(message, offset);
   }
 }
 
@@ -32,15 +32,18 @@ export function refuseStrayCharacters(text: string): void {
 export function lookalikeGuard(text: string): (scalar: string, offset: number) => void {
   const isJson = JSON_START.test(text);
   return (scalar, offset) => {
-    const refuse = (message: string, within = 0) => {
-      throw new TextError('invalid-yaml', message, offset + within);
-    };
     if (FENCE.test(scalar) && lineStart(text, offset) === offset)
-      refuse('This is the fence of a Markdown code block: remove it, and the text around it');
+      throw invalid(
+        'This is the fence of a Markdown code block: remove it, and the text around it',
+        offset,
+      );
     if (WIDE_SPACE.test(scalar) && /^[ -]*$/.test(text.slice(lineStart(text, offset), offset)))
-      refuse('This line has a no-break space, as text from a web page does: use plain spaces');
+      throw invalid(
+        'This line has a no-break space, as text from a web page does: use plain spaces',
+        offset,
+      );
     const comment = isJson ? scalar.search(JSON_COMMENT) : -1;
-    if (comment >= 0) refuse('JSON has no comments: remove this one', comment);
+    if (comment >= 0) throw invalid('JSON has no comments: remove this one', offset + comment);
   };
 }
 
@@ -53,11 +56,11 @@ export function likelyCause(error: TextError, text: string): TextError {
   );
   if (action) {
     const message = 'This looks like an unrendered Helm template: run `helm template` first';
-    return new TextError(error.code, message, from + action.index);
+    return invalid(message, from + action.index);
   }
   const next = JSON_START.test(text) ? NEXT_JSON_OBJECT.exec(text) : null;
   if (!next) return error;
   const message =
     'One JSON object follows another: put a --- line between them, or make them the items of a List, with commas';
-  return new TextError(error.code, message, next.index + next[0].indexOf('{'));
+  return invalid(message, next.index + next[0].indexOf('{'));
 }

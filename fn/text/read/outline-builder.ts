@@ -9,7 +9,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { TextError } from '../error';
+import { invalid } from '../error';
 import type { Json } from '../json';
 import { Anchors, mapValue } from './anchors';
 import type { CollectionNode, Entry, Node } from './outline';
@@ -53,8 +53,7 @@ export class OutlineBuilder {
   private pair({ key, value, srcToken }: Pair<ParsedNode, ParsedNode | null>): Entry {
     const lead = srcToken?.start ?? [];
     const separator = srcToken?.sep ?? [];
-    if (!isScalar(key))
-      throw new TextError('invalid-yaml', 'A map key must be a string', key.range[0]);
+    if (!isScalar(key)) throw invalid('A map key must be a string', key.range[0]);
     if (key.anchor) this.build(key, lead);
     const colon = separator.find((token) => token.type === 'map-value-ind');
     const afterIndicator = colon && colon.offset + 1;
@@ -79,12 +78,8 @@ export class OutlineBuilder {
       const node = this.build(item, lead, afterIndicator ?? item.range[0]);
       return { key: '', isMerge: false, start: dash ?? node.start, afterIndicator, node };
     });
-    return collection(
-      'list',
-      source,
-      entries.map((entry) => entry.node.value),
-      entries,
-    );
+    const value = entries.map((entry) => entry.node.value);
+    return collection('list', source, value, entries);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Composer, CST, type ErrorCode, Parser } from 'yaml';
-import { TextError } from '../error';
+import { invalid, TextError } from '../error';
 import { holdTo } from '../limits';
 import { isComment } from './comments';
 import { lexemesOf } from './lexer';
@@ -29,21 +29,14 @@ export function parse(text: string): Outline {
   holdTo('documentBytes', text.length);
   const comments: Span[] = [];
   try {
-    const [document, second] = new Composer(OPTIONS).compose(
-      tokenize(text, comments),
-      true,
-      text.length,
-    );
+    const tokens = tokenize(text, comments);
+    const [document, second] = new Composer(OPTIONS).compose(tokens, true, text.length);
     const [problem] = document?.errors ?? [];
     if (problem) throw invalid(MESSAGES[problem.code] ?? reworded(problem.message), problem.pos[0]);
     if (second) throw invalid('Expected one document', second.range[0]);
     const builder = new OutlineBuilder();
-    return {
-      text,
-      root: builder.build(document?.contents ?? null),
-      comments,
-      aliases: builder.anchors.aliases,
-    };
+    const root = builder.build(document?.contents ?? null);
+    return { text, root, comments, aliases: builder.anchors.aliases };
   } catch (error) {
     throw error instanceof TextError ? likelyCause(error, text) : error;
   }
@@ -56,10 +49,6 @@ export function parseIfValid(text: string): Outline | undefined {
     if (error instanceof TextError && error.code === 'invalid-yaml') return undefined;
     throw error;
   }
-}
-
-function invalid(message: string, offset: number): TextError {
-  return new TextError('invalid-yaml', message, offset);
 }
 
 /** The parser's other messages quote the text only at their end, after a colon. */
