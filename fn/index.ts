@@ -69,8 +69,7 @@ function onStream(
   run: (inputs: Input[], given: StreamOptions) => FunctionRun,
 ): Hydration {
   try {
-    const { config, set = {}, namespace, force = false } = options;
-    const { context = '' } = options;
+    const { config, set = {}, context = '', namespace, force = false } = options;
     const listed = (name: 'keep' | 'against', text = options[name]) =>
       text === undefined ? [] : [{ name, inputs: [{ name, text }] }];
     const { output, findings } = run([{ name: 'input', text: manifests }], {

@@ -8,14 +8,16 @@ import { withMargins, writeManifests, type Written } from './krm/output';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
 import type { StoredResource } from './krm/stored-resource';
-import { readStream, type Input } from './krm/stream';
+import { type Input, objectsIn, readStream } from './krm/stream';
 import type { Run } from './plan';
 import { previewStream } from './preview/documents';
 import { hydrate, type Outcome, revert, type Surroundings } from './stages';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
 
-export interface StreamOptions extends Surroundings {
+export interface StreamOptions extends Omit<Surroundings, 'context'> {
+  /** Objects to read, and never print or change. */
+  context?: readonly Input[];
   /** Without one, the KatibHydrate object among the input is used, if there is one. */
   config?: StoredResource | undefined;
   settings?: readonly Setting[];
@@ -23,7 +25,6 @@ export interface StreamOptions extends Surroundings {
   keepLocal?: boolean;
   /** The texts are to replace their files, so nothing is left out of a List or moved within it. */
   inPlace?: boolean;
-
   allowEmpty?: boolean;
   /** What the caller found while it gathered the inputs. */
   ofSearch?: readonly Finding[];
@@ -34,10 +35,8 @@ function runOn(resources: readonly StoredResource[], options: StreamOptions): Ou
   const { config: object, settings = [], ofSearch = [] } = options;
   const config = loadConfig(object, settings);
   const isConfigured = object !== undefined || settings.length > 0;
-  const outcome = (config.revert ? revert : hydrate)(resources, config, {
-    ...options,
-    isConfigured,
-  });
+  const given = { ...options, context: objectsIn(options.context ?? []), isConfigured };
+  const outcome = (config.revert ? revert : hydrate)(resources, config, given);
   const findings = [...ofSearch, ...lastingRehydration(object), ...outcome.findings];
   return { ...outcome, findings: withPolicy(findings, config, resources) };
 }
@@ -57,15 +56,10 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     const broken = options.isCheck ? manifests.flatMap((manifest) => manifest.problems()) : [];
     if (broken.length > 0) return { written: [], findings: broken };
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    if (
-      !options.allowEmpty &&
-      !resources.some((resource) => options.keepLocal ?? !resource.isLocal)
-    ) {
-      const problem =
-        resources.length > 0
-          ? 'The input has only local configuration'
-          : 'The input has no Kubernetes objects';
-      fail('empty-input', { file: inputs.length === 1 ? inputs[0]?.name : undefined }, { problem });
+    if (!options.allowEmpty && !resources.some(({ isLocal }) => options.keepLocal ?? !isLocal)) {
+      const what = resources.length > 0 ? 'only local configuration' : 'no Kubernetes objects';
+      const file = inputs.length === 1 ? inputs[0]?.name : undefined;
+      fail('empty-input', { file }, { problem: `The input has ${what}` });
     }
     const { findings, patchOf, run } = runOn(resources, {
       ...options,
@@ -74,17 +68,10 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     });
     if (hasErrors(findings)) return { written: [], findings };
     const tier = tiersOf(resources);
-    return {
-      written: writeManifests(manifests, {
-        tier,
-        patchOf,
-        dropLocal: !options.keepLocal && !options.inPlace,
-        sortsList: () => !options.inPlace,
-      }),
-      tier,
-      run,
-      findings,
-    };
+    const dropLocal = !options.keepLocal && !options.inPlace;
+    const sortsList = () => !options.inPlace;
+    const written = writeManifests(manifests, { tier, patchOf, dropLocal, sortsList });
+    return { written, tier, run, findings };
   } catch (error) {
     return { written: [], findings: [findingOf(error)] };
   }
@@ -132,10 +119,8 @@ export function runOnResourceList(input: Input): FunctionRun {
   }
 }
 
-function hydrateItems({ manifests, functionConfig }: ResourceList): {
-  texts?: string[];
-  findings: Finding[];
-} {
+function hydrateItems(list: ResourceList): { texts?: string[]; findings: Finding[] } {
+  const { manifests, functionConfig } = list;
   try {
     const resources = manifests.flatMap((manifest) => manifest.resources);
     const { findings, patchOf } = runOn(resources, configOfFunction(functionConfig, resources));

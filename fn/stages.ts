@@ -10,7 +10,7 @@ import { Inventory, isActive } from './inventory/inventory';
 import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
-import { objectsIn, type Input } from './krm/stream';
+
 import { type GivenMemories, memoriesOf } from './memory/given';
 import { keep } from './memory/kept';
 import { isLock } from './memory/lock';
@@ -26,8 +26,7 @@ import { Restoration } from './undo/restoration';
 
 /** What a run may be given besides its input and its config. */
 export interface Surroundings extends GivenMemories {
-  /** Objects to read, and never print or change. */
-  context?: readonly Input[];
+  context: readonly StoredResource[];
   /** That of the objects that name none. */
   namespace?: string | undefined;
   /** Take generated text out even if it was edited. */
@@ -45,16 +44,15 @@ export interface Outcome {
 
 /** The first stage. Those that are not ours to edit stay as they are stored. */
 function undo(input: readonly StoredResource[], given: Surroundings, isOurs = isActive) {
-  const { force = false, namespace } = given;
+  const { force = false, namespace, context } = given;
   const restorations = new Map(
     input.filter(isOurs).map((stored) => [stored, new Restoration(stored, force, namespace)]),
   );
-  const [resources = [], context = []] = [input, objectsIn(given.context ?? [])].map((objects) =>
-    objects.map((stored) => restorations.get(stored)?.resource ?? new Resource(stored, namespace)),
-  );
-  const inventory = new Inventory(resources, context);
-  const memories = memoriesOf(given, [...resources, ...context], inventory, namespace);
-  return { restorations, resources, inventory, memories };
+  const resourceOf = (stored: StoredResource) =>
+    restorations.get(stored)?.resource ?? new Resource(stored, namespace);
+  const inventory = new Inventory(input.map(resourceOf), context.map(resourceOf));
+  const memories = memoriesOf(given, [...input, ...context], inventory, namespace);
+  return { restorations, inventory, memories };
 }
 
 export function hydrate(
@@ -62,7 +60,7 @@ export function hydrate(
   config: Config,
   given: Surroundings & { isConfigured: boolean },
 ): Outcome {
-  const { restorations, resources, inventory, memories } = undo(input, given);
+  const { restorations, inventory, memories } = undo(input, given);
   const { live, against, lock, output } = memories;
   const ofInput = ({ asRead }: Resource) => restorations.get(asRead);
   const recalled = recall(inventory, { live, input: ofInput, output }, config);
@@ -75,15 +73,11 @@ export function hydrate(
       ...(given.isConfigured ? [] : lostWithoutConfig(restoration, changes, run)),
     ];
   });
-  const revisions = new Map(
-    resources.map((resource) => [
-      resource.asRead,
-      [ofInput(resource)?.revision, recorders.get(resource)?.revision],
-    ]),
-  );
+  const edits = new Map([...recorders].map(([{ asRead }, { revision }]) => [asRead, revision]));
   const outcome = {
     run,
-    patchOf: (stored: StoredResource) => patchOf(stored, revisions.get(stored) ?? []),
+    patchOf: (stored: StoredResource) =>
+      patchOf(stored, [restorations.get(stored)?.revision, edits.get(stored)]),
   };
   if (hasErrors(ofUndoing))
     return { ...outcome, findings: ofUndoing.filter(({ severity }) => severity === 'error') };
@@ -122,17 +116,12 @@ export function revert(
 
 /** Live Experiments get the spec that is remembered. What they need stays if it is hydrated, and else is hydrated. */
 function sparedIn(input: readonly StoredResource[], config: Config, given: Surroundings) {
-  const hasMemory =
-    Boolean(given.keep?.length) || [...input, ...objectsIn(given.context ?? [])].some(isLock);
+  const hasMemory = Boolean(given.keep?.length) || [...input, ...given.context].some(isLock);
   const spared = new Map<StoredResource, { value: JsonMap; patch: Operation[] }>();
   if (!hasMemory) return spared;
 
   const { restorations, inventory, memories } = undo(input, given);
-  const found = recall(
-    inventory,
-    { ...memories, input: () => undefined, output: undefined },
-    config,
-  );
+  const found = recall(inventory, { live: memories.live }, config);
   const kept = new Map(
     [...found.recalled].map(([one, recollection]) => [one, keep(one, recollection, ['spec'])]),
   );
@@ -146,15 +135,12 @@ function sparedIn(input: readonly StoredResource[], config: Config, given: Surro
 
   for (const resource of needsOf(inventory.experiments.filter(isLive), run.inventory)) {
     const { asRead, stored } = resource;
-    if (hasRecord(resource) && !kept.has(resource))
-      spared.set(asRead, { value: stored, patch: [] });
-    else {
-      const stages = [restorations.get(asRead)?.revision, recorders.get(resource)?.revision];
-      spared.set(asRead, {
-        value: run.inventory.current(resource),
-        patch: patchOf(asRead, stages),
-      });
-    }
+    const stays = hasRecord(resource) && !kept.has(resource);
+    const stages = stays
+      ? []
+      : [restorations.get(asRead)?.revision, recorders.get(resource)?.revision];
+    const value = stays ? stored : run.inventory.current(resource);
+    spared.set(asRead, { value, patch: patchOf(asRead, stages) });
   }
   return spared;
 }

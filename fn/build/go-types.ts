@@ -1,7 +1,8 @@
-/** Writes the table of the Go types into which Katib decodes its input. katib/go/table.d.ts has the notation. */
+/** Writes the table of the Go types into which Katib decodes its input.  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import EXPERIMENT from '../../schemas/experiment.schema.json';
+import type { Field } from '../katib/go/table';
 
 /** Kubernetes' own client, generated from its OpenAPI schema. The version is pinned to the one that Katib is built with. */
 const MODELS = join(dirname(require.resolve('@kubernetes/client-node')), 'gen', 'models');
@@ -37,40 +38,39 @@ const isQuantity = among('limits requests overhead sizeLimit divisor');
 
 /** As much of katib-config as Katib's webhooks use. */
 const KATIB_CONFIG = {
-  KatibConfig: 'init:InitConfig? runtime:RuntimeConfig?',
-  InitConfig: 'controller:ControllerConfig?',
-  ControllerConfig: 'injectSecurityContext:bool? trialResources:[]string? webhookPort:*int64?',
-  RuntimeConfig: 'suggestions:[]Container? earlyStoppings:[]Program? metricsCollectors:[]Program?',
-  Program: 'image:string resources:ResourceRequirements? waitAllProcesses:*bool?',
+  KatibConfig: { init: 'InitConfig', runtime: 'RuntimeConfig' },
+  InitConfig: { controller: 'Controller' },
+  Controller: { injectSecurityContext: 'bool', trialResources: '[]string', webhookPort: 'int64' },
+  RuntimeConfig: {
+    suggestions: '[]Container',
+    earlyStoppings: '[]Program',
+    metricsCollectors: '[]Program',
+  },
+  Program: { image: 'string', resources: 'ResourceRequirements', waitAllProcesses: 'bool' },
 };
 
-const table: Record<string, string> = { ...KATIB_CONFIG };
+const table: Record<string, Record<string, Field>> = {};
 
-function fieldText(owner: string, key: string, type: string, isOptional: boolean): string {
+function addField(owner: string, key: string, type: string, isOptional = true): void {
   const field = `${owner}.${key}`;
   const isPointer =
     isHeldByPointer(field) ||
     (isOptional && !/^(?:string|\[|\{)/.test(type) && !isHeldByValue(field));
-  return `${key}:${isPointer ? '*' : ''}${type}${isOptional === isContrary(field) ? '' : '?'}`;
+  (table[owner] ??= {})[key] = [type, isPointer, isOptional !== isContrary(field)];
 }
 
-interface Attribute {
-  name: string;
-  baseName: string;
-  type: string;
-  format: string;
-}
+type Attribute = Record<'name' | 'baseName' | 'type' | 'format', string>;
 
 function addKubernetesType(model: string): string {
   const name = model.replace(/^\w*?V1/, '');
   if (name in table) return name;
-  table[name] = '';
+  table[name] = {};
   const read = (extension: string) => readFileSync(join(MODELS, `${model}.${extension}`), 'utf8');
   const declarations = read('d.ts');
   const attributes = JSON.parse(
     /attributeTypeMap = (\[.*\]);/s.exec(read('js'))?.[1] ?? '',
   ) as Attribute[];
-  const fields = attributes.map(({ name: property, baseName, type, format }) => {
+  for (const { name: property, baseName, type, format } of attributes) {
     const [, list, map, item = ''] = /^(Array<)?(\{ \[key: string\]: )?(\w+)/.exec(type) ?? [];
     const scalars: Partial<Record<string, string>> = {
       string: isQuantity(`${name}.${baseName}`) ? 'Quantity' : 'string',
@@ -82,9 +82,8 @@ function addKubernetesType(model: string): string {
     };
     const inner = scalars[item] ?? addKubernetesType(item);
     const isOptional = declarations.includes(`'${property}'?:`);
-    return fieldText(name, baseName, `${list ? '[]' : ''}${map ? '{}' : ''}${inner}`, isOptional);
-  });
-  table[name] = fields.join(' ');
+    addField(name, baseName, `${list ? '[]' : ''}${map ? '{}' : ''}${inner}`, isOptional);
+  }
   return name;
 }
 
@@ -97,14 +96,8 @@ interface Schema {
   additionalProperties?: Schema | boolean;
 }
 
-function addSchemaType({
-  $ref,
-  title,
-  type = '',
-  items,
-  properties,
-  additionalProperties,
-}: Schema): string {
+function addSchemaType(schema: Schema): string {
+  const { $ref, title, type = '', items, properties, additionalProperties } = schema;
   const definitions: Partial<Record<string, Schema>> = EXPERIMENT.definitions;
   if ($ref) return addSchemaType(definitions[$ref.replace('#/definitions/', '')] ?? {});
   if (items) return `[]${addSchemaType(items)}`;
@@ -113,9 +106,7 @@ function addSchemaType({
     return { integer: 'int32', number: 'float64', boolean: 'bool', object: 'Object' }[type] ?? type;
   if (!properties) return addKubernetesType(`V1${title}`);
   // What our schema requires, Katib's rules do. To Go, every field is optional.
-  table[title] = Object.entries(properties)
-    .map(([key, schema]) => fieldText(title, key, addSchemaType(schema), true))
-    .join(' ');
+  for (const [key, inner] of Object.entries(properties)) addField(title, key, addSchemaType(inner));
   return title;
 }
 
@@ -123,6 +114,8 @@ function addSchemaType({
 export function writeGoTypes(file: string): string {
   addKubernetesType('V1Job');
   addSchemaType(EXPERIMENT);
-  writeFileSync(file, `exports.GO_TYPES = ${JSON.stringify(table, null, 2)};\n`);
+  for (const [owner, fields] of Object.entries(KATIB_CONFIG))
+    for (const [key, type] of Object.entries(fields)) addField(owner, key, type);
+  writeFileSync(file, `exports.GO_TYPES = ${JSON.stringify(table)};\n`);
   return MODELS;
 }

@@ -9,9 +9,7 @@ export function findingsOf<Subject, Found>(
   checks: readonly ((subject: Subject) => Iterable<Found>)[],
   subject: Subject,
 ): Found[] {
-  const findings: Found[] = [];
-  for (const check of checks) for (const found of check(subject)) findings.push(found);
-  return findings;
+  return checks.flatMap((check) => [...check(subject)]);
 }
 
 /** The trials whose templates something in the input uses. Nothing is known of how the others will run. */

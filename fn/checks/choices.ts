@@ -10,6 +10,7 @@ import { asText, at, type JsonMap, stringAt } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { findTemplates } from '../workloads/templates';
 import { type Check, inUse } from './check';
+import { podsIn } from './trial-pods';
 
 export const unplannedTemplates: Check = function* ({ inventory, trials, kept }) {
   const { templates, findings } = findTemplates(inventory);
@@ -18,19 +19,15 @@ export const unplannedTemplates: Check = function* ({ inventory, trials, kept })
   for (const { resource, reader, path } of templates.filter((found) => !planned.has(found))) {
     if (kept.has(resource)) continue;
     const { kind, apiVersion } = reader.map(path);
-    yield finding('unknown-job-kind', resource.place(path), {
-      kind: `${asText(kind)} (${asText(apiVersion)})`,
-    });
+    const shown = `${asText(kind)} (${asText(apiVersion)})`;
+    yield finding('unknown-job-kind', resource.place(path), { kind: shown });
   }
 };
 
 export const chosenModes: Check = function* ({ inventory, trials }) {
   for (const { template, plan, config } of trials) {
     const place = template.resource.place(template.path);
-    const modes = {
-      istio: istioText(plan),
-      collector: collectorText(plan),
-    };
+    const modes = { istio: istioText(plan), collector: collectorText(plan) };
     yield finding('modes-chosen', place, modes);
     for (const { resource, optionsPath } of template.isShared ? template.owners : [])
       yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
@@ -70,30 +67,24 @@ function collectorText({ modes, obstacles }: TrialPlan): string {
 }
 
 export const misplacedAnnotations: Check = function* ({ trials }) {
-  for (const { template, plan } of trials) {
-    for (const { pod } of plan.pods) {
-      if (!Object.keys(pod.annotations).some(isChoice)) continue;
-      yield finding('annotation-ignored', template.resource.place(pod.path), {
-        where: 'on a pod template',
-      });
-    }
-  }
+  for (const { pod, place } of podsIn(trials))
+    if (Object.keys(pod.annotations).some(isChoice))
+      yield finding('annotation-ignored', place(), { where: 'on a pod template' });
 };
 
 export const idleSidecarSettings: Check = function* ({ trials, config: common }) {
-  for (const { template, kind, plan, config } of trials) {
-    const { sidecars } = config;
-    for (const [index, { pod, trainer, sidecars: planned }] of plan.pods.entries()) {
-      const place = () => template.resource.place(trainer?.path ?? pod.path);
-      for (const name of sidecars.promote) {
-        if (!containerNamed(pod, name) || planned.names.includes(name)) continue;
-        const reason = trainer ? 'it trains' : 'it may be the one that trains';
-        yield finding('sidecar-not-promoted', place(), { name, reason });
-      }
-      if (pod.spec || sidecars.add.length === 0 || index > 0) continue;
-      const problem = `a ${kind.kind} has no pod template`;
-      yield finding('setting-has-no-target', place(), { setting: 'sidecars.add', problem });
-    }
+  for (const { pod, trainer, sidecars, trial, place } of podsIn(trials)) {
+    const { promote, add } = trial.config.sidecars;
+    const reason = trainer ? 'it trains' : 'it may be the one that trains';
+    for (const name of promote)
+      if (containerNamed(pod, name) && !sidecars.names.includes(name))
+        yield finding('sidecar-not-promoted', place(trainer?.path), { name, reason });
+    const problem = `a ${trial.kind.kind} has no pod template`;
+    if (!pod.spec && add.length > 0 && pod === trial.plan.pods[0]?.pod)
+      yield finding('setting-has-no-target', place(trainer?.path), {
+        setting: 'sidecars.add',
+        problem,
+      });
   }
   const pods = trials.flatMap(({ plan }) => plan.pods);
   for (const name of common.sidecars.promote) {
@@ -113,17 +104,9 @@ export const idleCollectorSettings: Check = function* ({ inventory, trials }) {
       const added = webhookSetup(collectorKind, inventory);
       if (added.image === image) continue;
       const problem = `Katib's webhook adds this collector, with ${added.isImageAssumed ? 'the image in katib-config' : added.image}`;
-      const found = finding('setting-has-no-target', resource.place(['spec']), {
-        setting: 'collector.images',
-        problem,
-      });
+      const details = { setting: 'collector.images', problem };
+      const found = finding('setting-has-no-target', resource.place(['spec']), details);
       yield added.isImageAssumed ? { ...found, severity: 'info' } : found;
     }
   }
-};
-
-export const unheardOptOuts: Check = function* ({ config: { webhooks } }) {
-  if (webhooks.trialPods !== 'skip' || webhooks.pods !== 'ignore') return;
-  const problem = 'with webhooks.pods ignore, nothing makes the webhook honour the labels';
-  yield finding('setting-has-no-target', {}, { setting: 'webhooks.trialPods', problem });
 };

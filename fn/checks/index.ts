@@ -6,11 +6,10 @@ import {
   idleCollectorSettings,
   idleSidecarSettings,
   misplacedAnnotations,
-  unheardOptOuts,
   unplannedTemplates,
 } from './choices';
 import { ambiguousCommands, unwrappedCommands } from './commands';
-import { endlessHelpers, waitingCollectors } from './hangs';
+import { hangingPods } from './hangs';
 import { workersBehindSidecars } from './kinds/mesh';
 import { imagesWithoutShell } from './kinds/shell';
 import { assumedRuntimes, submitters } from './kinds/unwritten-pods';
@@ -20,7 +19,7 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
-import { helpersAndProxies } from './pods/helpers';
+
 import { metricsVolumes } from './reports';
 import {
   earlyStopping,
@@ -45,7 +44,6 @@ export const CHECKS: readonly Check[] = [
   unwrappedCommands,
   idleSidecarSettings,
   idleCollectorSettings,
-  unheardOptOuts,
   unservedVersions,
   misspeltKinds,
   unreadableKatibConfig,
@@ -61,9 +59,7 @@ export const CHECKS: readonly Check[] = [
   sparingKept(earlyStopping),
   ambiguousCommands,
   metricsVolumes,
-  waitingCollectors,
-  endlessHelpers,
-  helpersAndProxies,
+  hangingPods,
   workersBehindSidecars,
   assumedRuntimes,
   submitters,

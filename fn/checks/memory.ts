@@ -1,6 +1,6 @@
 /** What a run did on account of a memory, and where a memory misleads. */
 import { finding, type Finding } from '../findings/finding';
-import { collectorName, metricsLocation, STOCK_COLLECTORS } from '../katib/collector';
+import { collectorName, filtersOf, metricsLocation, STOCK_COLLECTORS } from '../katib/collector';
 import { metricNames } from '../katib/defaults';
 import { ownerOf, type TrialOwner } from '../katib/trial-owner';
 import type { Memory } from '../memory/memory';
@@ -47,7 +47,7 @@ function unreadBy(words: readonly string[], owner: TrialOwner): string | undefin
   if (metric !== undefined) return `the metric ${metric}`;
   const path = metricsLocation(owner)?.path;
   if (path !== undefined && path !== flag('-path')) return path;
-  const filters = listAt(owner.collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+  const filters = filtersOf(owner.collectorSpec);
   // Kubernetes takes `$$` in an argument for `$`.
   const plain = (text = '') => text.replace(/\$+/g, '$');
   return plain(filters.join(';')) === plain(flag('-f')) ? undefined : 'by the filter';

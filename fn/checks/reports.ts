@@ -2,46 +2,41 @@
 import { posix } from 'node:path';
 import { finding, type Finding } from '../findings/finding';
 import { metricsLocation, type MetricsLocation } from '../katib/collector';
-import type { PodPlan, Trainer } from '../plan/plan';
+import type { Trainer } from '../plan/plan';
 import { mountAt } from '../plan/collector/volumes';
 import { asText, at, type Json, listAt, stringAt } from '../text/json';
-import type { TrialTemplate } from '../workloads/templates';
+
 import type { Check } from './check';
+import { type PlacedPod, podsIn } from './trial-pods';
 
 export const metricsVolumes: Check = function* ({ trials }) {
-  for (const { template, plan } of trials) {
-    const locations = template.owners.flatMap((owner) =>
+  for (const placed of podsIn(trials)) {
+    const { owners, reporter, trainer } = placed;
+    const locations = owners.flatMap((owner) =>
       owner.collectorKind === 'Push' ? [] : (metricsLocation(owner) ?? []),
     );
-    const distinct = new Map(locations.map((location) => [location.folder, location]));
-    for (const pod of plan.pods) {
-      for (const location of distinct.values()) {
-        const found = pod.reporter && pod.trainer && trouble(template, pod, pod.trainer, location);
-        if (found) yield found;
-      }
-    }
+    if (!reporter || !trainer) continue;
+    for (const location of new Map(locations.map((one) => [one.folder, one])).values())
+      yield* troubles(placed, trainer, location);
   }
 };
 
-function trouble(
-  { resource }: TrialTemplate,
-  { pod, collector }: PodPlan,
+function* troubles(
+  placed: PlacedPod,
   trainer: Trainer,
-  { path, folder }: MetricsLocation,
-): Finding | undefined {
+  location: MetricsLocation,
+): Iterable<Finding> {
+  const [{ pod, collector, trial }, { path, folder }] = [placed, location];
+  const { resource } = trial.template;
   const mounts = listAt(trainer.fields, 'volumeMounts');
   const own = mountAt(folder, mounts);
-  if (own === undefined) {
-    const file = hiddenFile(trainer, folder, mounts);
-    return file === undefined
-      ? undefined
-      : finding('volume-hides-command', resource.place(trainer.path), { folder, file });
-  }
-  const place = resource.place([...trainer.path, 'volumeMounts', mounts.indexOf(own)]);
-  if (!collector)
-    return at(own, 'mountPath') === folder
-      ? finding('metrics-mount-taken', place, { folder })
-      : undefined;
+  const file = own === undefined && hiddenFile(trainer, folder, mounts);
+  if (file) yield finding('volume-hides-command', placed.place(trainer.path), { folder, file });
+  if (own === undefined) return;
+  const place = placed.place([...trainer.path, 'volumeMounts', mounts.indexOf(own)]);
+  if (!collector && at(own, 'mountPath') === folder)
+    yield finding('metrics-mount-taken', place, { folder });
+  if (!collector) return;
   const { format } = collector.handover;
   const volumes = listAt(pod.specFields, 'volumes');
   const volume = volumes.find((candidate) => at(candidate, 'name') === at(own, 'name'));
@@ -50,21 +45,17 @@ function trouble(
     format === 'output' ||
     /"(?:emptyDir|ephemeral)":|\$\{trialParameters\./.test(JSON.stringify([volume, own, path])) ||
     asText(at(own, 'subPathExpr')).includes('$(');
-  if (isPerTrial) return undefined;
+  if (isPerTrial) return;
   const found = finding('metrics-file-shared', place, { path });
   // A trainer that runs alone may well overwrite the last one's file.
   const isAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
-  return isAlone ? { ...found, severity: 'warning' } : found;
+  yield isAlone ? { ...found, severity: 'warning' } : found;
 }
 
 const SCRIPT = /\.(?:py|sh|R|jl|js|jar)$/;
 
 /** The program or a script of the command, if it is in the image under that folder. */
-function hiddenFile(
-  { command, fields }: Trainer,
-  folder: string,
-  mounts: Json[],
-): string | undefined {
+function hiddenFile({ command, fields }: Trainer, folder: string, mounts: Json[]) {
   const isUnder = (parent: string, file: string) =>
     !posix.relative(`/${parent}`, file).startsWith('..');
   const inner = mounts

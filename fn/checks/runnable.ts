@@ -5,24 +5,23 @@ import { isFileCollector, isStockCollector, metricsLocation } from '../katib/col
 import { katibWebhooks } from '../katib/install';
 import { KATIB_WEBHOOKS } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
-import { asText, at, listAt, stringAt } from '../text/json';
+import { asText, at, listAt, mapAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { isRefusedByKatib, missingContainers, replicasMatching } from '../workloads/pod';
 import { primaryBearing } from '../workloads/success';
 import { type Check, inUse } from './check';
+import { podsIn } from './trial-pods';
 
 export const unusedSearchParameters: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
-    const references = listAt(experiment.source, 'spec', 'trialTemplate', 'trialParameters').map(
-      (parameter) => at(parameter, 'reference'),
-    );
-    for (const [index, parameter] of listAt(experiment.source, 'spec', 'parameters').entries()) {
-      const name = stringAt(parameter, 'name');
+    const { parameters, trialTemplate } = mapAt(experiment.source, 'spec');
+    const references = listAt(trialTemplate, 'trialParameters').map((one) => at(one, 'reference'));
+    const names = listAt(parameters).map((one) => stringAt(one, 'name'));
+    for (const [index, name] of names.entries())
       if (name && !references.includes(name))
         yield finding('search-parameter-unused', experiment.place(['spec', 'parameters', index]), {
           name,
         });
-    }
   }
 };
 
@@ -37,17 +36,14 @@ function honoursOptOut(inventory: Inventory): boolean {
 }
 
 export const primaryContainers: Check = function* ({ inventory, trials }) {
-  for (const { template, plan } of inUse(trials)) {
-    for (const { pod, amongPeers, webhookLabels } of plan.pods) {
-      if (webhookLabels || !isRefusedByKatib(pod, template.owners)) continue;
-      const optsOut = KATIB_WEBHOOKS in amongPeers.labels;
-      if (optsOut && honoursOptOut(inventory)) continue;
-      const found = finding('primary-container-missing', template.resource.place(pod.path), {
-        name: missingContainers(pod, template.owners).join(' or '),
-        unless: optsOut ? ', unless it lets the pod opt out' : '',
-      });
-      yield optsOut ? { ...found, severity: 'warning' } : found;
-    }
+  for (const { pod, amongPeers, webhookLabels, owners, place } of podsIn(inUse(trials))) {
+    const optsOut = KATIB_WEBHOOKS in amongPeers.labels;
+    if (webhookLabels || !isRefusedByKatib(pod, owners) || (optsOut && honoursOptOut(inventory)))
+      continue;
+    const name = missingContainers(pod, owners).join(' or ');
+    const unless = optsOut ? ', unless it lets the pod opt out' : '';
+    const found = finding('primary-container-missing', place(), { name, unless });
+    yield optsOut ? { ...found, severity: 'warning' } : found;
   }
 };
 
@@ -84,19 +80,16 @@ export const earlyStopping: Check = function* ({ inventory }) {
 };
 
 export const unstartablePods: Check = function* ({ trials }) {
-  for (const { template, kind, plan } of inUse(trials)) {
-    for (const { pod } of kind.needsRestartPolicy ? plan.pods : []) {
-      const path = [...pod.path, 'spec', 'restartPolicy'];
-      if ((template.reader.get(path) ?? 'Always') !== 'Always') continue;
-      yield finding('pod-cannot-start', template.resource.place(path), {
-        problem: "a Job's restartPolicy has to be Never or OnFailure",
-      });
-    }
-    for (const owner of template.owners) {
-      if (owner.collectorKind === 'Push' || metricsLocation(owner)?.folder !== '/') continue;
-      yield finding('pod-cannot-start', owner.resource.place([...owner.collectorPath, 'source']), {
-        problem: 'the metrics volume would be mounted at /',
-      });
-    }
+  for (const { pod, trial, place } of podsIn(inUse(trials))) {
+    const problem = "a Job's restartPolicy has to be Never or OnFailure";
+    if (trial.kind.needsRestartPolicy && (pod.specFields.restartPolicy ?? 'Always') === 'Always')
+      yield finding('pod-cannot-start', place([...pod.path, 'spec', 'restartPolicy']), { problem });
+  }
+  for (const owner of trials.flatMap(({ template }) => template.owners)) {
+    if (owner.collectorKind === 'Push' || metricsLocation(owner)?.folder !== '/') continue;
+    const place = owner.resource.place([...owner.collectorPath, 'source']);
+    yield finding('pod-cannot-start', place, {
+      problem: 'the metrics volume would be mounted at /',
+    });
   }
 };

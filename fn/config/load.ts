@@ -1,4 +1,4 @@
-import { fail, finding, type Finding, type Place } from '../findings/finding';
+import { fail, finding, type Finding, type Locator, type Place } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn } from '../krm/stream';
 import {
@@ -17,17 +17,17 @@ import { API_VERSION, KIND } from './schema';
 import { applySetting, type Setting } from './settings';
 import { validate } from './validate';
 
-function isConfigObject(resource: StoredResource): boolean {
-  return resource.kind === KIND;
+const isConfigObject = ({ kind }: StoredResource) => kind === KIND;
+
+function refuse(place: Place, problem: string): never {
+  return fail('invalid-config', place, { problem });
 }
 
 /** The one KatibHydrate object among the input, if there is one. */
 export function configAmong(resources: readonly StoredResource[]): StoredResource | undefined {
   const [first, second] = resources.filter(isConfigObject);
   if (second)
-    fail('invalid-config', second.place(), {
-      problem: `the input has several ${KIND} objects; choose one with --config`,
-    });
+    refuse(second.place(), `the input has several ${KIND} objects; choose one with --config`);
   return first;
 }
 
@@ -35,18 +35,14 @@ export function configAmong(resources: readonly StoredResource[]): StoredResourc
 export function configIn(input: Input): StoredResource {
   const resources = objectsIn([input]);
   const found = configAmong(resources) ?? (resources.length === 1 ? resources[0] : undefined);
-  return (
-    found ??
-    fail('invalid-config', { file: input.name }, { problem: `the file has no ${KIND} object` })
-  );
+  return found ?? refuse({ file: input.name }, `the file has no ${KIND} object`);
 }
 
 /** The config from a KatibHydrate or a ConfigMap of dotted keys, with `overrides` on top. */
 export function loadConfig(resource?: StoredResource, overrides: readonly Setting[] = []): Config {
   const isDotted = resource?.kind === 'ConfigMap';
-  if (resource && !isDotted && !isConfigObject(resource)) {
-    fail('invalid-config', resource.place(), { problem: `its kind must be ${KIND} or ConfigMap` });
-  }
+  if (resource && !isDotted && !isConfigObject(resource))
+    refuse(resource.place(), `its kind must be ${KIND} or ConfigMap`);
   const object: JsonMap =
     resource && !isDotted ? mapAt(clone(resource.stored)) : { apiVersion: API_VERSION, kind: KIND };
   return configFrom(object, [...(isDotted ? settingsIn(resource) : []), ...overrides], resource);
@@ -81,32 +77,24 @@ export function withSettings(spec: Config, settings: readonly Setting[]): Config
   return configFrom(object, settings);
 }
 
-function configFrom(
-  object: JsonMap,
-  settings: readonly Setting[],
-  resource?: StoredResource,
-): Config {
+function configFrom(object: JsonMap, settings: readonly Setting[], origin?: Locator): Config {
   const paths = settings.map((setting) => applySetting(object, setting));
-  const problem = validate(object);
-  if (!problem) return object.spec as unknown as Config;
-  const overlaps = (path: Path) =>
-    path.every((step, depth) => (problem.path[depth] ?? step) === step);
-  const place: Place =
-    settings[paths.findLastIndex(overlaps)]?.place ?? resource?.place(problem.path) ?? {};
-  return fail('invalid-config', place, { problem: problem.text });
+  const [path, problem] = validate(object) ?? [];
+  if (!path || !problem) return object.spec as unknown as Config;
+  const overlaps = (other: Path) => other.every((step, depth) => (path[depth] ?? step) === step);
+  return refuse(
+    settings[paths.findLastIndex(overlaps)]?.place ?? origin?.place(path) ?? {},
+    problem,
+  );
 }
 
 function settingsIn(configMap: StoredResource): Setting[] {
   const data = at(configMap.stored, 'data');
-  if (!isAbsent(data) && !isMap(data))
-    fail('invalid-config', configMap.place(['data']), { problem: 'data must be a map' });
+  if (!isAbsent(data) && !isMap(data)) refuse(configMap.place(['data']), 'data must be a map');
   const settings = Object.entries(mapAt(data)).map(([key, value]) => {
     const place = configMap.place(['data', key]);
-    if (value !== null && typeof value === 'object') {
-      fail('invalid-config', place, {
-        problem: `"${key}" must be a string; write nested fields as dotted keys`,
-      });
-    }
+    if (value !== null && typeof value === 'object')
+      refuse(place, `"${key}" must be a string; write nested fields as dotted keys`);
     return { key, value: value === null ? 'null' : asText(value), place };
   });
   // Tools sort a map's keys as text, which would put item 10 of a list before item 2.

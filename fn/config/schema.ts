@@ -5,7 +5,7 @@ import type { Json, Path } from '../text/json';
 export interface Schema {
   description?: string;
   type?: string | string[];
-  enum?: Json[];
+  enum?: (string | null)[];
   default?: Json;
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;

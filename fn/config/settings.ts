@@ -1,7 +1,7 @@
 /** Dotted settings, as `--set` and a ConfigMap give them: `istio.mode=wrap`, `namespaces.0.name=team-a`. */
 import { fail, type Place } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { child, isMap, type Json, type JsonMap, type Path, put } from '../text/json';
+import { child, type Json, type JsonMap, listAt, mapAt, type Path, put } from '../text/json';
 import { childSchema, knownKeys, type Schema, schemaAt } from './schema';
 
 export interface Setting {
@@ -17,27 +17,22 @@ export function applySetting(object: JsonMap, setting: Setting): Path {
   for (const [depth, step] of path.entries()) {
     const next = path[depth + 1];
     const present: Json | undefined = child(parent, step);
-    const holder: JsonMap | Json[] =
-      typeof next === 'number'
-        ? Array.isArray(present)
-          ? present
-          : []
-        : isMap(present)
-          ? present
-          : {};
+    const holder: JsonMap | Json[] = typeof next === 'number' ? listAt(present) : mapAt(present);
     const value = next === undefined ? typed(setting.value, schemaAt(path)) : holder;
     if (!Array.isArray(parent)) put(parent, String(step), value);
     else if (Number(step) <= parent.length) parent[Number(step)] = value;
-    else
-      fail('invalid-config', setting.place, {
-        problem: `${setting.key} skips item ${parent.length} of the list`,
-      });
+    else refuse(setting, `${setting.key} skips item ${parent.length} of the list`);
     parent = holder;
   }
   return path;
 }
 
-function pathOf({ key, place }: Setting): Path {
+function refuse({ place }: Setting, problem: string): never {
+  return fail('invalid-config', place, { problem });
+}
+
+function pathOf(setting: Setting): Path {
+  const { key } = setting;
   const path: (string | number)[] = ['spec'];
   const words = key.replace(/\[(\d+)\]/g, '.$1').split('.');
   while (words.length > 0) {
@@ -53,11 +48,8 @@ function pathOf({ key, place }: Setting): Path {
     const step = /^\d+$/.test(word) && (!schema || schema.items) ? Number(word) : word;
     const isOpen =
       !schema || (schema.additionalProperties !== false && typesOf(schema).includes('object'));
-    if (!isOpen && !childSchema(schema, step)) {
-      fail('invalid-config', place, {
-        problem: `unknown key "${key}"${didYouMean(key, dottedKeys(schemaAt(['spec'])))}`,
-      });
-    }
+    if (!isOpen && !childSchema(schema, step))
+      refuse(setting, `unknown key "${key}"${didYouMean(key, dottedKeys(schemaAt(['spec'])))}`);
     path.push(step);
     words.shift();
   }

@@ -1,6 +1,8 @@
 /** One cause gives one finding. What follows from it shows, if it is still there, once that is mended. */
+import { groupBy } from '../text/groups';
 import type { Code } from './catalogue';
 import type { Finding } from './finding';
+import { hasHint } from './suggestion';
 
 const OF_PARAMETERS: Code[] = ['search-parameter-unused', 'trial-parameter-unused'];
 
@@ -12,7 +14,7 @@ const EXPLAINS: Partial<Record<Code, (cause: Finding, other: Finding) => boolean
     const isNear =
       other.field?.startsWith(parent) === true ||
       (field.includes('.trialP') && OF_PARAMETERS.includes(other.code));
-    return message.includes('did you mean') && other.code !== 'unknown-field' && isNear;
+    return hasHint(message) && other.code !== 'unknown-field' && isNear;
   },
   'trial-parameter-undeclared': (_, { code }) => OF_PARAMETERS.includes(code),
   'invalid-trial-parameter': (_, { code }) => code === 'search-parameter-unused',
@@ -20,9 +22,8 @@ const EXPLAINS: Partial<Record<Code, (cause: Finding, other: Finding) => boolean
 
 /** A cause of an error becomes one, so that the render still stops. */
 export function withoutEffects(findings: readonly Finding[]): Finding[] {
-  const causes = new Map<unknown, Finding[]>();
-  for (const found of findings.filter(({ code, object }) => object && code in EXPLAINS))
-    causes.set(found.object, [...(causes.get(found.object) ?? []), found]);
+  const telling = findings.filter(({ code, object }) => object && code in EXPLAINS);
+  const causes = groupBy(telling, ({ object }) => object);
   const causesOf = (found: Finding) =>
     found.severity === 'info'
       ? []

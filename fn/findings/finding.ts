@@ -26,6 +26,9 @@ export interface Finding extends Place {
   remedy: string;
 }
 
+/** A path, and what is wrong there. */
+export type Flaw = [Path, string];
+
 /** Something that can say where a path within it is. */
 export interface Locator {
   place(path?: Path): Place;

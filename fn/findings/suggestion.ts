@@ -3,6 +3,9 @@ import { closest, distance } from 'fastest-levenshtein';
 /** The share of its letters in which a misspelt word may differ. */
 const MOST_DIFFERENT = 0.4;
 const LONGEST_WORD = 100;
+const HINT = '; did you mean ';
+
+export const hasHint = (message: string) => message.includes(HINT);
 
 /** The end of a message about an unknown word: `; did you mean "mode"?`. Empty if none is close. */
 export function didYouMean(word: string, known: readonly string[]): string {
@@ -10,7 +13,7 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const lowered = known.map((name) => name.toLowerCase());
   const nearest = closest(word.toLowerCase(), lowered);
   return isClose(word.toLowerCase(), nearest)
-    ? `; did you mean "${known[lowered.indexOf(nearest)] ?? ''}"?`
+    ? `${HINT}"${known[lowered.indexOf(nearest)] ?? ''}"?`
     : '';
 }
 

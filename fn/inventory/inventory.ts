@@ -19,9 +19,8 @@ export class Inventory {
   /** These two hold no context. */
   readonly experiments: readonly Resource[];
   readonly trials: readonly Resource[];
-  private readonly byKind = new Map<string, Resource[]>();
-  private readonly byName = new Map<string, Resource[]>();
-  private readonly byNamespace = new Map<string, Resource[]>();
+  /** By kind, and by kind with a name or a namespace. */
+  private readonly index = new Map<string, Resource[]>();
   private readonly own: ReadonlySet<Resource>;
   private readonly editable: ReadonlySet<Resource>;
   private readonly derived = new Map<unknown, unknown>();
@@ -35,9 +34,10 @@ export class Inventory {
       const isKnown = () =>
         this.named(group, kind, name).some((other) => other.namespace === namespace);
       if (this.isContext(resource) && isKnown()) return false;
-      addTo(this.byKind, `${group}/${kind}`, resource);
-      addTo(this.byName, `${group}/${kind}/${name}`, resource);
-      addTo(this.byNamespace, `${group}/${kind}/${namespace ?? ''}`, resource);
+      for (const rest of ['', `name ${name}`, `in ${namespace ?? ''}`]) {
+        const key = `${group}/${kind}/${rest}`;
+        if (!this.index.get(key)?.push(resource)) this.index.set(key, [resource]);
+      }
       return true;
     });
     const ownOfKind = (kind: string) =>
@@ -64,16 +64,16 @@ export class Inventory {
   }
 
   ofKind(group: string, kind: string): readonly Resource[] {
-    return this.byKind.get(`${group}/${kind}`) ?? [];
+    return this.index.get(`${group}/${kind}/`) ?? [];
   }
 
   /** The objects whose sources have that name, in any namespace. */
   named(group: string, kind: string, name: string): readonly Resource[] {
-    return this.byName.get(`${group}/${kind}/${name}`) ?? [];
+    return this.index.get(`${group}/${kind}/name ${name}`) ?? [];
   }
 
   inNamespace(group: string, kind: string, namespace: string | undefined): readonly Resource[] {
-    return this.byNamespace.get(`${group}/${kind}/${namespace ?? ''}`) ?? [];
+    return this.index.get(`${group}/${kind}/in ${namespace ?? ''}`) ?? [];
   }
 
   /** The resources that alone may be edited or checked. */
@@ -101,10 +101,4 @@ export class Inventory {
 /** An Experiment or Trial of another version has other fields, and no cluster takes it. */
 export function isUnserved(resource: StoredResource): boolean {
   return isSweep(resource) && resource.apiVersion !== 'kubeflow.org/v1beta1';
-}
-
-function addTo(index: Map<string, Resource[]>, key: string, resource: Resource): void {
-  const resources = index.get(key);
-  if (resources) resources.push(resource);
-  else index.set(key, [resource]);
 }

@@ -29,11 +29,7 @@ export interface CollectorSetup {
 }
 
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
-  const known = inventory.once(config.collector, () => new Map<string, CollectorSetup>());
-  const setup =
-    known.get(kind) ?? lookUp(kind, inventory, ({ source }) => source, config.collector);
-  known.set(kind, setup);
-  return setup;
+  return lookUp(kind, inventory, ({ source }) => source, config.collector);
 }
 
 type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry' | 'waitAllProcesses'>;
@@ -89,9 +85,8 @@ export function resourcesFrom(layers: readonly JsonMap[]): JsonMap {
     const merged = Object.entries({ ...defaults, ...Object.fromEntries(set) });
     return [side, merged.filter(([, quantity]) => !asText(quantity).startsWith('-'))] as const;
   });
+  const used = sides.filter(([, quantities]) => quantities.length > 0);
   return Object.fromEntries(
-    sides.flatMap(([side, quantities]) =>
-      quantities.length > 0 ? [[side, Object.fromEntries(quantities)]] : [],
-    ),
+    used.map(([side, quantities]) => [side, Object.fromEntries(quantities)]),
   );
 }

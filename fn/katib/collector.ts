@@ -1,7 +1,7 @@
 /** The collector as Katib's pod webhook would configure it. */
 import { posix } from 'node:path';
-import { asText, listAt, stringAt } from '../text/json';
-import { memoize } from '../text/memoize';
+import { asText, type Json, listAt, stringAt } from '../text/json';
+
 import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
 import type { TrialOwner } from './trial-owner';
 
@@ -31,10 +31,8 @@ export interface MetricsLocation {
   folder: string;
 }
 
-export function metricsLocation({
-  collectorKind,
-  collectorSpec,
-}: TrialOwner): MetricsLocation | undefined {
+export function metricsLocation(owner: TrialOwner): MetricsLocation | undefined {
+  const { collectorKind, collectorSpec } = owner;
   const path =
     collectorKind === 'StdOut'
       ? DEFAULT_LOG_FILE
@@ -44,12 +42,14 @@ export function metricsLocation({
     collectorKind === 'Custom'
       ? collectorSourceField(collectorSpec, 'fileSystemPath', 'kind') === 'File'
       : collectorKind !== 'TensorFlowEvent';
-  return { path, folder: isFile ? folderOf(path) : path };
+  return { path, folder: isFile ? posix.dirname(posix.normalize(path)) : path };
 }
 
-const folderOf = memoize((file) => posix.dirname(posix.normalize(file)));
+export function filtersOf(collectorSpec: Json | undefined): string[] {
+  return listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+}
 
-export interface FlagValues {
+interface FlagValues {
   trialName: string;
   dbManager: string;
   path: string | undefined;
@@ -60,9 +60,9 @@ export interface FlagValues {
 export function collectorFlags(
   owner: TrialOwner,
   { trialName, dbManager, path, waitAll }: FlagValues,
-): string[] {
+): [flag: string, value: string][] {
   const { collectorKind, collectorSpec, objective } = owner;
-  const filters = listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+
   const formats = {
     StdOut: 'TEXT',
     File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
@@ -73,11 +73,9 @@ export function collectorFlags(
     ['-o-type', stringAt(objective, 'type')],
     ['-s-db', dbManager],
     ['-path', path],
-    ['-f', filters.join(';')],
+    ['-f', filtersOf(collectorSpec).join(';')],
     ['-format', stringAt(formats, collectorKind)],
     ['-w', waitAll?.toString()],
   ];
-  const words: string[] = [];
-  for (const [flag, value] of flags) if (value) words.push(flag, value);
-  return words;
+  return flags.flatMap(([flag, value]) => (value ? [[flag, value]] : []));
 }

@@ -43,33 +43,21 @@ export function collectorSourceField(
 }
 
 /** `ofTemplate` has the defaults that depend on the kind of job. */
-export function fillDefaults(editor: Editor, experiment: JsonMap, ofTemplate: JsonMap): void {
-  for (const [path, value] of missingDefaults(experiment, ofTemplate)) editor.set(path, value);
-  for (const strategy of missingStrategies(at(experiment, 'spec', 'objective'))) {
-    editor.append(['spec', 'objective', 'metricStrategies'], strategy);
-  }
-}
-
-/** The fields that an Experiment lacks, by path, with the values that Katib would give them. */
-function missingDefaults(experiment: JsonMap, ofTemplate: JsonMap): [Path, Json][] {
-  const spec = mapAt(experiment, 'spec');
+export function fillDefaults(editor: Editor, spec: JsonMap, ofTemplate: JsonMap): void {
+  const fill = (path: Path, fields: JsonMap) => {
+    for (const [key, value] of Object.entries(fields))
+      if (isUnset(at(spec, ...path, key))) editor.set(['spec', ...path, key], value);
+  };
   const kind = collectorKindOf(spec.metricsCollectorSpec);
-  const under = (path: Path, fields: JsonMap = {}) =>
-    Object.entries(fields).map(([key, value]): [Path, Json] => [['spec', ...path, key], value]);
-  const source = SOURCE_DEFAULTS.get(kind) ?? {};
-  return [
-    ...under([], { parallelTrialCount: DEFAULT_PARALLEL_TRIALS, resumePolicy: 'Never' }),
-    ...under(['trialTemplate'], ofTemplate),
-    ...under(['metricsCollectorSpec', 'collector'], kind === 'StdOut' ? { kind } : {}),
-    ...Object.keys(source).flatMap((key) =>
-      under(['metricsCollectorSpec', 'source', key], mapAt(source, key)),
-    ),
-    ...listAt(spec, 'parameters').flatMap((parameter, index) =>
-      isMap(parameter)
-        ? under(['parameters', index, 'feasibleSpace'], { distribution: 'uniform' })
-        : [],
-    ),
-  ].filter(([path]) => isUnset(at(experiment, ...path)));
+  fill([], { parallelTrialCount: DEFAULT_PARALLEL_TRIALS, resumePolicy: 'Never' });
+  fill(['trialTemplate'], ofTemplate);
+  if (kind === 'StdOut') fill(['metricsCollectorSpec', 'collector'], { kind });
+  for (const [key, fields] of Object.entries(SOURCE_DEFAULTS.get(kind) ?? {}))
+    fill(['metricsCollectorSpec', 'source', key], mapAt(fields));
+  for (const [index, parameter] of listAt(spec, 'parameters').entries())
+    if (isMap(parameter)) fill(['parameters', index, 'feasibleSpace'], { distribution: 'uniform' });
+  for (const strategy of missingStrategies(spec.objective))
+    editor.append(['spec', 'objective', 'metricStrategies'], strategy);
 }
 
 /** The entries that Katib would append to an objective's `metricStrategies`. */
@@ -83,9 +71,8 @@ function missingStrategies(objective: Json | undefined): JsonMap[] {
 }
 
 export function metricNames(objective: Json | undefined): string[] {
-  const names = [
-    stringAt(objective, 'objectiveMetricName'),
-    ...listAt(objective, 'additionalMetricNames'),
-  ];
-  return names.filter((name) => typeof name === 'string');
+  const main = stringAt(objective, 'objectiveMetricName');
+  return [main, ...listAt(objective, 'additionalMetricNames')].filter(
+    (name) => typeof name === 'string',
+  );
 }

@@ -11,6 +11,12 @@ const KEYS = {
 
 export type RuntimeList = keyof typeof KEYS;
 
+/** The fields of an Experiment's spec that name an algorithm, and where katib-config lists those. */
+export const ALGORITHM_LISTS = [
+  ['algorithm', 'suggestions'],
+  ['earlyStopping', 'earlyStoppings'],
+] as const;
+
 /** One that is there only to give us a few settings says nothing by what it lacks. */
 export function showsWholeConfig(inventory: Inventory): boolean {
   return entriesOf(inventory, 'suggestions').length > 0;

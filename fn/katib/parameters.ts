@@ -1,53 +1,19 @@
 /** Trial parameters: the placeholders in a template, and the values that they can take. */
-import { asText, at, isMap, type Json, type JsonMap, listAt, put, stringAt } from '../text/json';
+import { asText, at, type Json, listAt, stringAt } from '../text/json';
 
-const OPENING = '${trialParameters.';
 export const PLACEHOLDER = /\$\{trialParameters\.(.+?)\}/g;
 export const TRIAL_NAME_REFERENCE = '${trialSpec.Name}';
 
 const METADATA_FIELDS = ['Name', 'Namespace', 'Kind', 'APIVersion', 'Labels', 'Annotations'];
 
 export function placeholder(name: string): string {
-  return `${OPENING}${name}}`;
-}
-
-/** Most strings are too short. Scripts are full of dollars, at each of which `includes` would stop. */
-function hasPlaceholder(text: string): boolean {
-  return text.length >= OPENING.length && /\$\{trialParameters\./.test(text);
-}
-
-/** Each key and string of a template that has a placeholder. */
-export function textsWithPlaceholders(value: Json | undefined, found: string[] = []): string[] {
-  if (typeof value === 'string' && hasPlaceholder(value)) found.push(value);
-  else if (Array.isArray(value)) for (const item of value) textsWithPlaceholders(item, found);
-  else if (isMap(value)) {
-    for (const key of Object.keys(value)) {
-      if (hasPlaceholder(key)) found.push(key);
-      textsWithPlaceholders(value[key], found);
-    }
-  }
-  return found;
+  return `\${trialParameters.${name}}`;
 }
 
 /** Whether a template has placeholders, and writes each as `$${trialParameters.NAME}`. */
 export function escapesPlaceholders(template: Json | undefined): boolean {
-  const texts = textsWithPlaceholders(template);
-  return texts.length > 0 && !texts.some((text) => /(?<!\$)\$\{trialParameters\./.test(text));
-}
-
-/** A copy of a template, with each key and string that has a placeholder put through `replace`. */
-export function withPlaceholders(value: Json, replace: (text: string) => string): Json {
-  if (typeof value === 'string') return hasPlaceholder(value) ? replace(value) : value;
-  if (Array.isArray(value)) return value.map((item) => withPlaceholders(item, replace));
-  if (!isMap(value)) return value;
-  const copy: JsonMap = {};
-  for (const key of Object.keys(value))
-    put(
-      copy,
-      hasPlaceholder(key) ? replace(key) : key,
-      withPlaceholders(value[key] ?? null, replace),
-    );
-  return copy;
+  const text = JSON.stringify(template ?? null);
+  return text.includes('$${trialParameters.') && !/(?<!\$)\$\{trialParameters\./.test(text);
 }
 
 /** The field and key of `${trialSpec.Field[key]}`. Katib finds that anywhere in a reference, and ignores the rest. */
@@ -71,12 +37,9 @@ export function parameterValues(experimentSpec: Json | undefined): ValuesOf {
     const declared = named(listAt(experimentSpec, 'trialTemplate', 'trialParameters'), name);
     const reference = stringAt(declared, 'reference') ?? '';
     const { field, key } = metadataReference(reference) ?? {};
+    const metadata = at(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata');
     if (key && (field === 'Labels' || field === 'Annotations'))
-      return [
-        asText(
-          at(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata', field.toLowerCase(), key),
-        ),
-      ];
+      return [asText(at(metadata, field.toLowerCase(), key))];
     if (isMetadataReference(reference)) return ['name'];
     const parameter = named(listAt(experimentSpec, 'parameters'), reference);
     const type = at(parameter, 'parameterType');

@@ -65,8 +65,6 @@ export function suggestionName({ experiment }: TrialOwner): string | undefined {
 /** Where trials mount the suggestion's volume, for algorithms that hand on checkpoints. */
 export function suggestionFolder({ experiment }: TrialOwner): string | undefined {
   const settings = listAt(experiment?.source, 'spec', 'algorithm', 'algorithmSettings');
-  return stringAt(
-    settings.find((setting) => at(setting, 'name') === 'suggestion_trial_dir'),
-    'value',
-  );
+  const setting = settings.find((item) => at(item, 'name') === 'suggestion_trial_dir');
+  return stringAt(setting, 'value');
 }

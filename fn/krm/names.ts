@@ -1,5 +1,6 @@
 /** Kubernetes' rules for names, labels and annotations. */
-import { asText, type JsonMap, mapAt, type Path } from '../text/json';
+import type { Flaw } from '../findings/finding';
+import { asText, type JsonMap, mapAt } from '../text/json';
 import { memoize } from '../text/memoize';
 
 const DNS_LABEL = /^[a-z\d](?:[-a-z\d]*[a-z\d])?$/;
@@ -20,17 +21,15 @@ export const isKey = memoize((key) => {
 });
 
 /** Of labels and annotations. Paths start at the metadata. */
-export function* labelProblems(metadata: JsonMap): Iterable<{ path: Path; problem: string }> {
+export function* labelProblems(metadata: JsonMap): Iterable<Flaw> {
   for (const field of ['labels', 'annotations']) {
     for (const [key, value] of Object.entries(mapAt(metadata, field))) {
       const isLabel = field === 'labels';
+      const path = [field, key];
       if (!isKey(isLabel ? key : key.toLowerCase()))
-        yield {
-          path: [field, key],
-          problem: `a key is an optional DNS name and slash, then ${WORD_RULE}`,
-        };
+        yield [path, `a key is an optional DNS name and slash, then ${WORD_RULE}`];
       else if (isLabel && !WORD.test(asText(value) || 'empty'))
-        yield { path: [field, key], problem: `a label's value is ${WORD_RULE}` };
+        yield [path, `a label's value is ${WORD_RULE}`];
     }
   }
 }

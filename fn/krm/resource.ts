@@ -1,4 +1,4 @@
-import { type JsonMap, stringAt } from '../text/json';
+import { asText, at, type JsonMap, stringAt } from '../text/json';
 import { isBuiltInClusterScoped } from './order';
 import { StoredResource } from './stored-resource';
 
@@ -23,5 +23,12 @@ export class Resource extends StoredResource {
   /** The object as its author wrote it. */
   get source(): JsonMap {
     return this.restored ?? this.stored;
+  }
+
+  sourceAnnotation(key: string): string | undefined {
+    const value = this.metadataMentions(key)
+      ? at(this.source, 'metadata', 'annotations', key)
+      : undefined;
+    return value === undefined ? undefined : asText(value);
   }
 }

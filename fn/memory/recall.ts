@@ -17,9 +17,9 @@ export interface Memories {
   /** `--keep`, then the lock: they hold what is live, so an edit of its source is an error. */
   live: readonly Memory[];
   /** The input itself, where it is hydrated. */
-  input: (experiment: Resource) => Restoration | undefined;
+  input?: (experiment: Resource) => Restoration | undefined;
   /** What the `-o` folder holds. */
-  output: Memory | undefined;
+  output?: Memory | undefined;
 }
 
 export interface Recollection {
@@ -82,7 +82,7 @@ function lookUp(
     return memory && remembered && { remembered, from: memory.title };
   };
   const ofInput = () =>
-    isUnedited(input(experiment))
+    isUnedited(input?.(experiment))
       ? { remembered: experiment.asRead, from: 'the input' }
       : undefined;
   return live.map(ask).find(Boolean) ?? ofInput() ?? ask(output);

@@ -84,10 +84,8 @@ function trialNameIn({ resource, reader, path }: TrialTemplate): TrialName {
   // A source for Flux's substitution doubles the dollar of each placeholder, so ours follow suit.
   const escape = escapesPlaceholders(reader.get(path)) ? '$' : '';
   const reference = escape + TRIAL_NAME_REFERENCE;
-  const own = stringAt(
-    parameters.find((parameter) => at(parameter, 'reference') === reference),
-    'name',
-  );
+  const declared = parameters.find((parameter) => at(parameter, 'reference') === reference);
+  const own = stringAt(declared, 'name');
   const name = own ?? freeName('trialName', parameters);
   return {
     text: escape + placeholder(name),

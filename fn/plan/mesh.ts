@@ -20,7 +20,7 @@ import { databaseOf } from '../katib/database';
 import { asText, listAt } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { TemplateContext } from './template-context';
-import type { MeshPlan, ProxySteps, Reporter, Route } from './plan';
+import type { MeshPlan, ProxySteps, Reporter } from './plan';
 import { wantedRoute } from './route';
 
 const DNS_PORT = 53;
@@ -43,11 +43,12 @@ const LEFT_ALONE: MeshPlan = {
   route: undefined,
 };
 
-export function planMesh(
-  pod: Pod,
-  context: TemplateContext,
-  needs: Needs,
-): { mesh: MeshPlan; steps: ProxySteps } {
+interface Joined {
+  mesh: MeshPlan;
+  steps: ProxySteps;
+}
+
+export function planMesh(pod: Pod, context: TemplateContext, needs: Needs): Joined {
   const mode = context.modes.istio;
   const outside = { ...LEFT_ALONE, route: needs.reporter && ('direct' as const) };
   if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
@@ -57,12 +58,9 @@ export function planMesh(
     return { mesh: { ...outside, isExempt, labels }, steps: {} };
   }
   if (mode === 'ambient') return { mesh: { ...LEFT_ALONE, labels: AMBIENT_LABELS }, steps: {} };
-  if (mode === 'ignore')
-    return {
-      mesh: { ...LEFT_ALONE, proxy: asksForSidecar(pod) ? 'demanded' : 'inherited' },
-      steps: {},
-    };
-  return withSidecar(pod, mode === 'wrap', context, needs);
+  const proxy = asksForSidecar(pod) ? 'demanded' : 'inherited';
+  if (mode === 'ignore') return { mesh: { ...LEFT_ALONE, proxy }, steps: {} };
+  return withSidecar(pod, context, needs);
 }
 
 function staysOut(pod: Pod, mode: IstioMode, { config }: TemplateContext): boolean {
@@ -71,26 +69,20 @@ function staysOut(pod: Pod, mode: IstioMode, { config }: TemplateContext): boole
   return optsOut && (mode === 'ignore' || !config.istio.overrideOptOut);
 }
 
-function withSidecar(
-  pod: Pod,
-  isWrapMode: boolean,
-  context: TemplateContext,
-  needs: Needs,
-): { mesh: MeshPlan; steps: ProxySteps } {
-  const { waitTimeoutSeconds: seconds, onTimeout } = context.config.istio;
+function withSidecar(pod: Pod, context: TemplateContext, needs: Needs): Joined {
+  const isWrapMode = context.modes.istio === 'wrap';
+  const { inventory, config } = context;
+  const { waitTimeoutSeconds: seconds, onTimeout } = config.istio;
   const runsProxy = isWrapMode && needs.isWrappable && !pod.isStep;
-  const canQuit = needs.isWrappable && pod.restartPolicy !== 'Always';
-  const { quits, route, ports, mustBeClassic } = ending(pod, context, {
-    runsProxy,
-    canQuit,
-    ...needs,
-  });
+  const { quits, route, ports, mustBeClassic } = ending(pod, context, needs, runsProxy);
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
-  const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, context.inventory);
+  const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory);
   const present = written.split(',').map(Number);
   const missing = [...new Set(ports)].filter((port) => !present.includes(port));
-  const isExcluded = present.includes(databaseOf(context.inventory, context.config).port);
+  const isExcluded = present.includes(databaseOf(inventory, config).port);
+  const excluded = [...(written.trim() ? [written] : []), ...missing].join(',');
+  const port = statusPortOf(pod, meshConfigIn(inventory));
   return {
     mesh: {
       ...LEFT_ALONE,
@@ -99,49 +91,31 @@ function withSidecar(
       dropsInjectAnnotation: optsIn && annotation !== undefined && asText(annotation) !== 'true',
       nativeSidecar: mustBeClassic ? false : isWrapMode ? undefined : true,
       mayBeClassic: isWrapMode || mustBeClassic,
-      excludedPorts:
-        missing.length > 0
-          ? [...(written.trim() ? [written] : []), ...missing].join(',')
-          : undefined,
+      excludedPorts: missing.length > 0 ? excluded : undefined,
       route: route && isExcluded ? 'direct' : route,
     },
     steps: {
       // Without `wrap` the pod may have no proxy to wait for, so it is left to Istio to hold it.
       wait: runsProxy ? { port: READY_PORT, seconds, onTimeout } : undefined,
-      quit: quits
-        ? {
-            port: statusPortOf(pod, meshConfigIn(context.inventory)),
-            onFailure: pod.restartPolicy === 'Never',
-          }
-        : undefined,
+      quit: quits ? { port, onFailure: pod.restartPolicy === 'Never' } : undefined,
     },
   };
 }
 
-interface Situation extends Needs {
-  /** The command is to wait for the proxy and quit it, whatever its collector needs. */
-  runsProxy: boolean;
-  canQuit: boolean;
-}
-
-/** How a pod with a proxy reports and ends. */
-interface Ending {
-  quits: boolean;
-  route: Route | undefined;
-  /** The outbound ports that pass the proxy by. */
-  ports: number[];
-  mustBeClassic: boolean;
-}
-
-function ending(pod: Pod, context: TemplateContext, situation: Situation): Ending {
-  const { reporter, waitsForAll, runsProxy, canQuit } = situation;
+/**
+ * How a pod with a proxy reports and ends, and the outbound ports that pass the proxy by. With
+ * `runsProxy`, the command is to wait for the proxy and quit it, whatever its collector needs.
+ */
+function ending(pod: Pod, context: TemplateContext, needs: Needs, runsProxy: boolean) {
+  const { reporter, waitsForAll, isWrappable, hasSidecars } = needs;
+  const canQuit = isWrappable && pod.restartPolicy !== 'Always';
   const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, context);
   const quits = canQuit && (runsProxy || (waitsForAll && wanted !== 'mesh'));
   // Only our collector reports before the quit. After it, only excluded ports still get out.
   const reportsAfterQuit = quits && reporter === 'other';
   const route = reportsAfterQuit ? 'direct' : wanted;
   const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(context.inventory));
-  const startsEarly = listAt(pod.specFields, 'initContainers').length > 0 || situation.hasSidecars;
+  const startsEarly = listAt(pod.specFields, 'initContainers').length > 0 || hasSidecars;
   return {
     quits,
     route,

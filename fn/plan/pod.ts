@@ -10,6 +10,12 @@ import { metadataAmongPeers } from './sibling-pods';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
+const REPORTERS: Partial<Record<PodMode, Reporter>> = {
+  native: 'ours',
+  container: 'ours',
+  webhook: 'other',
+};
+
 export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const { pod, trainer } = stock;
   const mode = modeOf(stock, context);
@@ -21,7 +27,8 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const isWrappable = unwrappable === undefined;
   const isOurs = mode === 'native' || mode === 'container';
   const collector = isOurs ? planCollector(stock, context, isWrappable) : undefined;
-  const reporter = isOurs ? 'ours' : otherReporter(stock, mode, context);
+  const pushes = stock.primary !== 'none' && context.modes.collector === 'none';
+  const reporter = pushes ? 'trainer' : REPORTERS[mode];
   const sidecars = planSidecars(stock, context);
   const hasSidecars = sidecars.names.length + sidecars.injected.length > 0;
   const needs = { reporter, waitsForAll, isWrappable, hasSidecars };
@@ -46,15 +53,6 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
 function modeOf({ pod, primary }: StockPod, { modes }: TemplateContext): PodMode {
   const isPassedOver = primary === 'none' || (pod.isServer && modes.collector === 'container');
   return isPassedOver ? 'none' : modes.collector;
-}
-
-function otherReporter(
-  { primary }: StockPod,
-  mode: PodMode,
-  { modes }: TemplateContext,
-): Reporter | undefined {
-  if (mode === 'webhook') return 'other';
-  return primary !== 'none' && modes.collector === 'none' ? 'trainer' : undefined;
 }
 
 /** Skipping the webhook takes the trial's name and a container to give it to, which a shared template lacks. */

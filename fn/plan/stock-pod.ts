@@ -59,9 +59,7 @@ function stockPodOf(
   const owner = soleOwner(template);
   const wouldBeRewritten = primary !== 'none' && (!owner || isStockCollector(owner.collectorKind));
 
-  const named = template.owners
-    .map(({ primaryContainer }) => primaryContainer)
-    .filter((name) => name !== undefined);
+  const named = template.owners.map(({ primaryContainer }) => primaryContainer);
   const place = [...named, soleContainer(pod, config), kind.container]
     .map((name) => containerNamed(pod, name))
     .find(Boolean);
@@ -69,25 +67,18 @@ function stockPodOf(
 
   const container = effectiveContainer(template.reader, pod, place, config);
   const { command, env } = container;
+  const valuesOf = owner?.valuesOf ?? (() => undefined);
   const words = command.items.map((item) =>
-    wordOf(
-      kind.references ? item.replace(kind.references, LATE_VALUE) : item,
-      env,
-      owner?.valuesOf ?? (() => undefined),
-    ),
+    wordOf(kind.references ? item.replace(kind.references, LATE_VALUE) : item, env, valuesOf),
   );
   // An unknown entrypoint is taken for one plain word.
-  const unknown = command.isKnown ? [] : [wordOf('entrypoint', [], () => undefined)];
+  const unknown = command.isKnown ? [] : [wordOf('entrypoint', [], valuesOf)];
   const line = [...unknown, ...words];
   const isJoined = wouldBeRewritten && !command.endsInScript;
   const invocation = isJoined ? invocationOf(line, config.arguments) : EXACT;
   const doubt = pod.hasOperatorCommand ? undefined : doubtAbout(line, invocation);
-  // The spread comes last: V8 gives a hidden class of its own to each object that adds keys to one.
-  const trainer = {
-    invocation,
-    doubt: doubt && { ...doubt, index: doubt.index - unknown.length },
-    ...container,
-  };
+  const placed = doubt && { ...doubt, index: doubt.index - unknown.length };
+  const trainer = { invocation, doubt: placed, ...container };
   return { pod, primary, wouldBeRewritten, trainer, words };
 }
 

@@ -2,7 +2,7 @@
 import type { Config } from '../config/config';
 import { fail, showObject } from '../findings/finding';
 import { type Inventory, isUnserved } from '../inventory/inventory';
-import type { Resource } from '../krm/resource';
+
 import { blockDocument } from '../text/edit/fragments';
 import { asText, type JsonMap, mapAt, showPath } from '../text/json';
 import { doubleQuoted, needsEscapes } from '../text/scalars';
@@ -15,28 +15,20 @@ export function previewStream(
   given: Values,
   allowEmpty = false,
 ): string {
-  const previews = inventory.experiments.flatMap((experiment) => {
-    const preview = isUnserved(experiment)
-      ? undefined
-      : previewOf(experiment, inventory, config, given);
-    return preview ? [{ experiment, preview }] : [];
-  });
+  const previews = inventory.experiments
+    .filter((experiment) => !isUnserved(experiment))
+    .flatMap((experiment) => previewOf(experiment, inventory, config, given) ?? []);
   // A policy engine passes empty input.
   if (previews.length === 0 && !allowEmpty)
     fail('preview-impossible', {}, { problem: 'the input has no Experiment with its template' });
   for (const name of given.keys()) {
-    if (!previews.some(({ preview }) => preview.values.has(name)))
+    if (!previews.some(({ values }) => values.has(name)))
       fail('preview-impossible', {}, { problem: `no trial uses a search parameter named ${name}` });
   }
-  return previews
-    .flatMap(({ experiment, preview }) => documentsOf(experiment, preview))
-    .join('---\n');
+  return previews.flatMap(documentsOf).join('---\n');
 }
 
-function documentsOf(
-  experiment: Resource,
-  { job, pods, values, template, trialName }: Preview,
-): string[] {
+function documentsOf({ experiment, job, pods, values, template, trialName }: Preview): string[] {
   if (typeof job === 'string')
     return fail('preview-impossible', template.holder.place(template.path), { problem: job });
   const assigned = [...values].map(([name, value]) => `${name}=${value}`).join(' ');
@@ -54,11 +46,8 @@ function documentsOf(
     if (runtimeJob === undefined) return [];
     const identity = { name: `${trialName}-${runtimeJob}`, ...(namespace && { namespace }) };
     const metadata = { ...identity, ...mapAt(value, 'metadata') };
-    return [
-      documentOf({ apiVersion: 'v1', kind: 'Pod', ...value, metadata }, [
-        `The pod of its job ${runtimeJob}`,
-      ]),
-    ];
+    const pod = { apiVersion: 'v1', kind: 'Pod', ...value, metadata };
+    return documentOf(pod, [`The pod of its job ${runtimeJob}`]);
   });
   return [documentOf(job, notes), ...apart];
 }

@@ -2,9 +2,9 @@
 import type { Inventory } from '../inventory/inventory';
 import {
   escapesPlaceholders,
+  isMetadataReference,
   metadataReference,
   placeholder,
-  withPlaceholders,
 } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
@@ -57,18 +57,12 @@ export function assignments(used: readonly Json[], experiment: Resource, given: 
     references
       .filter((reference) => !metadataReference(reference))
       .map((name) => {
-        const space = at(
-          parameters.find((parameter) => at(parameter, 'name') === name),
-          'feasibleSpace',
-        );
+        const named = parameters.find((parameter) => at(parameter, 'name') === name);
+        const space = at(named, 'feasibleSpace');
         // An architecture search has no space to take from, so its names stand for its values.
         return [name, given.get(name) ?? asText(at(space, 'list', 0) ?? at(space, 'min') ?? name)];
       }),
   );
-}
-
-export function mayBreakText(value: string): boolean {
-  return /["\\\p{Cc}]/u.test(value);
 }
 
 /** The job, or why Katib can make none. */
@@ -106,17 +100,11 @@ function metadataValue(
   experiment: Resource,
 ): string | undefined {
   const { field = '', key = '' } = metadataReference(reference) ?? {};
-  const value = at(
-    {
-      Name: trialName,
-      Namespace: experiment.namespace ?? 'default',
-      Kind: job.kind ?? '',
-      APIVersion: job.apiVersion ?? '',
-      Labels: at(job, 'metadata', 'labels', key) ?? null,
-      Annotations: at(job, 'metadata', 'annotations', key) ?? null,
-    },
-    field,
-  );
+  if (field === 'Name') return trialName;
+  if (field === 'Namespace') return experiment.namespace ?? 'default';
+  if (field === 'Kind' || field === 'APIVersion')
+    return asText(field === 'Kind' ? job.kind : job.apiVersion);
+  const value = isMetadataReference(reference) && at(job, 'metadata', field.toLowerCase(), key);
   return typeof value === 'string' ? value : undefined;
 }
 
@@ -131,8 +119,7 @@ function filledIn(
     const parsed = embeddedMap(fill(text));
     return parsed && mapAt(clone(parsed));
   }
-  // The same result, without printing and parsing the scripts.
-  if (!replacements.some(([, to]) => mayBreakText(to))) return mapAt(withPlaceholders(value, fill));
+
   try {
     return mapAt(JSON.parse(fill(JSON.stringify(value))) as Json);
   } catch {

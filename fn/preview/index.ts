@@ -6,7 +6,7 @@ import { optsOutOfWebhook } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
 import { StrictReader } from '../krm/strict-reader';
-import { asText, at, type Json, type JsonMap, mapAt, type Path, stringAt } from '../text/json';
+import { asText, at, type Json, type JsonMap, mapAt, type Path } from '../text/json';
 import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
 import { type Pod, replicasMatching } from '../workloads/pod';
@@ -25,6 +25,7 @@ export interface PreviewedPod {
 }
 
 export interface Preview {
+  experiment: Resource;
   template: TemplateText;
   trialName: string;
   values: Values;
@@ -43,21 +44,19 @@ export function previewOf(
 ): Preview | undefined {
   const template = templateOf(experiment, inventory);
   if (!template) return undefined;
-  const experimentName = nameOf(inventory.current(experiment));
+  const prefix = asText(at(experiment.source, 'metadata', 'generateName'));
+  const experimentName = inventory.nameOf(experiment) || `${prefix}xxxxx`;
   const trialName = `${experimentName}-preview`;
   const values = assignments(template.parameters, experiment, given);
   const job = generateJob(experiment, template, trialName, values);
-  if (typeof job === 'string') return { template, trialName, values, job, pods: [] };
+  if (typeof job === 'string') return { experiment, template, trialName, values, job, pods: [] };
 
-  const options = at(inventory.current(experiment), 'spec', 'trialTemplate');
-  const collectorSpec = at(inventory.current(experiment), 'spec', 'metricsCollectorSpec');
-  const owner = {
-    ...ownerOf(experiment, inventory),
-    collectorSpec,
-    collectorKind: collectorKindOf(collectorSpec),
-  };
+  const spec = mapAt(inventory.current(experiment), 'spec');
+  const collectorSpec = spec.metricsCollectorSpec;
+  const collectorKind = collectorKindOf(collectorSpec);
+  const owner = { ...ownerOf(experiment, inventory), collectorSpec, collectorKind };
   const trial = { owner, experimentName, trialName, inventory, config };
-  const wanted = mapAt(templateField(options, 'primaryPodLabels'));
+  const wanted = mapAt(templateField(spec.trialTemplate, 'primaryPodLabels'));
   const reader = new JobReader(template, job);
   const filled = { resource: template.holder, path: [], reader, isShared: false, owners: [owner] };
   const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
@@ -69,14 +68,8 @@ export function previewOf(
     const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
     return { path: pod.path, value, runtimeJob: ofRuntime?.name, isRefused };
   };
-  const pods = kind ? podsOf(filled, kind, inventory).filter(({ spec }) => spec ?? runtime) : [];
-  return { template, trialName, values, job, pods: pods.map(previewed) };
-}
-
-function nameOf(value: JsonMap): string {
-  return (
-    stringAt(value, 'metadata', 'name') ?? `${asText(at(value, 'metadata', 'generateName'))}xxxxx`
-  );
+  const pods = kind ? podsOf(filled, kind, inventory).filter((pod) => pod.spec ?? runtime) : [];
+  return { experiment, template, trialName, values, job, pods: pods.map(previewed) };
 }
 
 /** Reads a job that is in no manifest, and blames its template for what is wrong with it. */

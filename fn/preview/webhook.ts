@@ -15,7 +15,8 @@ import { databaseOf } from '../katib/database';
 import { decode } from '../katib/go/decode';
 import { controllerSetting } from '../katib/katib-config';
 import { KATIB_EXPERIMENT, KATIB_TRIAL } from '../katib/labels';
-import { suggestionFolder, suggestionName, type TrialOwner } from '../katib/trial-owner';
+import type { TrialOwner } from '../katib/trial-owner';
+import { suggestionVolumeOf } from '../plan/collector/volumes';
 import {
   asText,
   at,
@@ -26,9 +27,9 @@ import {
   listAt,
   mapAt,
 } from '../text/json';
-import { entrypointOf } from '../workloads/container';
+import { commandOf, entrypointOf } from '../workloads/container';
 
-export interface TrialFacts {
+interface TrialFacts {
   /** With the collector that Katib is told of, after hydration. */
   owner: TrialOwner;
   experimentName: string;
@@ -58,18 +59,10 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
   const collector = collectorOf(spec, trial);
   append(spec, 'containers', collector);
   spec.shareProcessNamespace = true;
-  const checkpoints = suggestionFolder(owner);
-  if (checkpoints !== undefined) {
-    const name = 'suggestion-volume';
-    append(primary, 'volumeMounts', {
-      name,
-      mountPath: checkpoints,
-      subPath: `${experimentName}/${trialName}`,
-    });
-    append(spec, 'volumes', {
-      name,
-      persistentVolumeClaim: { claimName: suggestionName(owner) ?? '' },
-    });
+  const checkpoints = suggestionVolumeOf(owner, trialName, [], experimentName);
+  if (checkpoints) {
+    append(primary, 'volumeMounts', checkpoints.mount);
+    append(spec, 'volumes', checkpoints.volume);
   }
   const location = metricsLocation(owner);
   if (!location || owner.collectorKind === 'PrometheusMetric') return true;
@@ -78,7 +71,13 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
   append(spec, 'volumes', { name: METRICS_VOLUME, emptyDir: {} });
   if (!isStockCollector(owner.collectorKind)) return true;
 
-  const words = commandLine(primary, trial.config);
+  // Katib asks the image's registry for what the container leaves out. We have only `entrypoints`.
+  const image = entrypointOf(asText(primary.image), trial.config) ?? { entrypoint: ['ENTRYPOINT'] };
+  const part = (field: string) => ({
+    items: listAt(primary, field).map(asText),
+    isInherited: false,
+  });
+  const words = commandOf(part('command'), part('args'), image).items;
   const hasShell = (words[0] === 'sh' || words[0] === 'bash') && words[1] === '-c';
   primary.command = hasShell ? words.splice(0, 2) : ['sh', '-c'];
   if (owner.collectorKind === 'StdOut') words.push(`1>${location.path} 2>&1`);
@@ -91,15 +90,13 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
 function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: TrialFacts): JsonMap {
   if (owner.collectorKind === 'Custom')
     return decode(mapAt(owner.collectorSpec, 'collector', 'customCollector'), 'Container').value;
-  const { image, imagePullPolicy, resources, waitAll } = webhookSetup(
-    owner.collectorKind,
-    inventory,
-  );
+  const kind = owner.collectorKind;
+  const { image, imagePullPolicy, resources, waitAll } = webhookSetup(kind, inventory);
   const securityContext =
     controllerSetting(inventory, 'injectSecurityContext') === true &&
     at(spec, 'containers', 0, 'securityContext');
   return {
-    name: collectorName(owner.collectorKind),
+    name: collectorName(kind),
     image,
     imagePullPolicy,
     args: collectorFlags(owner, {
@@ -107,22 +104,10 @@ function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: Tri
       dbManager: databaseOf(inventory, config).address,
       path: metricsLocation(owner)?.path,
       waitAll,
-    }),
+    }).flat(),
     ...(!isEmptyCollection(resources) && { resources }),
     ...(securityContext && { securityContext }),
   };
-}
-
-/** Katib asks the image's registry for what the container leaves out. We have only `entrypoints`. */
-function commandLine(container: JsonMap, config: Config): string[] {
-  const [command = [], args = []] = ['command', 'args'].map((field) =>
-    listAt(container, field).map(asText),
-  );
-  if (command.length > 0) return [...command, ...args];
-  const { entrypoint = [], cmd = [] } = entrypointOf(asText(container.image), config) ?? {
-    entrypoint: ['ENTRYPOINT'],
-  };
-  return [...entrypoint, ...(args.length > 0 ? args : cmd)];
 }
 
 function append(parent: JsonMap, list: string, item: Json): void {

@@ -39,20 +39,14 @@ runpy.run_path("main.py", run_name="__main__")
 /** The fields of the collector's container that say what it runs. */
 export function collectorFields({ entrypoint, flags, handover }: CollectorPlan): JsonMap {
   const program = handover.format === 'events' ? ['python', '-c', TENSORFLOW] : entrypoint;
-  return { command: [...loopCommand(handover), ...program], args: joined(flags) };
+  return { command: [...loopCommand(handover), ...program], args: flags };
 }
 
 const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorScript(handover)));
 
-/** One line for each flag. Only stop rules need the objective's type. */
-function joined(flags: readonly string[]): string[] {
-  return flags.flatMap((flag, index) =>
-    index % 2 === 1 || flag === '-o-type' ? [] : `${flag}=${flags[index + 1] ?? ''}`,
-  );
-}
-
 export function collectorScript(handover: Handover): string {
   const { format, path, isWrapped, isSidecar, restartsInPlace } = handover;
+
   const load = format === 'events' && 'HANDOVER=$handover "$@" & # TensorFlow is slow to load.';
   return script([
     "# katib-hydrate collector: once training has ended, runs Katib's collector,",

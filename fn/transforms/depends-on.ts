@@ -3,9 +3,9 @@ import type { Inventory } from '../inventory/inventory';
 import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
-import { asText, at } from '../text/json';
-import { findTemplates } from '../workloads/templates';
-import type { Transform } from './transform';
+
+import { templateReference } from '../workloads/templates';
+import { setting, type Transform } from './transform';
 
 const DEPENDS_ON = 'config.kubernetes.io/depends-on';
 
@@ -17,34 +17,24 @@ function referenceTo(resource: Resource): string {
     : `${group}/${kind}/${name}`;
 }
 
-function written(resource: Resource): string {
-  return resource.metadataMentions(DEPENDS_ON)
-    ? asText(at(resource.source, 'metadata', 'annotations', DEPENDS_ON))
-    : '';
-}
+const written = (resource: Resource) => resource.sourceAnnotation(DEPENDS_ON) ?? '';
 
 /** kpt live and Config Sync fail on a dependency that is absent, repeated or cyclic, so we write none such. */
 export const addDependencies: Transform = function* ({ inventory, config }) {
   if (!config.order.dependsOn) return;
-  const graph = new Map(
-    inventory.resources.map((resource) => [
-      referenceTo(resource),
-      written(resource)
-        .split(',')
-        .map((reference) => reference.trim()),
-    ]),
-  );
+  const targetsOf = (resource: Resource) =>
+    written(resource)
+      .trim()
+      .split(/\s*,\s*/);
+  const graph = new Map(inventory.resources.map((one) => [referenceTo(one), targetsOf(one)]));
   const platform = platformParts(inventory);
-  const { templates } = findTemplates(inventory);
-  const shared = templates.filter(({ isShared }) => isShared);
 
   for (const experiment of inventory.active(inventory.experiments)) {
     const self = referenceTo(experiment);
-    const ownTemplates = shared.filter(({ owners }) =>
-      owners.some(({ resource }) => resource === experiment),
-    );
+    const template = templateReference(experiment, inventory)?.configMap;
+
     const present = graph.get(self) ?? [];
-    const targets = [...platform, ...ownTemplates.map(({ resource }) => resource)]
+    const targets = [...platform, ...(template ? [template] : [])]
       .filter((target) => isNameable(target) && !inventory.isContext(target))
       .map(referenceTo);
     const added = [...new Set(targets)]
@@ -53,12 +43,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
     if (added.length === 0) continue;
     graph.set(self, [...present, ...added]);
     const value = [written(experiment), ...added].filter((part) => part.trim() !== '').join(',');
-    yield {
-      resource: experiment,
-      edit: (editor) => {
-        editor.set(['metadata', 'annotations', DEPENDS_ON], value);
-      },
-    };
+    yield setting(experiment, ['metadata', 'annotations', DEPENDS_ON], value);
   }
 };
 

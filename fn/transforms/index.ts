@@ -7,21 +7,21 @@ import { Recorder } from '../undo/recorder';
 import { sourceHash } from '../undo/source-hash';
 import { addDependencies } from './depends-on';
 import { defaultExperiments } from './experiment-defaults';
-import { configureKatib, mirrorCollectors } from './katib-config';
+import { configureKatib } from './katib-config';
 import { renameExperiments } from './names';
 import { labelNamespaces } from './namespaces';
 import { addSyncWaves } from './sync-waves';
 import type { Transform } from './transform';
 import { hydrateTrials } from './trials';
-import { optOutOfWebhooks } from './webhooks';
+import { honourOptOuts, optOutWorkloads } from './webhooks';
 
 const TRANSFORMS: readonly Transform[] = [
   labelNamespaces,
   configureKatib,
-  mirrorCollectors,
   hydrateTrials,
   defaultExperiments,
-  optOutOfWebhooks,
+  honourOptOuts,
+  optOutWorkloads,
   addSyncWaves,
   addDependencies,
   // Last, since the others may write references to a name.
@@ -50,12 +50,8 @@ export function transform(planned: Run): Transformed {
   const run = { ...planned, inventory };
 
   for (const [experiment, { labels, before, after, changes = [] }] of run.kept) {
-    recorderOf(experiment).edit((editor) => {
-      editor.setAll(['metadata', 'labels'], labels);
-    });
-    recorderOf(experiment).repeat((editor) => {
-      reshape(editor, ['spec'], before, after);
-    }, changes);
+    recorderOf(experiment).edit((editor) => editor.setAll(['metadata', 'labels'], labels));
+    recorderOf(experiment).repeat((editor) => reshape(editor, ['spec'], before, after), changes);
   }
   for (const next of TRANSFORMS) {
     for (const result of [...next(run)]) {

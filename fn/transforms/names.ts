@@ -1,11 +1,9 @@
 /** Gives Experiments their new names, and has what refers to them follow. */
 import { KATIB_EXPERIMENT } from '../katib/labels';
 import { ownerOf, suggestionName } from '../katib/trial-owner';
-import type { Resource } from '../krm/resource';
-
-import { asText, at, type Json, listAt, type Path } from '../text/json';
+import { asText, at, type Json, listAt, nodesIn } from '../text/json';
 import { NAME_PATH } from '../undo/record';
-import type { Patch, Transform } from './transform';
+import { setting, type Transform } from './transform';
 
 /** Each gives the new name for an old one, or the old one if it stays. */
 interface Renames {
@@ -17,7 +15,7 @@ interface Renames {
 interface Field {
   /** The last key of its path, and the map that has that key. */
   key: string;
-  holder: Json;
+  holder: Json | undefined;
   text: string;
 }
 
@@ -50,59 +48,36 @@ const HINTS = ['xperiment', 'claimName'];
 
 export const renameExperiments: Transform = function* ({ inventory, names, kept }) {
   if (names.size === 0) return;
-  const [experiments, suggestions] = [new Names(), new Names()];
+  const [experiments, suggestions] = [new Map<string, string>(), new Map<string, string>()];
   for (const [resource, name] of names) {
-    experiments.add(resource.name, resource.namespace, name);
+    experiments.set(keyOf(resource.name, resource.namespace), name);
     const claim = suggestionName(ownerOf(resource, inventory));
     // A claim in the input is the user's own, and keeps its name.
     if (claim && inventory.named('', 'PersistentVolumeClaim', claim).length === 0)
-      suggestions.add(claim, resource.namespace, name + claim.slice(resource.name.length));
+      suggestions.set(keyOf(claim, resource.namespace), name + claim.slice(resource.name.length));
   }
 
   for (const resource of inventory.active(inventory.resources)) {
     if (!HINTS.some((words) => resource.mentions(words))) continue;
     const renames: Renames = {
-      experiment: (name, namespace = resource.namespace) => experiments.get(name, namespace),
-      suggestion: (name) => suggestions.get(name, resource.namespace),
+      experiment: (name, namespace = resource.namespace) => newName(experiments, name, namespace),
+      suggestion: (name) => newName(suggestions, name, resource.namespace),
     };
-    for (const [path, field] of fieldsIn(inventory.current(resource), [], '', null)) {
+    const value = inventory.current(resource);
+    for (const [path, text] of nodesIn(value)) {
       // A kept spec may not change, and has its own name in it already.
-      if (kept.has(resource) && path[0] === 'spec') continue;
-      const text = REFERENCES.map((rule) => rule(field, renames)).find(Boolean);
-      if (text && text !== field.text) yield setting(resource, path, text);
+      if (typeof text !== 'string' || (kept.has(resource) && path[0] === 'spec')) continue;
+      const depth = path.findLastIndex((step) => typeof step === 'string');
+      const field = { key: String(path[depth]), holder: at(value, ...path.slice(0, depth)), text };
+      const renamed = REFERENCES.map((rule) => rule(field, renames)).find(Boolean);
+      if (renamed && renamed !== text) yield setting(resource, path, renamed);
     }
   }
   for (const [resource, name] of names) yield setting(resource, NAME_PATH, name);
 };
 
-function setting(resource: Resource, path: Path, text: string): Patch {
-  return {
-    resource,
-    edit: (editor) => {
-      editor.set(path, text);
-    },
-  };
-}
+const keyOf = (name: string, namespace = '') => `${namespace}/${name}`;
 
-/** New names by old name and namespace. */
-class Names {
-  private readonly names = new Map<string, string>();
-
-  add(old: string, namespace = '', name = old): void {
-    this.names.set(`${namespace}/${old}`, name);
-  }
-
-  get(old: string, namespace = ''): string {
-    return this.names.get(`${namespace}/${old}`) ?? this.names.get(`/${old}`) ?? old;
-  }
-}
-
-function* fieldsIn(value: Json, path: Path, key: string, holder: Json): Iterable<[Path, Field]> {
-  if (typeof value === 'string') yield [path, { key, holder, text: value }];
-  else if (Array.isArray(value))
-    for (const [index, item] of value.entries())
-      yield* fieldsIn(item, [...path, index], key, holder);
-  else if (typeof value === 'object' && value !== null)
-    for (const [step, item] of Object.entries(value))
-      yield* fieldsIn(item, [...path, step], step, value);
+function newName(names: ReadonlyMap<string, string>, old: string, namespace?: string): string {
+  return names.get(keyOf(old, namespace)) ?? names.get(keyOf(old)) ?? old;
 }

@@ -5,7 +5,7 @@ import { katibNamespaces } from '../katib/database';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { istioNamespaces } from '../krm/order';
 import { namespaceLabels } from '../workloads/namespaces';
-import type { Transform } from './transform';
+import { setting, type Transform } from './transform';
 
 const KUBERNETES_NAMESPACES = ['kube-system', 'kube-public', 'kube-node-lease'];
 
@@ -14,10 +14,7 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
     inventory.experiments.toReversed().map((experiment) => [experiment.namespace, experiment]),
   );
   const ofKatib = katibNamespaces(inventory, config);
-  const protectedNames = new Set([
-    ...KUBERNETES_NAMESPACES,
-    ...istioNamespaces(inventory.resources),
-  ]);
+  const ofSystem = [...KUBERNETES_NAMESPACES, ...istioNamespaces(inventory.resources)];
 
   for (const namespace of inventory.active(inventory.ofKind('', 'Namespace'))) {
     const { name } = namespace;
@@ -34,25 +31,12 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
     else if (katib === false && inventory.labelsOf(namespace)[KATIB_NAMESPACE_LABEL] === 'enabled')
       labels[KATIB_NAMESPACE_LABEL] = null;
 
-    const isProtected = protectedNames.has(name);
-    if (
-      isProtected &&
-      matching.some((rule) => rule.name === name && (rule.istio ?? rule.revision))
-    ) {
-      yield finding('namespace-protected', namespace.place(), {});
-    }
-    yield {
-      resource: namespace,
-      edit: (editor) => {
-        const allowed = Object.entries(labels).filter(
-          ([key]) => !isProtected || !ISTIO_LABELS.includes(key),
-        );
-        for (const [key, value] of allowed)
-          if (value !== null) editor.set(['metadata', 'labels', key], value);
-        for (const [key, value] of allowed)
-          if (value === null) editor.remove(['metadata', 'labels', key]);
-      },
-    };
+    const isProtected = ofSystem.includes(name);
+    const isAsked = matching.some((rule) => rule.name === name && (rule.istio ?? rule.revision));
+    if (isProtected && isAsked) yield finding('namespace-protected', namespace.place(), {});
+    for (const [key, value] of Object.entries(labels))
+      if (!isProtected || !ISTIO_LABELS.includes(key))
+        yield setting(namespace, ['metadata', 'labels', key], value ?? undefined);
   }
 
   for (const [name, experiment] of firstExperimentIn) {

@@ -1,15 +1,12 @@
 import { isProfile, profilesLead } from '../krm/order';
 import type { Resource } from '../krm/resource';
-import { asText, at } from '../text/json';
-import type { Patch, Transform } from './transform';
+import { setting, type Transform } from './transform';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 
 function waveOf(resource: Resource): number | undefined {
-  const wave = resource.metadataMentions(WAVE)
-    ? at(resource.source, 'metadata', 'annotations', WAVE)
-    : undefined;
-  return wave === undefined ? undefined : parseInt(asText(wave), 10) || 0;
+  const wave = resource.sourceAnnotation(WAVE);
+  return wave === undefined ? undefined : parseInt(wave, 10) || 0;
 }
 
 /** Argo CD orders by wave and never by file. */
@@ -19,27 +16,14 @@ export const addSyncWaves: Transform = function* ({ inventory, config }) {
   const profiles = profilesLead(applied) ? applied.filter(isProfile) : [];
   const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
   const last = [...inventory.experiments, ...inventory.trials];
-  const wavesApartFrom = (resources: readonly Resource[]) => {
-    const apart = new Set(resources);
-    return [
-      0,
-      ...new Set(
-        applied.flatMap((resource) => (apart.has(resource) ? [] : (waveOf(resource) ?? []))),
-      ),
-    ];
-  };
-  function* assign(resources: readonly Resource[], wave: number): Iterable<Patch> {
-    for (const resource of inventory
-      .active(resources)
-      .filter((candidate) => waveOf(candidate) === undefined)) {
-      yield {
-        resource,
-        edit: (editor) => {
-          editor.set(['metadata', 'annotations', WAVE], String(wave));
-        },
-      };
-    }
+  for (const [group, step, outermost] of [
+    [first, -1, Math.min],
+    [last, 1, Math.max],
+  ] as const) {
+    const members = new Set(group);
+    const others = new Set(applied.flatMap((one) => (members.has(one) ? [] : (waveOf(one) ?? []))));
+    const wave = String(outermost(0, ...others) + step);
+    for (const resource of inventory.active(group).filter((one) => waveOf(one) === undefined))
+      yield setting(resource, ['metadata', 'annotations', WAVE], wave);
   }
-  yield* assign(first, Math.min(...wavesApartFrom(first)) - 1);
-  yield* assign(last, Math.max(...wavesApartFrom(last)) + 1);
 };

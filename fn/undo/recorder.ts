@@ -18,9 +18,7 @@ export class Recorder {
   }
 
   edit(build: (editor: Editor) => void): void {
-    this.revision.edit(build, (step) => {
-      this.note(step);
-    });
+    this.revision.edit(build, (step) => this.note(step));
   }
 
   /** Edits that an earlier run made, which also noted how to undo them. */
@@ -31,17 +29,13 @@ export class Recorder {
 
   /** Adds the record to the object, or a mark in its place. */
   finish(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
-    this.edit((editor) => {
-      editor.ensure(ANNOTATIONS, {});
-    });
+    this.edit((editor) => editor.ensure(ANNOTATIONS, {}));
     const text = writeRecord({
       ...head,
       changes: isUndoable ? [...this.spellings(), ...this.changes] : undefined,
       emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
     });
-    this.revision.edit((editor) => {
-      editor.set(RECORD_PATH, text);
-    });
+    this.revision.edit((editor) => editor.set(RECORD_PATH, text));
   }
 
   private note(step: Step): void {

@@ -82,7 +82,7 @@ interface Part {
 }
 
 /** Kubernetes' rules for `command` and `args` against ENTRYPOINT and CMD. */
-function commandOf(command: Part, args: Part, image: Entrypoint | undefined): Command {
+export function commandOf(command: Part, args: Part, image: Entrypoint | undefined): Command {
   const hasCommand = command.items.length > 0;
   const ofImage = [
     ...(image?.entrypoint ?? []),

@@ -22,6 +22,6 @@ export function primaryPodLabelsOf({ resource, optionsPath }: TrialOwner): JsonM
 }
 
 export function fillExperimentDefaults(editor: Editor): void {
-  const experiment = mapAt(editor.get([]));
-  fillDefaults(editor, experiment, templateDefaults(at(experiment, 'spec', 'trialTemplate')));
+  const spec = mapAt(editor.get(['spec']));
+  fillDefaults(editor, spec, templateDefaults(spec.trialTemplate));
 }

@@ -1,7 +1,7 @@
 import type { PodMetadata } from '../istio/pods';
 import { optsOutOfWebhook } from '../katib/labels';
 import type { TrialOwner } from '../katib/trial-owner';
-import { at, type JsonMap, listAt, type Path } from '../text/json';
+import { at, isMap, type Json, type JsonMap, listAt, type Path } from '../text/json';
 
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
@@ -70,6 +70,11 @@ export interface Pod extends PodMetadata {
   replicas: Replica[];
   /** The keys of labels whose values are known only at run time. A final `*` stands for any text. */
   lateLabels: string[];
+}
+
+/** Those of a pod's spec, init containers first. */
+export function containersOf(spec: Json | undefined): JsonMap[] {
+  return [...listAt(spec, 'initContainers'), ...listAt(spec, 'containers')].filter(isMap);
 }
 
 export function containerNamed(pod: Pod, name: string | undefined): ContainerPlace | undefined {

@@ -6,11 +6,11 @@ import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { type TrialOwner, ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
-import { embeddedMap, embeddedValue } from '../text/embedded';
+import { embeddedMap, embeddedOrError } from '../text/embedded';
 import { TextError } from '../text/error';
-import { at, isAbsent, type Path, stringAt } from '../text/json';
-import { linesBefore } from '../text/lines';
-import { RECORD_ANNOTATION } from '../undo/record';
+import { isAbsent, isMap, type Path, stringAt } from '../text/json';
+
+import { hasRecord } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 
 export interface TrialTemplate {
@@ -53,12 +53,13 @@ export function templateReference(
   const fields = REFERENCE_FIELDS.map((field) => stringAt(experiment.source, ...REFERENCE, field));
   const [name, namespace, key] = fields;
   if (name === undefined || key === undefined) return undefined;
-  return inventory.once(`template ${JSON.stringify(fields)}`, () => ({
+  const lookUp = () => findConfigMap(inventory, name, namespace, key);
+  return {
     name,
     namespace,
     key,
-    configMap: findConfigMap(inventory, name, namespace, key),
-  }));
+    configMap: inventory.once(`template ${fields.join('/')}`, lookUp),
+  };
 }
 
 export function findTemplates(inventory: Inventory): TemplateSearch {
@@ -80,28 +81,21 @@ class Search implements TemplateSearch {
   constructor(private readonly inventory: Inventory) {}
 
   addOwner(owner: TrialOwner): void {
-    const { resource, optionsPath, isTrial } = owner;
+    const { resource, optionsPath, collectorPath, isTrial } = owner;
     const reader = new StrictReader(resource);
     const path = [...optionsPath, isTrial ? 'runSpec' : 'trialSpec'];
-    for (const map of [
-      ['spec'],
-      optionsPath,
-      path,
-      owner.collectorPath,
-      [...owner.collectorPath, 'collector'],
-    ])
-      reader.map(map);
+    const collector = [...collectorPath, 'collector'];
+    for (const map of [['spec'], optionsPath, path, collectorPath, collector]) reader.map(map);
     if (!isAbsent(reader.get(path)))
       this.templates.push({ resource, path, reader, isShared: false, owners: [owner] });
     else if (!isTrial) this.addReferenced(owner, reader);
   }
 
   addIfLabelled(configMap: Resource): void {
-    if (
-      !configMap.metadataMentions('trial-templates') ||
-      at(configMap.source, 'metadata', 'labels', KATIB_COMPONENT) !== 'trial-templates'
-    )
-      return;
+    const labels = configMap.metadataMentions('trial-templates')
+      ? this.inventory.labelsOf(configMap)
+      : {};
+    if (labels[KATIB_COMPONENT] !== 'trial-templates') return;
     for (const [key, text] of Object.entries(new StrictReader(configMap).map(['data']))) {
       if (typeof text === 'string' && stringAt(embeddedMap(text), 'kind'))
         this.sharedTemplate(configMap, key);
@@ -117,41 +111,31 @@ class Search implements TemplateSearch {
     if (!reference) return;
     const { name, namespace, key, configMap } = reference;
     const text = stringAt(configMap?.source, 'data', key);
-    if (!configMap || text === undefined || this.isLeftRaw(configMap)) {
+    const isLeftRaw = configMap && this.inventory.isContext(configMap) && !hasRecord(configMap);
+    if (!configMap || text === undefined || isLeftRaw) {
       const what = configMap
         ? `ConfigMap ${configMap.name} ${text === undefined ? `has no key ${key}` : 'is only context, and is not hydrated'}`
         : `ConfigMap ${namespace ?? ''}/${name}`;
       this.findings.push(finding('template-missing', resource.place(REFERENCE), { what }));
       return;
     }
-    if (
-      configMap.name !== name ||
-      awaitsHash(configMap) ||
-      (configMap.namespace ?? namespace) !== namespace
-    ) {
-      const actual = `${configMap.namespace ?? namespace ?? ''}/${configMap.name}${awaitsHash(configMap) ? '-HASH' : ''}`;
+    const wanted = `${namespace ?? ''}/${name}`;
+    const actual = `${configMap.namespace ?? namespace ?? ''}/${configMap.name}${awaitsHash(configMap) ? '-HASH' : ''}`;
+    if (actual !== wanted) {
       const found = finding('template-reference-stale', resource.place(REFERENCE), {
-        wanted: `${namespace ?? ''}/${name}`,
+        wanted,
         actual,
       });
       // What a release has already written must go on rendering.
-      const isSure = hasHash(configMap) && !configMap.annotation(RECORD_ANNOTATION);
+      const isSure = hasHash(configMap) && !hasRecord(configMap);
       this.findings.push(isSure ? { ...found, severity: 'error' } : found);
     }
     const mesh = settingsOf(resource).find(({ key }) => key === 'istio.mode');
-    if (mesh)
-      this.findings.push(
-        finding('annotation-ignored', mesh.place, {
-          where: 'on an Experiment whose template is in a ConfigMap',
-        }),
-      );
+    const where = 'on an Experiment whose template is in a ConfigMap';
+    if (mesh) this.findings.push(finding('annotation-ignored', mesh.place, { where }));
     if (this.inventory.isSkipped(configMap)) return;
     requireObject(configMap, key, text);
     this.sharedTemplate(configMap, key).owners.push(owner);
-  }
-
-  private isLeftRaw(configMap: Resource): boolean {
-    return this.inventory.isContext(configMap) && !configMap.annotation(RECORD_ANNOTATION);
   }
 
   private sharedTemplate(resource: Resource, key: string): TrialTemplate {
@@ -159,13 +143,8 @@ class Search implements TemplateSearch {
     const known = byKey.get(key);
     if (known) return known;
     const path = ['data', key];
-    const template = {
-      resource,
-      path,
-      reader: new StrictReader(resource, path),
-      isShared: true,
-      owners: [],
-    };
+    const reader = new StrictReader(resource, path);
+    const template = { resource, path, reader, isShared: true, owners: [] };
     this.shared.set(resource, byKey.set(key, template));
     this.templates.push(template);
     return template;
@@ -173,16 +152,9 @@ class Search implements TemplateSearch {
 }
 
 function requireObject(configMap: Resource, key: string, text: string): void {
-  const place = configMap.place(['data', key]);
-  try {
-    embeddedValue(text);
-  } catch (error) {
-    if (!(error instanceof TextError)) throw error;
-    fail(
-      error.code,
-      { ...place, line: place.line && place.line + 1 + linesBefore(text, error.offset) },
-      { problem: error.message },
-    );
-  }
-  if (!embeddedMap(text)) fail('wrong-shape', place, { expected: 'the YAML of one object' });
+  const [entry, value] = [['data', key], embeddedOrError(text)];
+  if (value instanceof TextError)
+    fail(value.code, configMap.placeOfError(entry, value), { problem: value.message });
+  if (!isMap(value))
+    fail('wrong-shape', configMap.place(entry), { expected: 'the YAML of one object' });
 }

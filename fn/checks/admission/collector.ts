@@ -1,34 +1,25 @@
-import { finding } from '../../findings/finding';
-import { isStockCollector } from '../../katib/collector';
+import { filtersOf, isStockCollector } from '../../katib/collector';
 import { collectorKindOf, collectorSourceField } from '../../katib/defaults';
 import { syntaxError } from '../../katib/go/regexp';
-import { asText, at, isAbsent, type Json, listAt, type Path } from '../../text/json';
-import { type Rule, whyUnlisted } from './rule';
+import { asText, at, isAbsent, type Json } from '../../text/json';
+import { type SpecRule, whyUnlisted } from './rule';
 
-const SPEC = ['spec', 'metricsCollectorSpec'];
+const FIELD = 'metricsCollectorSpec';
 
 /** Judges the collector as written: it still has to run, even once we have told Katib that it is Push. */
-export const collector: Rule = function* ({
-  experiment,
-  spec: { metricsCollectorSpec: spec },
-  inventory,
-}) {
+export const collector: SpecRule = function* ({ experiment, spec: { [FIELD]: spec }, inventory }) {
   const kind = collectorKindOf(spec);
-  const refuse = (problem: string, ...path: Path) =>
-    finding('invalid-collector', experiment.place([...SPEC, ...path]), { problem });
   // A collector that we add has an image, whatever katib-config says.
   const isLookedUp =
     (isStockCollector(kind) || kind === 'PrometheusMetric') &&
-    collectorKindOf(at(inventory.current(experiment), ...SPEC)) === kind;
+    collectorKindOf(at(inventory.current(experiment), 'spec', FIELD)) === kind;
   const unlisted = isLookedUp && whyUnlisted(inventory, 'metricsCollectors', kind);
-  if (unlisted) yield refuse(unlisted, 'collector', 'kind');
+  if (unlisted) yield [[FIELD, 'collector', 'kind'], unlisted];
   if (kind === 'Push' || kind === 'StdOut') return;
   const problem = sourceProblem(kind, spec);
-  if (problem !== undefined) yield refuse(problem);
-  for (const [index, filter] of listAt(spec, 'source', 'filter', 'metricsFormat').entries()) {
-    const flaw = filterProblem(asText(filter));
-    if (flaw !== undefined) yield refuse(flaw, 'source', 'filter', 'metricsFormat', index);
-  }
+  if (problem !== undefined) yield [[FIELD], problem];
+  for (const [index, flaw] of filtersOf(spec).map(filterProblem).entries())
+    if (flaw !== undefined) yield [[FIELD, 'source', 'filter', 'metricsFormat', index], flaw];
 };
 
 function sourceProblem(kind: string, spec: Json | undefined): string | undefined {

@@ -1,25 +1,15 @@
 import { finding } from '../../findings/finding';
 import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
-import {
-  asText,
-  at,
-  isAbsent,
-  type Json,
-  listAt,
-  numberAt,
-  type Path,
-  stringAt,
-} from '../../text/json';
-import { type Rule, whyUnlisted } from './rule';
+import { ALGORITHM_LISTS } from '../../katib/katib-config';
+import { asText, at, isAbsent, type Json, listAt, numberAt, stringAt } from '../../text/json';
+import { type Rule, type SpecRule, whyUnlisted } from './rule';
 
 const LONGEST_NAME = 40;
 const GENERATED_SUFFIX = 'xxxxx';
 
 export const name: Rule = function* ({ experiment, inventory }) {
   const prefix = stringAt(experiment.source, 'metadata', 'generateName');
-  const text =
-    stringAt(inventory.current(experiment), 'metadata', 'name') ??
-    (prefix && prefix + GENERATED_SUFFIX);
+  const text = inventory.nameOf(experiment) || (prefix && prefix + GENERATED_SUFFIX);
   const refuse = (problem: string) =>
     finding('experiment-name', experiment.place(['metadata', 'name']), { problem });
   if (text === undefined) return;
@@ -29,71 +19,56 @@ export const name: Rule = function* ({ experiment, inventory }) {
 
 const LEAST = Object.entries({ maxTrialCount: 1, parallelTrialCount: 1, maxFailedTrialCount: 0 });
 
-export const counts: Rule = function* ({ experiment, spec }) {
+export const counts: SpecRule = function* ({ spec }) {
   const most = numberAt(spec, 'maxTrialCount') ?? Infinity;
   for (const [field, least] of LEAST) {
     const count =
       numberAt(spec, field) ?? (field === 'parallelTrialCount' ? DEFAULT_PARALLEL_TRIALS : least);
-    const refuse = (problem: string) =>
-      finding('trial-counts', experiment.place(['spec', field]), {
-        problem: `${field} ${problem}`,
-      });
-    if (count < least) yield refuse(`is less than ${least}`);
-    else if (count > most && most > 0) yield refuse(`is ${count}, and maxTrialCount only ${most}`);
+    if (count < least) yield [[field], `${field} is less than ${least}`];
+    else if (count > most && most > 0)
+      yield [[field], `${field} is ${count}, and maxTrialCount only ${most}`];
   }
 };
 
-export const objective: Rule = function* ({ experiment, spec: { objective: goal } }) {
-  const refuse = (problem: string, ...path: Path) =>
-    finding('invalid-objective', experiment.place(['spec', 'objective', ...path]), { problem });
+export const objective: SpecRule = function* ({ spec: { objective: goal } }) {
   if (isAbsent(goal)) {
-    yield refuse('there is none');
+    yield [['objective'], 'there is none'];
     return;
   }
   const metric = stringAt(goal, 'objectiveMetricName');
   if (!['minimize', 'maximize'].includes(asText(at(goal, 'type'))))
-    yield refuse('its type is neither minimize nor maximize', 'type');
-  if (metric === undefined) yield refuse('it has no objectiveMetricName');
+    yield [['objective', 'type'], 'its type is neither minimize nor maximize'];
+  if (metric === undefined) yield [['objective'], 'it has no objectiveMetricName'];
   else if (listAt(goal, 'additionalMetricNames').includes(metric))
-    yield refuse(`${metric} is also an additional metric`, 'additionalMetricNames');
+    yield [['objective', 'additionalMetricNames'], `${metric} is also an additional metric`];
 };
 
-const LISTS = [
-  ['algorithm', 'suggestions'],
-  ['earlyStopping', 'earlyStoppings'],
-] as const;
-
-export const algorithms: Rule = function* ({ experiment, spec, inventory }) {
-  const refuse = (problem: string, ...path: Path) =>
-    finding('invalid-algorithm', experiment.place(['spec', ...path]), { problem });
-  for (const [field, list] of LISTS) {
+export const algorithms: SpecRule = function* ({ spec, inventory }) {
+  for (const [field, list] of ALGORITHM_LISTS) {
     if (field === 'earlyStopping' && isAbsent(spec[field])) continue;
     const algorithm = stringAt(spec, field, 'algorithmName');
     const unlisted = algorithm && whyUnlisted(inventory, list, algorithm);
-    if (algorithm === undefined) yield refuse(`${field} has no algorithmName`, field);
-    else if (unlisted) yield refuse(unlisted, field, 'algorithmName');
+    if (algorithm === undefined) yield [[field], `${field} has no algorithmName`];
+    else if (unlisted) yield [[field, 'algorithmName'], unlisted];
   }
   if (!['', 'Never', 'LongRunning', 'FromVolume'].includes(asText(spec.resumePolicy)))
-    yield refuse('there is no such resumePolicy', 'resumePolicy');
+    yield [['resumePolicy'], 'there is no such resumePolicy'];
 };
 
 const RANGES = ['int', 'double'];
 const CHOICES = ['categorical', 'discrete'];
 const DISTRIBUTIONS = ['', 'uniform', 'logUniform', 'normal', 'logNormal', 'unknown'];
 
-export const searchSpace: Rule = function* ({ experiment, spec }) {
+export const searchSpace: SpecRule = function* ({ spec }) {
   const parameters = listAt(spec, 'parameters');
-  const isNas = !isAbsent(spec.nasConfig);
-  const refuse = (problem: string, ...path: Path) =>
-    finding('invalid-parameter', experiment.place(['spec', 'parameters', ...path]), { problem });
-  if (isNas === parameters.length > 0)
-    yield refuse('an Experiment needs exactly one of parameters and nasConfig');
+  if (isAbsent(spec.nasConfig) === (parameters.length === 0))
+    yield [['parameters'], 'an Experiment needs exactly one of parameters and nasConfig'];
   for (const [index, parameter] of parameters.entries()) {
     const type = asText(at(parameter, 'parameterType'));
     if (![...RANGES, ...CHOICES, 'unknown'].includes(type))
-      yield refuse(`there is no parameterType "${type}"`, index, 'parameterType');
+      yield [['parameters', index, 'parameterType'], `there is no parameterType "${type}"`];
     const problem = spaceProblem(type, at(parameter, 'feasibleSpace'));
-    if (problem !== undefined) yield refuse(problem, index, 'feasibleSpace');
+    if (problem !== undefined) yield [['parameters', index, 'feasibleSpace'], problem];
   }
 };
 

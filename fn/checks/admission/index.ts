@@ -11,18 +11,20 @@ import { mapAt } from '../../text/json';
 import { type Check, findingsOf } from '../check';
 import { collector } from './collector';
 import { algorithms, counts, name, objective, searchSpace } from './experiment';
-import { droppedFields, wrongTypes } from './fields';
+
 import { metadata } from './metadata';
-import type { Refusal } from './rule';
+import { type Refusal, refusal } from './rule';
 import { template } from './template';
 
-const RULES = [name, counts, objective, algorithms, searchSpace, template, collector];
+const RULES = [counts, objective, algorithms, searchSpace, collector];
 
 /** What the cluster would refuse. Where an Experiment bypasses Katib's webhooks, we are all that is left. */
 export const admission: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     yield* metadata(experiment);
-    yield* droppedFields(experiment);
+    for (const { kind, path, problem } of decodeExperiment(experiment.source).losses)
+      if (kind === 'unknown' && path[0] !== 'metadata')
+        yield finding('unknown-field', experiment.place(path), { problem });
     const isBypassing = bypassesAdmission(experiment, inventory, config);
     for (const { isHarmless, ...found } of refusals(experiment, inventory))
       yield isBypassing && !isHarmless ? { ...found, severity: 'error' } : found;
@@ -31,19 +33,21 @@ export const admission: Check = function* ({ inventory, config }) {
 
 /** Like Katib, it gets no further than a value that it cannot read. */
 function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
-  const unreadable = wrongTypes(experiment);
-  if (unreadable.length > 0) return unreadable;
-  const spec = mapAt(decodeExperiment(experiment.source).value, 'spec');
-  return findingsOf(RULES, { experiment, spec, inventory });
+  const { value, losses } = decodeExperiment(experiment.source);
+  const unreadable = losses.filter(({ kind, path }) => kind === 'unreadable' && path[0] === 'spec');
+  if (unreadable.length > 0)
+    return unreadable.map(({ path, problem }) => refusal(experiment, [path.slice(1), problem]));
+  const subject = { experiment, spec: mapAt(value, 'spec'), inventory };
+  const ofSpec = findingsOf(RULES, subject).map((flaw) => refusal(experiment, flaw));
+  return [...name(subject), ...ofSpec, ...template(subject)];
 }
 
 /** The inventory passes over these, so nothing else is said of them. */
 export const unservedVersions: Check = function* ({ inventory }) {
   for (const resource of [...inventory.experiments, ...inventory.trials]) {
-    if (!isUnserved(resource) || asksToBeSkipped(resource)) continue;
-    yield finding('api-version-unserved', resource.place(['apiVersion']), {
-      version: resource.apiVersion,
-    });
+    const { apiVersion: version } = resource;
+    if (isUnserved(resource) && !asksToBeSkipped(resource))
+      yield finding('api-version-unserved', resource.place(['apiVersion']), { version });
   }
 };
 
@@ -58,10 +62,8 @@ export const misspeltKinds: Check = function* ({ inventory }) {
     const { group, kind } = resource;
     const meant = OUR_KINDS.find(({ near }) => near.test(group));
     if (!meant || meant.kinds.some((known) => resource.is(meant.group, known))) continue;
-    const hint = didYouMean(kind.normalize('NFKC'), meant.kinds).replace(
-      '"?',
-      `" of ${meant.group}?`,
-    );
+    const near = didYouMean(kind.normalize('NFKC'), meant.kinds);
+    const hint = near.replace('?', ` of ${meant.group}?`);
     if (hint) yield finding('kind-misspelt', resource.place(['kind']), { group, kind, hint });
   }
 };

@@ -1,4 +1,4 @@
-import type { Finding } from '../../findings/finding';
+import { finding, type Finding, type Flaw } from '../../findings/finding';
 import { didYouMean } from '../../findings/suggestion';
 import type { Inventory } from '../../inventory/inventory';
 import {
@@ -20,15 +20,29 @@ export interface Subject {
 /** `isHarmless` marks what would run all the same if Katib's webhook were passed by. */
 export type Refusal = Finding & { isHarmless?: boolean };
 
-/** One of the rules by which Katib v0.19.0 validates an Experiment. */
 export type Rule = (subject: Subject) => Iterable<Refusal>;
 
+/** One of the rules by which Katib v0.19.0 validates an Experiment. Its paths start within `spec`. */
+export type SpecRule = (subject: Subject) => Iterable<Flaw>;
+
+/** The finding for each part of `spec`, by the start of its path. */
+const CODES = [
+  [/TrialCount$/, 'trial-counts'],
+  [/^objective/, 'invalid-objective'],
+  [/^(?:algorithm|earlyStopping|resumePolicy)/, 'invalid-algorithm'],
+  [/^(?:parameters|nasConfig)/, 'invalid-parameter'],
+  [/^metricsCollectorSpec/, 'invalid-collector'],
+  [/^trialTemplate,trialParameters/, 'invalid-trial-parameter'],
+] as const;
+
+export function refusal(experiment: Resource, [path, problem]: Flaw): Finding {
+  const code =
+    CODES.find(([part]) => part.test(path.slice(0, 2).join()))?.[1] ?? 'invalid-template';
+  return finding(code, experiment.place(['spec', ...path]), { problem });
+}
+
 /** Why Katib finds no image for an algorithm or a collector, where the input shows katib-config. */
-export function whyUnlisted(
-  inventory: Inventory,
-  list: RuntimeList,
-  name: string,
-): string | undefined {
+export function whyUnlisted(inventory: Inventory, list: RuntimeList, name: string) {
   if (!showsWholeConfig(inventory)) return undefined;
   const entry = listedEntry(inventory, list, name);
   if (entry !== undefined)

@@ -2,12 +2,7 @@ import { finding } from '../../findings/finding';
 import { isUnset } from '../../katib/defaults';
 import { decode } from '../../katib/go/decode';
 import { lostInGoTypes } from '../../katib/job-types';
-import {
-  isMetadataReference,
-  PLACEHOLDER,
-  placeholder,
-  textsWithPlaceholders,
-} from '../../katib/parameters';
+import { isMetadataReference, PLACEHOLDER, placeholder } from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
 import {
@@ -22,7 +17,7 @@ import {
 } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS, templateReference } from '../../workloads/templates';
-import type { Refusal, Rule, Subject } from './rule';
+import { type Refusal, refusal, type Rule, type Subject } from './rule';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
 const PARAMETERS = [...TEMPLATE, 'trialParameters'];
@@ -44,8 +39,7 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   const { experiment, inventory } = subject;
   const valueOf = (resource: Resource) =>
     stage === 'source' ? resource.source : inventory.current(resource);
-  const refuse = (problem: string) =>
-    finding('invalid-template', experiment.place(TEMPLATE), { problem });
+  const refuse = (problem: string) => refusal(experiment, [['trialTemplate'], problem]);
   const written = at(valueOf(experiment), ...TEMPLATE);
   if (isAbsent(written)) {
     yield refuse('there is none');
@@ -66,9 +60,7 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   const reference = templateReference(experiment, inventory);
   if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
   else if (isMap(job)) {
-    // In the JSON that Katib searches, a brace follows sooner or later, and closes what is left open.
-    const text = [...textsWithPlaceholders(job), ''].join('"}\n');
-    yield* placeholders(experiment, fields, text);
+    yield* placeholders(experiment, fields, JSON.stringify(job));
     yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
   } else if (!reference?.namespace) {
     yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
@@ -86,11 +78,13 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
 
 function* trialParameters({ experiment, spec }: Subject, fields: JsonMap): Iterable<Refusal> {
   const searched = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
+  const isKnown = (reference: string) =>
+    searched.length === 0 || searched.includes(reference) || isMetadataReference(reference);
   const [names, references] = [new Set<string>(), new Set<string>()];
   for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
     const [name, reference] = [stringAt(parameter, 'name'), stringAt(parameter, 'reference')];
     const refuse = (problem: string) =>
-      finding('invalid-trial-parameter', experiment.place([...PARAMETERS, index]), { problem });
+      refusal(experiment, [[...PARAMETERS.slice(1), index], problem]);
     if (name === undefined || reference === undefined)
       yield refuse('it lacks a name or a reference');
     else if (/[{}]/.test(name)) yield refuse('its name has a brace');
@@ -98,12 +92,7 @@ function* trialParameters({ experiment, spec }: Subject, fields: JsonMap): Itera
       yield refuse('its name has a character that Go escapes in JSON, so Katib cannot find it');
     else if (names.has(name)) yield refuse(`the name ${name} is repeated`);
     else if (references.has(reference)) yield refuse(`the reference ${reference} is repeated`);
-    else if (
-      searched.length > 0 &&
-      !searched.includes(reference) &&
-      !isMetadataReference(reference)
-    )
-      yield refuse(`${reference} is not in spec.parameters`);
+    else if (!isKnown(reference)) yield refuse(`${reference} is not in spec.parameters`);
     names.add(name ?? '');
     references.add(reference ?? '');
   }
@@ -121,10 +110,8 @@ function* placeholders(experiment: Resource, fields: JsonMap, text: string): Ite
   const undeclared = [...new Set(rest.match(PLACEHOLDER))].map((left) =>
     left.replace(PLACEHOLDER, '$1').slice(0, 60),
   );
-  if (undeclared.length > 0)
-    yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), {
-      name: undeclared.join(', '),
-    });
+  const name = undeclared.join(', ');
+  if (name) yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), { name });
 }
 
 function* jobFields(job: JsonMap, holder: Resource, path: Path): Iterable<Refusal> {

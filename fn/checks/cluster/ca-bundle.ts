@@ -8,12 +8,8 @@ const FIELD = ['clientConfig', 'caBundle'];
 export const placeholderBundles: Check = function* ({ inventory }) {
   for (const { resource, path, value } of katibWebhooks(inventory)) {
     const bundle = stringAt(value, ...FIELD);
-    if (
-      bundle === undefined ||
-      inventory.isSkipped(resource) ||
-      Buffer.from(bundle, 'base64').includes('-----BEGIN ')
-    )
-      continue;
-    yield finding('placeholder-ca-bundle', resource.place([...path, ...FIELD]), {});
+    const isReal = bundle === undefined || Buffer.from(bundle, 'base64').includes('-----BEGIN ');
+    if (!isReal && !inventory.isSkipped(resource))
+      yield finding('placeholder-ca-bundle', resource.place([...path, ...FIELD]), {});
   }
 };

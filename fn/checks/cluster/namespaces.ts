@@ -34,10 +34,9 @@ export const disabledMesh: Check = function* ({ inventory, trials }) {
   for (const { plan, template } of inUse(trials)) {
     if (!plan.pods.some(({ wrapper }) => wrapper?.proxy.wait?.onTimeout === 'fail')) continue;
     for (const { resource } of template.owners) {
-      if (!forbidsSidecars(namespaceLabels(inventory, resource.namespace) ?? {})) continue;
-      yield finding('istio-disabled-in-namespace', resource.place(NAMESPACE), {
-        name: resource.namespace ?? '',
-      });
+      const { namespace: name = '' } = resource;
+      if (forbidsSidecars(namespaceLabels(inventory, name) ?? {}))
+        yield finding('istio-disabled-in-namespace', resource.place(NAMESPACE), { name });
     }
   }
 };

@@ -6,8 +6,10 @@ import { EARLY_STOPPING_PORT } from '../../katib/collector';
 import { databaseOf } from '../../katib/database';
 import { katibWorkloads, SUGGESTION_PORT } from '../../katib/install';
 import { controllerSetting } from '../../katib/katib-config';
+import { ownerOf } from '../../katib/trial-owner';
 import type { Resource } from '../../krm/resource';
-import { at, isAbsent, type JsonMap, numberAt } from '../../text/json';
+import { groupBy } from '../../text/groups';
+import { type JsonMap, numberAt } from '../../text/json';
 import { type ComponentName, katibPod } from '../../workloads/katib-pod';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { type Check, findingsOf, inUse } from '../check';
@@ -24,11 +26,9 @@ export const blockedTraffic: Check = function* (run) {
 const blockedDatabase: Check = function* ({ inventory, config, trials }) {
   const database = componentOf('db-manager', inventory, config);
   const { podPort } = databaseOf(inventory, config);
-  const checked = new Set<string>();
-  for (const { resource } of inUse(trials).flatMap(({ template }) => template.owners)) {
-    const { namespace: name } = resource;
-    if (name === undefined || checked.has(name)) continue;
-    checked.add(name);
+  const owners = inUse(trials).flatMap(({ template }) => template.owners);
+  for (const [name, [{ resource }]] of groupBy(owners, (owner) => owner.resource.namespace)) {
+    if (name === undefined) continue;
     const policies = named(blockers(endpoint(name, inventory), database, podPort, inventory));
     if (policies)
       yield finding('database-unreachable', resource.place(NAMESPACE), { policies, name });
@@ -40,32 +40,29 @@ const blockedWebhook: Check = function* ({ inventory, config }) {
   const port = numberAt(controllerSetting(inventory, 'webhookPort')) ?? WEBHOOK_PORT;
   const controller = componentOf('controller', inventory, config);
   const blocking = blockers(undefined, controller, port, inventory);
-  if (blocking[0])
-    yield finding('webhook-unreachable', blocking[0].place(['spec']), {
-      policies: named(blocking),
-      port: String(port),
-    });
+  const details = { policies: named(blocking), port: String(port) };
+  if (blocking[0]) yield finding('webhook-unreachable', blocking[0].place(['spec']), details);
 };
 
 const blockedSuggestions: Check = function* ({ inventory, config }) {
   const controller = componentOf('controller', inventory, config);
-  const checked = new Set<string>();
-  for (const experiment of inventory.active(inventory.experiments)) {
+  const stopsEarly = (experiment: Resource) => ownerOf(experiment, inventory).stopsEarly;
+  const alike = groupBy(
+    inventory.active(inventory.experiments),
+    (one) => `${one.namespace ?? ''} ${stopsEarly(one)}`,
+  );
+  for (const [experiment] of alike.values()) {
     const { namespace } = experiment;
-    const stopsEarly = !isAbsent(at(inventory.current(experiment), 'spec', 'earlyStopping'));
-    if (namespace === undefined || checked.has(`${namespace} ${stopsEarly}`)) continue;
-    checked.add(`${namespace} ${stopsEarly}`);
+    if (namespace === undefined) continue;
     const pod = endpoint(namespace, inventory);
-    const routes: [string, Endpoint, number][] = [
+    const calls = [
       ["Katib's controller", controller, SUGGESTION_PORT],
-    ];
-    if (stopsEarly)
-      routes.push(
-        ["Katib's controller", controller, EARLY_STOPPING_PORT],
-        ['trials', pod, EARLY_STOPPING_PORT],
-      );
-    const [blocked] = routes.flatMap(([caller, from, port]) => {
-      const policies = named(blockers(from, pod, port, inventory));
+      ["Katib's controller", controller, EARLY_STOPPING_PORT],
+      ['trials', pod, EARLY_STOPPING_PORT],
+    ] as const;
+    const [blocked] = calls.flatMap(([caller, from, port]) => {
+      const isMade = port === SUGGESTION_PORT || stopsEarly(experiment);
+      const policies = isMade && named(blockers(from, pod, port, inventory));
       return policies ? [{ policies, caller, namespace, port: String(port) }] : [];
     });
     if (blocked) yield finding('suggestion-blocked', experiment.place(NAMESPACE), blocked);

@@ -2,6 +2,7 @@
 import type { Inventory } from '../../inventory/inventory';
 import { TUNNEL_PORT } from '../../istio/keys';
 import { isAmbient } from '../../istio/namespaces';
+import { isUnset } from '../../katib/defaults';
 import type { Resource } from '../../krm/resource';
 import { selects } from '../../krm/selector';
 import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
@@ -59,13 +60,8 @@ function isolating(
   return mayApply.filter((policy) => own.podLabels ?? selectsEveryPod(selector(policy)));
 }
 
-function selectsEveryPod(selector: Json | undefined): boolean {
-  return (
-    Object.keys(mapAt(selector, 'matchLabels')).length +
-      listAt(selector, 'matchExpressions').length ===
-    0
-  );
-}
+const selectsEveryPod = (selector: Json | undefined) =>
+  Object.values(mapAt(selector)).every(isUnset);
 
 function anyOrAll(items: readonly Json[], test: (item: Json) => boolean): boolean {
   return items.length === 0 || items.some(test);
@@ -73,11 +69,8 @@ function anyOrAll(items: readonly Json[], test: (item: Json) => boolean): boolea
 
 function opensPort(entry: Json, port: number): boolean {
   const first = numberAt(entry, 'port');
-  const isTcp = (at(entry, 'protocol') ?? 'TCP') === 'TCP';
-  return (
-    isTcp &&
-    (first === undefined || (first <= port && port <= (numberAt(entry, 'endPort') ?? first)))
-  );
+  const last = numberAt(entry, 'endPort') ?? first ?? port;
+  return (at(entry, 'protocol') ?? 'TCP') === 'TCP' && (first ?? port) <= port && port <= last;
 }
 
 function admits(peer: Json, own: Endpoint, other: Endpoint | undefined): boolean {

@@ -4,7 +4,7 @@ import type { Inventory } from '../../inventory/inventory';
 import { katibWorkloads } from '../../katib/install';
 import { isIstiod } from '../../krm/order';
 import type { Resource } from '../../krm/resource';
-import { at, isMap, type Json, listAt, mapAt, stringAt } from '../../text/json';
+import { at, isMap, type Json, listAt, nodesIn, stringAt } from '../../text/json';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan } from '../../plan/plan';
 import type { Check } from '../check';
@@ -22,21 +22,14 @@ export const oldVersions: Check = function* ({ inventory, trials }) {
     yield* allOlder(katib, 'Katib', [0, 17], need);
   }
   if (pods.some(({ mesh }) => mesh.nativeSidecar)) {
-    yield* allOlder(
-      inventory.resources.filter(isIstiod),
-      'Istio',
-      [1, 24],
-      'istio.mode native needs 1.24',
-    );
+    const istiod = inventory.resources.filter(isIstiod);
+    yield* allOlder(istiod, 'Istio', [1, 24], 'istio.mode native needs 1.24');
   }
   const reported = new Set<Resource>();
   for (const trial of trials) {
     const { group, kind } = trial.kind;
-    const [crd] = inventory.named(
-      'apiextensions.k8s.io',
-      'CustomResourceDefinition',
-      `${kind.toLowerCase()}s.${group}`,
-    );
+    const name = `${kind.toLowerCase()}s.${group}`;
+    const [crd] = inventory.named('apiextensions.k8s.io', 'CustomResourceDefinition', name);
     const need = crd && !reported.has(crd) ? missingFromCrd(crd, trial, inventory) : undefined;
     if (!crd || need === undefined) continue;
     reported.add(crd);
@@ -58,20 +51,14 @@ function allOlder(
   const isOlder = (tag: RegExpExecArray | null) =>
     tag !== null && (Number(tag[1]) - major || Number(tag[2]) - minor) < 0;
   const [first] = deployments;
-  if (!first || !tags.every(isOlder)) return [];
-  return [
-    finding('version-too-old', first.place(image), {
-      what: `${product} ${tags[0]?.slice(1).join('.') ?? ''}`,
-      need,
-    }),
-  ];
+  const what = `${product} ${tags[0]?.slice(1).join('.') ?? ''}`;
+  return first && tags.every(isOlder)
+    ? [finding('version-too-old', first.place(image), { what, need })]
+    : [];
 }
 
-function missingFromCrd(
-  crd: Resource,
-  { plan: { pods }, template }: PlannedTrial,
-  inventory: Inventory,
-): string | undefined {
+function missingFromCrd(crd: Resource, { plan, template }: PlannedTrial, inventory: Inventory) {
+  const { pods } = plan;
   const schemasOf = (name: string) =>
     inventory.once(`${crd.name} ${name}`, () => schemasNamed(crd.source, name));
   const [first] = pods;
@@ -87,12 +74,7 @@ function missingFromCrd(
       ? undefined
       : `it has no ${field}; on Trainer 2.1, give the template an empty podTemplateOverrides`;
   }
-  if (
-    !pods.some(
-      ({ collector, sidecars }) =>
-        collector?.handover.isSidecar === true || sidecars.names.length > 0,
-    )
-  )
+  if (!pods.some((pod) => pod.collector?.handover.isSidecar || pod.sidecars.names.length > 0))
     return undefined;
   const fields = schemasOf('initContainers').map((schema) => at(schema, 'items', 'properties'));
   const dropsPolicy = fields.some(
@@ -105,9 +87,5 @@ function missingFromCrd(
 
 /** The schemas of every property of that name, at any depth. */
 function schemasNamed(value: Json, name: string): Json[] {
-  if (typeof value !== 'object' || value === null) return [];
-  const own = mapAt(value, 'properties')[name];
-  return own === undefined
-    ? Object.values(value).flatMap((inner) => schemasNamed(inner, name))
-    : [own];
+  return [...nodesIn(value)].flatMap(([, schema]) => at(schema, 'properties', name) ?? []);
 }

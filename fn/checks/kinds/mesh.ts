@@ -9,18 +9,8 @@ import { hasPeers } from '../../workloads/pod';
 import { type Check, inUse } from '../check';
 import { mayHaveProxy } from './proxies';
 
-interface Risk {
-  /** The policy in the input that stands in the way. */
-  cause: string | undefined;
-  /** Only if the workers use a port that was not excluded by hand. */
-  isPinned: boolean;
-}
-
-function riskTo(
-  { pod, amongPeers }: PodPlan,
-  namespace: string | undefined,
-  inventory: Inventory,
-): Risk | undefined {
+/** The policy that stands in the way, and whether only for ports that were not excluded by hand. */
+function riskTo({ pod, amongPeers }: PodPlan, namespace: string | undefined, inventory: Inventory) {
   const { inbound, outbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
   const cause = [

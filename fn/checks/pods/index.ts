@@ -7,21 +7,23 @@ import { isStockCollector } from '../../katib/collector';
 import { collectorKindOf } from '../../katib/defaults';
 import { showsWholeConfig } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
+import { limitRangesIn } from '../../plan/collector/resources';
 import { type Preview, previewOf } from '../../preview';
-import { generateJob, mayBreakText } from '../../preview/generator';
+import { generateJob } from '../../preview/generator';
 import { suggestionPod } from '../../preview/suggestion';
+import { groupBy } from '../../text/groups';
 import { asText, at, type JsonMap, listAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
 import type { Check } from '../check';
 import { ENFORCED_LEVEL, securityNeeds } from './pod-security';
-import { quotaNeeds, quotasOf, rangeNeeds } from './quota';
+import { type Need, quotaNeeds, quotasOf, rangeNeeds } from './quota';
 import { isOpen, podProblems } from './validity';
 
 export const refusedPods: Check = function* ({ inventory, config, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     if (kept.has(experiment)) continue;
     const preview = readablePreview(experiment, inventory, config);
-    if (preview) yield* invalidPods(experiment, inventory.labelsOf(experiment), preview);
+    if (preview) yield* invalidPods(preview, inventory.labelsOf(experiment));
     yield* turnedAway(experiment, preview, inventory);
   }
 };
@@ -35,20 +37,20 @@ function* turnedAway(
   const { namespace } = experiment;
   if (namespace === undefined) return;
   const level = asText(namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL]);
-  const quotas = inventory.once(`quotas ${namespace}`, () => quotasOf(namespace, inventory));
-  if (level === '' && quotas.limits.length + quotas.ranges.length === 0) return;
+  const [quotas, ranges] = [quotasOf(namespace, inventory), limitRangesIn(namespace, inventory)];
+  if (level === '' && quotas.length + ranges.length === 0) return;
   // OpenShift fills in what the restricted level asks for, before that is judged.
   const judged = level === 'restricted' && openShiftIn(inventory, namespace) ? 'baseline' : level;
   const gates = [
-    ['pod-security-refused', (pod: JsonMap) => securityNeeds(pod, judged)],
-    ['quota-refused', (pod: JsonMap) => quotaNeeds(pod, quotas)],
-    ['limit-range-refused', (pod: JsonMap) => rangeNeeds(pod, quotas)],
+    ['pod-security-refused', level, (pod: JsonMap) => securityNeeds(pod, judged)],
+    ['quota-refused', 'ResourceQuota', (pod: JsonMap) => quotaNeeds(pod, quotas, ranges)],
+    ['quota-refused', 'LimitRange', (pod: JsonMap) => rangeNeeds(pod, ranges)],
   ] as const;
   const suggestion = suggestionPod(experiment, inventory);
   // Katib's own collector and its early stopping are as katib-config says, which we may only have assumed.
   const kind = collectorKindOf(at(inventory.current(experiment), 'spec', 'metricsCollectorSpec'));
   const isAssumed = isStockCollector(kind) && !showsWholeConfig(inventory);
-  for (const [code, needs] of gates) {
+  for (const [code, gate, needs] of gates) {
     const problems = [
       ...new Set(preview?.pods.map(({ value }) => sentence("the trial's pod", needs(value)))),
       suggestion && sentence("the suggestion's pod", needs(suggestion)),
@@ -57,17 +59,13 @@ function* turnedAway(
       .join('. ');
     if (!problems) continue;
     const place = experiment.place(['metadata', 'namespace']);
-    const found = finding(code, place, { namespace, level, problems });
+    const found = finding(code, place, { namespace, gate, problems });
     yield isAssumed ? { ...found, severity: 'warning' } : found;
   }
 }
 
 /** A value can change the shape of a template in YAML. That need not stop a render. */
-function readablePreview(
-  experiment: Resource,
-  inventory: Inventory,
-  config: Config,
-): Preview | undefined {
+function readablePreview(experiment: Resource, inventory: Inventory, config: Config) {
   try {
     return previewOf(experiment, inventory, config);
   } catch (error) {
@@ -76,40 +74,30 @@ function readablePreview(
   }
 }
 
-function* invalidPods(
-  experiment: Resource,
-  labels: JsonMap,
-  { template, job, pods, values, trialName }: Preview,
-): Iterable<Finding> {
+function* invalidPods(preview: Preview, labels: JsonMap): Iterable<Finding> {
+  const { experiment, template, job, pods, values, trialName } = preview;
   const { holder, path: root } = template;
   const risky = listAt(experiment.source, 'spec', 'parameters').flatMap((parameter) =>
     listAt(parameter, 'feasibleSpace', 'list')
       .map(asText)
-      .filter(mayBreakText)
+      .filter((choice) => /["\\\p{Cc}]/u.test(choice))
       .map((choice) => new Map(values).set(asText(at(parameter, 'name')), choice)),
   );
-  const problem = [
-    job,
-    ...risky.map((others) => generateJob(experiment, template, trialName, others)),
-  ].find((result) => typeof result === 'string');
+  const jobs = risky.map((others) => generateJob(experiment, template, trialName, others));
+  const problem = [job, ...jobs].find((result) => typeof result === 'string');
   if (problem !== undefined) yield finding('trial-cannot-be-made', holder.place(root), { problem });
-  for (const { path, value } of pods) {
-    for (const flaw of podProblems(
-      value,
-      typeof job !== 'string' && job.apiVersion === 'batch/v1',
-      labels,
-    ))
-      if (!isOpen(flaw))
-        yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
-  }
+  const isWhole = typeof job !== 'string' && job.apiVersion === 'batch/v1';
+  for (const { path, value } of pods)
+    for (const flaw of [...podProblems(value, isWhole, labels)].filter((text) => !isOpen(text)))
+      yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
 }
 
 /** Parts that need the same are named together. */
-function sentence(pod: string, needs: [string, string[]][]): string {
-  const parts = new Map<string, string[]>();
-  for (const [part, list] of needs)
-    if (list.length > 0) parts.set(list.join(', '), [...(parts.get(list.join(', ')) ?? []), part]);
-  const clauses = [...parts].map(
+function sentence(pod: string, needs: Iterable<Need>): string {
+  const parts = groupBy(needs, ({ part }) => part);
+  const listOf = (part: string) =>
+    [...new Set(parts.get(part)?.map(({ what }) => what))].join(', ');
+  const clauses = [...groupBy(parts.keys(), listOf)].map(
     ([what, names]) => `${names.join(' and ')} need${names.length > 1 ? '' : 's'} ${what}`,
   );
   return clauses.length > 0 ? `In ${pod}, ${clauses.join('; ')}` : '';

@@ -86,7 +86,7 @@ test("a Profile's quota counts", () => {
 });
 
 test("a LimitRange judges each container, the suggestion's too, and the sum of a pod", () => {
-  const outside = (range, ...objects) => problems('limit-range-refused', [range, ...objects]);
+  const outside = (range, ...objects) => problems('quota-refused', [range, ...objects]);
   assert.equal(outside(limitRange({ min: { memory: '64Mi' } }), experiment(), katibConfig({})), [
     "In the suggestion's pod, suggestion needs a request of at least 64Mi for memory",
   ]);
@@ -104,7 +104,7 @@ test("a LimitRange judges each container, the suggestion's too, and the sum of a
 test("a refusal of Katib's own collector is an error only where katib-config is shown", () => {
   const severity = (...objects) =>
     run([limitRange({ min: { cpu: '1' } }), experiment(), ...objects], WEBHOOK).findings.find(
-      ({ code }) => code === 'limit-range-refused',
+      ({ code }) => code === 'quota-refused',
     ).severity;
   assert.equal([severity(), severity(katibConfig({}))], ['warning', 'error']);
 });

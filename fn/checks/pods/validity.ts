@@ -3,7 +3,7 @@ import { METRICS_VOLUME } from '../../katib/collector';
 import { quantityOf } from '../../katib/go/quantity';
 import { isDnsLabel, labelProblems } from '../../krm/names';
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
-import { containersOf } from './containers';
+import { containersOf } from '../../workloads/pod';
 
 const PULL_POLICIES = ['', 'Always', 'IfNotPresent', 'Never'];
 
@@ -12,12 +12,12 @@ export const isOpen = (value: unknown) => JSON.stringify(value).includes('${');
 
 /** `isWhole` says that no operator will add images or volumes. The `inherited` labels are judged elsewhere. */
 export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap): Iterable<string> {
-  const containers = containersOf(pod);
+  const containers = containersOf(pod.spec);
   const volumes = fieldOf(listAt(pod, 'spec', 'volumes'), 'name');
   for (const name of repeated(fieldOf(containers, 'name')))
     yield `the pod will have two containers named ${name}`;
   for (const name of repeated(volumes)) yield `the pod will have two volumes named ${name}`;
-  for (const { path, problem } of labelProblems(mapAt(pod, 'metadata')))
+  for (const [path, problem] of labelProblems(mapAt(pod, 'metadata')))
     if (
       at(inherited, ...path.slice(1)) === undefined &&
       !isOpen([path, at(pod, 'metadata', ...path)])
@@ -43,10 +43,8 @@ export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap)
       if (!volumes.includes(volume))
         yield `${name} mounts ${volume}, which is not a volume of the pod`;
     for (const [resource, limit] of Object.entries(mapAt(container, 'resources', 'limits'))) {
-      const [least, most] = [
-        quantityOf(at(container, 'resources', 'requests', resource)),
-        quantityOf(limit),
-      ];
+      const least = quantityOf(at(container, 'resources', 'requests', resource));
+      const most = quantityOf(limit);
       if (least && most && least.amount > most.amount)
         yield `${name} requests more ${resource} than its limit`;
     }

@@ -1,6 +1,7 @@
 /** Katib takes a condition to hold only when its GJSON path selects an object, or a list of them. */
 import { finding } from '../../findings/finding';
-import { asText, at, type Json, stringAt } from '../../text/json';
+import { groupBy } from '../../text/groups';
+import { asText, at, type Json } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { JOB_KINDS } from '../../workloads/job-kinds';
 import type { Rule } from '../admission/rule';
@@ -25,14 +26,10 @@ const FLAWS: [RegExp, string][] = [
 ];
 
 export const conditions: Rule = function* ({ experiment, spec: { trialTemplate } }) {
-  const flawed = ['successCondition', 'failureCondition'].flatMap((field) => {
-    const path = stringAt(trialTemplate, field);
-    const problem = path && flawOf(path, trialTemplate);
-    return problem ? [{ field, problem }] : [];
-  });
-  for (const problem of new Set(flawed.map((flaw) => flaw.problem))) {
-    const fields = flawed.flatMap((flaw) => (flaw.problem === problem ? [flaw.field] : []));
-    const place = experiment.place(['spec', 'trialTemplate', ...fields.slice(0, 1)]);
+  const flawIn = (field: string) => flawOf(asText(at(trialTemplate, field)), trialTemplate);
+  for (const [problem, fields] of groupBy(['successCondition', 'failureCondition'], flawIn)) {
+    if (problem === undefined) continue;
+    const place = experiment.place(['spec', 'trialTemplate', fields[0]]);
     const found = finding('condition-never-holds', place, {
       fields: fields.join(' and '),
       problem,

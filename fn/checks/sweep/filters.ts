@@ -1,9 +1,9 @@
 /** Metrics that the file collector can never find in text, or misreads. */
 import { finding } from '../../findings/finding';
-import { isFileCollector } from '../../katib/collector';
+import { filtersOf, isFileCollector } from '../../katib/collector';
 import { collectorKindOf, metricNames } from '../../katib/defaults';
 import { cutShort, groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
-import { asText, at, listAt, type Path } from '../../text/json';
+import { at, type Path } from '../../text/json';
 import { filterProblem } from '../admission/collector';
 import type { Rule } from '../admission/rule';
 
@@ -18,7 +18,7 @@ export const filters: Rule = function* ({ experiment, spec }) {
   if (!isFileCollector(kind)) return;
   const missed = (problem: string, path: Path) =>
     finding('metric-never-matches', experiment.place(['spec', ...path]), { problem });
-  const written = listAt(spec, ...FILTERS).map(asText);
+  const written = filtersOf(spec.metricsCollectorSpec);
   // Admission has said so already.
   if (kind === 'File' && written.some(filterProblem)) return;
 

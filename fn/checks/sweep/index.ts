@@ -9,13 +9,10 @@ import { checkpoints } from './trials';
 
 const RULES = [suggestions, checkpoints, conditions, filters];
 
-export const doomedSweeps: Check = function* ({ inventory, kept }) {
+export const doomedSweeps: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
     if (losses.some(({ kind }) => kind === 'unreadable')) continue;
-    const findings = findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
-    // Katib takes no edit to a live one, so it must not hold up the rest.
-    for (const found of findings)
-      yield kept.has(experiment) ? { ...found, severity: 'warning' } : found;
+    yield* findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
   }
 };

@@ -1,38 +1,22 @@
 import { finding } from '../../findings/finding';
-import { type JsonMap, stringAt } from '../../text/json';
+import type { Resource } from '../../krm/resource';
+import { selects } from '../../krm/selector';
+import { groupBy } from '../../text/groups';
 import type { Check } from '../check';
 
 /** Katib finds an Experiment's Trials by its name and labels, in all namespaces. */
 export const sharedNames: Check = function* ({ inventory }) {
-  const byName = new Map<string, Namesake[]>();
-  const reported = new Set<string>();
-  for (const experiment of inventory.active(inventory.experiments)) {
-    const name = stringAt(inventory.current(experiment), 'metadata', 'name');
-    if (name === undefined || experiment.namespace === undefined || reported.has(name)) continue;
-    const earlier = byName.get(name) ?? [];
-    const [namespace, labels] = [experiment.namespace, inventory.labelsOf(experiment)];
-    const own = { namespace, labels, keys: Object.keys(labels) };
-    const other = earlier.find(
-      (candidate) =>
-        candidate.namespace !== namespace && (selects(candidate, own) || selects(own, candidate)),
-    );
-    earlier.push(own);
-    byName.set(name, earlier);
-    if (!other) continue;
-    reported.add(name);
-    yield finding('experiment-name-shared', experiment.place(['metadata', 'name']), {
-      name,
-      namespace: other.namespace,
-    });
+  const finds = (one: Resource, other: Resource) =>
+    selects({ matchLabels: inventory.labelsOf(one) }, inventory.labelsOf(other));
+  const placed = inventory.active(inventory.experiments).filter((one) => one.name && one.namespace);
+  for (const [name, namesakes] of groupBy(placed, (one) => inventory.nameOf(one))) {
+    for (const [index, own] of namesakes.entries()) {
+      const mixes = (one: Resource) =>
+        one.namespace !== own.namespace && (finds(one, own) || finds(own, one));
+      const namespace = namesakes.slice(0, index).find(mixes)?.namespace;
+      if (namespace === undefined) continue;
+      yield finding('experiment-name-shared', own.place(['metadata', 'name']), { name, namespace });
+      break;
+    }
   }
 };
-
-interface Namesake {
-  namespace: string;
-  labels: JsonMap;
-  keys: string[];
-}
-
-function selects({ labels: wanted, keys }: Namesake, { labels }: Namesake): boolean {
-  return keys.every((key) => labels[key] === wanted[key]);
-}

@@ -1,36 +1,46 @@
 /** What single algorithms ask of a search space. */
+import type { Flaw } from '../../findings/finding';
 import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
-import { asText, at, type JsonMap, listAt, numberAt, type Path } from '../../text/json';
+import { asText, at, type Json, type JsonMap, listAt, numberAt } from '../../text/json';
 import { combinations, isRange, numberIn } from './search-space';
 
-/** A path within `spec`, and what is wrong there. */
-export type Flaw = [Path, string];
-
+/** Its paths start within `spec`. */
 export type SpaceRule = (spec: JsonMap, settings: ReadonlyMap<string, string>) => Iterable<Flaw>;
 
-export function* distinctNames(spec: JsonMap): Iterable<Flaw> {
-  const names = listAt(spec, 'parameters').map((parameter) => asText(at(parameter, 'name')));
-  for (const [index, name] of names.entries())
-    if (names.indexOf(name) < index)
-      yield [['parameters', index], `two parameters are named ${name}`];
-}
+export const ofEachParameter = (
+  flawOf: (parameter: Json, earlier: Json[]) => string | false | undefined,
+) =>
+  function* (spec: JsonMap): Iterable<Flaw> {
+    const parameters = listAt(spec, 'parameters');
+    for (const [index, parameter] of parameters.entries()) {
+      const problem = flawOf(parameter, parameters.slice(0, index));
+      if (problem) yield [['parameters', index], problem];
+    }
+  };
 
-export function* logarithms(spec: JsonMap): Iterable<Flaw> {
-  for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
-    const field = (name: string) => asText(at(parameter, 'feasibleSpace', name));
-    if (field('distribution').startsWith('log') && numberIn(field('min'), 'double') <= 0)
-      yield [['parameters', index], `a ${field('distribution')} range has to start above 0`];
-  }
-}
+const ofSpace = (parameter: Json, field: string) => asText(at(parameter, 'feasibleSpace', field));
+
+export const distinctNames = ofEachParameter((parameter, earlier) => {
+  const name = at(parameter, 'name');
+  return (
+    earlier.some((other) => at(other, 'name') === name) &&
+    `two parameters are named ${asText(name)}`
+  );
+});
+
+export const logarithms = ofEachParameter((parameter) => {
+  const [shape, min] = [
+    ofSpace(parameter, 'distribution'),
+    numberIn(ofSpace(parameter, 'min'), 'double'),
+  ];
+  return shape.startsWith('log') && min <= 0 && `a ${shape} range has to start above 0`;
+});
 
 /** Optuna's service leaves out a parameter with any other distribution, and no trial can then be made. */
-export function* uniformOnly(spec: JsonMap): Iterable<Flaw> {
-  for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
-    const distribution = asText(at(parameter, 'feasibleSpace', 'distribution'));
-    if (isRange(parameter) && /normal$/i.test(distribution))
-      yield [['parameters', index], `it has no ${distribution} distribution`];
-  }
-}
+export const uniformOnly = ofEachParameter((parameter) => {
+  const shape = ofSpace(parameter, 'distribution');
+  return isRange(parameter) && /normal$/i.test(shape) && `it has no ${shape} distribution`;
+});
 
 export function* twoRanges(spec: JsonMap): Iterable<Flaw> {
   if (listAt(spec, 'parameters').filter(isRange).length < 2)
@@ -43,24 +53,18 @@ export function* grid(spec: JsonMap): Iterable<Flaw> {
     if (at(parameter, 'parameterType') === 'double' && !at(parameter, 'feasibleSpace', 'step'))
       yield [['parameters', index, 'feasibleSpace'], 'a double parameter needs a step'];
   }
-  const size = parameters.reduce<number>(
-    (product, parameter) => product * combinations(parameter),
-    1,
-  );
+  const size = parameters.map(combinations).reduce((product, count) => product * count, 1);
   const trials = numberAt(spec, 'maxTrialCount') ?? 0;
+  const points = `${size} point${size === 1 ? '' : 's'}`;
   if (trials > size)
-    yield [
-      ['maxTrialCount'],
-      `maxTrialCount is ${trials}, and the grid has only ${size} point${size === 1 ? '' : 's'}`,
-    ];
+    yield [['maxTrialCount'], `maxTrialCount is ${trials}, and the grid has only ${points}`];
 }
 
 export function* brackets(spec: JsonMap, settings: ReadonlyMap<string, string>): Iterable<Flaw> {
   const given = Math.trunc(Number(settings.get('eta') ?? 0));
   const eta = given > 0 ? given : 3;
-  const widest = Math.ceil(
-    eta ** Math.trunc(Math.log(Number(settings.get('r_l'))) / Math.log(eta)),
-  );
+  const rounds = Math.trunc(Math.log(Number(settings.get('r_l'))) / Math.log(eta));
+  const widest = Math.ceil(eta ** rounds);
   if ((numberAt(spec, 'parallelTrialCount') ?? DEFAULT_PARALLEL_TRIALS) < widest)
     yield [['parallelTrialCount'], `parallelTrialCount has to be at least ${widest}`];
   const resource = settings.get('resource_name');

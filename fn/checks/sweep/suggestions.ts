@@ -1,24 +1,17 @@
 /** What Katib admits, and its suggestion service then refuses. */
-import { finding } from '../../findings/finding';
+import { finding, type Flaw } from '../../findings/finding';
 import { didYouMean } from '../../findings/suggestion';
 import type { Inventory } from '../../inventory/inventory';
-import { listedEntry, type RuntimeList } from '../../katib/katib-config';
+import { ALGORITHM_LISTS, listedEntry, type RuntimeList } from '../../katib/katib-config';
 import { metadataReference } from '../../katib/parameters';
 import { asText, at, type JsonMap, listAt, stringAt } from '../../text/json';
 import type { Rule } from '../admission/rule';
 import { spaceFlaw } from './search-space';
 import { type Algorithm, SERVICES } from './services';
-import type { Flaw } from './space-rules';
-
-const LISTS = [
-  ['algorithm', 'suggestions'],
-  ['earlyStopping', 'earlyStoppings'],
-] as const;
-
-const BY_SERVICE = Object.entries(SERVICES);
+import { ofEachParameter } from './space-rules';
 
 export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
-  for (const [field, list] of LISTS) {
+  for (const [field, list] of ALGORITHM_LISTS) {
     const algorithm = stringAt(spec, field, 'algorithmName') ?? '';
     const rules = rulesOf(algorithm, list, inventory);
     for (const [path, problem] of rules ? flaws(spec, field, rules) : [])
@@ -30,14 +23,10 @@ export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
 };
 
 /** katib-config says which service runs an algorithm. Nothing is known of one that is not Katib's. */
-function rulesOf(
-  algorithm: string,
-  list: RuntimeList,
-  inventory: Inventory,
-): Algorithm | undefined {
+function rulesOf(algorithm: string, list: RuntimeList, inventory: Inventory) {
   const image = stringAt(listedEntry(inventory, list, algorithm), 'image');
   const name = image && /(?:suggestion|earlystopping)-(\w+)(?:[:@][^/]*)?$/.exec(image)?.[1];
-  const service = BY_SERVICE.find(
+  const service = Object.entries(SERVICES).find(
     ([key, algorithms]) =>
       (image === undefined || key === name) && Object.hasOwn(algorithms, algorithm),
   );
@@ -69,21 +58,16 @@ function flaws(spec: JsonMap, field: string, rules: Algorithm): Flaw[] {
 function* spaceFlaws(spec: JsonMap, { takesFractions }: Algorithm): Iterable<Flaw> {
   if (spec.nasConfig && !spec.parameters)
     yield [['nasConfig'], 'it searches parameters, not architectures'];
-  for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
-    const problem = spaceFlaw(parameter, takesFractions);
-    if (problem !== undefined) yield [['parameters', index], problem];
-  }
+  yield* ofEachParameter((parameter) => spaceFlaw(parameter, takesFractions))(spec);
 }
 
 function* nasFlaws(spec: JsonMap, assigns: readonly string[]): Iterable<Flaw> {
   const references = listAt(spec, 'trialTemplate', 'trialParameters')
     .map((parameter) => asText(at(parameter, 'reference')))
     .filter((reference) => !metadataReference(reference));
+  const problem = `trial parameters have to refer to ${assigns.join(', ')}`;
   if (spec.parameters && !spec.nasConfig)
     yield [['parameters'], 'it searches architectures, not parameters'];
   else if (references.sort().join() !== assigns.toSorted().join())
-    yield [
-      ['trialTemplate', 'trialParameters'],
-      `trial parameters have to refer to ${assigns.join(', ')}`,
-    ];
+    yield [['trialTemplate', 'trialParameters'], problem];
 }

@@ -151,8 +151,8 @@ test('the filter that is offered takes every spelling of a number whole', () => 
 test("checkpoints may be on a claim of the user's own", () => {
   const source = search('own', { suggestion_trial_dir: '/saved' });
   const metadata = { name: 'tune-own', namespace: 'team' };
-  assertSays('checkpoint-claim-missing', [source], 'tune-own');
-  assertSays('checkpoint-claim-missing', [
+  assertSays('pod-cannot-start', [source], 'tune-own');
+  assertSays('pod-cannot-start', [
     source,
     { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata },
   ]);

@@ -13,8 +13,9 @@ export const checkpoints: Rule = function* ({ experiment, spec, inventory }) {
   const isMade =
     spec.resumePolicy === 'FromVolume' ||
     inventory.named('', 'PersistentVolumeClaim', claim).length > 0;
+  const problem = `suggestion_trial_dir mounts the claim ${claim}, which Katib makes only under resumePolicy: FromVolume`;
   if (suggestionFolder(owner) && !isMade)
-    yield finding('checkpoint-claim-missing', experiment.place(['spec', 'algorithm']), { claim });
+    yield finding('pod-cannot-start', experiment.place(['spec', 'algorithm']), { problem });
 };
 
 export const slowFailures: Check = function* ({ trials }) {

@@ -55,11 +55,7 @@ export function readPaths(paths: readonly string[], search: Search = {}): Input[
     if (!isPlain(judge)) return;
     for (const name of names) enter(join(path, name), root);
   };
-  const enter = (path: string, root: string) => {
-    reading(path, () => {
-      visit(path, root);
-    });
-  };
+  const enter = (path: string, root: string) => reading(path, () => visit(path, root));
 
   for (const path of paths) {
     if (path === '-') inputs.push(readInput(path, budget));

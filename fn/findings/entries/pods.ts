@@ -18,26 +18,17 @@ export const POD_ENTRIES = {
   'pod-security-refused': {
     severity: 'error',
     message:
-      'The Namespace {namespace} enforces the {level} Pod Security level, so no trial will run. {problems}',
+      'The Namespace {namespace} enforces the {gate} Pod Security level, so no trial will run. {problems}',
     remedy:
       "Set these fields: in the template, in collector.securityContext for a collector of ours, and in katib-config for the suggestion. A collector of Katib's webhook needs init.controller.injectSecurityContext.",
     why: "The Experiment is admitted, and each pod is then refused. Katib's early-stopping container can be given no security context, so it never passes the restricted level. This is a warning where it rests on a katib-config that is not in the input.",
   },
   'quota-refused': {
     severity: 'error',
-    message:
-      'A ResourceQuota of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
+    message: 'A {gate} of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
     remedy:
-      'Give each container resources that fit the quota, or give the Namespace a LimitRange with defaults.',
-    why: 'A quota on cpu or memory refuses any pod with a container that does not state its own.',
-  },
-  'limit-range-refused': {
-    severity: 'error',
-    message:
-      'A LimitRange of the Namespace {namespace} refuses pods, so no trial will run. {problems}',
-    remedy:
-      "Set these resources: in the template, in collector.resources for a collector of ours, and in katib-config for Katib's own containers.",
-    why: 'Our collector is fitted to the range unasked, except that its memory limit is never lowered.',
+      "Set resources that fit (in the template, in collector.resources for our collector and in katib-config for Katib's containers), or give the Namespace a LimitRange with defaults.",
+    why: 'A quota on cpu or memory refuses any pod with a container that does not state its own. Our collector is fitted to a LimitRange unasked, except that its memory limit is never lowered.',
   },
   'helper-never-ends': {
     severity: 'error',

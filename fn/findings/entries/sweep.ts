@@ -28,13 +28,7 @@ export const SWEEP_ENTRIES = {
     remedy: 'Use that filter.',
     why: 'Python and Go print small numbers with an exponent, so the best trial can be stored as the worst.',
   },
-  'checkpoint-claim-missing': {
-    severity: 'error',
-    message:
-      'No trial will start: suggestion_trial_dir mounts the claim {claim}, which nothing makes',
-    remedy: 'Set resumePolicy: FromVolume.',
-    why: 'Katib makes that claim, and gives it to the suggestion service, under that policy alone.',
-  },
+
   'failure-is-retried': {
     severity: 'info',
     message: 'A failing trial is retried six times before it counts towards maxFailedTrialCount',

@@ -5,13 +5,12 @@ import {
   isMap,
   type Json,
   type JsonMap,
+  mapAt,
   type Path,
-  put,
   showPath,
 } from '../../text/json';
-import { memoize } from '../../text/memoize';
 import { quantityOf } from './quantity';
-import { GO_TYPES } from './table';
+import { type Field, GO_TYPES } from './table';
 
 /** A difference between some JSON and what Go writes after reading it. */
 export interface Loss {
@@ -28,40 +27,6 @@ export interface Decoded {
   losses: Loss[];
 }
 
-/** A type's name, read once. */
-interface Type {
-  name: string;
-  leaf: Leaf | undefined;
-  /** Of the items of a `[]` or a `{}`. */
-  item: Type | undefined;
-  isList: boolean;
-  isStruct: boolean;
-}
-
-interface Field {
-  type: Type;
-  isPointer: boolean;
-  omitsEmpty: boolean;
-}
-
-const typeOf: (name: string) => Type = memoize((name): Type => ({
-  name,
-  leaf: LEAVES.get(name),
-  item: /^[[{]/.test(name) ? typeOf(name.slice(2)) : undefined,
-  isList: name.startsWith('[]'),
-  isStruct: name in GO_TYPES,
-}));
-
-const fieldsOf = memoize((type) => {
-  const words = (GO_TYPES[type] ?? '').matchAll(/(\w+):(\*?)([^ ?]+)(\??)/g);
-  return new Map(
-    Array.from(words, ([, key = '', star, inner = '', mark]): [string, Field] => [
-      key,
-      { type: typeOf(inner), isPointer: star === '*', omitsEmpty: mark === '?' },
-    ]),
-  );
-});
-
 const fits = (bits: number) => (value: Json) =>
   typeof value === 'number' &&
   Number.isInteger(value) &&
@@ -71,10 +36,13 @@ const isInt32 = fits(31);
 const isString = (value: Json) => typeof value === 'string';
 const TIME = /^\d{4}-(?:0\d|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
-/** A type that is not looked into: what it takes, and a test for that. */
-type Leaf = [string, (value: Json) => boolean];
+/** What a type takes, and a test for that. */
+type Shape = [string, (value: Json) => boolean];
 
-const LEAVES = new Map<string, Leaf>([
+const MAP: Shape = ['a map', isMap];
+const LIST: Shape = ['a list', Array.isArray];
+/** The types that are not looked into. */
+const LEAVES = new Map<string, Shape>([
   ['string', ['a quoted string', isString]],
   ['bool', ['true or false, without quotes', (value) => typeof value === 'boolean']],
   ['int32', ['a whole number of 32 bits, without quotes', isInt32]],
@@ -86,107 +54,81 @@ const LEAVES = new Map<string, Leaf>([
     'Time',
     ['a time, such as 2030-01-31T12:00:00Z', (value) => isString(value) && TIME.test(value)],
   ],
-  ['Object', ['a map', isMap]],
+  ['Object', MAP],
 ]);
 
 export function decode(value: Json, type: string): Decoded {
   const decoder = new Decoder();
-  const decoded = decoder.read(value, typeOf(type));
-  return {
-    value: isMap(decoded) ? decoded : {},
-    losses: decoder.losses.sort((left, right) =>
-      showPath(left.path) < showPath(right.path) ? -1 : 1,
-    ),
-  };
+  const decoded = mapAt(decoder.read(value, type, []));
+  const losses = decoder.losses.sort((a, b) => (showPath(a.path) < showPath(b.path) ? -1 : 1));
+  return { value: decoded, losses };
 }
 
 class Decoder {
   readonly losses: Loss[] = [];
-  private readonly path: (string | number)[] = [];
 
   /** Null stands for what cannot be read. */
-  read(value: Json, { name, leaf, item, isList, isStruct }: Type): Json {
+  read(value: Json, type: string, path: Path): Json {
+    const fields = GO_TYPES[type];
     if (value === null) {
-      this.lose('rewritten', 'a null has to be left out');
-      return name === 'string' ? '' : isStruct ? {} : null;
+      this.lose(path, 'rewritten', 'a null has to be left out');
+      return type === 'string' ? '' : fields ? {} : null;
     }
-    if (leaf) return leaf[1](value) ? this.leaf(value, name) : this.refuse(value, leaf[0]);
-    if (item && isList) {
-      return Array.isArray(value) ? this.list(value, item) : this.refuse(value, 'a list');
-    }
-    if (!isMap(value)) return this.refuse(value, 'a map');
-    if (!item) return this.struct(value, fieldsOf(name));
-    const map: JsonMap = {};
-    for (const key of Object.keys(value)) put(map, key, this.child(key, value[key] ?? null, item));
-    return map;
+    const [expected, holds] = LEAVES.get(type) ?? (type.startsWith('[]') ? LIST : MAP);
+    if (!holds(value)) return this.lose(path, 'unreadable', `${shown(value)} is not ${expected}`);
+    if (LEAVES.has(type)) return this.leaf(value, type, path);
+    const item = (inner: Json, step: string | number) =>
+      this.read(inner, type.slice(2), [...path, step]);
+    if (Array.isArray(value)) return value.map(item);
+    const entries = Object.entries(mapAt(value)).map(([key, inner]): [string, Json] => [
+      key,
+      fields ? this.field(key, inner, fields, [...path, key]) : item(inner, key),
+    ]);
+    return Object.fromEntries(fields ? entries.filter(([, inner]) => inner !== null) : entries);
   }
 
-  private list(items: Json[], type: Type): Json[] {
-    return items.map((item, index) => this.child(index, item, type));
-  }
-
-  private child(step: string | number, value: Json, type: Type): Json {
-    this.path.push(step);
-    const decoded = this.read(value, type);
-    this.path.pop();
-    return decoded;
-  }
-
-  private leaf(value: Json, type: string): Json {
+  private leaf(value: Json, type: string, path: Path): Json {
     if (type === 'Time' && !/^.{19}Z$/.test(value as string))
-      this.lose('rewritten', 'a time has to be in UTC, in whole seconds');
+      this.lose(path, 'rewritten', 'a time has to be in UTC, in whole seconds');
     const quantity = type === 'Quantity' ? quantityOf(value) : undefined;
     if (quantity && !(quantity.isKept && isString(value)))
-      this.lose('rewritten', `${JSON.stringify(value)} has to be written "${quantity.canonical}"`);
+      this.lose(path, 'rewritten', `${shown(value)} has to be written "${quantity.canonical}"`);
     return quantity?.canonical ?? value;
   }
 
-  private struct(value: JsonMap, fields: Map<string, Field>): JsonMap {
-    const struct: JsonMap = {};
-    for (const key of Object.keys(value)) {
-      this.path.push(key);
-      const field = fields.get(key);
-      const decoded = field ? this.field(key, value[key] ?? null, field) : null;
-      if (!field) this.lose('unknown', `there is no field ${key} here${hint(key, fields)}`);
-      else if (decoded !== null) struct[key] = decoded;
-      this.path.pop();
-    }
-    return struct;
-  }
-
-  private field(key: string, value: Json, { type, isPointer, omitsEmpty }: Field): Json {
+  private field(key: string, value: Json, fields: Record<string, Field>, path: Path): Json {
+    const field = Object.hasOwn(fields, key) && fields[key];
+    if (!field)
+      return this.lose(path, 'unknown', `there is no field ${key} here${hint(key, fields)}`);
+    const [type, isPointer, omitsEmpty] = field;
     if (value === null) {
-      const staysNull = isPointer || type.isList ? !omitsEmpty : type.name === 'Time';
-      if (!staysNull) this.lose('rewritten', `${key}: null has to be left out`);
-      return null;
+      const staysNull = isPointer || type.startsWith('[]') ? !omitsEmpty : type === 'Time';
+      return staysNull ? null : this.lose(path, 'rewritten', `${key}: null has to be left out`);
     }
-    const decoded = this.read(value, type);
+    const decoded = this.read(value, type, path);
     if (isPointer || decoded === null || (decoded && !isEmptyCollection(decoded))) return decoded;
+    const problem = `${key}: ${JSON.stringify(value)} is a zero value, which has to be left out`;
     // Go writes a struct even if it is empty.
-    if (omitsEmpty && !type.isStruct)
-      this.lose(
-        'rewritten',
-        `${key}: ${JSON.stringify(value)} is a zero value, which has to be left out`,
-      );
-    return null;
+    return omitsEmpty && !GO_TYPES[type] ? this.lose(path, 'rewritten', problem) : null;
   }
 
-  private refuse(value: Json, expected: string): null {
-    const shown = Array.isArray(value) ? 'a list' : isMap(value) ? 'a map' : JSON.stringify(value);
-    this.lose('unreadable', `${shown.length > 60 ? 'this' : shown} is not ${expected}`);
+  private lose(path: Path, kind: Loss['kind'], problem: string): null {
+    this.losses.push({ path, kind, problem });
     return null;
-  }
-
-  private lose(kind: Loss['kind'], problem: string): void {
-    this.losses.push({ path: [...this.path], kind, problem });
   }
 }
 
+function shown(value: Json): string {
+  const text = Array.isArray(value) ? 'a list' : isMap(value) ? 'a map' : JSON.stringify(value);
+  return text.length > 60 ? 'this' : text;
+}
+
 /** A key is more often a level too high than it is spelled like another. */
-function hint(key: string, fields: Map<string, Field>): string {
-  const homes = [...fields].filter(([, { type }]) => fieldsOf(type.name).has(key));
-  const [home] = homes;
-  return home && homes.length === 1
+function hint(key: string, fields: Record<string, Field>): string {
+  const [home, other] = Object.entries(fields).filter(([, [type]]) =>
+    Object.hasOwn(GO_TYPES[type] ?? {}, key),
+  );
+  return home && !other
     ? `; does it belong under ${home[0]}?`
-    : didYouMean(key, [...fields.keys()]);
+    : didYouMean(key, Object.keys(fields));
 }

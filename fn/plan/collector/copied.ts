@@ -4,12 +4,8 @@ import type { TrialOwner } from '../../katib/trial-owner';
 import { asText, at, listAt } from '../../text/json';
 
 /** Whether the collector's settings hold text that would become an undeclared trial parameter. */
-export function hasStrayPlaceholder({
-  resource,
-  isTrial,
-  collectorSpec,
-  objective,
-}: TrialOwner): boolean {
+export function hasStrayPlaceholder(owner: TrialOwner): boolean {
+  const { resource, isTrial, collectorSpec, objective } = owner;
   const declared = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters').map(
     (parameter) => placeholder(asText(at(parameter, 'name'))),
   );

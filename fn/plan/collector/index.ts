@@ -70,6 +70,12 @@ export function planCollector(
   const needsProcessFolder = format !== 'events' && wanted.folder !== PROCESS_FOLDER;
   // One Custom collector serves every primary pod.
   const served = isSidecar ? [stock] : reportingPods(context.pods);
+  const flags = collectorFlags(owner, {
+    // Katib fills in no placeholder outside the template.
+    trialName: isSidecar ? trialName.text : `$(${TRIAL_NAME_VARIABLE})`,
+    dbManager: databaseOf(inventory, config).address,
+    path: location.path,
+  });
   return {
     name: collectorName(owner.collectorKind),
     image: setup.image,
@@ -78,12 +84,8 @@ export function planCollector(
       ? undefined
       : setup.imagePullPolicy,
     entrypoint: entrypointOf(setup.image, config)?.entrypoint ?? FILE_COLLECTOR,
-    flags: collectorFlags(owner, {
-      // Katib fills in no placeholder outside the template.
-      trialName: isSidecar ? trialName.text : `$(${TRIAL_NAME_VARIABLE})`,
-      dbManager: databaseOf(inventory, config).address,
-      path: location.path,
-    }),
+    // Only stop rules need the objective's type.
+    flags: flags.filter(([flag]) => flag !== '-o-type').map((pair) => pair.join('=')),
     env: [
       ...variablesFor(usersMount, trainer.env, !isSidecar),
       ...(isReadOnlyTensorFlow ? [{ name: 'TMPDIR', value: stateFolder }] : []),

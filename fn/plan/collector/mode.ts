@@ -34,6 +34,7 @@ export function staysUnwrapped(owner: TrialOwner | undefined, config: Config): b
 
 type Rules = Partial<Record<Obstacle, (situation: Situation) => boolean>>;
 
+const podOf = ({ pod }: StockPod) => pod;
 const hasUnknownCommand = ({ primaries }: Situation) =>
   primaries.some(({ trainer }) => trainer?.command.isKnown !== true);
 
@@ -61,11 +62,7 @@ const RULES: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
     'names-unknown': ({ owner }) =>
       (owner.isTrial && owner.resource.name === '') ||
       (suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined),
-    'job-may-not-wait': ({ owner, pods }) =>
-      primaryBearing(
-        owner,
-        pods.map(({ pod }) => pod),
-      ) !== 'awaited',
+    'job-may-not-wait': ({ owner, pods }) => primaryBearing(owner, pods.map(podOf)) !== 'awaited',
     'copy-would-be-refused': ({ owner }) => hasStrayPlaceholder(owner),
     // Only the webhook can add it later, so those who ask to do without that keep the sidecar.
     'job-is-queued': ({ isQueued, owner, config }) =>
@@ -121,12 +118,8 @@ export function chooseCollectorMode(
     if (demand && obstacle)
       fail('mode-unavailable', demand.place, { mode, reason: OBSTACLES[obstacle] });
   }
-  const wanted = config.collector.mode;
-  const obstacles = new Set<Obstacle>();
-  for (const mode of COLLECTOR_MODES.slice(COLLECTOR_MODES.indexOf(wanted))) {
-    const obstacle = obstacleTo(mode);
-    if (obstacle === undefined) return { mode, obstacles: [...obstacles] };
-    obstacles.add(obstacle);
-  }
-  throw new Error('The webhook mode serves every template');
+  const modes = COLLECTOR_MODES.slice(COLLECTOR_MODES.indexOf(config.collector.mode));
+  const mode = modes.find((candidate) => !obstacleTo(candidate)) ?? 'webhook';
+  const obstacles = modes.slice(0, modes.indexOf(mode)).flatMap((tried) => obstacleTo(tried) ?? []);
+  return { mode, obstacles: [...new Set(obstacles)] };
 }

@@ -2,6 +2,7 @@
 import type { Inventory } from '../../inventory/inventory';
 import { quantityOf } from '../../katib/go/quantity';
 import { at, isEmptyCollection, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import { containersOf } from '../../workloads/pod';
 import type { TrialTemplate } from '../../workloads/templates';
 
 const STORAGE = 'ephemeral-storage';
@@ -32,9 +33,7 @@ interface Surroundings {
 }
 
 export function fittedResources(usual: JsonMap, { asked, podSpec, ranges }: Surroundings): JsonMap {
-  const ofPod = ['initContainers', 'containers']
-    .flatMap((list) => listAt(podSpec, list))
-    .map((container) => at(container, 'resources'));
+  const ofPod = containersOf(podSpec).map(({ resources }) => resources);
   // Kueue can manage a job that names no queue, and few queues cover storage.
   const omitsStorage = podSpec && ![...ofPod, ...ranges].some((part) => names(part, STORAGE));
   const fitted: Record<keyof Amounts, JsonMap> = { requests: {}, limits: {} };

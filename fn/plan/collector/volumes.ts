@@ -19,13 +19,14 @@ export function suggestionVolumeOf(
   owner: TrialOwner,
   trialName: string,
   volumes: readonly Json[],
+  experimentName = owner.experiment?.name ?? '',
 ): SharedVolume | undefined {
   const mountPath = suggestionFolder(owner);
   if (mountPath === undefined) return undefined;
   const name = freeName('suggestion-volume', volumes);
   return {
     volume: { name, persistentVolumeClaim: { claimName: suggestionName(owner) ?? '' } },
-    mount: { name, mountPath, subPath: `${owner.experiment?.name ?? ''}/${trialName}` },
+    mount: { name, mountPath, subPath: `${experimentName}/${trialName}` },
   };
 }
 

@@ -85,11 +85,11 @@ export const POD_CASES = {
       enforcing('restricted'),
     ]),
   ],
-  'quota-refused': remedies([experiment(), QUOTA], {
-    'Give each container': [...container({ resources: { limits: { memory: '1Gi' } } }), QUOTA],
-    'a LimitRange': [experiment(), QUOTA, limitRange({ default: { memory: '1Gi' } })],
-  }),
-  'limit-range-refused': [
+  'quota-refused': [
+    ...remedies([experiment(), QUOTA], {
+      'Set resources that fit': [...container({ resources: { limits: { memory: '1Gi' } } }), QUOTA],
+      'a LimitRange': [experiment(), QUOTA, limitRange({ default: { memory: '1Gi' } })],
+    }),
     ['50m', '1'].map((cpu) => [
       ...container({ resources: { requests: { cpu } } }),
       limitRange({ min: { cpu: '100m' } }),

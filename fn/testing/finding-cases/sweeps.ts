@@ -51,7 +51,7 @@ export const SWEEP_CASES = {
     ),
   }),
   'filter-cuts-exponent': [[filtered('(\\w+)=([\\d.]+)'), filtered('(\\w+)=([\\d.e-]+)')]],
-  'checkpoint-claim-missing': [
+  'pod-cannot-start': [
     [undefined, 'FromVolume'].map((resumePolicy) =>
       spec({ resumePolicy, algorithm: CHECKPOINTING }),
     ),

@@ -78,9 +78,9 @@ export class Editor {
 
   insert(list: Path, index: number, items: readonly Json[]): void {
     if (items.length > 0) this.ensure(list, []);
-    items.forEach((value, offset) => {
-      this.push({ op: 'add', path: [...list, index + offset], value });
-    });
+    items.forEach((value, offset) =>
+      this.push({ op: 'add', path: [...list, index + offset], value }),
+    );
   }
 
   /** Returns the path of the new item. */

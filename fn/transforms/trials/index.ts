@@ -1,4 +1,4 @@
-import type { Transform } from '../transform';
+import { setting, type Transform } from '../transform';
 import { addCollector } from './collector';
 import { wrapCommand } from './command';
 import { joinMesh } from './mesh';
@@ -7,28 +7,26 @@ import { PodEditor } from './pod-editor';
 /** Gives each pod of each trial what its plan says that it needs. */
 export const hydrateTrials: Transform = function* ({ trials }) {
   for (const trial of trials) {
-    yield {
-      resource: trial.template.resource,
-      edit: (editor) => {
-        editor.setAll(['metadata', 'labels'], trial.plan.labels);
-        const [{ primaryLabels }, [owner]] = [trial.plan, trial.template.owners];
-        if (primaryLabels && owner)
-          editor.set([...owner.optionsPath, 'primaryPodLabels'], primaryLabels);
-        for (const plan of trial.plan.pods) {
-          const pod = new PodEditor(editor, trial, plan);
-          skipWebhook(pod);
-          joinMesh(pod);
-          pod.setOwnLabels(plan.amongPeers.labels);
-          pod.setMetadata('annotations', plan.amongPeers.annotations);
-          // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
-          addSidecars(pod);
-          addCollector(pod);
-          wrapCommand(pod);
-        }
-      },
-    };
+    const [{ labels, primaryLabels, pods }, { resource, owners }] = [trial.plan, trial.template];
+    for (const [key, value] of Object.entries(labels))
+      yield setting(resource, ['metadata', 'labels', key], value);
+    if (primaryLabels && owners[0])
+      yield setting(resource, [...owners[0].optionsPath, 'primaryPodLabels'], primaryLabels);
+    for (const plan of pods)
+      yield { resource, edit: (editor) => hydratePod(new PodEditor(editor, trial, plan)) };
   }
 };
+
+function hydratePod(pod: PodEditor): void {
+  skipWebhook(pod);
+  joinMesh(pod);
+  pod.setOwnLabels(pod.plan.amongPeers.labels);
+  pod.setMetadata('annotations', pod.plan.amongPeers.annotations);
+  // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
+  addSidecars(pod);
+  addCollector(pod);
+  wrapCommand(pod);
+}
 
 /** Opts a pod out of Katib's pod webhook, and gives it the labels and variable that it would have got there. */
 function skipWebhook(pod: PodEditor): void {

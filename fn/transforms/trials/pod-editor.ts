@@ -4,6 +4,7 @@ import type { PlannedTrial } from '../../plan';
 import type { PodPlan, SharedVolume } from '../../plan/plan';
 import type { Editor } from '../../text/edit/editor';
 import { at, type JsonMap, type Path } from '../../text/json';
+import { containersOf } from '../../workloads/pod';
 
 type MetadataField = 'labels' | 'annotations';
 
@@ -20,9 +21,9 @@ export class PodEditor {
   }
 
   /** A field of the pod's spec. Only for kinds that have one. */
-  spec(field: string): Path {
+  spec(...fields: Path): Path {
     if (!this.plan.pod.spec) throw new Error('This pod has no spec');
-    return [...this.plan.pod.spec, field];
+    return [...this.plan.pod.spec, ...fields];
   }
 
   /** A field of the training container, which may have moved since it was planned. */
@@ -34,10 +35,8 @@ export class PodEditor {
 
   container(name: string): Path {
     const containers = this.spec('containers');
-    return [
-      ...containers,
-      this.editor.list(containers).findIndex((container) => at(container, 'name') === name),
-    ];
+    const index = this.editor.list(containers).findIndex((one) => at(one, 'name') === name);
+    return [...containers, index];
   }
 
   /** The path of a label or an annotation. The first call may add the entry that holds them. */
@@ -68,10 +67,7 @@ export class PodEditor {
 
   addSidecar(container: JsonMap & { name: string }): void {
     const { name } = container;
-    const all = ['containers', 'initContainers'].flatMap((list) =>
-      this.editor.list(this.spec(list)),
-    );
-    if (all.some((other) => at(other, 'name') === name))
+    if (containersOf(this.editor.get(this.spec())).some((other) => other.name === name))
       fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), { name });
     this.editor.append(this.spec('initContainers'), { ...container, restartPolicy: 'Always' });
   }

@@ -25,6 +25,8 @@ import { layered } from '../pod-finders';
 import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
 import type { TrialTemplate } from '../templates';
 
+const PATCHED_JOBS = ['trainingRuntimeSpec', 'template', 'spec', 'replicatedJobs'];
+const POD_TEMPLATE = ['template', 'spec', 'template'];
 /** Trainer knows torchtune by this very command, and appends a recipe to it. */
 const TORCHTUNE = ['tune', 'run'];
 
@@ -54,12 +56,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
       const base = podTemplateOf(value);
       const baseSpec = mapAt(base, 'spec');
       const container = listAt(baseSpec, 'containers').find((item) => at(item, 'name') === NODE);
-      const field = {
-        trainer: 'trainer',
-        initializer: 'initializer',
-        server: 'runtimeRef',
-        other: 'runtimeRef',
-      }[role];
+      const field = role === 'trainer' || role === 'initializer' ? role : 'runtimeRef';
       const count = podCount(job, runtime.spec, trainer.numNodes);
       const bearing =
         role === 'server'
@@ -91,7 +88,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
 }
 
 function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
-  return at(replicatedJob, 'template', 'spec', 'template');
+  return at(replicatedJob, ...POD_TEMPLATE);
 }
 
 /** What the TrainJob lays over one job's pod template, in order. */
@@ -102,9 +99,7 @@ export function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
       listAt(item, 'targetJobs').some(isNamed),
     ),
     ...listAt(spec, 'runtimePatches').map((patch) =>
-      podTemplateOf(
-        listAt(patch, 'trainingRuntimeSpec', 'template', 'spec', 'replicatedJobs').find(isNamed),
-      ),
+      podTemplateOf(listAt(patch, ...PATCHED_JOBS).find(isNamed)),
     ),
   ];
 }
@@ -115,16 +110,11 @@ function podCount(
   runtime: JsonMap,
   numNodes: Json | undefined,
 ): number {
-  const mpi = at(runtime, 'mlPolicy', 'mpi');
-  if (role === 'trainer') {
-    const ofRuntime = countOf(
-      at(runtime, 'mlPolicy', 'numNodes'),
-      countInJob(at(value, 'template', 'spec')),
-    );
-    return isAbsent(mpi) ? countOf(numNodes, ofRuntime) : ofRuntime;
-  }
-  if (role !== 'server' || isAbsent(numNodes))
-    return countOf(at(value, 'replicas')) * countInJob(at(value, 'template', 'spec'));
+  const { mpi, numNodes: usual } = mapAt(runtime, 'mlPolicy');
+  const inJob = countInJob(at(value, 'template', 'spec'));
+  if (role === 'trainer')
+    return countOf(isAbsent(mpi) ? numNodes : undefined, countOf(usual, inJob));
+  if (role !== 'server' || isAbsent(numNodes)) return countOf(at(value, 'replicas')) * inJob;
   return Math.max(countOf(numNodes) - Number(at(mpi, 'runLauncherAsNode') === true), 1);
 }
 
@@ -143,16 +133,6 @@ function trainJobMetadata(path: Path, spec: JsonMap, name: string): AppendedMeta
       manager: `katib-hydrate.dev/${name}`,
       trainingRuntimeSpec: { template: { spec: { replicatedJobs: [{ name }] } } },
     },
-    within: [
-      'trainingRuntimeSpec',
-      'template',
-      'spec',
-      'replicatedJobs',
-      0,
-      'template',
-      'spec',
-      'template',
-      'metadata',
-    ],
+    within: [...PATCHED_JOBS, 0, ...POD_TEMPLATE, 'metadata'],
   };
 }

@@ -115,20 +115,16 @@ function assumedRuntime(trainJob: JsonMap): Runtime {
     initializers = namedInitializers(trainJob),
   } = SHIPPED.find((row) => row.name.test(name)) ?? {};
   const names = [...new Set([trainer, NODE]), ...initializers];
-  const spec = plainRuntime(names, { mlPolicy });
+  // Its jobs have only the container that Trainer requires of them.
+  const jobs = names.map((job) => {
+    const containers = [{ name: INITIALIZERS.includes(job) ? job : NODE }];
+    return { name: job, template: { spec: { template: { spec: { containers } } } } };
+  });
+  const spec = { mlPolicy, template: { spec: { replicatedJobs: jobs } } };
   const launch = 'flux' in mlPolicy ? 'through Flux' : `in ${trainer}`;
   return {
     spec,
     jobs: jobsOf(spec, trainer),
     assumption: `that ${kind} ${name}, which is not in the input, has the ${names.length > 1 ? 'jobs' : 'job'} ${names.join(', ')}, runs the command ${launch}, restarts OnFailure and sets nothing of Istio's`,
   };
-}
-
-/** The spec of a runtime whose jobs have only the container that Trainer requires of them. */
-function plainRuntime(names: readonly string[], fields: JsonMap): JsonMap {
-  const replicatedJobs = names.map((name) => {
-    const containers = [{ name: INITIALIZERS.includes(name) ? name : NODE }];
-    return { name, template: { spec: { template: { spec: { containers } } } } };
-  });
-  return { ...fields, template: { spec: { replicatedJobs } } };
 }

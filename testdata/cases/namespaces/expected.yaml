@@ -14,7 +14,7 @@ metadata:
     istio-injection: enabled
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio-injection","1nkl4r8"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1rev","old"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio-injection","1nkl4r8"],["drop","1/istio.io~1rev","old"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -24,7 +24,7 @@ metadata:
     cost-centre: "0644"
     istio.io/rev: "1-29"
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["add","1/istio.io~1rev","1cr4bok"],["drop","1/istio-injection","enabled"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/cost-centre","1nf4hvv"],["drop","1/istio-injection","enabled"],["add","1/istio.io~1rev","1cr4bok"]]}'
 ---
 apiVersion: v1
 kind: Namespace
@@ -44,7 +44,7 @@ metadata:
     istio-injection: disabled
     katib.kubeflow.org/metrics-collector-injection: enabled
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/labels/istio-injection","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"],["drop","1/istio.io~1dataplane-mode","ambient"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["drop","0/metadata/labels/istio.io~1dataplane-mode","ambient"],["add","1/istio-injection","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1nkl4r8"]]}'
 ---
 apiVersion: v1
 kind: Namespace
