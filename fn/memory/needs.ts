@@ -3,19 +3,22 @@ import { katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { isStockCollector } from '../katib/collector';
 import { collectorKindOf } from '../katib/defaults';
-import { katibWebhooks } from '../katib/install';
+import { controllerRoles, katibWebhooks, katibWorkloads } from '../katib/install';
 import { POD_OPT_OUT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
 import { at } from '../text/json';
 import { isMarked } from '../undo/record';
 import { templateReference } from '../workloads/templates';
+import { unwatchedKind } from '../workloads/watched-kinds';
 
 /** The Experiments themselves are among them. `inventory` has the hydrated values. */
 export function needsOf(experiments: readonly Resource[], inventory: Inventory): Set<Resource> {
+  const asWritten = inventory.withValues(() => undefined);
   const needs = experiments.flatMap((experiment) => {
     const value = inventory.current(experiment);
     const text = JSON.stringify(value);
     const usesStock = isStockCollector(collectorKindOf(at(value, 'spec', 'metricsCollectorSpec')));
+    const isUnwatched = unwatchedKind(experiment, asWritten) !== undefined;
     const optsOut = Object.keys(POD_OPT_OUT).some((label) => text.includes(label));
     return [
       experiment,
@@ -24,7 +27,10 @@ export function needsOf(experiments: readonly Resource[], inventory: Inventory):
         .ofKind('', 'Namespace')
         .filter(({ name }) => name === (experiment.namespace ?? name)),
       templateReference(experiment, inventory)?.configMap,
-      usesStock ? katibConfigIn(inventory)?.resource : undefined,
+      usesStock || isUnwatched ? katibConfigIn(inventory)?.resource : undefined,
+      ...(isUnwatched
+        ? [...controllerRoles(inventory), ...katibWorkloads(inventory, 'controller')]
+        : []),
       ...(optsOut ? katibWebhooks(inventory).map(({ resource }) => resource) : []),
     ];
   });

@@ -13,11 +13,13 @@ import { labelNamespaces } from './namespaces';
 import { addSyncWaves } from './sync-waves';
 import type { Transform } from './transform';
 import { hydrateTrials } from './trials';
+import { watchTrialKinds } from './watched-kinds';
 import { honourOptOuts, optOutWorkloads } from './webhooks';
 
 const TRANSFORMS: readonly Transform[] = [
   labelNamespaces,
   configureKatib,
+  watchTrialKinds,
   hydrateTrials,
   defaultExperiments,
   honourOptOuts,

@@ -100,10 +100,10 @@ test('check finds the faulty examples, and faults no other', () => {
     'hp-tuning_simple-pbt.yaml': ['trial-counts'],
     // Its skip_connection has no parameters, which the service's validate_operations refuses.
     'nas_darts-gpu.yaml': ['suggestion-refused'],
-    // The stock katib-config lists neither Tekton's kind nor Argo's.
-    'tekton_pipeline-run.yaml': ['kind-not-watched', 'trial-parameter-unused'],
+
+    'tekton_pipeline-run.yaml': ['trial-parameter-unused'],
     'trial-template_trial-configmap-source.yaml': ['trial-parameter-undeclared'],
-    'argo_argo-workflow.yaml': ['kind-not-watched'],
+
     'kubeflow-training-operator_xgboostjob-lightgbm.yaml': ['filter-cuts-exponent'],
   });
 });
@@ -113,7 +113,9 @@ test("with Katib's install and in the mesh, few keep Katib's own collector, and 
     set: { 'istio.overrideOptOut': true },
   });
   assert.ok(ok);
-  assert.not(findings.some(({ code }) => /waits-forever|never-quits|may-not-end/.test(code)));
+  assert.not(
+    findings.some(({ code }) => /waits-forever|never-quits|may-not-end|not-watched/.test(code)),
+  );
   const inWebhookMode = findings.filter(
     ({ message, object }) => message.includes('collector: webhook') && object.kind === 'Experiment',
   );

@@ -1,0 +1,104 @@
+import * as assert from 'uvu/assert';
+import { render, revert } from '../index';
+import {
+  configMap,
+  configText,
+  deployment,
+  experiment,
+  operatorJob,
+  run,
+} from '../testing/builders';
+import { assertLaws } from '../testing/laws';
+import { objectsIn, readAll, toYaml } from '../testing/second-reader';
+import { suite } from '../testing/suite';
+
+const test = suite('the kinds that Katib watches');
+
+const runtime = {
+  suggestions: [{ algorithmName: 'random', image: 'random:1' }],
+  metricsCollectors: [{ kind: 'StdOut', image: 'collector:1' }],
+};
+const listing = (trialResources) =>
+  configMap('katib-config', {
+    'katib-config.yaml': toYaml({ init: { controller: { trialResources } }, runtime }),
+  });
+const ROLE = {
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRole',
+  metadata: { name: 'katib-controller' },
+  rules: [{ apiGroups: ['batch'], resources: ['jobs'], verbs: ['*'] }],
+};
+const CONTROLLER = deployment('katib-controller', 'kubeflow', {
+  'katib.kubeflow.org/component': 'controller',
+});
+const INSTALL = [listing(['Job.v1.batch']), ROLE, CONTROLLER];
+const sweepOf = (kind, field, name = kind.toLowerCase()) =>
+  experiment({
+    metadata: { name },
+    template: { trialSpec: operatorJob(kind, field, { Worker: 1 }) },
+  });
+const JAX = sweepOf('JAXJob', 'jaxReplicaSpecs');
+const JAX_ENTRY = 'JAXJob.v1.kubeflow.org';
+
+function stateOf(text) {
+  const of = (wanted) => objectsIn(text).find(({ kind }) => kind === wanted);
+  return {
+    listed: readAll(of('ConfigMap').data['katib-config.yaml'])[0].init.controller.trialResources,
+    granted: of('ClusterRole').rules.slice(1),
+    restart: of('Deployment').spec.template.metadata.annotations,
+  };
+}
+const WATCHING_JAX = {
+  listed: ['Job.v1.batch', JAX_ENTRY],
+  granted: [
+    {
+      apiGroups: ['kubeflow.org'],
+      resources: ['jaxjobs'],
+      verbs: ['get', 'list', 'watch', 'create', 'delete'],
+    },
+  ],
+  restart: { 'katib-hydrate.dev/watches': JAX_ENTRY },
+};
+const AS_SHIPPED = { listed: ['Job.v1.batch'], granted: [], restart: undefined };
+const unwatchedIn = ({ findings }) =>
+  findings.filter(({ code }) => code === 'kind-not-watched').map(({ severity }) => severity);
+
+test('a kind that katib-config lacks is listed and granted once, and the controller restarts', () => {
+  const objects = [...INSTALL, JAX, sweepOf('JAXJob', 'jaxReplicaSpecs', 'second')];
+  assert.equal(stateOf(assertLaws(toYaml(...objects), configText(), []).output), WATCHING_JAX);
+  assert.equal(unwatchedIn(run(objects)), []);
+});
+
+test('where katib-config lists none, Jobs stay watched', () => {
+  assert.equal(stateOf(run([listing(undefined), ROLE, CONTROLLER, JAX]).output), WATCHING_JAX);
+});
+
+test('kinds that are watched change nothing', () => {
+  assert.equal(stateOf(run([...INSTALL, experiment()]).output), AS_SHIPPED);
+});
+
+test('an Experiment with only a mark still keeps its kind watched', () => {
+  const annotations = { 'katib-hydrate.dev/set': 'undoRecord=false' };
+  const marked = run([...INSTALL, { ...JAX, metadata: { ...JAX.metadata, annotations } }]).output;
+  assert.equal(stateOf(run(marked).output), WATCHING_JAX);
+});
+
+test('unless all three are ours to edit it is an error, but for a remembered Experiment', () => {
+  assert.equal(unwatchedIn(run([INSTALL[0], CONTROLLER, JAX])), ['error']);
+  assert.equal(unwatchedIn(run([INSTALL[0], ROLE, JAX])), ['error']);
+  const context = toYaml(...INSTALL);
+  assert.equal(unwatchedIn(render(toYaml(JAX), { context })), ['error']);
+  assert.equal(unwatchedIn(render(run([JAX]).output, { context })), ['warning']);
+});
+
+test('no rights are granted to a kind that we do not know', () => {
+  assert.equal(unwatchedIn(run([...INSTALL, sweepOf('OtherJob', 'specs')])), ['error']);
+});
+
+test('revert leaves the kind watched for as long as its Experiment is live', () => {
+  const { output } = run([...INSTALL, JAX]);
+  assert.equal(stateOf(revert(output, { keep: output }).output), WATCHING_JAX);
+  assert.equal(stateOf(revert(output).output), AS_SHIPPED);
+});
+
+test.run();
