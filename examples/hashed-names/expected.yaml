@@ -91,6 +91,8 @@ spec:
 
                     # Wait to be asked for the report.
                     while sleep 0.2; do
+                      # Leave with the trainer: the kubelet would take a second to stop this sidecar.
+                      [ -e "$handover.reported" ] && ! trainer_runs && exit 0
                       [ -e "$handover.trained" ] || continue
                       grep -qsx 'katib-hydrate: training has ended' /var/log/katib/metrics.log || continue
 

@@ -133,6 +133,8 @@ export interface Handover extends MetricsLocation {
   format: 'output' | 'file' | 'events';
   /** The collector is a native sidecar. Otherwise it is a regular container, which has to end by itself. */
   isSidecar: boolean;
+  /** No other regular container outlasts the trainer, so a sidecar that leaves with it is not restarted. */
+  endsWithTrainer: boolean;
   /** The trainer has a wrapper, which tells how it ended. */
   isWrapped: boolean;
   /** A wrapper may keep all of a script's output beside that of its last command. */

@@ -47,6 +47,7 @@ const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorS
 export function collectorScript(handover: Handover): string {
   const { format, path, isWrapped, isSidecar, restartsInPlace } = handover;
 
+  const leaves = isSidecar && isWrapped && !restartsInPlace && handover.endsWithTrainer;
   const load = format === 'events' && 'HANDOVER=$handover "$@" & # TensorFlow is slow to load.';
   return script([
     "# katib-hydrate collector: once training has ended, runs Katib's collector,",
@@ -62,6 +63,10 @@ export function collectorScript(handover: Handover): string {
         // Nothing stops a regular container, so it ends when no request can come any more.
         !isSidecar && `[ -e ${state('reported')} ] && exit 0`,
         !isSidecar && !restartsInPlace && 'trainer_runs || exit 0',
+        leaves && [
+          '# Leave with the trainer: the kubelet would take a second to stop this sidecar.',
+          `[ -e ${state('reported')} ] && ! trainer_runs && exit 0`,
+        ],
         `[ -e ${state('trained')} ] || continue`,
         format === 'output' && `${isWhole(quoted(path))} || continue`,
         attempt(handover),

@@ -105,6 +105,7 @@ export function planCollector(
       ...location,
       format,
       isSidecar,
+      endsWithTrainer: pod.containers.length === 1 && modes.istio !== 'wrap',
       isWrapped,
       mayWiden: served.some((other) => lastCommandScript(other, context)),
       stateFolder,

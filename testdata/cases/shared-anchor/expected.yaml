@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"5saxx","changes":[["new","0/spec/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/shareProcessNamespace","lk2v39"],["add","7/trialParameters/1:trialName","6i67mw"],["add","2/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/volumes/1:metrics-volume","18fnviu"],["new","2/containers/0:pytorch/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","1lgg97l"],["add","2/containers/0:pytorch/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","18ohza1"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"5saxx","changes":[["new","0/spec/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/shareProcessNamespace","lk2v39"],["add","7/trialParameters/1:trialName","6i67mw"],["add","2/trialSpec/spec/pytorchReplicaSpecs/Master/template/spec/volumes/1:metrics-volume","18fnviu"],["new","2/containers/0:pytorch/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","19mhzoi"],["add","2/containers/0:pytorch/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","18ohza1"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -62,6 +62,8 @@ spec:
 
                         # Wait to be asked for the report.
                         while sleep 0.2; do
+                          # Leave with the trainer: the kubelet would take a second to stop this sidecar.
+                          [ -e "$handover.reported" ] && ! trainer_runs && exit 0
                           [ -e "$handover.trained" ] || continue
                           grep -qsx 'katib-hydrate: training has ended' /var/log/katib/metrics.log || continue
 
