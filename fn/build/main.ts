@@ -33,7 +33,12 @@ const kubernetesSchema = writeGoTypes(join(root, 'fn', 'katib', 'go', 'table.js'
 const executable = 'dist/katib-hydrate.js';
 const inputs = [
   relative(root, kubernetesSchema),
-  ...bundle('fn/cli/main.ts', executable, { minify: true, banner: { js: '#!/usr/bin/env node' } }),
+  ...bundle('fn/cli/main.ts', executable, {
+    minify: true,
+    banner: { js: '#!/usr/bin/env node' },
+    // Node loads a script of plain functions about 10 ms sooner.
+    supported: { arrow: false },
+  }),
   ...bundle('fn/index.ts', 'dist/index.js', {}),
 ];
 chmodSync(join(root, executable), 0o755);

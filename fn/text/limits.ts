@@ -36,8 +36,11 @@ export function inputLimiter(): (text: string) => void {
   const used = { inputBytes: 0, separators: 0, objects: 0 };
   return (text) => {
     holdTo('inputBytes', (used.inputBytes += text.length));
-    for (const separator = /[\n,[{]|- /g; separator.test(text);)
-      holdTo('separators', ++used.separators);
-    for (const object = /apiVersion/g; object.test(text);) holdTo('objects', ++used.objects);
+    const count = (limit: keyof typeof used, sign: string) => {
+      for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1))
+        holdTo(limit, ++used[limit]);
+    };
+    for (const separator of ['\n', ',', '[', '{', '- ']) count('separators', separator);
+    count('objects', 'apiVersion');
   };
 }
