@@ -8,9 +8,11 @@ import {
   job,
   NAMESPACE,
   NEVER_ENDS,
+  RATE,
   type Scenarios,
   SERVICES,
   SUCCEEDS,
+  TRAIN,
 } from '../player/scenario';
 
 const ofKueue = (kind, spec) => ({
@@ -60,6 +62,22 @@ const FETCH = {
   command: ['sh', '-c', `[ "$(echo read | nc data.${SERVICES} 8000)" = data ]`],
 };
 
+/** Flux's substitution: it halves `$$`, fills in variables, and stops at any other `${`. */
+function substitute(object) {
+  const text = JSON.stringify(object).replace(/\$\$|\$\{[^}]*\}?/g, (found) => {
+    if (found !== '$$' && found !== '${DATASET}') throw new Error(`Flux would stop at ${found}`);
+    return found === '$$' ? '$' : 'digits';
+  });
+  Object.assign(object, JSON.parse(text));
+}
+
+const FOR_FLUX = JSON.parse(
+  JSON.stringify(experiment({ container: { command: [TRAIN, RATE, '${DATASET}'] } })).replaceAll(
+    '${trial',
+    () => '$${trial',
+  ),
+);
+
 export const scenarios: Scenarios = {
   'a queue that the trainer fills': {
     ...queued(SMALL, SMALL),
@@ -94,6 +112,15 @@ export const scenarios: Scenarios = {
     }),
     verdicts: { hydrated: { ...SUCCEEDS, proxy: 'native' } },
   },
+
+  ...forEach(['native', 'container', 'webhook'], (mode) => ({
+    [`Flux's substitution, collector ${mode}`]: {
+      experiment: FOR_FLUX,
+      config: { collector: { mode } },
+      afterHydration: substitute,
+      verdicts: { hydrated: { ...SUCCEEDS, collector: mode, args: ['--rate=0.1', 'digits'] } },
+    },
+  })),
 
   "Linkerd's proxy": {
     experiment: experiment({ metadata: { annotations: { 'linkerd.io/inject': 'enabled' } } }),
