@@ -90,4 +90,20 @@ test('results follow a last item that has no final newline', () => {
   assert.equal(Object.keys(list), ['kind', 'items', 'results']);
 });
 
+test('results are laid out alike before and after an edit parts the anchors of the items', () => {
+  const input = `kind: ResourceList
+items:
+- &all
+${toYaml(experiment()).replace(/^(?=.)/gm, '  ')}functionConfig:
+    <<: *all
+    apiVersion: katib-hydrate.dev/v1beta1
+    kind: KatibHydrate
+    metadata: {name: hydrate}
+    spec: {}
+`;
+  const { ok, output } = hydrateResourceList(input);
+  assert.ok(ok);
+  assert.fixture(hydrateResourceList(output).output, output);
+});
+
 test.run();

@@ -50,6 +50,8 @@ export class ResourceList {
     if (value.length > 0) patch.push({ op: 'add', path, value });
     else if (at(frame.value, 'results') !== undefined) patch.push({ op: 'remove', path });
     if (pieces) return this.whole.withItems(texts.map(withSettledComments), patch);
-    return new Manifest(texts[0] ?? frame.yaml.text, origin).patched(patch);
+    // An edit may have parted the items' anchors. The next run then cuts them, and must lay results out alike.
+    const edited = new Manifest(texts[0] ?? frame.yaml.text, origin).cut();
+    return edited.withItems(edited.pieces?.items.map(({ yaml }) => yaml.text) ?? [], patch);
   }
 }
