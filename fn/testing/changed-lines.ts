@@ -1,7 +1,7 @@
 /** The part of law 1 that is about lines. */
 import { diffLines } from 'diff';
 import { deepStrictEqual } from 'node:assert';
-import { isCollection, isPair, parseDocument, visit } from 'yaml';
+import { isCollection, isPair, isSeq, parseDocument, visit } from 'yaml';
 import { commentsIn, readAll } from './second-reader';
 
 /** Each line that is gone has to hold a value that changed or moved, an alias, or brackets that were added to. */
@@ -55,6 +55,7 @@ function openLines(text, newValue) {
     valuesAt(root, keys)
       .flatMap((value) => (Array.isArray(value) ? [value, ...value] : [value]))
       .filter((value) => JSON.stringify(value) === json).length;
+  const size = (root, keys) => valuesAt(root, keys).flat().length;
   const oldValue = document.toJS({ maxAliasCount: -1 });
   const found = { aliased: [], grown: [] };
   visit(document, {
@@ -67,7 +68,10 @@ function openLines(text, newValue) {
       if (node.anchor && hasChanged())
         found.aliased.push(lineAt(text.lastIndexOf(`&${node.anchor}`, node.range[0])));
       if (isCollection(node) && node.flow) {
-        if (hasChanged()) found.grown.push(lineAt(node.range[0]), lineAt(node.range[1] - 1));
+        // An item that has left its list takes its brackets along.
+        const hasLeft = isSeq(path.at(-1)) && size(newValue, keys) < size(oldValue, keys);
+        const lines = [lineAt(node.range[0]), lineAt(node.range[1] - 1)];
+        if (hasChanged()) found[hasLeft ? 'aliased' : 'grown'].push(...lines);
       } else if (isDocument(node.value, keys)) {
         const inner = openLines(node.value, readAll(valuesAt(newValue, keys)[0])[0]);
         found.aliased.push(...inner.aliased);
