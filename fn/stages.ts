@@ -1,7 +1,7 @@
 /** The stages of a run, in order: undo, recall, plan, transform, check. No text is written yet. */
 import { CHECKS } from './checks';
 import { findingsOf } from './checks/check';
-import { missingFromLock } from './checks/memory';
+import { missingFromLock, revertedLabels } from './checks/memory';
 import { lostWithoutConfig } from './checks/missing-config';
 import { refusedUpdates } from './checks/updates';
 import type { Config } from './config/config';
@@ -107,6 +107,7 @@ export function revert(
   return {
     findings: [
       ...[...restorations.values()].flatMap((restoration) => restoration.findings()),
+      ...revertedLabels(reverted),
       ...refusedUpdates(reverted, () => [...memories.against, ...memories.live]),
     ],
     patchOf: (stored) =>

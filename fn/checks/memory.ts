@@ -1,7 +1,9 @@
 /** What a run did on account of a memory, and where a memory misleads. */
 import { finding, type Finding } from '../findings/finding';
+import type { Inventory } from '../inventory/inventory';
 import { collectorName, filtersOf, metricsLocation, STOCK_COLLECTORS } from '../katib/collector';
 import { metricNames } from '../katib/defaults';
+import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { ownerOf, type TrialOwner } from '../katib/trial-owner';
 import type { Memory } from '../memory/memory';
 import { originOf } from '../memory/origin';
@@ -19,10 +21,11 @@ export const keptExperiments: Check = function* ({ inventory, kept }) {
       remembered === experiment.asRead && recordOf(remembered)?.version !== VERSION;
     const unread =
       isUnproven && unreadBy(collectorArguments(after), ownerOf(experiment, inventory));
+    const raw = recordOf(remembered) ? '' : ', where it is not hydrated';
     const code = pod === 1 ? 'old-pod-kept' : 'live-experiment-kept';
     yield unread
       ? finding('kept-collector-stale', place, { unread })
-      : finding(code, place, { from, field: showPath(differs) });
+      : finding(code, place, { from: from + raw, field: showPath(differs) });
   }
 };
 
@@ -70,6 +73,14 @@ export const skippedCopies: Check = function* ({ inventory }) {
       yield finding('skipped-copy', experiment.place(NAME_PATH), {});
   }
 };
+
+/** `inventory` has the reverted values. */
+export function* revertedLabels(inventory: Inventory): Iterable<Finding> {
+  const label = (value: Json) => at(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL);
+  for (const namespace of inventory.ofKind('', 'Namespace'))
+    if (label(namespace.stored) === 'enabled' && label(inventory.current(namespace)) !== 'enabled')
+      yield finding('label-reverted', namespace.place(), {});
+}
 
 /** An entry that was renamed after we hydrated it is one that no render will find. */
 export function* missingFromLock({ inventory }: Run, lock: Memory): Iterable<Finding> {

@@ -2,6 +2,7 @@
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
+import { LOCK_TITLE } from '../memory/lock';
 import type { Memory } from '../memory/memory';
 import { isMadeFrom, originOf, type Remembered } from '../memory/origin';
 import { firstChange, firstDifference, storedSpec } from '../memory/stored-spec';
@@ -20,7 +21,7 @@ export function* refusedUpdates(
     const refusals = sides.flatMap((side) => {
       const verdicts = side
         .named(experiment, inventory.nameOf(experiment))
-        .map((live) => refusalOf(experiment, inventory.current(experiment), live));
+        .map((live) => refusalOf(experiment, inventory.current(experiment), live, side));
       return verdicts.includes(undefined) ? [] : (verdicts.at(-1) ?? []);
     });
     yield* refusals.slice(0, 1);
@@ -32,11 +33,19 @@ export function* refusedUpdates(
   }
 }
 
-function refusalOf(experiment: Resource, value: JsonMap, live: Remembered): Finding | undefined {
+function refusalOf(
+  experiment: Resource,
+  value: JsonMap,
+  live: Remembered,
+  side: Memory,
+): Finding | undefined {
   const changed = firstChange(live.stored, value);
   if (changed) {
     const [path = changed, cause] = causeOf(experiment, live);
-    return finding('live-experiment-changed', experiment.place(path), { cause });
+    // A lock is taken before the apply, which may have failed.
+    const ifStale =
+      side.title === LOCK_TITLE ? '. If it is not live, delete its line in the lock' : '';
+    return finding('live-experiment-changed', experiment.place(path), { cause: cause + ifStale });
   }
 
   const edit = live.stored.status && firstDifference(storedSpec(live.stored), storedSpec(value));

@@ -25,10 +25,13 @@ export function print(text: string): void {
   }
 }
 
-/** These go to stderr, which is all that kustomize shows. Whoever has just changed the config must hear of what is kept. */
+/** Whoever has just changed the config, or is leaving, must hear of these. */
+const SHOWN_INFOS = ['live-experiment-kept', 'label-reverted'];
+
+/** These go to stderr, which is all that kustomize shows. */
 export function conclude(findings: readonly Finding[]): number {
   const shown = findings.filter(
-    ({ severity, code }) => severity !== 'info' || code === 'live-experiment-kept',
+    ({ severity, code }) => severity !== 'info' || SHOWN_INFOS.includes(code),
   );
   if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;

@@ -3,7 +3,7 @@ import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn, readStream } from '../krm/stream';
-import { experimentsIn, isLock } from './lock';
+import { experimentsIn, isLock, LOCK_TITLE } from './lock';
 import { Memory } from './memory';
 import type { Remembered } from './origin';
 
@@ -40,7 +40,7 @@ export function memoriesOf(
   const listed = (title: string, listings: readonly Listing[]) =>
     listings.length > 0 ? [memory(title, listings.flatMap(objectsOf))] : [];
   const locks = objects.filter(isLock);
-  const lock = locks.length > 0 ? memory('the lock', locks) : undefined;
+  const lock = locks.length > 0 ? memory(LOCK_TITLE, locks) : undefined;
   return {
     live: [...listed('--keep', keep), ...(lock ? [lock] : [])],
     against: listed('--against', against),

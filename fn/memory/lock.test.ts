@@ -102,4 +102,15 @@ test('check warns of a lock that was taken after a later prefix, on the source a
     );
 });
 
+test('an edit that the lock forbids names the way out for an Experiment that was never applied', () => {
+  const source = toYaml(experiment());
+  const lock = cli(['lock'], { input: render(source).output }).stdout;
+  const edited = source.replace('train.py', 'other.py');
+  assert.match(
+    render(edited, { context: lock }).findings[0].message,
+    'delete its line in the lock',
+  );
+  assert.ok(render(edited, { context: lock.replace(/^ {2}- .*\n/m, '') }).ok);
+});
+
 test.run();

@@ -14,6 +14,7 @@ import { withoutCounts } from '../undo/source-hash';
 import type { Remembered } from './origin';
 
 export const LOCK_KIND = 'KatibHydrateLock';
+export const LOCK_TITLE = 'the lock';
 
 const HEAD = `# Written by \`katib-hydrate lock\`: the Experiments that are live, and so must not change.
 # After a git conflict, run: katib-hydrate lock FILE -o FILE

@@ -25,7 +25,7 @@ export const MEMORY_ENTRIES = {
   'live-experiment-kept': {
     severity: 'info',
     message:
-      'This keeps its spec from {from}. A new one would differ at {field}; the setting rehydrate asks for that',
+      'This keeps its spec from {from}. A new one would differ at {field}: to get that, rename it or list it in rehydrate',
     remedy:
       'To have it hydrated anew, give it a new name, or delete the live one and list it in rehydrate.',
     why: 'Katib refuses edits to a live Experiment, so one whose source is as it was stays as it is, whatever the config, katib-config or this release now say.',
@@ -33,9 +33,9 @@ export const MEMORY_ENTRIES = {
   'old-pod-kept': {
     severity: 'warning',
     message:
-      'This keeps the pod of release 0.1 from {from}, which can lose a trial. A new one would differ at {field}',
+      'This keeps its pod from {from}, which is of edition 1 and can lose a trial. A new one would differ at {field}',
     remedy: 'Give it a new name, or delete the live one and list it in rehydrate.',
-    why: 'That pod reports once, after the job may have succeeded. Katib refuses edits to a live Experiment, so it cannot be mended in place.',
+    why: 'That pod, which release 0.1 and a v1alpha1 config wrote, reports once, after the job may have succeeded. Katib refuses edits to a live Experiment, so it cannot be mended in place.',
   },
   'kept-collector-stale': {
     severity: 'error',
@@ -50,6 +50,14 @@ export const MEMORY_ENTRIES = {
       'This is skipped, but was hydrated from another source, whose name or settings its pod may hold',
     remedy: 'Remove the skip annotation, which a live Experiment does not need.',
     why: 'A copy of hydrated text can mount the claim of the original, or report its metrics. A render mends that, unless it is told to skip the object.',
+  },
+  'label-reverted': {
+    severity: 'info',
+    message:
+      "This Namespace loses Katib's label, without which no Experiment in it can be created, changed or deleted. Unless none is left there, label it yourself",
+    remedy:
+      'Put katib.kubeflow.org/metrics-collector-injection: enabled in its source, or revert with --keep.',
+    why: "Katib's webhook refuses every update in such a Namespace, the removal of its own finalizer too. `--keep` and a lock spare the Namespaces of live Experiments.",
   },
   'rehydrate-in-config': {
     severity: 'warning',

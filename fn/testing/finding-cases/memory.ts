@@ -1,9 +1,9 @@
 /** Findings about live Experiments and the memories of them. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { render } from '../../index';
+import { render, revert } from '../../index';
 import { lockText } from '../../memory/lock';
-import { configText, experiment, hydrated, NOTHING_LIVE } from '../builders';
+import { configText, experiment, hydrated, namespace, NOTHING_LIVE } from '../builders';
 import { cli } from '../cli';
 import { ROOT } from '../paths';
 import { toYaml } from '../second-reader';
@@ -37,6 +37,10 @@ function copied(annotations) {
   return [copy];
 }
 
+const reverted =
+  (home, options = {}) =>
+  () =>
+    revert(render(toYaml(home, experiment())).output, options).findings;
 const lockOfLive = () => cli(['lock'], { input: render(LIVE).output }).stdout;
 const checkedWith = (lock) => () =>
   command({ '-': LIVE, lock: lock() }, 'check', '--context', 'lock')();
@@ -63,6 +67,12 @@ export const MEMORY_CASES = {
       rendered([NOWHERE], {}, { keep: TWINS, namespace: 'team' }),
     ],
   ],
+  'label-reverted': remedies(reverted(namespace()), {
+    'in its source': reverted(
+      namespace('team', { 'katib.kubeflow.org/metrics-collector-injection': 'enabled' }),
+    ),
+    '--keep': reverted(namespace(), { keep: render(LIVE).output }),
+  }),
   'live-experiment-kept': remedies(of(LIVE, { keep: LIVE }), {
     'a new name': of(toYaml(RENAMED), { keep: LIVE }),
     rehydrate: of(LIVE, { keep: LIVE, set: ANEW }),
