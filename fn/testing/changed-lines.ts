@@ -1,7 +1,7 @@
 /** The part of law 1 that is about lines. */
 import { diffLines } from 'diff';
 import { deepStrictEqual } from 'node:assert';
-import { isCollection, isPair, isSeq, parseDocument, visit } from 'yaml';
+import { isCollection, isMap, isPair, isSeq, parseDocument, visit } from 'yaml';
 import { commentsIn, readAll } from './second-reader';
 
 /** Each line that is gone has to hold a value that changed or moved, an alias, or brackets that were added to. */
@@ -44,7 +44,7 @@ function isSubsequence(part, whole) {
   return [...part].every((character) => (at = whole.indexOf(character, at) + 1) > 0);
 }
 
-/** The lines with an alias, and those with the anchor or a bracket of a value that has changed. */
+/** The lines with an alias or of an item that has moved, and those with the anchor or a bracket of a value that has changed. */
 function openLines(text, newValue) {
   const document = parseDocument(text, { version: '1.1' });
   const lineAt = (offset) => text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0];
@@ -55,7 +55,10 @@ function openLines(text, newValue) {
     valuesAt(root, keys)
       .flatMap((value) => (Array.isArray(value) ? [value, ...value] : [value]))
       .filter((value) => JSON.stringify(value) === json).length;
-  const size = (root, keys) => valuesAt(root, keys).flat().length;
+  const namesAt = (keys) =>
+    valuesAt(newValue, keys)
+      .flat()
+      .map((item) => item?.name);
   const oldValue = document.toJS({ maxAliasCount: -1 });
   const found = { aliased: [], grown: [] };
   visit(document, {
@@ -67,11 +70,13 @@ function openLines(text, newValue) {
       // Its aliases become copies, so nothing needs the anchor.
       if (node.anchor && hasChanged())
         found.aliased.push(lineAt(text.lastIndexOf(`&${node.anchor}`, node.range[0])));
+      // A named item that has left its list may be spelled anew where it goes.
+      const name =
+        isSeq(path.at(-1)) && isMap(node) && node.toJS(document, { maxAliasCount: -1 }).name;
+      if (name && !namesAt(keys).includes(name))
+        found.aliased.push(lineAt(node.range[0]), ...text.slice(...node.range).split('\n'));
       if (isCollection(node) && node.flow) {
-        // An item that has left its list takes its brackets along.
-        const hasLeft = isSeq(path.at(-1)) && size(newValue, keys) < size(oldValue, keys);
-        const lines = [lineAt(node.range[0]), lineAt(node.range[1] - 1)];
-        if (hasChanged()) found[hasLeft ? 'aliased' : 'grown'].push(...lines);
+        if (hasChanged()) found.grown.push(lineAt(node.range[0]), lineAt(node.range[1] - 1));
       } else if (isDocument(node.value, keys)) {
         const inner = openLines(node.value, readAll(valuesAt(newValue, keys)[0])[0]);
         found.aliased.push(...inner.aliased);

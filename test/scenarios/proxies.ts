@@ -94,10 +94,10 @@ export const scenarios: Scenarios = {
     },
   })),
 
-  // From Istio 1.27 only "false" opts out.
-  'an opt-out spelt "False"': {
+  // From Istio 1.27 only "false" opts out. Its CNI plugin takes "False" too, and such a stock pod fails.
+  'an opt-out spelt "no"': {
     experiment: experiment({
-      metadata: { annotations: { 'sidecar.istio.io/inject': 'False' } },
+      metadata: { annotations: { 'sidecar.istio.io/inject': 'no' } },
       spec: EARLY_STOPPING,
     }),
     readsData: false,
