@@ -186,17 +186,20 @@ export const STRICT_MTLS = {
   spec: { mtls: { mode: 'STRICT' } },
 };
 
+const OF_SUGGESTION = { matchLabels: { 'katib.kubeflow.org/suggestion': EXPERIMENT } };
+
 /** Strict mTLS in an ambient namespace, but for the suggestion, which Katib may call from outside the mesh. */
 export const STRICT_AMBIENT = [
   STRICT_MTLS,
-  {
+  ...Object.entries({
+    PeerAuthentication: { mtls: { mode: 'PERMISSIVE' } },
+    AuthorizationPolicy: { rules: [{}] },
+  }).map(([kind, spec]) => ({
     ...STRICT_MTLS,
+    kind,
     metadata: { name: 'suggestion' },
-    spec: {
-      selector: { matchLabels: { 'katib.kubeflow.org/suggestion': EXPERIMENT } },
-      mtls: { mode: 'PERMISSIVE' },
-    },
-  },
+    spec: { selector: OF_SUGGESTION, ...spec },
+  })),
 ];
 
 /** A Sidecar under which a pod reaches the Services that `hosts` name, those of `train`, and no more. */

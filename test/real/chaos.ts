@@ -30,7 +30,7 @@ const KINDS = {
 
 const sweepOf = (maxTrialCount) => ({
   maxTrialCount,
-  parallelTrialCount: 2,
+  parallelTrialCount: 3,
   parameters: [
     { name: 'rate', parameterType: 'double', feasibleSpace: { min: '0.1', max: '0.9' } },
   ],
@@ -75,8 +75,11 @@ async function disturbed(work, disturbances) {
   const over = new AbortController();
   const counts = {};
   const loops = Object.entries(disturbances).map(async ([name, [seconds, strike]]) => {
-    const pause = () => sleep(2000 * seconds * Math.random(), true, over).catch(() => false);
-    for (counts[name] = 0; await pause();) if (await strike()) counts[name]++;
+    const pause = (ms) => sleep(ms, true, over).catch(() => false);
+    counts[name] = 0;
+    // Trainings are short, so many a strike comes too late, and is tried again at once.
+    for (let hit = true; await pause(hit ? 2000 * seconds * Math.random() : 500);)
+      if ((hit = await strike())) counts[name]++;
   });
   await Promise.all([work.finally(() => over.abort()), ...loops]);
   return counts;
