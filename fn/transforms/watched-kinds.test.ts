@@ -69,6 +69,14 @@ test('a kind that katib-config lacks is listed and granted once, and the control
   assert.equal(unwatchedIn(run(objects)), []);
 });
 
+test("Katib's webhook finds a Tekton pod's Trial only through its TaskRun", () => {
+  const trialSpec = { apiVersion: 'tekton.dev/v1', kind: 'PipelineRun', spec: {} };
+  const [{ resources }] = stateOf(
+    run([...INSTALL, experiment({ template: { trialSpec } })]).output,
+  ).granted;
+  assert.equal(resources, ['pipelineruns', 'taskruns']);
+});
+
 test('where katib-config lists none, Jobs stay watched', () => {
   assert.equal(stateOf(run([listing(undefined), ROLE, CONTROLLER, JAX]).output), WATCHING_JAX);
 });

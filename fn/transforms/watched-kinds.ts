@@ -16,19 +16,26 @@ export const watchTrialKinds: Transform = function* ({ inventory }) {
   const [role] = inventory.active(controllerRoles(inventory));
   const [controller] = inventory.active(katibWorkloads(inventory, 'controller'));
   if (!katibConfig || inventory.isSkipped(katibConfig) || !role || !controller) return;
-  const lacking = [...inventory.experiments, ...inventory.trials]
-    .flatMap((owner) => unwatchedKind(owner, inventory) ?? [])
-    // Only of the kinds that we know is the plural sure.
-    .filter(({ group, kind }) => JOB_KINDS.some((row) => row.group === group && row.kind === kind));
-  const kinds = new Map(lacking.map((found) => [found.entry, found]));
+  const lacking = [...inventory.experiments, ...inventory.trials].flatMap(
+    (owner) => unwatchedKind(owner, inventory) ?? [],
+  );
+  const kinds = new Map(
+    lacking.flatMap(({ group, kind, entry }) => {
+      // Only of the kinds that we know are the rights sure.
+      const row = JOB_KINDS.find((known) => known.group === group && known.kind === kind);
+      return row ? [[entry, row]] : [];
+    }),
+  );
   if (kinds.size === 0) return;
 
-  const sorted = [...kinds.values()].sort((left, right) => (left.entry < right.entry ? -1 : 1));
+  const sorted = [...kinds].sort(([left], [right]) => (left < right ? -1 : 1));
+
   // Where it lists none, its default has to be spelled out.
   yield setting(katibConfig, WATCHED, watchedKinds(inventory));
-  yield setting(controller, RESTART, sorted.map(({ entry }) => entry).join(','));
-  for (const { group, kind, entry } of sorted) {
-    const rule = { apiGroups: [group], resources: [`${kind.toLowerCase()}s`], verbs: VERBS };
+  yield setting(controller, RESTART, sorted.map(([entry]) => entry).join(','));
+  for (const [entry, { group, kind, podOwner }] of sorted) {
+    const resources = [`${kind.toLowerCase()}s`, ...(podOwner ? [podOwner] : [])];
+    const rule = { apiGroups: [group], resources, verbs: VERBS };
     yield { resource: katibConfig, edit: (editor) => editor.append(WATCHED, entry) };
     yield { resource: role, edit: (editor) => editor.append(['rules'], rule) };
   }

@@ -34,6 +34,8 @@ export interface JobKind {
   container?: string;
   /** What Katib fills in for an inline template of this kind. */
   katibDefaults?: JsonMap;
+  /** The resource of its group that owns its pods. Katib's webhook adds no collector unless it may read that. */
+  podOwner?: string;
   /** What its operator fills in within a command. */
   references?: RegExp;
   /** For a kind whose pods come from another object. */
@@ -212,6 +214,7 @@ export const JOB_KINDS: readonly JobKind[] = [
     group: 'tekton.dev',
     kind: 'PipelineRun',
     pods: pipelineRunPods,
+    podOwner: 'taskruns',
     references: /\$\((?:params|results|workspaces|context|steps?|tasks)[.[][^)]*\)/g,
   },
 ];
