@@ -10,7 +10,6 @@ import { Inventory, isActive } from './inventory/inventory';
 import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
-
 import { type GivenMemories, memoriesOf } from './memory/given';
 import { keep } from './memory/kept';
 import { isLock } from './memory/lock';

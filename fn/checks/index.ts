@@ -19,7 +19,6 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
-
 import { metricsVolumes } from './reports';
 import {
   earlyStopping,

@@ -5,7 +5,6 @@ import { metricsLocation, type MetricsLocation } from '../katib/collector';
 import type { Trainer } from '../plan/plan';
 import { mountAt } from '../plan/collector/volumes';
 import { asText, at, type Json, listAt, stringAt } from '../text/json';
-
 import type { Check } from './check';
 import { type PlacedPod, podsIn } from './trial-pods';
 

@@ -3,7 +3,6 @@ import type { Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Dataplane } from '../istio/namespaces';
 import type { PlannedTrial } from '../plan';
-
 import { type Check, findingsOf, inUse } from './check';
 import { dataplaneIn } from './kinds/proxies';
 

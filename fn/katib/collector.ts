@@ -1,7 +1,6 @@
 /** The collector as Katib's pod webhook would configure it. */
 import { posix } from 'node:path';
 import { asText, type Json, listAt, stringAt } from '../text/json';
-
 import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
 import type { TrialOwner } from './trial-owner';
 

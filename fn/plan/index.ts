@@ -1,5 +1,4 @@
 /** The stage that decides. Transforms and checks read what it returns. */
-
 import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';

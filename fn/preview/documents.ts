@@ -2,7 +2,6 @@
 import type { Config } from '../config/config';
 import { fail, showObject } from '../findings/finding';
 import { type Inventory, isUnserved } from '../inventory/inventory';
-
 import { blockDocument } from '../text/edit/fragments';
 import { asText, type JsonMap, mapAt, showPath } from '../text/json';
 import { doubleQuoted, needsEscapes } from '../text/scalars';

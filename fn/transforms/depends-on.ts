@@ -3,7 +3,6 @@ import type { Inventory } from '../inventory/inventory';
 import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
-
 import { templateReference } from '../workloads/templates';
 import { setting, type Transform } from './transform';
 

@@ -1,6 +1,5 @@
 import { katibConfigIn } from '../inventory/config-maps';
 import { controllerRoles, katibWorkloads } from '../katib/install';
-
 import { JOB_KINDS } from '../workloads/job-kinds';
 import { unwatchedKind, WATCHED, watchedKinds } from '../workloads/watched-kinds';
 import { setting, type Transform } from './transform';
@@ -29,7 +28,6 @@ export const watchTrialKinds: Transform = function* ({ inventory }) {
   if (kinds.size === 0) return;
 
   const sorted = [...kinds].sort(([left], [right]) => (left < right ? -1 : 1));
-
   // Where it lists none, its default has to be spelled out.
   yield setting(katibConfig, WATCHED, watchedKinds(inventory));
   yield setting(controller, RESTART, sorted.map(([entry]) => entry).join(','));

@@ -1,11 +1,9 @@
 /** Lets objects opt out of Katib's webhooks by label, and opts out Katib's own pods. */
 import type { Config } from '../config/config';
 import { finding } from '../findings/finding';
-
 import { type KatibWebhook, katibWebhooks, katibWorkloads } from '../katib/install';
 import { KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
-
 import { at, listAt, type Path } from '../text/json';
 import { jobKindOf } from '../workloads/job-kinds';
 import { StrictReader } from '../krm/strict-reader';

@@ -9,7 +9,6 @@ import type { Resource } from '../krm/resource';
 import { embeddedMap, embeddedOrError } from '../text/embedded';
 import { TextError } from '../text/error';
 import { isAbsent, isMap, type Path, stringAt } from '../text/json';
-
 import { hasRecord } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 

@@ -11,7 +11,6 @@ import { mapAt } from '../../text/json';
 import { type Check, findingsOf } from '../check';
 import { collector } from './collector';
 import { algorithms, counts, name, objective, searchSpace } from './experiment';
-
 import { metadata } from './metadata';
 import { type Refusal, refusal } from './rule';
 import { template } from './template';

@@ -1,7 +1,6 @@
 /** What a namespace's quotas and LimitRanges refuse of one pod, however empty the namespace is. */
 import type { Inventory } from '../../inventory/inventory';
 import { quantityOf } from '../../katib/go/quantity';
-
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 
