@@ -61,7 +61,6 @@ export function collectorFlags(
   { trialName, dbManager, path, waitAll }: FlagValues,
 ): [flag: string, value: string][] {
   const { collectorKind, collectorSpec, objective } = owner;
-
   const formats = {
     StdOut: 'TEXT',
     File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
