@@ -74,7 +74,12 @@ function openLines(text, newValue) {
       const name =
         isSeq(path.at(-1)) && isMap(node) && node.toJS(document, { maxAliasCount: -1 }).name;
       if (name && !namesAt(keys).includes(name))
-        found.aliased.push(lineAt(node.range[0]), ...text.slice(...node.range).split('\n'));
+        for (
+          let at = node.range[0];
+          at < node.range[1];
+          at = text.indexOf('\n', at) + 1 || Infinity
+        )
+          found.aliased.push(lineAt(at));
       if (isCollection(node) && node.flow) {
         if (hasChanged()) found.grown.push(lineAt(node.range[0]), lineAt(node.range[1] - 1));
       } else if (isDocument(node.value, keys)) {
