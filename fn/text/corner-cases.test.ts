@@ -79,4 +79,11 @@ test('lines are counted rightly when offsets go back', () => {
   assert.equal([6, 2, 4].map(lineCounter('a\nb\nc\nd\n')), [3, 1, 2]);
 });
 
+test('under an indentation indicator, a last line of spaces is content', () => {
+  const yaml = new YamlText('a: |2-\n   x\n   \n\nb: 1\n');
+  assert.equal(yaml.value, { a: ' x\n ', b: 1 });
+  const edited = yaml.patched([{ op: 'add', path: ['c'], value: 2, before: 'b' }]);
+  assert.equal(new YamlText(edited).value, { a: ' x\n ', c: 2, b: 1 });
+});
+
 test.run();

@@ -1,4 +1,4 @@
-/** The package's lexer, allowing two things that YAML forbids and Go's reader, and so kubectl, does not. */
+/** The package's lexer, made to agree with Go's reader, and so with kubectl, where the two differ. */
 import { Lexer } from 'yaml';
 
 /** What the package keeps private. Its version is locked and bundled, and tests cover each use. */
@@ -6,6 +6,10 @@ interface Internals extends Pick<Lexer, 'lex'> {
   /** The least indentation that a further line of the node must have. */
   indentNext: number;
   flowLevel: number;
+  /** -1 unless the header gives one. */
+  blockScalarIndent: number;
+  blockScalarKeep: boolean;
+  parseBlockScalar(): Generator<string, unknown>;
   charAt(ahead: number): string | undefined;
   parseFlowCollection(): Generator<string, unknown>;
   parseQuotedScalar(): Generator<string, unknown>;
@@ -20,6 +24,12 @@ class GoLexer extends (Lexer as unknown as new () => Internals) {
 
   override parseQuotedScalar() {
     return this.atAnyIndentation(super.parseQuotedScalar());
+  }
+
+  /** Under an indentation indicator the package would cut off last lines of spaces, which are content. */
+  override parseBlockScalar() {
+    this.blockScalarKeep ||= this.blockScalarIndent >= 0;
+    return super.parseBlockScalar();
   }
 
   /** The dash of `[cat, -]` is a string. */
