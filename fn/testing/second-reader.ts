@@ -16,9 +16,13 @@ export function objectsIn(text) {
 }
 
 export function toYaml(...objects) {
-  return objects
-    .map((object) => dump(JSON.parse(JSON.stringify(object)), { lineWidth: -1 }))
-    .join('---\n');
+  return (
+    objects
+      .map((object) => dump(JSON.parse(JSON.stringify(object)), { lineWidth: -1 }))
+      .join('---\n')
+      // Go takes these for numbers, where this writer does not.
+      .replace(/(?<=^ *(?:- |\S+: )+)[-+]_[\d_]*\d[\d_]*$/gm, "'$&'")
+  );
 }
 
 export function commentsIn(text) {
