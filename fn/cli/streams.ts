@@ -1,6 +1,6 @@
 /** Blocking reads and writes, so that nothing is still queued when the process exits. */
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { holdTo } from '../text/limits';
+import { holdTo, LIMITS } from '../text/limits';
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
@@ -30,13 +30,15 @@ function retrying(transfer: () => number): number {
 
 /** Stops at the size limit, of which `alreadyRead` bytes are used up, however much is on offer. */
 export function readAll(descriptor: number, alreadyRead: number): Buffer {
+  // A file comes in one piece, which needs no copy.
+  const whole = Math.min(fstatSync(descriptor).size, LIMITS.inputBytes);
   const chunks: Buffer[] = [];
-  for (let size = alreadyRead; ;) {
-    const chunk = Buffer.allocUnsafe(PIPE_BYTES);
+  for (let size = alreadyRead, room = whole || PIPE_BYTES; ; room = PIPE_BYTES) {
+    const chunk = Buffer.allocUnsafe(room);
     const count = retrying(() => readSync(descriptor, chunk));
-    if (count === 0) return Buffer.concat(chunks);
+    if (count === 0) return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
     holdTo('inputBytes', (size += count));
-    chunks.push(count < PIPE_BYTES ? Buffer.from(chunk.subarray(0, count)) : chunk);
+    chunks.push(count < room ? Buffer.from(chunk.subarray(0, count)) : chunk);
   }
 }
 
