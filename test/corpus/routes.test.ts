@@ -17,9 +17,13 @@ const test = suite('the memory, route by route');
 const example = (path) => readFileSync(join(EXAMPLES, path), 'utf8');
 const EMPTY_LOCK = example('kustomize/lock.yaml');
 const SWEEPS = Object.values(filesIn(corpusPath('katib-examples'))).join('\n---\n');
-const KATIB_CONFIG = toYaml(
-  objectsIn(readFileSync(corpusPath('katib-install.yaml'), 'utf8')).find(
-    ({ metadata }) => metadata.name === 'katib-config',
+/** What it takes for Katib to watch the examples' kinds. */
+const KATIB = toYaml(
+  ...objectsIn(readFileSync(corpusPath('katib-install.yaml'), 'utf8')).filter(
+    ({ kind, metadata }) =>
+      /^(?:ConfigMap katib-config|(?:ClusterRole|Deployment) katib-controller)$/.test(
+        `${kind} ${metadata.name}`,
+      ),
   ),
 );
 const ADDED = toYaml(experiment({ metadata: { name: 'added', namespace: 'argo' } }));
@@ -81,7 +85,7 @@ for (const [route, { files = {}, command }] of Object.entries(ROUTES))
     const sources = {
       ...files,
       'sweeps.yaml': SWEEPS,
-      'platform.yaml': `${toYaml(namespace('kubeflow'), namespace('argo'))}---\n${KATIB_CONFIG}`,
+      'platform.yaml': `${toYaml(namespace('kubeflow'), namespace('argo'))}---\n${KATIB}`,
       'added.yaml': toYaml(namespace('spare')),
       'hydrate.yaml': configWith({}),
     };
