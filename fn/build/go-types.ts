@@ -1,4 +1,4 @@
-/** Writes the table of the Go types into which Katib decodes its input.  */
+/** Writes the table of the Go types into which Katib decodes its input. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import EXPERIMENT from '../../schemas/experiment.schema.json';

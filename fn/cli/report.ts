@@ -93,11 +93,9 @@ export function report(findings: readonly Finding[], format: Format, colour: boo
 }
 
 function byPlace({ file = '', line = 0 }: Place, other: Place): number {
-  return file === (other.file ?? '')
-    ? line - (other.line ?? 0)
-    : file < (other.file ?? '')
-      ? -1
-      : 1;
+  const otherFile = other.file ?? '';
+  if (file === otherFile) return line - (other.line ?? 0);
+  return file < otherFile ? -1 : 1;
 }
 
 function annotation(found: Finding): string {

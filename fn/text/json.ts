@@ -22,8 +22,13 @@ export function child(value: Json | undefined, step: string | number): Json | un
 
 /** Assigns an own entry, even one named `__proto__`. */
 export function put(map: JsonMap, key: string, value: Json): void {
-  const entry = { enumerable: true, writable: true, configurable: true };
-  if (key === '__proto__') Object.defineProperty(map, key, { ...entry, value });
+  if (key === '__proto__')
+    Object.defineProperty(map, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   else map[key] = value;
 }
 

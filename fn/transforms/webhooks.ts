@@ -57,7 +57,7 @@ function* honour({ resource, path, value }: KatibWebhook, labels: string[]): Ite
 
 export const optOutWorkloads: Transform = function* ({ inventory, config }) {
   const isOff = config.webhooks.pods === 'ignore';
-  const workloads = [...katibWorkloads(inventory)];
+  const workloads = katibWorkloads(inventory);
   for (const [index, { kind, name, namespace }] of config.webhooks.exempt.entries()) {
     const found = inventory.resources
       .filter((one) => one.kind === kind && one.name === name && !inventory.isContext(one))

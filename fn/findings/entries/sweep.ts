@@ -28,7 +28,6 @@ export const SWEEP_ENTRIES = {
     remedy: 'Use that filter.',
     why: 'Python and Go print small numbers with an exponent, so the best trial can be stored as the worst.',
   },
-
   'failure-is-retried': {
     severity: 'info',
     message: 'A failing trial is retried six times before it counts towards maxFailedTrialCount',
