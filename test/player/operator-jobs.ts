@@ -5,6 +5,8 @@ const KINDS = {
   TFJob: { field: 'tfReplicaSpecs', container: 'tensorflow' },
   PyTorchJob: { field: 'pytorchReplicaSpecs', container: 'pytorch' },
   XGBoostJob: { field: 'xgbReplicaSpecs', container: 'xgboost' },
+  PaddleJob: { field: 'paddleReplicaSpecs', container: 'paddle' },
+  JAXJob: { field: 'jaxReplicaSpecs', container: 'jax' },
 };
 
 /** An Experiment of one of those kinds, with a number of replicas for each role. */

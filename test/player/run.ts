@@ -17,6 +17,8 @@ import { until } from './waiting';
 export const KATIB = 'kubeflow.org/v1beta1';
 export const KATIB_LABEL = { 'katib.kubeflow.org/metrics-collector-injection': 'enabled' };
 const ENDS = ['EarlyStopped', 'Succeeded', 'Failed', 'MetricsUnavailable'];
+/** Of Argo's and KubeRay's jobs. */
+const PHASES = { Succeeded: 'Succeeded', Complete: 'Succeeded', Failed: 'Failed', Error: 'Failed' };
 /** Several times the polling interval of a collector and of the kubelet. */
 const NEVER_MS = 10_000;
 
@@ -24,9 +26,8 @@ export const conditionOf = (trial) => ENDS.find((type) => isTrue(trial, type)) ?
 
 /** Whether a job of any kind has Succeeded, has Failed or is Running. */
 export function endOf(job) {
-  const { phase, conditions = [] } = job?.status ?? {};
-  if (phase)
-    return { Succeeded: 'Succeeded', Failed: 'Failed', Error: 'Failed' }[phase] ?? 'Running';
+  const { jobDeploymentStatus, phase = jobDeploymentStatus, conditions = [] } = job?.status ?? {};
+  if (phase) return PHASES[phase] ?? 'Running';
   if (['Complete', 'Completed', 'Succeeded'].some((type) => isTrue(job, type))) return 'Succeeded';
   const isDenied = conditions.some(
     ({ type, status }) => type === 'Succeeded' && status === 'False',

@@ -53,7 +53,7 @@ export interface Scenario {
   /** Called at the first `pause`, which then lasts until `run.resume()`. Others end by themselves. */
   disturb?: (run) => Promise<unknown>;
   /** On a real cluster it runs only if ON_REQUEST names this, and then apart from all other groups. */
-  onRequest?: 'database' | 'load' | 'timing' | 'pytorch';
+  onRequest?: 'database' | 'load' | 'timing' | 'pytorch' | 'ray';
   only?: 'real' | 'stand-ins';
   /** One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. */
   verdicts: Partial<Record<'hydrated' | 'stock' | 'unmeshed', Verdict>>;

@@ -32,6 +32,12 @@ const endsWith = (type) => ({
   failureCondition: 'status.conditions.#(type=="Failed")#|#(status=="True")#',
 });
 
+/** What Katib fills in for the training operator's older kinds. */
+const OF_MASTER = {
+  ...endsWith('Succeeded'),
+  primaryPodLabels: { 'training.kubeflow.org/job-role': 'master' },
+};
+
 /**
  * The first pod prints only what the second sends it, so a metric shows that they talked. `first` is a
  * pattern for its host name, and `address` is shell for how the second finds it.
@@ -230,6 +236,20 @@ export const scenarios: Scenarios = {
     ...talking(...MASTER),
     only: 'real',
     verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'native' } },
+  },
+
+  'a PaddleJob': {
+    experiment: operatorExperiment('PaddleJob', { Master: 1, Worker: 1 }, { template: OF_MASTER }),
+    ...talking(...MASTER),
+    only: 'real',
+    verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'native' } },
+  },
+
+  'a JAXJob': {
+    experiment: operatorExperiment('JAXJob', { Worker: 2 }, { template: OF_MASTER }),
+    ...talking('*-worker-0', '${host%-1}-0'),
+    only: 'real',
+    verdicts: { hydrated: { ...BOTH_TRAIN, collector: 'container' } },
   },
 
   'a template in a ConfigMap': {
