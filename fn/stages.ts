@@ -7,6 +7,7 @@ import { refusedUpdates } from './checks/updates';
 import type { Config } from './config/config';
 import { type Finding, hasErrors } from './findings/finding';
 import { Inventory, isActive } from './inventory/inventory';
+import { isSweep } from './krm/order';
 import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
@@ -18,6 +19,7 @@ import { recall } from './memory/recall';
 import { planRun, type Run } from './plan';
 import type { Operation } from './text/edit/operation';
 import type { JsonMap } from './text/json';
+import { budgetOf } from './text/limits';
 import { transform } from './transforms';
 import { hydrateOnce } from './transforms/once';
 import { hasRecord } from './undo/record';
@@ -44,6 +46,9 @@ export interface Outcome {
 /** The first stage. Those that are not ours to edit stay as they are stored. */
 function undo(input: readonly StoredResource[], given: Surroundings, isOurs = isActive) {
   const { force = false, namespace, context } = given;
+  const spendAliased = budgetOf('aliasedInAll');
+  for (const holder of new Set(input.filter(isSweep).map(({ holder }) => holder)))
+    spendAliased(holder.aliasedValues);
   const restorations = new Map(
     input.filter(isOurs).map((stored) => [stored, new Restoration(stored, force, namespace)]),
   );

@@ -70,7 +70,7 @@ export const primaryPods: Check = function* ({ inventory, trials }) {
 };
 
 export const earlyStopping: Check = function* ({ inventory }) {
-  for (const resource of inventory.active([...inventory.experiments, ...inventory.trials])) {
+  for (const resource of inventory.active(inventory.sweeps)) {
     const { stopsEarly, collectorKind: kind, isTrial } = ownerOf(resource, inventory);
     if (!stopsEarly || isFileCollector(kind)) continue;
     const place = resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']);

@@ -1,3 +1,4 @@
+import { TextError } from '../text/error';
 import type { Path } from '../text/json';
 import { CATALOGUE, type Code } from './catalogue';
 import type { Severity } from './entry';
@@ -57,11 +58,11 @@ export function fail<C extends Code>(code: C, place: Place, details: Details<C>)
   throw new Failure(finding(code, place, details));
 }
 
-/** The finding for anything thrown. Whatever is not a Failure is a fault of ours. */
+/** The finding for anything thrown. What is about neither the input nor a limit is a fault of ours. */
 export function findingOf(error: unknown): Finding {
-  return error instanceof Failure
-    ? error.finding
-    : finding('internal-error', {}, { problem: messageOf(error) });
+  if (error instanceof Failure) return error.finding;
+  const code = error instanceof TextError ? error.code : 'internal-error';
+  return finding(code, {}, { problem: messageOf(error) });
 }
 
 export function messageOf(error: unknown): string {

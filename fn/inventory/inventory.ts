@@ -18,7 +18,8 @@ export class Inventory {
   readonly resources: readonly Resource[];
   /** These two hold no context. */
   readonly experiments: readonly Resource[];
-  readonly trials: readonly Resource[];
+  /** The Experiments, and then the Trials. */
+  readonly sweeps: readonly Resource[];
   /** By kind, and by kind with a name or a namespace. */
   private readonly index = new Map<string, Resource[]>();
   private readonly own: ReadonlySet<Resource>;
@@ -43,7 +44,7 @@ export class Inventory {
     const ownOfKind = (kind: string) =>
       this.ofKind('kubeflow.org', kind).filter((resource) => this.own.has(resource));
     this.experiments = ownOfKind('Experiment');
-    this.trials = ownOfKind('Trial');
+    this.sweeps = [...this.experiments, ...ownOfKind('Trial')];
   }
 
   /** An object with the edits so far. The plan sees none of them, and the checks see all. */

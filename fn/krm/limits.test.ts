@@ -1,6 +1,9 @@
 import * as assert from 'uvu/assert';
+import { render } from '../index';
+import { configMap, experiment, job, operatorJob } from '../testing/builders';
 import { execute } from '../testing/cli';
 import { EXECUTABLE } from '../testing/paths';
+import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 import { LIMITS } from '../text/limits';
 import { readStream } from './stream';
@@ -30,6 +33,51 @@ for (const [words, input] of Object.entries(PAST)) {
     assert.match(stdout, new RegExp(`^stdin.*${words}.*\\[limit-exceeded\\]`));
   });
 }
+
+const sweeps = (count, parts) =>
+  Array.from({ length: count }, (_, at) => experiment({ ...parts, metadata: { name: `e${at}` } }));
+const tfJob = (roles, replicas) => {
+  const counts = Array.from({ length: roles }, (_, at) => [`Role${at}`, replicas]);
+  return { trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', Object.fromEntries(counts)) };
+};
+/** Some 150,000 values, which is within the limit on one document. */
+const ALIASES = `more: [&a0 [], ${laughs.slice(0, 5).join(', ')}]\n`;
+const TEMPLATES = { labels: { 'katib.kubeflow.org/component': 'trial-templates' } };
+const COPIED = { 'entrypoints.trainer.entrypoint': 'a'.repeat(LIMITS.outputBytes / 128) };
+
+/** Each is within the limits on what is read, and grows far beyond its size. */
+const GROWING = {
+  'this trial has over': () => toYaml(experiment({ template: tfJob(LIMITS.podsInTrial + 1, 1) })),
+  'the trials have over': () => toYaml(...sweeps(20, { template: tfJob(100, 256) })),
+  'aliases add over': () =>
+    sweeps(8).reduce((all, one) => `${all}---\n${toYaml(one)}${ALIASES}`, ''),
+  'or to the templates': () => {
+    const entries = Array.from({ length: 8 }, (_, at) => [`t${at}`, toYaml(job()) + ALIASES]);
+    return toYaml(configMap('templates', Object.fromEntries(entries), TEMPLATES));
+  },
+  findings: () => {
+    const parameters = `[&p {}, ${'*p,'.repeat(LIMITS.findings / 8)}]`;
+    return toYaml(...sweeps(8, { spec: { parameters: 'MANY' } })).replace(/"?MANY"?/g, parameters);
+  },
+  'the output would be': () =>
+    toYaml(...sweeps(130, { container: { command: undefined, args: ['a'] } })),
+};
+for (const [words, input] of Object.entries(GROWING)) {
+  test(`"${words}" is said of a small input`, () => {
+    const { output, findings } = render(input(), { set: words.includes('output') ? COPIED : {} });
+    assert.is(output, '');
+    assert.equal(
+      findings.map(({ code }) => code),
+      ['limit-exceeded'],
+    );
+    assert.match(findings[0].message, words);
+  });
+}
+
+test('the lines of a template count, though a quoted string has them escaped', () => {
+  const { findings } = render(table(`"${'a\\n'.repeat(LIMITS.separators)}"`));
+  assert.match(findings[0].message, 'lines, commas');
+});
 
 test('files count together', () => {
   const text = `${table(1)}---\n`.repeat(LIMITS.objects / 2 + 1);

@@ -42,6 +42,10 @@ export class LocatedText {
     return this.guarded(() => this.yaml.value);
   }
 
+  get aliasedValues(): number {
+    return this.guarded(() => this.yaml.aliasedValues);
+  }
+
   /** What a parse finds wrong, if anything. Its outline is not kept, since most are never needed. */
   problems(): Finding[] {
     try {

@@ -1,5 +1,6 @@
 /** The texts that a run's manifests become, in the order of application. */
 import { listAt } from '../text/json';
+import { budgetOf } from '../text/limits';
 import { withFinalNewline } from '../text/lines';
 import type { Operation } from '../text/edit/operation';
 import { Manifest } from './manifest';
@@ -30,12 +31,15 @@ export function writeManifests(
     resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
   const isKept = (resource: StoredResource) => !dropLocal || !resource.isLocal;
 
+  const spend = budgetOf('outputBytes');
   const edited = (manifest: Manifest): string => {
     const { resources } = manifest;
     const dropped = resources.filter((resource) => !isKept(resource));
     // Last first, so that no removal shifts the place of another.
     const removals = dropped.reverse().map(({ path }): Operation => ({ op: 'remove', path }));
-    return manifest.patched([...resources.flatMap(patchOf), ...removals]);
+    const text = manifest.patched([...resources.flatMap(patchOf), ...removals]);
+    spend(text.length);
+    return text;
   };
 
   const inOrder = (some: readonly Manifest[], sorts: boolean): Manifest[] =>

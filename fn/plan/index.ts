@@ -1,6 +1,7 @@
 /** The stage that decides. Transforms and checks read what it returns. */
 import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
+import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
@@ -9,6 +10,7 @@ import type { Resource } from '../krm/resource';
 import type { Kept } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, stringAt } from '../text/json';
+import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
 import { type JobKind, jobKindOf } from '../workloads/job-kinds';
 import { findTemplates, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
@@ -17,6 +19,9 @@ import { experimentLabels, primaryLabelsFor } from './sibling-pods';
 import type { TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { stockPodsOf } from './stock-pod';
+
+/** So many of a pod's replicas take about the memory of its plan. */
+const REPLICAS_A_POD = 32;
 
 export interface PlannedTrial {
   template: TrialTemplate;
@@ -38,6 +43,7 @@ export interface Run extends Recall {
 
 export function planRun(given: Omit<Run, 'trials'>): Run {
   const { inventory, config: common, kept } = given;
+  const spendPods = budgetOf('pods');
   const trials = findTemplates(inventory).templates.flatMap((template) => {
     if (kept.has(template.resource)) return [];
     const { reader, path } = template;
@@ -46,9 +52,11 @@ export function planRun(given: Omit<Run, 'trials'>): Run {
       return reader.refuse(path, 'an object with apiVersion and kind');
     const config = configOf(template.resource, common);
     const kind = jobKindOf(apiVersion, name, config);
-    return kind
-      ? [{ template, kind, config, plan: planTrial(template, kind, inventory, config) }]
-      : [];
+    if (!kind) return [];
+    const plan = planTrial(template, kind, inventory, config);
+    for (const { pod } of plan.pods)
+      spendPods(1 + Math.floor(pod.replicas.length / REPLICAS_A_POD));
+    return { template, kind, config, plan };
   });
   return { ...given, trials };
 }
@@ -60,6 +68,10 @@ function planTrial(
   config: Config,
 ): TrialPlan {
   const pods = stockPodsOf(template, kind, inventory, config);
+  if (pods.length > LIMITS.podsInTrial)
+    fail('limit-exceeded', template.resource.place(template.path), {
+      problem: PROBLEMS.podsInTrial,
+    });
   const kinds = template.isShared
     ? STOCK_COLLECTORS
     : template.owners.map((owner) => owner.collectorKind);

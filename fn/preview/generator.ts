@@ -20,6 +20,7 @@ import {
   type Path,
   stringAt,
 } from '../text/json';
+import { parseIfValid } from '../text/read/parse';
 import { templateReference } from '../workloads/templates';
 
 const TEMPLATE = ['spec', 'trialTemplate'];
@@ -116,8 +117,9 @@ function filledIn(
   const fill = (part: string) =>
     replacements.reduce((done, [from, to]) => done.replaceAll(from, () => to), part);
   if (text !== undefined) {
-    const parsed = embeddedMap(fill(text));
-    return parsed && mapAt(clone(parsed));
+    // Not remembered as other embedded text is, since each Experiment fills in a text of its own.
+    const parsed = parseIfValid(fill(text))?.root.value;
+    return isMap(parsed) ? mapAt(clone(parsed)) : undefined;
   }
 
   try {

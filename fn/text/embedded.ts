@@ -8,7 +8,7 @@ import { memoize } from './memoize';
 import type { Operation } from './edit/operation';
 import { YamlText } from './yaml-text';
 
-const documentIn = memoize((text) => new YamlText(text));
+export const documentIn = memoize((text) => new YamlText(text));
 
 /** The value that a string holds. Throws a TextError if it is not YAML. */
 export function embeddedValue(text: string): Json {
@@ -51,10 +51,6 @@ export function documentAlong(root: Json, path: Path): Path | undefined {
     found = child(found, path[depth] ?? '');
   }
   return undefined;
-}
-
-export function patchedDocument(text: string, operations: readonly Operation[]): string {
-  return documentIn(text).patched(operations);
 }
 
 /** Equality that overlooks how embedded documents are spelled. */

@@ -15,9 +15,17 @@ export const LIMITS = {
   depth: 200,
   /** The parser's own limit counts only scalars, so aliases of empty lists would pass it. */
   aliasedValues: 250_000,
+  /** From here on they bound what a small input can be made to grow into. */
+  aliasedInAll: 1_000_000,
+  pods: 15_000,
+  /** Each is planned with all the others in view. */
+  podsInTrial: 500,
+  findings: 200_000,
+  outputBytes: 256 * MIB,
 };
+type Limit = keyof typeof LIMITS;
 
-const PROBLEMS: Record<keyof typeof LIMITS, string> = {
+export const PROBLEMS: Record<Limit, string> = {
   inputBytes: `the input is larger than ${LIMITS.inputBytes / MIB} MiB`,
   separators: `the input has over ${LIMITS.separators} lines, commas, dashes and brackets`,
   objects: `the input has over ${LIMITS.objects} objects and templates`,
@@ -25,22 +33,34 @@ const PROBLEMS: Record<keyof typeof LIMITS, string> = {
   documentTokens: `one document has over ${LIMITS.documentTokens} tokens`,
   depth: `nesting is deeper than ${LIMITS.depth} levels`,
   aliasedValues: `aliases expand to over ${LIMITS.aliasedValues} values`,
+  aliasedInAll: `aliases add over ${LIMITS.aliasedInAll} values to the Experiments, or to the templates`,
+  pods: `the trials have over ${LIMITS.pods} pod templates`,
+  podsInTrial: `this trial has over ${LIMITS.podsInTrial} pod templates`,
+  findings: `there are over ${LIMITS.findings} findings`,
+  outputBytes: `the output would be larger than ${LIMITS.outputBytes / MIB} MiB`,
 };
 
-export function holdTo(limit: keyof typeof LIMITS, amount: number, offset = 0): void {
+export function holdTo(limit: Limit, amount: number, offset = 0): void {
   if (amount > LIMITS[limit]) throw new TextError('limit-exceeded', PROBLEMS[limit], offset);
+}
+
+/** Gives a running total, which may not pass the limit. */
+export function budgetOf(limit: Limit): (amount: number) => void {
+  let used = 0;
+  return (amount) => holdTo(limit, (used += amount));
 }
 
 /** Gives a check of one input after another, against the limits on all of them together. */
 export function inputLimiter(): (text: string) => void {
-  const used = { inputBytes: 0, separators: 0, objects: 0 };
+  const [bytes, separators] = [budgetOf('inputBytes'), budgetOf('separators')];
+  const objects = budgetOf('objects');
   return (text) => {
-    holdTo('inputBytes', (used.inputBytes += text.length));
-    const count = (limit: keyof typeof used, sign: string) => {
-      for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1))
-        holdTo(limit, ++used[limit]);
+    bytes(text.length);
+    const count = (spend: typeof bytes, sign: string) => {
+      for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) spend(1);
     };
-    for (const separator of ['\n', ',', '[', '{', '- ']) count('separators', separator);
-    count('objects', 'apiVersion');
+    // A template in a quoted string has its line breaks escaped.
+    for (const separator of ['\n', '\\n', ',', '[', '{', '- ']) count(separators, separator);
+    count(objects, 'apiVersion');
   };
 }

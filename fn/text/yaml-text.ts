@@ -35,8 +35,8 @@ export class YamlText {
     return this.outline.root.value;
   }
 
-  get hasAliases(): boolean {
-    return this.outline.aliases.length > 0;
+  get aliasedValues(): number {
+    return this.outline.aliasedValues;
   }
 
   /** Whether the value at a path can move without parting an alias from its anchor. */
@@ -69,7 +69,7 @@ export class YamlText {
       draftOf(this.outline, operations),
     );
     const isPlain =
-      !this.hasAliases && this.text.endsWith('\n') && !REACHES_ACROSS_LINES.test(this.text);
+      this.aliasedValues === 0 && this.text.endsWith('\n') && !REACHES_ACROSS_LINES.test(this.text);
     const isSafe = onlyAddsLines && isPlain && operations.every(({ op }) => op === 'add');
     return { text, needsReadBack: !isSafe };
   }

@@ -15,7 +15,7 @@ export const addSyncWaves: Transform = function* ({ inventory, config }) {
   const applied = inventory.resources.filter((resource) => !inventory.isContext(resource));
   const profiles = profilesLead(applied) ? applied.filter(isProfile) : [];
   const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
-  const last = [...inventory.experiments, ...inventory.trials];
+  const last = inventory.sweeps;
   for (const [group, step, outermost] of [
     [first, -1, Math.min],
     [last, 1, Math.max],

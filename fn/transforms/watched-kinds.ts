@@ -15,9 +15,7 @@ export const watchTrialKinds: Transform = function* ({ inventory }) {
   const [role] = inventory.active(controllerRoles(inventory));
   const [controller] = inventory.active(katibWorkloads(inventory, 'controller'));
   if (!katibConfig || inventory.isSkipped(katibConfig) || !role || !controller) return;
-  const lacking = [...inventory.experiments, ...inventory.trials].flatMap(
-    (owner) => unwatchedKind(owner, inventory) ?? [],
-  );
+  const lacking = inventory.sweeps.flatMap((owner) => unwatchedKind(owner, inventory) ?? []);
   const kinds = new Map(
     lacking.flatMap(({ group, kind, entry }) => {
       // Only of the kinds that we know are the rights sure.

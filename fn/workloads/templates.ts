@@ -6,9 +6,10 @@ import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from '../katib/labels';
 import { type TrialOwner, ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
-import { embeddedMap, embeddedOrError } from '../text/embedded';
+import { documentIn, embeddedMap, embeddedOrError } from '../text/embedded';
 import { TextError } from '../text/error';
-import { isAbsent, isMap, type Path, stringAt } from '../text/json';
+import { asText, at, isAbsent, isMap, type Path, stringAt } from '../text/json';
+import { budgetOf } from '../text/limits';
 import { hasRecord } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 
@@ -64,7 +65,7 @@ export function templateReference(
 export function findTemplates(inventory: Inventory): TemplateSearch {
   return inventory.once(findTemplates, () => {
     const search = new Search(inventory);
-    for (const resource of inventory.active([...inventory.experiments, ...inventory.trials]))
+    for (const resource of inventory.active(inventory.sweeps))
       search.addOwner(ownerOf(resource, inventory));
     for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap')))
       search.addIfLabelled(configMap);
@@ -75,6 +76,7 @@ export function findTemplates(inventory: Inventory): TemplateSearch {
 class Search implements TemplateSearch {
   readonly templates: TrialTemplate[] = [];
   readonly findings: Finding[] = [];
+  private readonly spendAliased = budgetOf('aliasedInAll');
   private readonly shared = new Map<Resource, Map<string, TrialTemplate>>();
 
   constructor(private readonly inventory: Inventory) {}
@@ -142,6 +144,7 @@ class Search implements TemplateSearch {
     const known = byKey.get(key);
     if (known) return known;
     const path = ['data', key];
+    this.spendAliased(documentIn(asText(at(resource.source, ...path))).aliasedValues);
     const reader = new StrictReader(resource, path);
     const template = { resource, path, reader, isShared: true, owners: [] };
     this.shared.set(resource, byKey.set(key, template));

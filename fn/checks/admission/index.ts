@@ -43,7 +43,7 @@ function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
 
 /** The inventory passes over these, so nothing else is said of them. */
 export const unservedVersions: Check = function* ({ inventory }) {
-  for (const resource of [...inventory.experiments, ...inventory.trials]) {
+  for (const resource of inventory.sweeps) {
     const { apiVersion: version } = resource;
     if (isUnserved(resource) && !asksToBeSkipped(resource))
       yield finding('api-version-unserved', resource.place(['apiVersion']), { version });

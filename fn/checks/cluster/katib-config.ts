@@ -26,7 +26,7 @@ export const unreadableKatibConfig: Check = function* ({ inventory }) {
 };
 
 export const unwatchedKinds: Check = function* ({ inventory, recalled }) {
-  for (const owner of inventory.active([...inventory.experiments, ...inventory.trials])) {
+  for (const owner of inventory.active(inventory.sweeps)) {
     const lacking = unwatchedKind(owner, inventory);
     if (!lacking) continue;
     const found = finding('kind-not-watched', owner.place(['spec']), lacking);

@@ -1,4 +1,4 @@
-import { deepAt, documentAlong, embeddedValue, patchedDocument } from '../embedded';
+import { deepAt, documentAlong, documentIn, embeddedValue } from '../embedded';
 import { asText, child, type Json, type Path, startsWith } from '../json';
 import { applyOperation, mapPaths, type Operation } from './operation';
 
@@ -64,7 +64,7 @@ export class WorkingValue {
     const { open } = this;
     this.open = undefined;
     if (!open) return;
-    const value = patchedDocument(open.text, open.content.operations);
+    const value = documentIn(open.text).patched(open.content.operations);
     this.commit({ op: 'replace', path: open.path, value });
   }
 

@@ -6,9 +6,9 @@ import { type AliasNode, type Entry, mergedEntries, type Node } from './outline'
 
 export class Anchors {
   readonly aliases: AliasNode[] = [];
+  aliasedValues = 0;
   private readonly named = new Map<string, Node>();
   private readonly sizes = new Map<Node, number>();
-  private aliasedValues = 0;
 
   /** Only a node that is complete can be named, so none can hold itself. */
   define(name: string, node: Node): void {

@@ -48,6 +48,8 @@ export interface Outline {
   root: Node;
   comments: Span[];
   aliases: AliasNode[];
+  /** How many values they stand for. */
+  aliasedValues: number;
 }
 
 export function resolved(node: Node): ScalarNode | CollectionNode {

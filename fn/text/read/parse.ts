@@ -36,7 +36,8 @@ export function parse(text: string): Outline {
     if (second) throw invalid('Expected one document', second.range[0]);
     const builder = new OutlineBuilder();
     const root = builder.build(document?.contents ?? null);
-    return { text, root, comments, aliases: builder.anchors.aliases };
+    const { aliases, aliasedValues } = builder.anchors;
+    return { text, root, comments, aliases, aliasedValues };
   } catch (error) {
     throw error instanceof TextError ? likelyCause(error, text) : error;
   }
