@@ -3,7 +3,7 @@ import { CATALOGUE, isCode } from '../findings/catalogue';
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { StoredResource } from '../krm/stored-resource';
-import { asText, type Json, mapAt } from '../text/json';
+import { asText, commaList, type Json, mapAt } from '../text/json';
 import { ANNOTATIONS, RECORD_ANNOTATION } from '../undo/record';
 import type { Setting } from './settings';
 
@@ -54,7 +54,7 @@ export function settingsOf(resource: StoredResource): OwnSetting[] {
 /** What a release stored has to stay readable, though it names an edition, or a finding that is gone or an error now. */
 function stillKnown(setting: OwnSetting): OwnSetting[] {
   if (setting.key !== 'findings.suppress') return setting.key === 'edition' ? [] : [setting];
-  const codes = setting.value.split(',').map((code) => code.trim());
+  const codes = commaList(setting.value);
   const known = codes.filter((code) => isCode(code) && CATALOGUE[code].severity !== 'error');
   return [{ ...setting, value: known.join(',') }];
 }

@@ -1,7 +1,16 @@
 /** Dotted settings, as `--set` and a ConfigMap give them: `istio.mode=wrap`, `namespaces.0.name=team-a`. */
 import { fail, type Place } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { child, type Json, type JsonMap, listAt, mapAt, type Path, put } from '../text/json';
+import {
+  child,
+  commaList,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  put,
+} from '../text/json';
 import { childSchema, knownKeys, type Schema, schemaAt } from './schema';
 
 export interface Setting {
@@ -73,10 +82,5 @@ function typed(text: string, schema: Schema | undefined): Json {
   if (types.includes('null') && text === 'null') return null;
   if (types.includes('boolean') && (text === 'true' || text === 'false')) return text === 'true';
   if (types.includes('integer') && /^-?\d+$/.test(text)) return Number(text);
-  if (schema?.items?.type === 'string')
-    return text
-      .split(',')
-      .map((item) => item.trim())
-      .filter(Boolean);
-  return text;
+  return schema?.items?.type === 'string' ? commaList(text) : text;
 }

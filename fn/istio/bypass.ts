@@ -1,6 +1,6 @@
 /** Traffic that goes past a pod's proxy. */
 import type { Inventory } from '../inventory/inventory';
-import { asText, type Json, type JsonMap } from '../text/json';
+import { commaList, type JsonMap } from '../text/json';
 import { exclusionsOf } from './injector';
 import {
   ISTIO_EXCLUDED_INBOUND_PORTS,
@@ -10,16 +10,9 @@ import {
   ISTIO_INCLUDED_RANGES,
 } from './keys';
 
-function itemsIn(list: Json | undefined): string[] {
-  return asText(list)
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
-
 /** Absent or `*`, such an annotation captures everything. */
 function isNarrowed(annotations: JsonMap, key: string): boolean {
-  return key in annotations && !itemsIn(annotations[key]).includes('*');
+  return key in annotations && !commaList(annotations[key]).includes('*');
 }
 
 /** The annotations to set, so that nothing unlisted comes in through the proxy and nothing goes to those ranges through it. */
@@ -28,7 +21,7 @@ export function bypassAnnotations(
   ranges: readonly string[],
   inventory: Inventory,
 ): JsonMap {
-  const own = itemsIn(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
+  const own = commaList(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
   const missing = [...new Set(ranges)].filter((range) => !own.includes(range));
   return {
     ...(!isNarrowed(annotations, ISTIO_INBOUND_PORTS) && { [ISTIO_INBOUND_PORTS]: '' }),
@@ -43,7 +36,7 @@ export interface Bypass {
 }
 
 export function bypassOf(annotations: JsonMap): Bypass {
-  const has = (key: string) => itemsIn(annotations[key]).length > 0;
+  const has = (key: string) => commaList(annotations[key]).length > 0;
   const extent = (isWhole: boolean, ports: string) =>
     isWhole ? 'all' : has(ports) ? 'some' : 'none';
   return {

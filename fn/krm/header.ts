@@ -1,4 +1,4 @@
-import { at, type Json, mapAt, stringAt } from '../text/json';
+import { at, type Json, mapAt, parseJson, stringAt } from '../text/json';
 import { LIMITS } from '../text/limits';
 import { isOneWord, scanMap } from '../text/read/scan';
 
@@ -24,12 +24,8 @@ function jsonIn(text: string, inList: boolean): Json | undefined {
   // An escaped slash would hide a key from `Resource.mentions`.
   if (lead === undefined || text.length > LIMITS.documentBytes || text.includes('\\/'))
     return undefined;
-  try {
-    const value = JSON.parse(text.slice(lead.length)) as Json;
-    return text.startsWith('[') ? at(value, 0) : value;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(text.slice(lead.length));
+  return text.startsWith('[') ? at(value, 0) : value;
 }
 
 /** A header and the text of `metadata`, where they can be had without a parse. */

@@ -1,6 +1,6 @@
 import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
-import { TextError } from '../text/error';
+import { caught, TextError } from '../text/error';
 import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
 import { YamlText } from '../text/yaml-text';
@@ -75,14 +75,11 @@ export class LocatedText {
   }
 
   protected guarded<T>(read: () => T): T {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof TextError)) throw error;
-      const { text } = this.yaml;
-      const line = this.lineAfter(linesBefore(text, Math.min(error.offset, text.trimEnd().length)));
-      const place = { file: this.origin.file, line, object: this.subject };
-      return fail(error.code, place, { problem: error.message });
-    }
+    const result = caught(TextError, read);
+    if (!(result instanceof TextError)) return result;
+    const { text } = this.yaml;
+    const line = this.lineAfter(linesBefore(text, Math.min(result.offset, text.trimEnd().length)));
+    const place = { file: this.origin.file, line, object: this.subject };
+    return fail(result.code, place, { problem: result.message });
   }
 }

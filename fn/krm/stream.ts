@@ -1,5 +1,5 @@
 import { fail, Failure, finding, type Finding } from '../findings/finding';
-import { TextError } from '../text/error';
+import { caught, TextError } from '../text/error';
 import { withoutBom } from '../text/read/encoding';
 import { isMap, type Json } from '../text/json';
 import { inputLimiter } from '../text/limits';
@@ -25,13 +25,11 @@ const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'];
 export function documentsIn({ name, text: raw, mode }: Input, limit = inputLimiter()): Manifest[] {
   const text = withoutBom(raw);
   const originAt = originsIn(name, text);
-  try {
+  const error = caught(TextError, () => {
     limit(text);
     refuseStrayCharacters(text);
-  } catch (error) {
-    if (!(error instanceof TextError)) throw error;
-    fail(error.code, originAt(error.offset), { problem: error.message });
-  }
+  });
+  if (error) fail(error.code, originAt(error.offset), { problem: error.message });
   return splitStream(text).map((piece) =>
     Object.assign(new Manifest(piece.text, originAt(piece.offset)), {
       margins: { before: piece.before, after: piece.after },
@@ -70,13 +68,8 @@ export function readStream(inputs: readonly Input[]): {
 
 /** Identifies a document's objects, and returns what stops that. */
 function failureOf(document: Manifest): Failure | undefined {
-  try {
-    document.identify();
-    return undefined;
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
-  }
+  const result = caught(Failure, () => document.identify());
+  return result instanceof Failure ? result : undefined;
 }
 
 /** Undefined for a document that did not parse. */

@@ -7,7 +7,7 @@ import { API_VERSION } from '../config/schema';
 import { fail } from '../findings/finding';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import type { StoredResource } from '../krm/stored-resource';
-import { at, isAbsent, type Json, type JsonMap, mapAt, stringAt } from '../text/json';
+import { asText, at, isAbsent, mapAt, parseJson, stringAt } from '../text/json';
 import { unicodeEscape } from '../text/scalars';
 import { RECORD_ANNOTATION, RECORD_PATH } from '../undo/record';
 import { withoutCounts } from '../undo/source-hash';
@@ -64,19 +64,11 @@ export function experimentsIn(lock: StoredResource): Remembered[] {
   if (isAbsent(entries)) return [];
   if (!Array.isArray(entries)) return refuse('this is not a list', 'experiments');
   return entries.map((entry, index) => {
-    const stored = parsed(entry);
+    const stored = mapAt(parseJson(asText(entry)));
     const name = stringAt(stored, 'metadata', 'name');
     if (name === undefined || !stored.spec)
       return refuse('this is not an Experiment as `lock` writes it', 'experiments', index);
     const namespace = stringAt(stored, 'metadata', 'namespace');
     return { name, namespace, stored, place: () => lock.place(['experiments', index]) };
   });
-}
-
-function parsed(entry: Json): JsonMap {
-  try {
-    return typeof entry === 'string' ? mapAt(JSON.parse(entry) as Json) : {};
-  } catch {
-    return {};
-  }
 }

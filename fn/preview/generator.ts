@@ -17,6 +17,7 @@ import {
   type JsonMap,
   listAt,
   mapAt,
+  parseJson,
   type Path,
   stringAt,
 } from '../text/json';
@@ -116,15 +117,10 @@ function filledIn(
 ): JsonMap | undefined {
   const fill = (part: string) =>
     replacements.reduce((done, [from, to]) => done.replaceAll(from, () => to), part);
-  if (text !== undefined) {
-    // Not remembered as other embedded text is, since each Experiment fills in a text of its own.
-    const parsed = parseIfValid(fill(text))?.root.value;
-    return isMap(parsed) ? mapAt(clone(parsed)) : undefined;
-  }
-
-  try {
-    return mapAt(JSON.parse(fill(JSON.stringify(value))) as Json);
-  } catch {
-    return undefined;
-  }
+  // Not remembered as other embedded text is, since each Experiment fills in a text of its own.
+  const job =
+    text === undefined
+      ? parseJson(fill(JSON.stringify(value)))
+      : clone(parseIfValid(fill(text))?.root.value ?? null);
+  return isMap(job) ? job : undefined;
 }

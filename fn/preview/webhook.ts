@@ -9,6 +9,7 @@ import {
   METRICS_VOLUME,
   metricsLocation,
 } from '../katib/collector';
+import { ownShellOf } from '../katib/command/invocation';
 import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
 import { webhookSetup } from '../katib/collector-setup';
 import { databaseOf } from '../katib/database';
@@ -78,8 +79,7 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
     isInherited: false,
   });
   const words = commandOf(part('command'), part('args'), image).items;
-  const hasShell = (words[0] === 'sh' || words[0] === 'bash') && words[1] === '-c';
-  primary.command = hasShell ? words.splice(0, 2) : ['sh', '-c'];
+  primary.command = ownShellOf(words[0], words[1]) ? words.splice(0, 2) : ['sh', '-c'];
   if (owner.collectorKind === 'StdOut') words.push(`1>${location.path} 2>&1`);
   primary.args = [
     [...words, '&& echo completed >', posix.join(location.folder, '$$$$.pid')].join(' '),

@@ -2,27 +2,17 @@
  * YAML inside a string, such as a ConfigMap's entry or Istio's proxy annotation. A path simply
  * carries on into it.
  */
-import { TextError } from './error';
+import { caught, TextError } from './error';
 import { child, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
 import { memoize } from './memoize';
-import type { Operation } from './edit/operation';
+
 import { YamlText } from './yaml-text';
 
 export const documentIn = memoize((text) => new YamlText(text));
 
-/** The value that a string holds. Throws a TextError if it is not YAML. */
-export function embeddedValue(text: string): Json {
-  return documentIn(text).value;
-}
-
-/** That value, or why the string holds none. */
+/** The value that a string holds, or why it holds none. */
 export function embeddedOrError(text: string): Json | TextError {
-  try {
-    return embeddedValue(text);
-  } catch (error) {
-    if (error instanceof TextError) return error;
-    throw error;
-  }
+  return caught(TextError, () => documentIn(text).value);
 }
 
 /** The map that a string holds, if it holds one. */

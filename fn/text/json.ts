@@ -6,6 +6,15 @@ export interface JsonMap {
 /** A place in a value: map keys and list indexes, outermost first. */
 export type Path = readonly (string | number)[];
 
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
 export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -67,6 +76,12 @@ export function numberAt(value: Json | undefined, ...path: Path): number | undef
 /** A scalar as a label or an annotation would spell it; empty for anything else. */
 export function asText(value: Json | undefined): string {
   return value === undefined || typeof value === 'object' ? '' : String(value);
+}
+
+/** The items of a list that is written with commas, as in an annotation. */
+export function commaList(value: Json | undefined): string[] {
+  const items = asText(value).split(',');
+  return items.map((item) => item.trim()).filter(Boolean);
 }
 
 export function isAbsent(value: Json | undefined): value is null | undefined {

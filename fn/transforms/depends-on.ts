@@ -3,6 +3,7 @@ import type { Inventory } from '../inventory/inventory';
 import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
+import { commaList } from '../text/json';
 import { templateReference } from '../workloads/templates';
 import { setting, type Transform } from './transform';
 
@@ -21,17 +22,13 @@ const written = (resource: Resource) => resource.sourceAnnotation(DEPENDS_ON) ??
 /** kpt live and Config Sync fail on a dependency that is absent, repeated or cyclic, so we write none such. */
 export const addDependencies: Transform = function* ({ inventory, config }) {
   if (!config.order.dependsOn) return;
-  const targetsOf = (resource: Resource) =>
-    written(resource)
-      .trim()
-      .split(/\s*,\s*/);
+  const targetsOf = (resource: Resource) => commaList(written(resource));
   const graph = new Map(inventory.resources.map((one) => [referenceTo(one), targetsOf(one)]));
   const platform = platformParts(inventory);
 
   for (const experiment of inventory.active(inventory.experiments)) {
     const self = referenceTo(experiment);
     const template = templateReference(experiment, inventory)?.configMap;
-
     const present = graph.get(self) ?? [];
     const targets = [...platform, ...(template ? [template] : [])]
       .filter((target) => isNameable(target) && !inventory.isContext(target))

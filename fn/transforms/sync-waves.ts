@@ -14,16 +14,14 @@ export const addSyncWaves: Transform = function* ({ inventory, config }) {
   if (!config.order.syncWaves) return;
   const applied = inventory.resources.filter((resource) => !inventory.isContext(resource));
   const profiles = profilesLead(applied) ? applied.filter(isProfile) : [];
-  const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
-  const last = inventory.sweeps;
-  for (const [group, step, outermost] of [
-    [first, -1, Math.min],
-    [last, 1, Math.max],
-  ] as const) {
+  const inWave = (group: readonly Resource[], beyond: (others: Set<number>) => number) => {
     const members = new Set(group);
-    const others = new Set(applied.flatMap((one) => (members.has(one) ? [] : (waveOf(one) ?? []))));
-    const wave = String(outermost(0, ...others) + step);
-    for (const resource of inventory.active(group).filter((one) => waveOf(one) === undefined))
-      yield setting(resource, ['metadata', 'annotations', WAVE], wave);
-  }
+    const others = applied.flatMap((one) => (members.has(one) ? [] : (waveOf(one) ?? [])));
+    const wave = String(beyond(new Set(others)));
+    const unplaced = inventory.active(group).filter((one) => waveOf(one) === undefined);
+    return unplaced.map((resource) => setting(resource, ['metadata', 'annotations', WAVE], wave));
+  };
+  const first = [...inventory.ofKind('', 'Namespace'), ...profiles];
+  yield* inWave(first, (others) => Math.min(0, ...others) - 1);
+  yield* inWave(inventory.sweeps, (others) => Math.max(0, ...others) + 1);
 };

@@ -5,7 +5,7 @@
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
 import { fail, type Locator } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
-import { asText, at, type Json, type JsonMap, samePath, stringAt } from '../text/json';
+import { asText, at, type Json, type JsonMap, parseJson, samePath, stringAt } from '../text/json';
 
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
@@ -121,12 +121,7 @@ export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | un
 /** The record, or the end of a sentence that says what is wrong with it. */
 export function readRecord(text: string): UndoRecord | string {
   const damaged = 'is damaged';
-  let json: Json;
-  try {
-    json = JSON.parse(text) as Json;
-  } catch {
-    return damaged;
-  }
+  const json = parseJson(text);
   const version = at(json, 'version');
   const written = at(json, 'changes');
   if (typeof version === 'number' && version > VERSION)

@@ -9,6 +9,7 @@ import {
 } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
 import { type JsonMap, stringAt } from '../../text/json';
+import { TRIAL_COUNTS } from '../../undo/source-hash';
 
 export interface Subject {
   experiment: Resource;
@@ -25,19 +26,21 @@ export type Rule = (subject: Subject) => Iterable<Refusal>;
 /** One of the rules by which Katib v0.19.0 validates an Experiment. Its paths start within `spec`. */
 export type SpecRule = (subject: Subject) => Iterable<Flaw>;
 
-/** The finding for each part of `spec`, by the start of its path. */
-const CODES = [
-  [/TrialCount$/, 'trial-counts'],
-  [/^objective/, 'invalid-objective'],
-  [/^(?:algorithm|earlyStopping|resumePolicy)/, 'invalid-algorithm'],
-  [/^(?:parameters|nasConfig)/, 'invalid-parameter'],
-  [/^metricsCollectorSpec/, 'invalid-collector'],
-  [/^trialTemplate,trialParameters/, 'invalid-trial-parameter'],
-] as const;
+/** The finding for each field of `spec`, but for the template. */
+const CODES = new Map([
+  ...TRIAL_COUNTS.map((field) => [field, 'trial-counts'] as const),
+  ['objective', 'invalid-objective'],
+  ['algorithm', 'invalid-algorithm'],
+  ['earlyStopping', 'invalid-algorithm'],
+  ['resumePolicy', 'invalid-algorithm'],
+  ['parameters', 'invalid-parameter'],
+  ['nasConfig', 'invalid-parameter'],
+  ['metricsCollectorSpec', 'invalid-collector'],
+] as const);
 
 export function refusal(experiment: Resource, [path, problem]: Flaw): Finding {
-  const code =
-    CODES.find(([part]) => part.test(path.slice(0, 2).join()))?.[1] ?? 'invalid-template';
+  const ofTemplate = path[1] === 'trialParameters' ? 'invalid-trial-parameter' : 'invalid-template';
+  const code = CODES.get(String(path[0])) ?? ofTemplate;
   return finding(code, experiment.place(['spec', ...path]), { problem });
 }
 

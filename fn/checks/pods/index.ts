@@ -1,5 +1,5 @@
 /** Checks of the pods that Katib would make, with all that its webhook adds. */
-import type { Config } from '../../config/config';
+
 import { Failure, finding, type Finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { openShiftIn } from '../../inventory/openshift';
@@ -11,6 +11,7 @@ import { limitRangesIn } from '../../plan/collector/resources';
 import { type Preview, previewOf } from '../../preview';
 import { generateJob } from '../../preview/generator';
 import { suggestionPod } from '../../preview/suggestion';
+import { caught } from '../../text/error';
 import { groupBy } from '../../text/groups';
 import { asText, at, type JsonMap, listAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
@@ -22,7 +23,9 @@ import { isOpen, podProblems } from './validity';
 export const refusedPods: Check = function* ({ inventory, config, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     if (kept.has(experiment)) continue;
-    const preview = readablePreview(experiment, inventory, config);
+    // A value can change the shape of a template in YAML. That need not stop a render.
+    const result = caught(Failure, () => previewOf(experiment, inventory, config));
+    const preview = result instanceof Failure ? undefined : result;
     if (preview) yield* invalidPods(preview, inventory.labelsOf(experiment));
     yield* turnedAway(experiment, preview, inventory);
   }
@@ -61,16 +64,6 @@ function* turnedAway(
     const place = experiment.place(['metadata', 'namespace']);
     const found = finding(code, place, { namespace, gate, problems });
     yield isAssumed ? { ...found, severity: 'warning' } : found;
-  }
-}
-
-/** A value can change the shape of a template in YAML. That need not stop a render. */
-function readablePreview(experiment: Resource, inventory: Inventory, config: Config) {
-  try {
-    return previewOf(experiment, inventory, config);
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
   }
 }
 

@@ -7,32 +7,26 @@ import { combinations, isRange, numberIn } from './search-space';
 /** Its paths start within `spec`. */
 export type SpaceRule = (spec: JsonMap, settings: ReadonlyMap<string, string>) => Iterable<Flaw>;
 
-export const ofEachParameter = (
-  flawOf: (parameter: Json, earlier: Json[]) => string | false | undefined,
-) =>
+export const ofEachParameter = (flawOf: (parameter: Json) => string | false | undefined) =>
   function* (spec: JsonMap): Iterable<Flaw> {
-    const parameters = listAt(spec, 'parameters');
-    for (const [index, parameter] of parameters.entries()) {
-      const problem = flawOf(parameter, parameters.slice(0, index));
+    for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
+      const problem = flawOf(parameter);
       if (problem) yield [['parameters', index], problem];
     }
   };
 
 const ofSpace = (parameter: Json, field: string) => asText(at(parameter, 'feasibleSpace', field));
 
-export const distinctNames = ofEachParameter((parameter, earlier) => {
-  const name = at(parameter, 'name');
-  return (
-    earlier.some((other) => at(other, 'name') === name) &&
-    `two parameters are named ${asText(name)}`
-  );
-});
+export function* distinctNames(spec: JsonMap): Iterable<Flaw> {
+  const names = listAt(spec, 'parameters').map((parameter) => asText(at(parameter, 'name')));
+  for (const [index, name] of names.entries())
+    if (names.indexOf(name) < index)
+      yield [['parameters', index], `two parameters are named ${name}`];
+}
 
 export const logarithms = ofEachParameter((parameter) => {
-  const [shape, min] = [
-    ofSpace(parameter, 'distribution'),
-    numberIn(ofSpace(parameter, 'min'), 'double'),
-  ];
+  const shape = ofSpace(parameter, 'distribution');
+  const min = numberIn(ofSpace(parameter, 'min'), 'double');
   return shape.startsWith('log') && min <= 0 && `a ${shape} range has to start above 0`;
 });
 

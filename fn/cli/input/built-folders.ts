@@ -4,6 +4,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { KIND } from '../../config/schema';
 import { Failure, finding, type Finding } from '../../findings/finding';
 import { documentsIn } from '../../krm/stream';
+import { caught } from '../../text/error';
 import { asText, at, isEmptyCollection, type Json, listAt, mapAt, stringAt } from '../../text/json';
 import { isHidden, MANIFEST_FILE, readInput } from './files';
 
@@ -91,12 +92,7 @@ function isOurConfig(path: string): boolean {
 }
 
 function valuesIn(path: string): Json[] | Failure {
-  try {
-    return documentsIn(readInput(path)).map(({ value }) => value);
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
-  }
+  return caught(Failure, () => documentsIn(readInput(path)).map(({ value }) => value));
 }
 
 function quoted(path: string): string {

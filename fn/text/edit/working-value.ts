@@ -1,4 +1,4 @@
-import { deepAt, documentAlong, documentIn, embeddedValue } from '../embedded';
+import { deepAt, documentAlong, documentIn } from '../embedded';
 import { asText, child, type Json, type Path, startsWith } from '../json';
 import { applyOperation, mapPaths, type Operation } from './operation';
 
@@ -57,7 +57,7 @@ export class WorkingValue {
   private documentFor(target: Path): OpenDocument | undefined {
     const path = documentAlong(this.root, target);
     const text = asText(path && deepAt(this.root, path));
-    return path && { path, text, content: new WorkingValue(embeddedValue(text)) };
+    return path && { path, text, content: new WorkingValue(documentIn(text).value) };
   }
 
   private close(): void {
