@@ -7,11 +7,6 @@ export const KATIB_CONFIG_KEY = 'katib-config.yaml';
 
 const HASH_SUFFIX = /-[2456789bcdfghkmt]{10}$/;
 
-/** What kustomize has called an object before, while a build is still under way. */
-function previous(configMap: Resource, what: 'Names' | 'Namespaces'): string[] {
-  return configMap.annotation(`internal.config.kubernetes.io/previous${what}`)?.split(',') ?? [];
-}
-
 /**
  * The ConfigMap that a reference means, even after kustomize has renamed it. A name that merely
  * ends alike counts only if it is the single one with that key.
@@ -24,7 +19,7 @@ export function findConfigMap(
 ): Resource | undefined {
   const isThere = (configMap: Resource) =>
     namespace === undefined ||
-    [configMap.namespace ?? namespace, ...previous(configMap, 'Namespaces')].includes(namespace);
+    [configMap.namespace ?? namespace, ...configMap.previous('Namespaces')].includes(namespace);
   const exact = inventory.named('', 'ConfigMap', name).find(isThere);
   if (exact) return exact;
 
@@ -33,7 +28,7 @@ export function findConfigMap(
     .filter((configMap) => configMap.name.includes(name) && isThere(configMap));
   const stem = (configMap: Resource) => configMap.name.replace(HASH_SUFFIX, '');
   const renamed = candidates.find(
-    (configMap) => stem(configMap) === name || previous(configMap, 'Names').includes(name),
+    (configMap) => stem(configMap) === name || configMap.previous('Names').includes(name),
   );
   const prefixed = candidates.filter(
     (configMap) =>

@@ -113,6 +113,23 @@ test("the Experiments' namespace is not taken for Katib's", () => {
   assert.equal(reportOf([standIn]), usual);
 });
 
+test('context that kustomize moved is where it was, unless the Experiments were not moved there', () => {
+  const movedFrom = (before) => ({ 'internal.config.kubernetes.io/previousNamespaces': before });
+  const addressOf = (home, before, annotations) => {
+    const part = controller(home);
+    part.metadata.annotations = {
+      ...movedFrom(before),
+      'config.kubernetes.io/local-config': 'true',
+    };
+    const { output } = render(toYaml(experiment({ metadata: { annotations } }), part));
+    return /-s-db=katib-db-manager\.(\w+)/.exec(output)[1];
+  };
+  assert.is(addressOf('team', 'kubeflow,lab,team', movedFrom('default')), 'lab');
+  assert.is(addressOf('team', 'default', movedFrom('default')), 'kubeflow');
+  assert.is(addressOf('lab', 'kubeflow', movedFrom('default')), 'lab');
+  assert.is(addressOf('team', 'kubeflow', undefined), 'team');
+});
+
 test("Katib's own Namespace does not get the label that would lock it out", () => {
   const objects = [namespace('team'), service('katib-db-manager', 'team', { port: 6789 })];
   const [own] = objectsIn(render(toYaml(...objects, experiment())).output);

@@ -4,7 +4,7 @@ import { katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { asText, at, listAt, numberAt, stringAt } from '../text/json';
-import { katibWorkloads } from './install';
+import { homeOf, katibWorkloads } from './install';
 import { showsWholeConfig } from './katib-config';
 import { KATIB_COMPONENT } from './labels';
 
@@ -47,32 +47,32 @@ export function databaseOf(inventory: Inventory, { collector }: Config): Databas
 export function katibNamespaces(inventory: Inventory, config: Config): Set<string | undefined> {
   return new Set([
     databaseOf(inventory, config).namespace,
-    ...katibWorkloads(inventory, 'controller').map(({ namespace }) => namespace),
+    ...katibWorkloads(inventory, 'controller').map((part) => homeOf(part, inventory)),
   ]);
 }
 
 /** The controller's variables decide what Katib's own collectors are told, so they come first. */
 function shownAddress(inventory: Inventory): { address: string; home: string | undefined } {
-  // `--namespace` says where the input goes, and nothing of its context.
-  const homeOf = (resource: Resource | undefined) =>
-    resource && (inventory.isContext(resource) ? resource.asRead : resource).namespace;
+  const home = (part: Resource | undefined) => homeOf(part, inventory);
   const [controller] = katibWorkloads(inventory, 'controller');
   const variable = (name: string) => variableOf(controller, `KATIB_${name}`);
   const services = inventory.ofKind('', 'Service').filter(isDatabaseService);
-  const service = services.find((found) => homeOf(found) === homeOf(controller)) ?? services[0];
+  const service = services.find((found) => home(found) === home(controller)) ?? services[0];
   // A stand-in for katib-config gets whatever namespace kustomize gives the objects around it.
   const settings = showsWholeConfig(inventory) ? katibConfigIn(inventory)?.resource : undefined;
   const parts = [service, ...katibWorkloads(inventory, 'db-manager'), controller];
   const namespace =
     variable('DB_MANAGER_SERVICE_NAMESPACE') ??
     variable('CORE_NAMESPACE') ??
-    [...parts, settings?.isLocal ? undefined : settings].map(homeOf).find(Boolean);
-  const name = variable('DB_MANAGER_SERVICE_IP') ?? service?.name ?? SHIPPED.service;
+    [...parts, settings?.isLocal ? undefined : settings].map(home).find(Boolean);
+  // A prefix does not reach the cluster through context either.
+  const [written = service?.name] = service?.isLocal ? service.previous('Names') : [];
+  const name = variable('DB_MANAGER_SERVICE_IP') ?? written ?? SHIPPED.service;
   const ports = listAt(service?.source, 'spec', 'ports');
   const api = ports.find((entry) => at(entry, 'name') === 'api') ?? ports[0];
   const port = variable('DB_MANAGER_SERVICE_PORT') ?? numberAt(api, 'port') ?? SHIPPED.port;
   return namespace === ''
-    ? { address: `${name}:${port}`, home: homeOf(controller) }
+    ? { address: `${name}:${port}`, home: home(controller) }
     : { address: `${name}.${namespace ?? SHIPPED.namespace}:${port}`, home: namespace };
 }
 

@@ -27,6 +27,17 @@ export function katibWorkloads(inventory: Inventory, component?: string): Resour
     .filter((workload) => component === undefined || componentOf(workload) === component);
 }
 
+/** Where a part of Katib runs. `--namespace` and kustomize's `namespace` move the input, and not its context. */
+export function homeOf(part: Resource | undefined, inventory: Inventory): string | undefined {
+  if (!part || !inventory.isContext(part)) return part?.namespace;
+  const { namespace } = part.asRead;
+  const [neighbour] = inventory.inNamespace('kubeflow.org', 'Experiment', namespace);
+  const before = part.previous('Namespaces').findLast((other) => other !== namespace);
+  if (before === undefined || !neighbour?.previous('Namespaces').length) return namespace;
+  // That is kustomize's word for none.
+  return before === 'default' ? undefined : before;
+}
+
 export function controllerRoles(inventory: Inventory): Resource[] {
   const roles = inventory.ofKind('rbac.authorization.k8s.io', 'ClusterRole');
   return roles.filter(({ name }) => name.includes('katib-controller'));

@@ -1,4 +1,4 @@
-import { asText, at, type JsonMap, stringAt } from '../text/json';
+import { asText, at, commaList, type JsonMap, stringAt } from '../text/json';
 import { isBuiltInClusterScoped } from './order';
 import { StoredResource } from './stored-resource';
 
@@ -23,6 +23,11 @@ export class Resource extends StoredResource {
   /** The object as its author wrote it. */
   get source(): JsonMap {
     return this.restored ?? this.stored;
+  }
+
+  /** What kustomize has called it before, oldest first, while a build is still under way. */
+  previous(what: 'Names' | 'Namespaces'): string[] {
+    return commaList(this.annotation(`internal.config.kubernetes.io/previous${what}`));
   }
 
   sourceAnnotation(key: string): string | undefined {

@@ -5,6 +5,7 @@ import { render } from '../../fn/index';
 import {
   configMap,
   configText,
+  deployment,
   experiment,
   job,
   namespace,
@@ -186,6 +187,26 @@ test('a template is found under a name prefix and a hash suffix, and the warning
   assert.match(stderr, 'template-reference-stale');
 });
 
+test("a namespace and a prefix do not move Katib's install, where that is only context", () => {
+  const cwd = copyOfExample('kustomize');
+  const labelsOf = (component) => ({ 'katib.kubeflow.org/component': component });
+  const service = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'katib-db-manager', namespace: 'lab' },
+    spec: { selector: labelsOf('db-manager'), ports: [{ port: 6789 }] },
+  };
+  const install = [service, deployment('katib-controller', 'lab', labelsOf('controller'))];
+  for (const { metadata } of install)
+    metadata.annotations = { 'config.kubernetes.io/local-config': 'true' };
+  writeFileSync(join(cwd, 'katib.yaml'), toYaml(...install));
+  edit(join(cwd, 'kustomization.yaml'), '- lock.yaml', '- katib.yaml\nnamePrefix: prod-');
+  const { stdout, stderr } = execute('kustomize', KUSTOMIZE_BUILD, { cwd, env });
+  assert.match(stdout, '-s-db=katib-db-manager.lab:6789');
+  assert.match(stdout, 'katib.kubeflow.org/metrics-collector-injection: enabled');
+  assert.is(stderr, '');
+});
+
 test('one setting moves the collector to a mirror, which `images` comes too early to do', () => {
   const cwd = copyOfExample('kustomize');
   appendFileSync(join(cwd, 'hydrate.yaml'), '  collector:\n    registry: mirror.example/ghcr\n');
@@ -199,7 +220,7 @@ test('one setting moves the collector to a mirror, which `images` comes too earl
   ]);
 });
 
-test(`kubectl kustomize runs it as a legacy plugin , installed as the manual says`, () => {
+test(`kubectl kustomize runs it as a legacy plugin, installed as the manual says`, () => {
   const cwd = copyOfExample('kustomize');
   const config = configText({ namespaces: [{ name: 'vision', istio: 'enabled' }] });
   writeFileSync(join(cwd, 'hydrate.yaml'), config);
