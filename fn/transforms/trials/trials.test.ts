@@ -1,6 +1,7 @@
 import * as assert from 'uvu/assert';
 import {
   COMMAND,
+  configMap,
   deployment,
   experiment,
   hydrated,
@@ -9,6 +10,7 @@ import {
   podOf,
   run,
 } from '../../testing/builders';
+import { toYaml } from '../../testing/second-reader';
 import { suite } from '../../testing/suite';
 import { derivedSecurityContext } from '../../plan/collector/security-context';
 
@@ -193,6 +195,22 @@ test('dependsOn never closes a cycle', () => {
     .slice(1)
     .map(({ metadata }) => metadata.annotations['config.kubernetes.io/depends-on']);
   assert.equal(dependencies, [undefined, 'apps/namespaces/kubeflow/Deployment/katib-controller']);
+});
+
+test('an Experiment waits for its template, even one that is skipped', () => {
+  const annotations = { 'katib-hydrate.dev/skip': 'true' };
+  const templates = configMap('templates', { job: toYaml(job()) }, { annotations });
+  const reference = {
+    configMapName: 'templates',
+    configMapNamespace: 'kubeflow',
+    templatePath: 'job',
+  };
+  const source = experiment({ template: { trialSpec: undefined, configMap: reference } });
+  const [, { metadata }] = hydrated([templates, source], { order: { dependsOn: true } });
+  assert.is(
+    metadata.annotations['config.kubernetes.io/depends-on'],
+    '/namespaces/kubeflow/ConfigMap/templates',
+  );
 });
 
 test.run();
