@@ -11,7 +11,7 @@ import { readInput, systemProblem } from './input/files';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { layOut } from './output/layouts';
-import { findingsText, report } from './report';
+import { findingsText, needsAttention, report } from './report';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
 const usesColour = (descriptor: number) =>
@@ -25,14 +25,9 @@ export function print(text: string): void {
   }
 }
 
-/** Whoever has just changed the config, or is leaving, must hear of these. */
-const SHOWN_INFOS = ['live-experiment-kept', 'label-reverted'];
-
 /** These go to stderr, which is all that kustomize shows. */
 export function conclude(findings: readonly Finding[]): number {
-  const shown = findings.filter(
-    ({ severity, code }) => severity !== 'info' || SHOWN_INFOS.includes(code),
-  );
+  const shown = findings.filter(needsAttention);
   if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;
 }

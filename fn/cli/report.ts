@@ -12,6 +12,11 @@ const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: 
 const INFO_PLACES = 3;
 const WIDEST_NAME = 60;
 
+/** Whoever has just changed the config, or is leaving, must hear of these two infos as well. */
+export function needsAttention({ severity, code }: Finding): boolean {
+  return severity !== 'info' || code === 'live-experiment-kept' || code === 'label-reverted';
+}
+
 /** Control characters and direction overrides are shown as escapes. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, unicodeEscape);
@@ -54,7 +59,7 @@ function groupText([first, ...others]: [Finding, ...Finding[]], colour: boolean)
         `  and: ${printable([subjectOf(found), placeOf(found)].filter(Boolean).join(' at '))}`,
     ),
     listed.length < others.length && `  and: ${others.length - listed.length} more`,
-    severity !== 'info' && `  fix: ${remedy}`,
+    needsAttention(first) && `  fix: ${remedy}`,
   ]
     .map((line) => (line ? `${line}\n` : ''))
     .join('');

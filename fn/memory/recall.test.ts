@@ -24,8 +24,11 @@ test('a new image in katib-config changes no hydrated Experiment, and one findin
   const result = render(bumped);
   assert.equal(sweepsIn(result.output), sweepsIn(first));
   assert.equal(codes(result), ['live-experiment-kept']);
-  assert.match(said(result)[0].message, /initContainers\[0\]\.image.*rehydrate/);
-  assert.match(cli(['render'], { input: bumped }).stderr, 'live-experiment-kept');
+  const [{ message, remedy }] = said(result);
+  assert.match(message, 'initContainers[0].image');
+  assert.match(remedy, 'delete the live one and list it in rehydrate');
+  const { stderr } = cli(['render'], { input: bumped });
+  assert.match(stderr, /initContainers\[0\]\.image.*live-experiment-kept.*fix: .*rehydrate/s);
 });
 
 test('if today would give the same spec, nothing is said and it is checked like any other', () => {

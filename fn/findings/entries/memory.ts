@@ -24,8 +24,7 @@ export const MEMORY_ENTRIES = {
   },
   'live-experiment-kept': {
     severity: 'info',
-    message:
-      'This keeps its spec from {from}. A new one would differ at {field}: to get that, rename it or list it in rehydrate',
+    message: 'This keeps its spec from {from}. A new one would differ at {field}',
     remedy:
       'To have it hydrated anew, give it a new name, or delete the live one and list it in rehydrate.',
     why: 'Katib refuses edits to a live Experiment, so one whose source is as it was stays as it is, whatever the config, katib-config or this release now say.',
@@ -54,10 +53,10 @@ export const MEMORY_ENTRIES = {
   'label-reverted': {
     severity: 'info',
     message:
-      "This Namespace loses Katib's label, without which no Experiment in it can be created, changed or deleted. Unless none is left there, label it yourself",
+      "This Namespace loses Katib's label, without which no Experiment in it can be created, changed or deleted",
     remedy:
-      'Put katib.kubeflow.org/metrics-collector-injection: enabled in its source, or revert with --keep.',
-    why: "Katib's webhook refuses every update in such a Namespace, the removal of its own finalizer too. `--keep` and a lock spare the Namespaces of live Experiments.",
+      'Write katib.kubeflow.org/metrics-collector-injection: enabled into its file, or revert with --keep.',
+    why: "Katib's webhook refuses every update in such a Namespace, the removal of its own finalizer too. The next delivery undoes a `kubectl label`. `--keep` and a lock spare the Namespaces of live Experiments.",
   },
   'rehydrate-in-config': {
     severity: 'warning',

@@ -68,7 +68,7 @@ export const MEMORY_CASES = {
     ],
   ],
   'label-reverted': remedies(reverted(namespace()), {
-    'in its source': reverted(
+    'into its file': reverted(
       namespace('team', { 'katib.kubeflow.org/metrics-collector-injection': 'enabled' }),
     ),
     '--keep': reverted(namespace(), { keep: render(LIVE).output }),
