@@ -157,7 +157,7 @@ test('check exits 1 on a warning, in each format', () => {
   const report = (format) => cli(['check', 'a,b.yaml', '--format', format], { cwd });
   assert.match(
     report('text').stdout,
-    /^a,b.yaml:\d+: warning: .*\n {2}in: {2}Experiment team\/tune, spec.maxTrialCount\n {2}fix: .*\n.*: info: [^]*\n\n0 errors, 1 warning, 2 info\n$/m,
+    /^a,b.yaml:\d+: warning: .*\n {2}in: {2}Experiment team\/tune, spec.maxTrialCount\n {2}fix: .*\n.*: info: [^]*\n\n0 errors, 1 warning, 1 info\n$/m,
   );
   assert.match(
     report('github').stdout,

@@ -32,7 +32,7 @@ test('a shared warning is said once with every place, and shared info with a few
     4,
   );
   assert.match(text, /\[default-assumed\]\n(?: {2}.*\n){3} {2}and: 2 more\n/);
-  assert.match(text, /\n0 errors, 5 warnings, 10 info\n$/);
+  assert.match(text, /\n0 errors, 5 warnings, 5 info\n$/);
 });
 
 test('machines get every finding apart', () => {

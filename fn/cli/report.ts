@@ -1,5 +1,5 @@
 /** Findings as people and machines read them. Text from the input never acts on a terminal or a CI log. */
-import { SEVERITIES } from '../findings/entry';
+import { SEVERITIES, type Severity } from '../findings/entry';
 import { type Finding, type Place, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
 import { groupBy } from '../text/groups';
@@ -78,9 +78,13 @@ function overview(chosen: readonly Finding[], colour: boolean): string {
 }
 
 export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
-  const grades = SEVERITIES.map((grade) => findings.filter(({ severity }) => severity === grade));
-  const sorted = grades.flatMap((grade) => grade.sort(byPlace));
-  const counts = SEVERITIES.map((grade, index) => [grade, grades[index]?.length ?? 0] as const);
+  const ofGrade = (some: readonly Finding[], grade: Severity) =>
+    some.filter(({ severity }) => severity === grade);
+  const sorted = SEVERITIES.flatMap((grade) => ofGrade(findings, grade).sort(byPlace));
+  // As text, these are an overview, and no findings to be counted.
+  const isChosen = ({ code }: Finding) => format === 'text' && code === 'modes-chosen';
+  const rest = sorted.filter((found) => !isChosen(found));
+  const counts = SEVERITIES.map((grade) => [grade, ofGrade(rest, grade).length] as const);
   if (format === 'json') {
     const json = JSON.stringify({ findings: sorted, summary: Object.fromEntries(counts) }, null, 2);
     return `${json.split('\n').map(printable).join('\n')}\n`;
@@ -90,8 +94,6 @@ export function report(findings: readonly Finding[], format: Format, colour: boo
   );
   const total = `${summary.join(', ')}\n`;
   if (format === 'github') return sorted.map(annotation).join('') + total;
-  const isChosen = ({ code }: Finding) => code === 'modes-chosen';
-  const rest = sorted.filter((found) => !isChosen(found));
   return [overview(sorted.filter(isChosen), colour), findingsText(rest, colour), total]
     .filter(Boolean)
     .join('\n');
