@@ -43,10 +43,11 @@ function podInTraining(runs) {
   return pods[Math.floor(Math.random() * pods.length)];
 }
 
-/** Each with the mean number of seconds between two of it, and whether it found something to do. */
-const disturbancesOf = (cluster, runs) => {
+/** Each with the mean number of seconds between two of it, and whether it found something to do. `struck` gets the Trials. */
+const disturbancesOf = (cluster, runs, struck) => {
   const toPod = (action) => async () => {
     const pod = podInTraining(runs);
+    struck.add(pod?.metadata.labels['katib.kubeflow.org/trial']);
     // The pod may end first.
     return (
       pod &&
@@ -92,7 +93,7 @@ function isRight({ spec, status }) {
 
 export const chaos = (player) =>
   player.checkAll(CHAOS, {
-    async 'every Trial ends, and each that succeeds has its own value'(cluster) {
+    async 'every Trial ends, with its own value unless its pod was struck'(cluster) {
       const kinds = [];
       for (const [kind, sourceOf] of Object.entries(KINDS)) {
         const { apiVersion } = sourceOf({}).experiment.spec.trialTemplate.trialSpec;
@@ -113,7 +114,8 @@ export const chaos = (player) =>
         run.play().catch(async (error) => `${error.message}\n${await describe(run)}`);
       try {
         const played = Promise.all(runs.map(play));
-        const counts = await disturbed(played, disturbancesOf(cluster, runs));
+        const struck = new Set();
+        const counts = await disturbed(played, disturbancesOf(cluster, runs, struck));
         console.log(`     ${JSON.stringify(counts)}`);
         const ends = runs.map(({ trials }) => {
           const having = (condition) => trials.filter((trial) => conditionOf(trial) === condition);
@@ -129,6 +131,13 @@ export const chaos = (player) =>
         assert.equal((await played).filter(Boolean), []);
         for (const { all, right, failed } of ends)
           assert.ok(right + failed === all && right > failed);
+        const lost = runs
+          .flatMap(({ trials }) => trials)
+          .filter((trial) => conditionOf(trial) === 'Failed' && !struck.has(trial.metadata.name));
+        assert.equal(
+          lost.map(({ status }) => status.conditions.at(-1).message),
+          [],
+        );
         assert.ok(Object.values(counts).every(Boolean), 'some disturbance never struck');
       } finally {
         await Promise.all(runs.map((run) => run.remove()));
