@@ -41,6 +41,8 @@ export interface Outcome {
   patchOf: (resource: StoredResource) => Operation[];
   /** With the hydrated values. A revert has none. */
   run?: Run;
+  /** What a revert leaves in place for the live Experiments, which are among them. */
+  spared?: JsonMap[];
 }
 
 /** The first stage. Those that are not ours to edit stay as they are stored. */
@@ -116,6 +118,7 @@ export function revert(
     ],
     patchOf: (stored) =>
       spared.get(stored)?.patch ?? patchOf(stored, [restorations.get(stored)?.revision]),
+    spared: [...spared.values()].map(({ value }) => value),
   };
 }
 
