@@ -16,6 +16,7 @@ const LAYERS = [
   'memory',
   'plan',
   'scripts',
+  'policy',
   'transforms',
   'preview',
   'checks',

@@ -14,6 +14,7 @@ test('its exports are the released ones', () => {
   assert.equal(Object.keys(library).sort(), [
     'hydrateResourceList',
     'katibHydrate',
+    'policy',
     'preview',
     'render',
     'revert',

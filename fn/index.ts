@@ -1,6 +1,7 @@
 /** The library. What this file exports is public, and stays compatible from release to release. */
 import type { Configs, KptFunc, KubernetesObject, Result } from 'kpt-functions';
-import { configIn } from './config/load';
+import { configIn, loadConfig } from './config/load';
+import type { Setting } from './config/settings';
 import { type Finding, findingOf, hasErrors } from './findings/finding';
 import { resultOf } from './krm/results';
 import type { Input } from './krm/stream';
@@ -12,6 +13,7 @@ import {
   runOnStream,
   type StreamOptions,
 } from './pipeline';
+import { policyStream } from './policy/objects';
 
 export type { Code } from './findings/catalogue';
 export type { Severity } from './findings/entry';
@@ -63,22 +65,40 @@ export function preview(
   return onStream(manifests, options, (inputs, given) => previewOnStream(inputs, given, values));
 }
 
+/** The admission policy and its binding, as `katib-hydrate policy` prints them. */
+export function policy(options: Pick<Options, 'config' | 'set'> = {}): Hydration {
+  try {
+    const config = loadConfig(configObjectOf(options), settingsOf(options));
+    return { ok: true, output: policyStream(config), findings: [] };
+  } catch (error) {
+    return { ok: false, output: '', findings: [findingOf(error)] };
+  }
+}
+
+function configObjectOf({ config }: Options) {
+  return config === undefined ? undefined : configIn({ name: 'config', text: config });
+}
+
+function settingsOf({ set = {} }: Options): Setting[] {
+  return Object.entries(set).map(([key, value]) => ({
+    key,
+    value: String(value),
+    place: { file: 'set' },
+  }));
+}
+
 function onStream(
   manifests: string,
   options: Options,
   run: (inputs: Input[], given: StreamOptions) => FunctionRun,
 ): Hydration {
   try {
-    const { config, set = {}, context = '', namespace, force = false } = options;
+    const { context = '', namespace, force = false } = options;
     const listed = (name: 'keep' | 'against', text = options[name]) =>
       text === undefined ? [] : [{ name, inputs: [{ name, text }] }];
     const { output, findings } = run([{ name: 'input', text: manifests }], {
-      config: config === undefined ? undefined : configIn({ name: 'config', text: config }),
-      settings: Object.entries(set).map(([key, value]) => ({
-        key,
-        value: String(value),
-        place: { file: 'set' },
-      })),
+      config: configObjectOf(options),
+      settings: settingsOf(options),
       context: [{ name: 'context', text: context }],
       keep: listed('keep'),
       against: listed('against'),

@@ -1,6 +1,7 @@
 /** The two ways in and out: a stream of manifests, and a ResourceList. */
+import type { Config } from './config/config';
 import { configAmong, configOfFunction, lastingRehydration, loadConfig } from './config/load';
-import { withPolicy } from './config/policy';
+import { shownFindings } from './config/shown-findings';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
 import { type Tiers, tiersOf } from './krm/order';
@@ -10,8 +11,11 @@ import { resultOf } from './krm/results';
 import type { StoredResource } from './krm/stored-resource';
 import { type Input, objectsIn, readStream } from './krm/stream';
 import type { Run } from './plan';
+import { deliver, deliverOnRevert, NO_DELIVERY } from './policy/delivery';
+import { streamOf } from './policy/objects';
 import { previewStream } from './preview/documents';
 import { hydrate, type Outcome, revert, type Surroundings } from './stages';
+import type { JsonMap } from './text/json';
 import { BOM } from './text/read/encoding';
 import { streamParts } from './text/read/split';
 
@@ -30,15 +34,42 @@ export interface StreamOptions extends Omit<Surroundings, 'context'> {
   ofSearch?: readonly Finding[];
 }
 
+/** In place of a file's name, for the objects that a run adds. */
+export const ADDED_SOURCE = '<admissionPolicy>';
+
+interface Delivered extends Outcome {
+  added: JsonMap[];
+  removed: ReadonlySet<StoredResource>;
+}
+
 /** The stages under a config, and what they and the reading found, as the config wants it shown. */
-function runOn(resources: readonly StoredResource[], options: StreamOptions): Outcome {
-  const { config: object, settings = [], ofSearch = [] } = options;
-  const config = loadConfig(object, settings);
+function runOn(
+  resources: readonly StoredResource[],
+  config: Config,
+  options: StreamOptions,
+): Delivered {
+  const { config: object, settings = [], ofSearch = [], force = false } = options;
   const isConfigured = object !== undefined || settings.length > 0;
   const given = { ...options, context: objectsIn(options.context ?? []), isConfigured };
-  const outcome = (config.revert ? revert : hydrate)(resources, config, given);
+  // A later step in a pipe has no config, and must leave the policy that the first step added.
+  const decidesOnPolicy =
+    object !== undefined || settings.some(({ key }) => key === 'admissionPolicy');
+  const planned =
+    decidesOnPolicy && !config.revert ? deliver(resources, config, force) : NO_DELIVERY;
+  const staying = resources.filter((resource) => !planned.removed.has(resource));
+  const outcome = (config.revert ? revert : hydrate)(staying, config, given);
+  const { added, updated, removed } = config.revert
+    ? deliverOnRevert(resources, config, force, outcome.spared ?? [])
+    : planned;
   const findings = [...ofSearch, ...lastingRehydration(object), ...outcome.findings];
-  return { ...outcome, findings: withPolicy(findings, config, resources) };
+  return {
+    ...outcome,
+    findings: shownFindings(findings, config, resources),
+    patchOf: (resource) =>
+      removed.has(resource) ? [] : [...outcome.patchOf(resource), ...(updated.get(resource) ?? [])],
+    added,
+    removed,
+  };
 }
 
 export interface StreamRun {
@@ -56,21 +87,34 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     const broken = options.isCheck ? manifests.flatMap((manifest) => manifest.problems()) : [];
     if (broken.length > 0) return { written: [], findings: broken };
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    if (!options.allowEmpty && !resources.some(({ isLocal }) => options.keepLocal ?? !isLocal)) {
+    const object = options.config ?? configAmong(resources);
+    const config = loadConfig(object, options.settings);
+    const hasOutput =
+      config.admissionPolicy !== null ||
+      resources.some(({ isLocal }) => options.keepLocal ?? !isLocal);
+    if (!options.allowEmpty && !hasOutput) {
       const what = resources.length > 0 ? 'only local configuration' : 'no Kubernetes objects';
       const file = inputs.length === 1 ? inputs[0]?.name : undefined;
       fail('empty-input', { file }, { problem: `The input has ${what}` });
     }
-    const { findings, patchOf, run } = runOn(resources, {
+    const { findings, patchOf, run, added, removed } = runOn(resources, config, {
       ...options,
-      config: options.config ?? configAmong(resources),
+      config: object,
       ofSearch: [...(options.ofSearch ?? []), ...ofReading],
     });
     if (hasErrors(findings)) return { written: [], findings };
     const tier = tiersOf(resources);
-    const dropLocal = !options.keepLocal && !options.inPlace;
-    const sortsList = () => !options.inPlace;
-    const written = writeManifests(manifests, { tier, patchOf, dropLocal, sortsList });
+    const dropsLocal = !options.keepLocal && !options.inPlace;
+    const additions = readStream([{ name: ADDED_SOURCE, text: streamOf(added) }]).manifests;
+    const written = writeManifests([...manifests, ...additions], {
+      tier,
+      patchOf,
+      isDropped: (resource) => removed.has(resource) || (dropsLocal && resource.isLocal),
+      sortsList: () => !options.inPlace,
+    });
+    const kept = new Set(written.map(({ manifest }) => manifest));
+    const emptied = options.inPlace ? manifests.filter((manifest) => !kept.has(manifest)) : [];
+    written.push(...emptied.map((manifest) => ({ manifest, text: '' })));
     return { written, tier, run, findings };
   } catch (error) {
     return { written: [], findings: [findingOf(error)] };
@@ -108,31 +152,44 @@ export interface FunctionRun {
 export function runOnResourceList(input: Input): FunctionRun {
   try {
     const list = new ResourceList(input);
-    const { texts, findings } = hydrateItems(list);
-    const output = list.write(
-      texts ?? list.manifests.map(({ yaml }) => yaml.text),
-      findings.map(resultOf),
-    );
+    const { output, findings } = hydrateItems(list, input.name);
     return { output: input.text.startsWith(BOM) ? BOM + output : output, findings };
   } catch (error) {
     return { output: '', findings: [findingOf(error)] };
   }
 }
 
-function hydrateItems(list: ResourceList): { texts?: string[]; findings: Finding[] } {
-  const { manifests, functionConfig } = list;
+function hydrateItems(list: ResourceList, name: string): FunctionRun {
+  const unchanged = (findings: Finding[]) => {
+    const texts = list.manifests.map(({ yaml }) => yaml.text);
+    return { output: list.write(texts, findings.map(resultOf)), findings };
+  };
   try {
-    const resources = manifests.flatMap((manifest) => manifest.resources);
-    const { findings, patchOf } = runOn(resources, configOfFunction(functionConfig, resources));
-    if (hasErrors(findings)) return { findings };
-    const written = writeManifests(manifests, {
-      tier: tiersOf(resources),
-      patchOf,
-      dropLocal: false,
-      sortsList: ({ root }) => root.length === 0,
-    });
-    return { texts: written.map(({ text }) => text), findings };
+    const options = configOfFunction(list.functionConfig, list.resources);
+    const config = loadConfig(options.config, options.settings);
+    const { findings, patchOf, added, removed } = runOn(list.resources, config, options);
+    if (hasErrors(findings)) return unchanged(findings);
+    const results = findings.map(resultOf);
+    const output = list.write(itemsInOrder(list, patchOf, removed), results);
+    if (added.length === 0) return { output, findings };
+    const text = new ResourceList({ name, text: output }).withMoreItems(added);
+    const longer = new ResourceList({ name, text });
+    return { output: longer.write(itemsInOrder(longer), results), findings };
   } catch (error) {
-    return { findings: [findingOf(error)] };
+    return unchanged([findingOf(error)]);
   }
+}
+
+function itemsInOrder(
+  { manifests, resources }: ResourceList,
+  patchOf: Outcome['patchOf'] = () => [],
+  removed: ReadonlySet<StoredResource> = new Set(),
+): string[] {
+  const written = writeManifests(manifests, {
+    tier: tiersOf(resources),
+    patchOf,
+    isDropped: (resource) => removed.has(resource),
+    sortsList: ({ root }) => root.length === 0,
+  });
+  return written.map(({ text }) => text);
 }

@@ -73,7 +73,16 @@ test('no example goes untested', () => {
   // Those that need more than Node are run in tools/.
   assert.equal(
     readdirSync(EXAMPLES).sort(),
-    [...Object.keys(PRINTING), 'config-sync', 'ci', 'helm', 'kpt', 'kustomize', 'sdk'].sort(),
+    [
+      ...Object.keys(PRINTING),
+      'config-sync',
+      'ci',
+      'helm',
+      'kpt',
+      'kustomize',
+      'policy',
+      'sdk',
+    ].sort(),
   );
 });
 

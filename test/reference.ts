@@ -11,6 +11,7 @@ import { INPUT_ENTRIES } from '../fn/findings/entries/input';
 import { KIND_ENTRIES } from '../fn/findings/entries/kinds';
 import { MEMORY_ENTRIES } from '../fn/findings/entries/memory';
 import { POD_ENTRIES } from '../fn/findings/entries/pods';
+import { POLICY_ENTRIES } from '../fn/findings/entries/policy';
 import { REPORT_ENTRIES } from '../fn/findings/entries/reports';
 import { RUNNABLE_ENTRIES } from '../fn/findings/entries/runnable';
 import { SWEEP_ENTRIES } from '../fn/findings/entries/sweep';
@@ -47,6 +48,7 @@ export function findingsPage() {
     ...section('Job kinds and the mesh', KIND_ENTRIES),
     ...section('Reports', REPORT_ENTRIES),
     ...section('The cluster', CLUSTER_ENTRIES),
+    ...section('The admission policy', POLICY_ENTRIES),
     ...section('Modes and settings', CHOICE_ENTRIES),
     ...section('Folders and delivery', DELIVERY_ENTRIES),
     ...section('Live Experiments', MEMORY_ENTRIES),

@@ -14,7 +14,7 @@ metadata:
   name: dropout
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1j0pdcu"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","g056qc"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -98,24 +98,72 @@ spec:
                       sleep 1
                     done
 
+                    # await_stop_report CODE returns that code. After an early stop it first waits for Katib's collector
+                    # to report and close its connection, for up to a minute: the collector ends soon after this shell.
+                    await_stop_report() {
+                      read -r own _ </proc/self/stat
+                      [ "$(cat /var/log/katib/"$own".pid 2>/dev/null)" = early-stopped ] || return "$1"
+                      polls=0 was_open=
+                      while [ $((polls += 1)) -le 600 ]; do
+                        case $(cat /proc/net/tcp /proc/net/tcp6 2>/dev/null) in
+                          *':1A85 0'[12]' '*) was_open=1 ;;
+                          *':1A85 0'[4-6]' '*) break ;;
+                          *) [ -z "$was_open" ] || break ;;
+                        esac
+                        sleep 0.1
+                      done
+                      return "$1"
+                    }
+
                     # Katib's webhook appends the command to this script, as a call of this function.
                     katib_hydrate() {
                       "$@"
+                      await_stop_report $?
                     }
 
                     # In a pod that the webhook leaves alone, the command arrives as arguments.
                     if [ $# != 0 ]; then
                       eval "set -- $*"
-                      "$@" &
-                      trainer=$!
-                      trap 'waiting=1; kill $trainer' TERM INT
-                      for signal in HUP QUIT USR1 USR2; do
-                        trap "waiting=1; kill -$signal $trainer" $signal
-                      done
-                      waiting=1
+
+                      # Open a pipe for the command's pid and exit code.
+                      pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
+                      exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                      kill -KILL "$pipe_keeper"
+
+                      # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
+                      # foreground, by a subshell that is then killed, which leaves this one free for signals.
+                      {
+                        (
+                          read -r starter_pid _ </proc/self/stat
+                          (
+                            kill -KILL "$starter_pid"
+                            trap : HUP INT QUIT TERM USR1 USR2
+                            (
+                              read -r command_pid _ </proc/self/stat
+                              echo "$command_pid" >&6
+                              exec 2>&7 5<&- 6>&- 7>&-
+                              exec $(command -v setsid) "$@"
+                            )
+                            echo $? >&6
+                          )
+                          exit
+                        )
+                      } 7>&2 2>/dev/null
+                      exec 6>&-
+                      read -r trainer <&5
+
+                      # Pass signals on to it, and wait for its end.
+                      pass_on() {
+                        waiting=1
+                        case $1 in TERM | INT) told=1 ;; esac
+                        kill -"$1" "$trainer" 2>/dev/null
+                      }
+                      (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
+                      reader=$! waiting=1 told=
+                      for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
                       while [ -n "$waiting" ]; do # A signal ends the wait early.
                         waiting=
-                        wait "$trainer"
+                        wait "$reader"
                         code=$?
                       done
                       exit "$code"

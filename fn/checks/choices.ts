@@ -63,6 +63,7 @@ function istioText({ modes, pods }: TrialPlan): string {
 function collectorText({ modes, obstacles }: TrialPlan): string {
   const reasons = obstacles.map((obstacle) => OBSTACLES[obstacle]).join(', and ');
   if (reasons) return `${modes.collector}, because ${reasons}`;
+  if (modes.collector === 'policy') return "Katib's own, under the admission policy";
   return modes.collector.replace('none', 'none, as the trial pushes its own metrics');
 }
 
@@ -97,7 +98,7 @@ export const idleSidecarSettings: Check = function* ({ trials, config: common })
 /** Katib's webhook takes a collector's image from katib-config alone. */
 export const idleCollectorSettings: Check = function* ({ inventory, trials }) {
   for (const { template, plan, config } of inUse(trials)) {
-    if (plan.modes.collector !== 'webhook') continue;
+    if (plan.modes.collector !== 'webhook' && plan.modes.collector !== 'policy') continue;
     for (const { resource, collectorKind } of template.owners) {
       const image = stringAt(config.collector.images as JsonMap, collectorKind);
       if (image === undefined) continue;

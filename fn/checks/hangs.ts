@@ -4,26 +4,25 @@ import { whyUnwrappable } from '../findings/reasons';
 import { usesCni } from '../istio/injector';
 import { ISTIO_NATIVE_SIDECAR, PROXY_USER } from '../istio/keys';
 import { isStockCollector } from '../katib/collector';
-import { collectorSetup } from '../katib/collector-setup';
+import { webhookSetup } from '../katib/collector-setup';
 import { asText, at, listAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import { ofEachPod, type PodRule } from './trial-pods';
 
 const waitingCollector: PodRule = function* (trialPod) {
-  const { pod, mesh, sidecars, wrapper, unwrappable, namespace, inventory, trial } = trialPod;
+  const { pod, mesh, sidecars, wrapper, unwrappable, namespace, inventory } = trialPod;
   const kinds = trialPod.owners
     .filter(
       ({ resource, collectorKind }) => resource.namespace === namespace && collectorKind !== 'Push',
     )
     .map(({ collectorKind }) => collectorKind);
-  if (!trialPod.waitsForAll || kinds.length === 0) return;
+  const stock = kinds.filter(isStockCollector).map((kind) => webhookSetup(kind, inventory));
+  const waitsForTrainerOnly = stock.filter(({ waitAll }) => waitAll === false);
+  if (!trialPod.waitsForAll || waitsForTrainerOnly.length === kinds.length) return;
   const waitsFor = (what: string, isSure: boolean): Finding => ({
     ...finding('collector-waits-forever', trialPod.place(), { what }),
     severity: isSure ? 'error' : 'warning',
   });
-  const stock = kinds
-    .filter(isStockCollector)
-    .map((kind) => collectorSetup(kind, inventory, trial.config));
   const isShown = stock.some(({ waitAll, isWaitShown }) => isWaitShown && waitAll !== false);
   for (const { name, isNative } of pod.isServer ? [] : sidecars.injected)
     if (isNative) yield waitsFor(name, stock.length > 0);

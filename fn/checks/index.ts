@@ -19,6 +19,7 @@ import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
 import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
 import { blockedTraffic } from './cluster/network-policy';
 import { refusedPods } from './pods';
+import { blockedPolicyReports, flawedPolicies, hangingOwnCollector } from './policy';
 import { metricsVolumes } from './reports';
 import {
   earlyStopping,
@@ -59,6 +60,9 @@ export const CHECKS: readonly Check[] = [
   ambiguousCommands,
   metricsVolumes,
   hangingPods,
+  hangingOwnCollector,
+  flawedPolicies,
+  blockedPolicyReports,
   workersBehindSidecars,
   assumedRuntimes,
   submitters,

@@ -1,9 +1,11 @@
 /** Each command returns its exit code. */
+import { configIn, loadConfig } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
 import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { StoredResource } from '../krm/stored-resource';
 import { outputParts, previewOnStream, runOnResourceList, runOnStream } from '../pipeline';
+import { policyStream } from '../policy/objects';
 import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { codeList, explanation } from './help';
 import { readArguments } from './input/command-line';
@@ -97,6 +99,14 @@ function findingsOf(args: Arguments): Finding[] {
     if (error instanceof UsageError) throw error;
     return [findingOf(error)];
   }
+}
+
+export function policy(words: string[]): number {
+  const args = parseArguments('policy', words, ['config', 'set']);
+  if (args.positionals.length > 0) throw new UsageError('policy takes no input');
+  const config = args.config === undefined ? undefined : configIn(readInput(args.config));
+  print(policyStream(loadConfig(config, args.settings)));
+  return 0;
 }
 
 export function explain(words: string[]): number {

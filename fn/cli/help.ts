@@ -8,6 +8,7 @@ Usage:
   katib-hydrate check [PATH...]    Print the findings of a render; fail on a warning
   katib-hydrate preview [PATH...]  Print the job that Katib would create for each Experiment
   katib-hydrate revert [PATH...]   Print manifests without all that hydration added
+  katib-hydrate policy             Print an admission policy that fixes every trial in a cluster
   katib-hydrate lock [PATH...]     Print a lock of the Experiments in a render, or kubectl get's
   katib-hydrate explain [CODE]     Say what a finding means, or list them all
   katib-hydrate CONFIG_FILE        Run as a legacy kustomize exec plugin
@@ -36,6 +37,7 @@ Options of check:
 Options of preview:
   --param NAME=VALUE The value of a search parameter. Can be repeated
 
+policy takes --config and --set.
 With -o FILE, lock replaces that file in one step. With --allow-empty, no input gives an empty lock.
 
 Other options:
@@ -43,6 +45,7 @@ Other options:
   --version          Print the version
 
 Examples:
+  katib-hydrate policy | kubectl apply -f -
   katib-hydrate render manifests/ | kubectl apply -f -
   kustomize build overlays/prod | katib-hydrate render --set istio.mode=wrap
   katib-hydrate render manifests/ -o hydrated --layout config-sync

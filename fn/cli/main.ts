@@ -11,6 +11,7 @@ import {
   explain,
   krmFunction,
   legacyPlugin,
+  policy,
   preview,
   print,
   render,
@@ -26,6 +27,7 @@ const COMMANDS = new Map<string, (words: string[]) => number>([
   ['revert', (words) => render(words, 'revert')],
   ['check', check],
   ['preview', preview],
+  ['policy', policy],
   ['lock', lock],
   ['explain', explain],
 ]);

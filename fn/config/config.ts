@@ -7,6 +7,8 @@ export type IstioMode = (typeof ISTIO_MODES)[number];
 export const COLLECTOR_MODES = ['native', 'container', 'webhook'] as const;
 export type CollectorMode = (typeof COLLECTOR_MODES)[number];
 
+export type PolicyVersion = 'v1' | 'v1beta1';
+
 export interface NamespaceRule {
   name: string;
   istio?: 'enabled' | 'disabled' | 'ambient';
@@ -25,6 +27,7 @@ export interface Config {
   undoRecord: boolean;
   revert: boolean;
   rehydrate: string[];
+  admissionPolicy: PolicyVersion | null;
   istio: {
     mode: IstioMode;
     overrideOptOut: boolean;

@@ -7,6 +7,7 @@ import { INPUT_ENTRIES } from './entries/input';
 import { KIND_ENTRIES } from './entries/kinds';
 import { MEMORY_ENTRIES } from './entries/memory';
 import { POD_ENTRIES } from './entries/pods';
+import { POLICY_ENTRIES } from './entries/policy';
 import { REPORT_ENTRIES } from './entries/reports';
 import { RUNNABLE_ENTRIES } from './entries/runnable';
 import { SWEEP_ENTRIES } from './entries/sweep';
@@ -22,6 +23,7 @@ export const CATALOGUE = {
   ...KIND_ENTRIES,
   ...REPORT_ENTRIES,
   ...CLUSTER_ENTRIES,
+  ...POLICY_ENTRIES,
   ...CHOICE_ENTRIES,
   ...DELIVERY_ENTRIES,
   ...MEMORY_ENTRIES,

@@ -22,6 +22,12 @@ export const OBSTACLES = {
   'stops-early': "only the collector of Katib's webhook applies early-stopping rules",
   'command-unknown': 'the command is not known',
   'command-needs-shell': "the command is not wrapped, and needs Katib's shell",
+  'image-unknown-to-policy':
+    "the policy does not know the collector's image in katib-config, unless collector.images names it",
+  'metrics-folder-is-mounted': "Katib's webhook cannot share a volume of yours for the metrics",
+  'skips-webhook': "its pods are to skip Katib's webhook, on whose work the policy builds",
+  'wrapping-off': 'collector.wrapCommand is false, and the policy needs a shell',
+  'command-misread': "Katib's rewriting, which the policy keeps, would break the command",
 };
 export type Obstacle = keyof typeof OBSTACLES;
 

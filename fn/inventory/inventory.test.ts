@@ -92,7 +92,10 @@ test('a few lines of katib-config say that the collectors do not wait', () => {
   assert.equal(codes(rendered([unwrappable, said], [], spec)), []);
 
   const demand = { collector: { waitAllProcesses: false } };
-  assert.equal(codes(rendered([unwrappable], [], demand)), []);
+  assert.equal(codes(rendered([unwrappable], [], demand)), [
+    'collector-waits-forever',
+    'setting-has-no-target',
+  ]);
   assert.equal(codes(rendered([experiment(), said], [], demand)), []);
   assert.equal(codes(rendered([experiment()], [withImage('a')], demand)), ['katib-config-differs']);
 });

@@ -4,6 +4,8 @@ export const ISTIO_REVISION = 'istio.io/rev';
 export const ISTIO_DATAPLANE = 'istio.io/dataplane-mode';
 export const ISTIO_INJECT = 'sidecar.istio.io/inject';
 export const ISTIO_NATIVE_SIDECAR = 'sidecar.istio.io/nativeSidecar';
+/** The injector leaves this on each pod that it gives a proxy. */
+export const ISTIO_STATUS = 'sidecar.istio.io/status';
 export const ISTIO_STATUS_PORT = 'status.sidecar.istio.io/port';
 export const ISTIO_EXCLUDED_PORTS = 'traffic.sidecar.istio.io/excludeOutboundPorts';
 export const ISTIO_EXCLUDED_RANGES = 'traffic.sidecar.istio.io/excludeOutboundIPRanges';
@@ -15,11 +17,14 @@ export const ISTIO_EXCLUDED_INBOUND_PORTS = 'traffic.sidecar.istio.io/excludeInb
 export const ISTIO_PROXY_CONFIG = 'proxy.istio.io/config';
 export const HOLD_APPLICATION = 'holdApplicationUntilProxyStarts';
 
+export const PROXY_CONTAINER = 'istio-proxy';
 export const PROXY_USER = 1337;
 /** All that two ambient pods send each other goes to this port. */
 export const TUNNEL_PORT = 15008;
 export const READY_PORT = 15021;
+export const READY_PATH = '/healthz/ready';
 export const STATUS_PORT = 15020;
+export const QUIT_PATH = '/quitquitquit';
 
 export function isIstioKey(key: string): boolean {
   return key.includes('istio.io/');

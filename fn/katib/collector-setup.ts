@@ -24,7 +24,7 @@ export interface CollectorSetup {
   resources: JsonMap;
   /** Undefined leaves the collector's own default, which is to wait. */
   waitAll: boolean | undefined;
-  /** The input or the config shows that, which is otherwise only assumed. */
+  /** The input shows that, which is otherwise only assumed. */
   isWaitShown: boolean;
 }
 
@@ -32,11 +32,11 @@ export function collectorSetup(kind: string, inventory: Inventory, config: Confi
   return lookUp(kind, inventory, ({ source }) => source, config.collector);
 }
 
-type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry' | 'waitAllProcesses'>;
+type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry'>;
 
 /** A collector that Katib's webhook adds knows only katib-config, as hydration leaves it. */
 export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
-  const nothing = { images: {}, resources: {}, registry: null, waitAllProcesses: null };
+  const nothing = { images: {}, resources: {}, registry: null };
   return lookUp(kind, inventory, inventory.current, nothing);
 }
 
@@ -53,9 +53,7 @@ function lookUp(
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
   const [own, listed] = [stringAt(wanted.images as JsonMap, kind), stringAt(entry, 'image')];
   const policy = stringAt(entry, 'imagePullPolicy');
-  const isOursToSet = entry && resource && !inventory.isSkipped(resource);
-  const waitAll =
-    wanted.waitAllProcesses ?? at(entry, 'waitAllProcesses') ?? (isOursToSet ? false : undefined);
+  const waitAll = at(entry, 'waitAllProcesses');
   // Context may say only how the cluster differs from what Katib ships.
   const isPartial = resource && inventory.isContext(resource) && !listed;
   const layers = [entry && !isPartial ? {} : shipped, entry].map((of) => mapAt(of, 'resources'));
@@ -65,7 +63,7 @@ function lookUp(
     imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
     resources: resourcesFrom([...layers, mapAt(wanted.resources as JsonMap, kind)]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
-    isWaitShown: (wanted.waitAllProcesses ?? listed ?? waitAll) !== undefined,
+    isWaitShown: (listed ?? waitAll) !== undefined,
   };
 }
 

@@ -7,6 +7,8 @@ export const KATIB_COMPONENT = 'katib.kubeflow.org/component';
 export const KATIB_EXPERIMENT = 'katib.kubeflow.org/experiment';
 export const KATIB_TRIAL = 'katib.kubeflow.org/trial';
 export const KATIB_WEBHOOKS = 'katib.kubeflow.org/webhooks';
+/** On each pod of a training operator's job. */
+export const TRAINING_JOB_NAME = 'training.kubeflow.org/job-name';
 /** Katib v0.17 honours only the second of these, so a pod that opts out gets both. */
 export const POD_OPT_OUT = { [KATIB_WEBHOOKS]: 'disabled', [KATIB_NAMESPACE_LABEL]: 'disabled' };
 

@@ -15,8 +15,8 @@ export interface Written {
 export interface OutputOptions {
   tier: Tiers;
   patchOf: (resource: StoredResource) => readonly Operation[];
-  /** Leave out the objects that never reach a cluster. */
-  dropLocal: boolean;
+  /** Whether an object is left out. */
+  isDropped: (resource: StoredResource) => boolean;
   /** Whether to sort within a List. One that kpt writes back to its file stays as it is. */
   sortsList: (manifest: Manifest) => boolean;
 }
@@ -25,11 +25,11 @@ type Rank = (resources: readonly StoredResource[]) => number;
 
 export function writeManifests(
   manifests: readonly Manifest[],
-  { tier, patchOf, dropLocal, sortsList }: OutputOptions,
+  { tier, patchOf, isDropped, sortsList }: OutputOptions,
 ): Written[] {
   const rank: Rank = (resources) =>
     resources.reduce<number>((least, resource) => Math.min(least, tier(resource)), TIERS.length);
-  const isKept = (resource: StoredResource) => !dropLocal || !resource.isLocal;
+  const isKept = (resource: StoredResource) => !isDropped(resource);
 
   const spend = budgetOf('outputBytes');
   const edited = (manifest: Manifest): string => {

@@ -1,6 +1,15 @@
 import { fail } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
-import { at, isAbsent, isMap, type Json, mapAt, stringAt } from '../text/json';
+import {
+  at,
+  isAbsent,
+  isMap,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  stringAt,
+} from '../text/json';
 import { headerOf } from './header';
 import { Manifest } from './manifest';
 import { withSettledComments } from './orchestrator';
@@ -39,6 +48,24 @@ export class ResourceList {
     this.manifests = (pieces?.items ?? (listed ? [whole] : [])).map((manifest) =>
       manifest.identify(),
     );
+  }
+
+  get resources(): StoredResource[] {
+    return this.manifests.flatMap((manifest) => manifest.resources);
+  }
+
+  /** The text of the same list with more items, spelled as its own are. */
+  withMoreItems(objects: readonly JsonMap[]): string {
+    const { pieces, frame } = this.whole;
+    if (!pieces) {
+      if (listAt(frame.value, 'items').length === 0)
+        return frame.patched([{ op: 'add', path: ['items'], value: [...objects] }]);
+      return frame.patched(
+        objects.map((value, index) => ({ op: 'add', path: ['items', index], value })),
+      );
+    }
+    const texts = pieces.items.map(({ yaml }) => yaml.text);
+    return this.whole.withItems([...texts, ...objects.map(pieces.list.spelled)]);
   }
 
   /** The list with the given texts in place of its manifests', and with results in place of any it had. */

@@ -13,7 +13,8 @@ const test = suite('the input and the output folder as memories');
 
 const SOURCE = toYaml(experiment());
 const WRAP = { istio: { mode: 'wrap' } };
-const collectorImage = (image) => katibConfig({ metricsCollectors: [{ kind: 'StdOut', image }] });
+const collectorImage = (image) =>
+  katibConfig({ metricsCollectors: [{ kind: 'StdOut', image, waitAllProcesses: true }] });
 const said = ({ findings }) =>
   findings.filter(({ severity, code }) => severity !== 'info' || code === 'live-experiment-kept');
 const codes = (result) => said(result).map(({ code }) => code);

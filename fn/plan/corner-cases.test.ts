@@ -83,7 +83,7 @@ test("a TrainJob's pods have the restart policy and the opt-out of their runtime
   assert.is(optedOut.runtimePatches, undefined);
 });
 
-test('a shared template quits its proxy if any one stock collector would wait for it', () => {
+test('a shared template quits its proxy, whichever stock collector would wait for it', () => {
   const kinds = ['StdOut', 'File', 'TensorFlowEvent'];
   for (const waiting of [...kinds, undefined]) {
     const metricsCollectors = kinds.map((kind) => ({ kind, waitAllProcesses: kind === waiting }));
@@ -92,7 +92,7 @@ test('a shared template quits its proxy if any one stock collector would wait fo
       katibConfig({ metricsCollectors }),
       experiment({ template: REFERENCE }),
     ]);
-    assert.is(scriptOf(pod).includes('quitquitquit'), waiting !== undefined, waiting);
+    assert.match(scriptOf(pod), 'quitquitquit', waiting);
   }
 });
 

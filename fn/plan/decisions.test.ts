@@ -12,7 +12,7 @@ import {
 } from '../testing/builders';
 import { collector, STOPS } from '../testing/finding-cases/parts';
 import { narrowSidecar, strictDatabase } from '../testing/finding-cases/reports';
-import { readAll, toYaml } from '../testing/second-reader';
+import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
 const test = suite('what a plan decides');
@@ -74,9 +74,9 @@ const ENDINGS = [
   ],
   [
     'that, beside katib-config',
-    [stopping, katibConfig({ metricsCollectors: [{ kind: 'StdOut' }] })],
+    [stopping, katibConfig({ metricsCollectors: [{ kind: 'StdOut', waitAllProcesses: false }] })],
     {},
-    '6789,6788 native no quit',
+    '6789,6788 native 15020',
   ],
   ['that, with DNS capture', [proxyConfig(DNS, { spec: STOPS })], {}, '6789,6788,53 native 15020'],
   ['wrap with restarts', [experiment(RESTARTS)], WRAP, '6789 classic 15020'],
@@ -120,18 +120,6 @@ for (const [name, parts, config] of NOT_AWAITED) {
     assert.is(spec.metricsCollectorSpec.collector.kind, 'Custom');
   });
 }
-
-test('waitAllProcesses becomes false where katib-config does not say, unless the setting does', () => {
-  const metricsCollectors = [{ kind: 'StdOut' }, { kind: 'File', waitAllProcesses: true }];
-  const written = (collector) => {
-    const [{ data }] = hydrated([katibConfig({ metricsCollectors })], { collector });
-    const [{ runtime }] = readAll(data['katib-config.yaml']);
-    return runtime.metricsCollectors.map(({ waitAllProcesses }) => waitAllProcesses);
-  };
-  assert.equal(written({}), [false, true]);
-  assert.equal(written({ waitAllProcesses: false }), [false, false]);
-  assert.equal(written({ waitAllProcesses: true }), [true, true]);
-});
 
 test('an opt-out that only an older Istio honours gets the label that all do', () => {
   const objects = [

@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { configMap, experiment, hydrated, podOf, run } from '../testing/builders';
+import { configMap, experiment, hydrated, katibConfig, podOf, run } from '../testing/builders';
 import { STOPS, WRAP } from '../testing/finding-cases/parts';
 import { suite } from '../testing/suite';
 
@@ -51,7 +51,10 @@ test("a native helper is refused beside Katib's own collector, while that waits 
     const stopping = [asking(annotations, { spec: STOPS })];
     assert.equal(errors([asking(annotations)]), []);
     assert.match(errors(stopping)[0], /may wait forever for (?:Linkerd|the GCS)/);
-    assert.equal(errors(stopping, { collector: { waitAllProcesses: false } }), []);
+    const notWaiting = { collector: { waitAllProcesses: false } };
+    const install = katibConfig({ metricsCollectors: [{ kind: 'StdOut' }] });
+    assert.equal(errors([...stopping, install], notWaiting), []);
+    assert.equal(errors(stopping, notWaiting), errors(stopping));
   }
 });
 

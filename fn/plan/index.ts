@@ -3,7 +3,6 @@ import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { STOCK_COLLECTORS } from '../katib/collector';
 import { collectorSetup } from '../katib/collector-setup';
 import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
@@ -12,7 +11,7 @@ import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, stringAt } from '../text/json';
 import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
 import { type JobKind, jobKindOf } from '../workloads/job-kinds';
-import { findTemplates, type TrialTemplate } from '../workloads/templates';
+import { findTemplates, soleOwner, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
 import { isQueued } from './collector/resources';
 import { experimentLabels, primaryLabelsFor } from './sibling-pods';
@@ -72,18 +71,12 @@ function planTrial(
     fail('limit-exceeded', template.resource.place(template.path), {
       problem: PROBLEMS.podsInTrial,
     });
-  const kinds = template.isShared
-    ? STOCK_COLLECTORS
-    : template.owners.map((owner) => owner.collectorKind);
-  // A shared template has to suit whichever collector waits longest.
-  const setup = kinds
-    .map((collectorKind) => collectorSetup(collectorKind, inventory, config))
-    .reduce((chosen, other) => (chosen.waitAll === false ? other : chosen));
-  const given = { pods, config, isQueued: isQueued(template, inventory) };
-  const { mode, obstacles } = chooseCollectorMode(template, given);
+  const setup = collectorSetup(soleOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
+  const given = { pods, inventory, config, isQueued: isQueued(template, inventory) };
+  const { mode, obstacles, policy } = chooseCollectorMode(template, given);
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
-  const context = { template, inventory, modes, setup, trialName, config, pods };
+  const context = { template, inventory, modes, setup, trialName, config, policy, pods };
   const planned = pods.map((pod) => planPod(pod, context));
   const [labels, primaryLabels] = [experimentLabels(planned, context), primaryLabelsFor(context)];
   return { modes, obstacles, trialName, labels, primaryLabels, pods: planned };

@@ -54,7 +54,7 @@ export function planMesh(pod: Pod, context: TemplateContext, needs: Needs): Join
   if (mode === 'disabled') return { mesh: { ...outside, labels: OPT_OUT_LABELS }, steps: {} };
   if (staysOut(pod, mode, context)) {
     const isExempt = mode !== 'ignore';
-    const labels = isExempt && hasMisspeltOptOut(pod) ? NO_SIDECAR_LABELS : {};
+    const labels = isExempt && hasMisspeltOptOut(pod) && !context.policy ? NO_SIDECAR_LABELS : {};
     return { mesh: { ...outside, isExempt, labels }, steps: {} };
   }
   if (mode === 'ambient') return { mesh: { ...LEFT_ALONE, labels: AMBIENT_LABELS }, steps: {} };
@@ -73,8 +73,12 @@ function withSidecar(pod: Pod, context: TemplateContext, needs: Needs): Joined {
   const isWrapMode = context.modes.istio === 'wrap';
   const { inventory, config } = context;
   const { waitTimeoutSeconds: seconds, onTimeout } = config.istio;
-  const runsProxy = isWrapMode && needs.isWrappable && !pod.isStep;
-  const { quits, route, ports, mustBeClassic } = ending(pod, context, needs, runsProxy);
+  const isLeftToPolicy = context.policy !== undefined;
+  const runsProxy = isWrapMode && needs.isWrappable && !pod.isStep && !isLeftToPolicy;
+  const { quits, route, ports, mustBeClassic } = isLeftToPolicy
+    ? endingUnderPolicy(pod, context, needs)
+    : ending(pod, context, needs, runsProxy);
+  const asksForNative = isWrapMode || isLeftToPolicy ? undefined : true;
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
   const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory);
@@ -89,8 +93,8 @@ function withSidecar(pod: Pod, context: TemplateContext, needs: Needs): Joined {
       proxy: isWrapMode || asksForSidecar(pod) ? 'demanded' : 'expected',
       labels: optsIn ? SIDECAR_LABELS : {},
       dropsInjectAnnotation: optsIn && annotation !== undefined && asText(annotation) !== 'true',
-      nativeSidecar: mustBeClassic ? false : isWrapMode ? undefined : true,
-      mayBeClassic: isWrapMode || mustBeClassic,
+      nativeSidecar: mustBeClassic ? false : asksForNative,
+      mayBeClassic: (isWrapMode && !isLeftToPolicy) || mustBeClassic,
       excludedPorts: missing.length > 0 ? excluded : undefined,
       route: route && isExcluded ? 'direct' : route,
     },
@@ -127,6 +131,22 @@ function ending(pod: Pod, context: TemplateContext, needs: Needs, runsProxy: boo
     // The kubelet would restart a native proxy, and that counts against the job's backoffLimit.
     // But a classic one starts after the init containers, which may need the network.
     mustBeClassic: quits && pod.restartPolicy === 'OnFailure' && (runsProxy || !startsEarly),
+  };
+}
+
+/** The policy sees to the proxy. The template names ports only if the policy's own route would not arrive. */
+function endingUnderPolicy(pod: Pod, context: TemplateContext, { reporter }: Needs) {
+  const isDirectAlready = reporter === 'policy' && context.policy?.reportsDirectly === true;
+  const wanted = reporter && wantedRoute(pod, reporter, false, context);
+  const ports = [
+    databaseOf(context.inventory, context.config).port,
+    ...earlyStoppingPorts(context),
+  ];
+  return {
+    quits: false,
+    route: isDirectAlready ? ('direct' as const) : wanted,
+    ports: wanted === 'direct' && !isDirectAlready ? ports : [],
+    mustBeClassic: false,
   };
 }
 

@@ -8,7 +8,8 @@ import type { JsonMap } from '../text/json';
 import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';
 
-export type PodMode = CollectorMode | 'none';
+/** `policy` is Katib's own collector under the admission policy, and `none` is no collector. */
+export type PodMode = CollectorMode | 'policy' | 'none';
 
 export interface TrialPlan {
   /** For people to read. What they mean for each pod is in its own plan. `none` is for the user's own Push. */
@@ -37,8 +38,11 @@ export interface Trainer extends EffectiveContainer {
   doubt: Doubt | undefined;
 }
 
-/** Who reports: our stock collector, when asked; one that watches the trainer itself; or, under Push, the trainer. */
-export type Reporter = 'ours' | 'other' | 'trainer';
+/**
+ * Who reports: our collector or the policy's, when asked; another, which watches the trainer itself;
+ * or, under Push, the trainer.
+ */
+export type Reporter = 'ours' | 'policy' | 'other' | 'trainer';
 
 export interface PodPlan {
   pod: Pod;
@@ -52,7 +56,7 @@ export interface PodPlan {
   reporter: Reporter | undefined;
   /** Our collector, in place of Katib's. */
   collector: CollectorPlan | undefined;
-  /** Its collector, whoever adds it, will wait for the pod's every process. */
+  /** Its collector waits for the pod's every process, unless katib-config says otherwise. */
   waitsForAll: boolean;
   wrapper: WrapperPlan | undefined;
   /** Why the command has to stay as it is, if it does. */
@@ -133,8 +137,6 @@ export interface Handover extends MetricsLocation {
   format: 'output' | 'file' | 'events';
   /** The collector is a native sidecar. Otherwise it is a regular container, which has to end by itself. */
   isSidecar: boolean;
-  /** No other regular container outlasts the trainer, so a sidecar that leaves with it is not restarted. */
-  endsWithTrainer: boolean;
   /** The trainer has a wrapper, which tells how it ended. */
   isWrapped: boolean;
   /** A wrapper may keep all of a script's output beside that of its last command. */
@@ -143,6 +145,8 @@ export interface Handover extends MetricsLocation {
   stateFolder: string;
   /** A failed trainer is started again in the same pod. */
   restartsInPlace: boolean;
+  /** A restart of a sidecar does not count against the job's backoffLimit. */
+  mayRestartSidecar: boolean;
   /** How long the wrapper waits for the report, and where it says why none was made. */
   timeoutSeconds: number;
   messagePath: string;
@@ -162,6 +166,8 @@ export interface WrapperPlan {
   collectsLastCommand: boolean;
   /** Where the trainer may leave a marker with its pid for a Custom collector. */
   markerFolders: string[];
+  /** Where Katib's collector leaves a marker when it stops the trainer early, and the port that it then reports to. */
+  earlyStopping: { folders: string[]; databasePort: number } | undefined;
   /** The labels that only the run gives a primary pod, each with the variable that shows the pod's own. */
   primaryLabels: { key: string; value: string; holder: string }[];
   /** The variables whose names dash and busybox drop, each with one that carries its value past them. */

@@ -1,12 +1,17 @@
-import { KATIB_EXPERIMENT, KATIB_TRIAL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
+import {
+  KATIB_EXPERIMENT,
+  KATIB_TRIAL,
+  KATIB_WEBHOOKS,
+  optsOutOfWebhook,
+  POD_OPT_OUT,
+} from '../katib/labels';
 import { type JsonMap, mapAt } from '../text/json';
-import { soleOwner } from '../workloads/templates';
 import { planCollector } from './collector';
 import type { TemplateContext } from './template-context';
 import { planMesh } from './mesh';
 import type { PodMode, PodPlan, Reporter } from './plan';
 import { planSidecars } from './sidecars';
-import { metadataAmongPeers } from './sibling-pods';
+import { metadataAmongPeers, mustSkipWebhook } from './sibling-pods';
 import type { StockPod } from './stock-pod';
 import { planCommand, planWrapper } from './wrapper';
 
@@ -14,13 +19,14 @@ const REPORTERS: Partial<Record<PodMode, Reporter>> = {
   native: 'ours',
   container: 'ours',
   webhook: 'other',
+  policy: 'policy',
 };
 
 export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const { pod, trainer } = stock;
   const mode = modeOf(stock, context);
-  const isCustom = soleOwner(context.template)?.collectorKind === 'Custom';
-  const waitsForAll = mode === 'webhook' && (context.setup.waitAll !== false || isCustom);
+  // katib-config can change under a running sweep, so the pod has to work whatever that says.
+  const waitsForAll = mode === 'webhook';
 
   const command = planCommand(stock, mode, context);
   const { unwrappable } = command;
@@ -31,13 +37,17 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const reporter = pushes ? 'trainer' : REPORTERS[mode];
   const sidecars = planSidecars(stock, context);
   const hasSidecars = sidecars.names.length + sidecars.injected.length > 0;
+  const needsWebhook = mode !== 'native' && mode !== 'none';
+  const webhookLabels = needsWebhook ? undefined : webhookLabelsFor(stock, context);
+  // The policy knows a trial's pod by a label from Katib's webhook.
+  const isSeenByPolicy = !optsOutOfWebhook(pod.labels) && !mustSkipWebhook(stock, context);
+  const policy = isSeenByPolicy ? context.policy : undefined;
   const needs = { reporter, waitsForAll, isWrappable, hasSidecars };
-  const { mesh, steps } = planMesh(pod, context, needs);
-  const needsWebhook = mode === 'webhook' || mode === 'container';
+  const { mesh, steps } = planMesh(pod, { ...context, policy }, needs);
   return {
     pod,
     trainer,
-    webhookLabels: needsWebhook ? undefined : webhookLabelsFor(stock, context),
+    webhookLabels,
     mesh,
     amongPeers: metadataAmongPeers(stock, mesh, context),
     sidecars,

@@ -66,6 +66,6 @@ export function wantedRoute(
     isHiddenFrom({ namespace, labels }, inventory, config),
   );
   if (waitsForAll || isHidden) return 'direct';
-  // A trainer's own report works through the proxy today, wherever it goes.
-  return database || reporter === 'trainer' ? 'mesh' : 'direct';
+  // These reports go through the proxy as the template is written, wherever the database manager is.
+  return database || reporter === 'trainer' || reporter === 'policy' ? 'mesh' : 'direct';
 }

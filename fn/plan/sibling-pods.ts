@@ -17,22 +17,29 @@ export function metadataAmongPeers(
   mesh: MeshPlan,
   context: TemplateContext,
 ): PodMetadata {
-  const { template, inventory, modes, config } = context;
+  const { inventory, modes, config } = context;
   const { pod } = stock;
   const pods = context.pods.map((other) => other.pod);
   const ranges = config.istio.workerBypass;
   const bypasses =
     ranges.length > 0 && hasPeers(pod, pods) && mesh.proxy !== 'none' && modes.istio !== 'ignore';
-  // Katib's pod webhook would refuse a pod that has no part in the metrics, such as an initializer.
-  const skipsWebhook =
-    config.webhooks.pods === 'optOut' &&
-    isRefusedByKatib(pod, template.owners) &&
-    context.pods.some(({ primary }) => primary !== 'none');
   const isMarked = primaryLabelsFor(context) !== undefined && reportingPods([stock]).length > 0;
   return {
-    labels: skipsWebhook ? POD_OPT_OUT : isMarked ? PRIMARY_LABEL : {},
+    labels: mustSkipWebhook(stock, context) ? POD_OPT_OUT : isMarked ? PRIMARY_LABEL : {},
     annotations: bypasses ? bypassAnnotations(pod.annotations, ranges, inventory) : {},
   };
+}
+
+/** Katib's pod webhook would refuse a pod that has no part in the metrics, such as an initializer. */
+export function mustSkipWebhook(
+  { pod }: StockPod,
+  { template, config, pods }: TemplateContext,
+): boolean {
+  return (
+    config.webhooks.pods === 'optOut' &&
+    isRefusedByKatib(pod, template.owners) &&
+    pods.some(({ primary }) => primary !== 'none')
+  );
 }
 
 /** Undefined where the user's own, or Katib's default, pick the right pods. */

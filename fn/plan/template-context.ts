@@ -1,5 +1,6 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
+import type { PolicySettings } from '../inventory/policy';
 import type { CollectorSetup } from '../katib/collector-setup';
 import type { TrialTemplate } from '../workloads/templates';
 import type { TrialPlan } from './plan';
@@ -11,6 +12,8 @@ export interface TemplateContext extends Pick<TrialPlan, 'modes' | 'trialName'> 
   inventory: Inventory;
   setup: CollectorSetup;
   config: Config;
+  /** The admission policy, if it sees to the pods' collectors and proxies. */
+  policy: PolicySettings | undefined;
   /** Every pod of the template. */
   pods: readonly StockPod[];
 }

@@ -1,14 +1,17 @@
 /** Whether a command can be wrapped, and what its wrapper has to do. */
+import { posix } from 'node:path';
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
-import { metricsLocation } from '../katib/collector';
+import { isFileCollector, metricsLocation } from '../katib/collector';
 import { asLastCommandScript } from '../katib/command/capture';
 import { type Invocation, ownShellOf } from '../katib/command/invocation';
 import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
+import { databaseOf } from '../katib/database';
+import { DEFAULT_LOG_FILE } from '../katib/defaults';
 import { asText, at } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { soleOwner } from '../workloads/templates';
-import { staysUnwrapped } from './collector/mode';
+import { isMisread, staysUnwrapped } from './collector/policy';
 import type { Handover, PodMode, ProxySteps, Trainer, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';
 import type { TemplateContext } from './template-context';
@@ -22,7 +25,11 @@ export function planCommand(
   mode: PodMode,
   { template, config }: TemplateContext,
 ): CommandPlan {
-  const isRewritten = mode === 'webhook' && stock.wouldBeRewritten;
+  // Under the policy, a command that Katib reads as it is meant stays as it is.
+  const isRewritten =
+    mode === 'policy'
+      ? isMisread(stock, template, config)
+      : mode === 'webhook' && stock.wouldBeRewritten;
   const viaEnvironment = isRewritten ? unsafeArguments(stock, config) : [];
   const isLeftAlone = mode === 'native' && staysUnwrapped(soleOwner(template), config);
   return {
@@ -50,7 +57,9 @@ export function planWrapper(
   const needsRescue =
     viaEnvironment.length > 0 ||
     (isRewritten && invocation.kind === 'exact' && isJoinedByKatib(command.items));
-  if (!proxy.wait && !proxy.quit && !handover && !needsRescue) return undefined;
+  const earlyStopping = isRewritten && !context.policy ? earlyStoppingOf(context) : undefined;
+  const stopsEarly = earlyStopping && context.template.owners.some((owner) => owner.stopsEarly);
+  if (!proxy.wait && !proxy.quit && !handover && !needsRescue && !stopsEarly) return undefined;
   const needsTrialName = viaEnvironment.some((index) =>
     command.items[index]?.includes(`$(${TRIAL_NAME_VARIABLE})`),
   );
@@ -63,9 +72,27 @@ export function planWrapper(
     viaEnvironment,
     needsTrialName,
     markerFolders: stock.primary === 'none' ? [] : customFolders(context),
+    earlyStopping,
     collectsLastCommand: script !== undefined,
     primaryLabels: handover?.isSidecar === false ? runTimeLabels(stock, context) : [],
     restored: droppedVariables(trainer),
+  };
+}
+
+/** Any Experiment may come to use a shared template. */
+function earlyStoppingOf({
+  template,
+  inventory,
+  config,
+}: TemplateContext): WrapperPlan['earlyStopping'] {
+  const folders = template.owners
+    .filter(({ stopsEarly, collectorKind }) => stopsEarly && isFileCollector(collectorKind))
+    .flatMap((owner) => metricsLocation(owner)?.folder ?? []);
+  if (template.isShared) folders.push(posix.dirname(DEFAULT_LOG_FILE));
+  if (folders.length === 0) return undefined;
+  return {
+    folders: [...new Set(folders)].sort(),
+    databasePort: databaseOf(inventory, config).port,
   };
 }
 

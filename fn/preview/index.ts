@@ -1,14 +1,18 @@
 /** A hydrated Experiment to the job and the pods that Katib would make of it. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
+import { policyIn } from '../inventory/policy';
 import { collectorKindOf } from '../katib/defaults';
-import { optsOutOfWebhook } from '../katib/labels';
+import { optsOutOfWebhook, TRAINING_JOB_NAME } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
 import { StrictReader } from '../krm/strict-reader';
+import { admitByPolicy } from '../policy/admit';
+import { ENFORCED_LEVEL } from '../policy/places';
 import { asText, at, type Json, type JsonMap, mapAt, type Path } from '../text/json';
 import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
+import { namespaceLabels } from '../workloads/namespaces';
 import { type Pod, replicasMatching } from '../workloads/pod';
 import { assignments, generateJob, templateOf, type TemplateText, type Values } from './generator';
 import { admit } from './webhook';
@@ -16,7 +20,7 @@ import { admit } from './webhook';
 export interface PreviewedPod {
   /** Where its template is in the job. */
   path: Path;
-  /** Its metadata and spec, once Katib's webhook has seen it. */
+  /** Its metadata and spec, once Katib's webhook and the admission policy have seen it. */
   value: JsonMap;
   /** For a pod that the job does not spell out, the name of its part of the runtime. */
   runtimeJob: string | undefined;
@@ -61,11 +65,16 @@ export function previewOf(
   const filled = { resource: template.holder, path: [], reader, isShared: false, owners: [owner] };
   const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
   const runtime = kind?.runtime?.assumption(filled, inventory) ? undefined : kind?.runtime;
+  const policy = policyIn(inventory, config);
+  const isRestricted =
+    namespaceLabels(inventory, experiment.namespace)?.[ENFORCED_LEVEL] === 'restricted';
   const previewed = (pod: Pod): PreviewedPod => {
     const ofRuntime = runtime?.pod(job, pod);
     const value = ofRuntime?.value ?? mapAt(job, ...pod.path);
     const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
     const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
+    const isOfTrainingOperator = pod.lateLabels.includes(TRAINING_JOB_NAME);
+    if (policy) admitByPolicy(value, policy, { isRestricted, isOfTrainingOperator });
     return { path: pod.path, value, runtimeJob: ofRuntime?.name, isRefused };
   };
   const pods = kind ? podsOf(filled, kind, inventory).filter((pod) => pod.spec ?? runtime) : [];

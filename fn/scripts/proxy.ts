@@ -1,4 +1,5 @@
 /** Shell that waits for Istio's proxy and quits it. */
+import { QUIT_PATH, READY_PATH } from '../istio/keys';
 import type { ProxySteps } from '../plan/plan';
 import { ifThen, indented, type Lines, part, say } from './shell';
 
@@ -40,7 +41,7 @@ export function proxyLines({ wait, quit }: ProxySteps): Lines {
 }
 
 function quitAtExit({ port, onFailure }: NonNullable<ProxySteps['quit']>): Lines {
-  const quit = `ask_proxy POST ${port} /quitquitquit`;
+  const quit = `ask_proxy POST ${port} ${QUIT_PATH}`;
   return onFailure
     ? part('Quit the proxy at the end.', `trap '${quit}' EXIT`)
     : part(
@@ -53,7 +54,7 @@ function awaitProxy({ port, seconds, onTimeout }: NonNullable<ProxySteps['wait']
   return part(
     'Wait until the proxy is ready.',
     `proxy_seconds=${seconds}`,
-    `until ask_proxy GET ${port} /healthz/ready; do`,
+    `until ask_proxy GET ${port} ${READY_PATH}; do`,
     indented([
       ifThen('[ $? = 127 ] || [ "$proxy_seconds" = 0 ]', [
         `${say(`gave up waiting for the Istio proxy to be ready (the limit is ${seconds} s)`)} >&2`,

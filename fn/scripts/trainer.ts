@@ -1,21 +1,25 @@
-/** The wrapper around the user's command, which follows the script as its arguments. */
+/** A template's wrapper around the user's command, which follows the script as its arguments. */
 import { EXACT } from '../katib/command/invocation';
 import type { Handover, WrapperPlan } from '../plan/plan';
 import { memoizeByValue } from '../text/memoize';
-import { callOf, dropOwnShell, EXIT_ON_SIGNAL, plainRun, supervised } from './call';
+import { callOf, dropOwnShell, plainRun } from './call';
+import { type Copy, copyOutput, END_OUTPUT, outputCheck } from './output';
+import { IS_RUNNING } from './processes';
 import {
-  LAST_LINE,
+  COLLECTOR_TITLE,
+  folderWord,
   markCompleted,
   nameStateFiles,
-  NOT_STORED,
   state,
   WRAPPER_TITLE,
 } from './protocol';
 import { proxyLines } from './proxy';
+import { askForReport, exitUnlessTrained, failures, startAfresh } from './request';
 import { rewritable } from './rewritable';
 import { commandFor, ifThen, type Lines, part, quoted, script } from './shell';
+import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from './supervision';
 
-const TRAIN = 'Run the command, and pass signals on to it.';
+const COLLECTOR_RUNS = `is_running '${COLLECTOR_TITLE}'`;
 
 export const wrapperCommand = memoizeByValue((wrapper: WrapperPlan): readonly string[] =>
   commandFor(trainerScript(wrapper)),
@@ -25,20 +29,27 @@ export function trainerScript(wrapper: WrapperPlan): string {
   const { invocation, proxy, handover, isRewritten } = wrapper;
   const title = `# ${WRAPPER_TITLE}: runs the command that follows this script`;
   if (isRewritten) return script([`${title}.`, rewritable(wrapper)]);
-  const start = [proxy.wait && EXIT_ON_SIGNAL, proxyLines(proxy)];
+  const start = [EXIT_ON_SIGNAL, proxyLines(proxy)];
   if (!handover) {
     const run = plainRun(callOf(invocation, wrapper), wrapper);
-    return script([`${title}.`, start, part(TRAIN, dropOwnShell(invocation), run)]);
+    return script([`${title}.`, start, dropOwnShell(invocation), run]);
   }
+  const isOutput = handover.format === 'output';
   return script([
     `${title},`,
     '# and succeeds only once the collector has stored its metrics.',
-    nameStateFiles(handover),
+    nameStateFiles(handover.stateFolder),
     start,
     unlessPrimary(wrapper),
-    handover.restartsInPlace && afterRestart(),
-    handover.format === 'output' && copyOutput(wrapper, handover),
-    training(wrapper, handover),
+    failures(quoted(handover.messagePath)),
+    ifCollectorLeft(handover),
+    startAfresh(isOutput && `true >${quoted(handover.path)}`),
+    diesForGood(handover) && lookOutForCollector(),
+    isOutput && copies(wrapper, handover),
+    dropOwnShell(invocation),
+    training(wrapper, isOutput),
+    awaitTrainer(),
+    exitUnlessTrained(isOutput),
     report(handover),
   ]);
 }
@@ -55,74 +66,82 @@ function unlessPrimary(wrapper: WrapperPlan): Lines {
   );
 }
 
-function afterRestart(): Lines {
+function diesForGood({ isSidecar, restartsInPlace }: Handover): boolean {
+  return !isSidecar && !restartsInPlace;
+}
+
+/** The collector leaves `late` when it has waited too long for this container. */
+function ifCollectorLeft(handover: Handover): Lines {
+  const hasLeft = `[ -e ${state('late')} ]`;
+  if (diesForGood(handover))
+    return part(
+      'Do not train if the collector has given up on this container.',
+      `${hasLeft} && not_stored 'the collector left before the trainer started'`,
+    );
+  if (!handover.isSidecar || !handover.mayRestartSidecar) return [];
+  const why =
+    'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container';
   return part(
-    'After a restart, train again unless the metrics are already stored.',
-    `[ -e ${state('reported')} ] && exit 0`,
-    'rm -f "$handover".*',
+    'After a slow start the collector has left once, and a sidecar is back in a moment.',
+    'seconds_late=0',
+    `while ${hasLeft}; do`,
+    `  [ $((seconds_late += 1)) -le 30 ] || not_stored ${quoted(why)}`,
+    '  sleep 1',
+    'done',
   );
 }
 
-/** Descriptor 3 leads to the metrics file and the log, and descriptor 4 past the metrics file. */
-function copyOutput({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines {
-  const [pipe, wide, file] = [state('pipe'), state('wide'), quoted(path)];
+function lookOutForCollector(): Lines {
   return [
+    IS_RUNNING,
     part(
-      'Copy the output to the metrics file, through a pipe that reopening cannot truncate.',
-      `mkfifo ${pipe}${collectsLastCommand ? ` ${wide}` : ''} || exit`,
-      `: >${file}`,
+      'Nothing restarts the collector. This ends once it has been seen, and from then on its absence is final.',
+      `until ${COLLECTOR_RUNS}; do sleep 0.2; done >/dev/null 2>&1 &`,
+      'collector_lookout=$!',
     ),
-    collectsLastCommand && [
-      "# That file gets the script's last command alone, as under Katib. This one gets all.",
-      `tee ${state('all')} <${wide} &`,
-      `exec 4>${wide}`,
-    ],
-    `tee -a ${file} <${pipe} ${collectsLastCommand ? '>&4 ' : ''}&`,
-    `exec 3>${pipe}`,
   ];
 }
 
-function training(wrapper: WrapperPlan, { format }: Handover): Lines {
-  const { invocation, collectsLastCommand } = wrapper;
-  const isLogged = format === 'output';
-  const call = collectsLastCommand
-    ? `${callOf(invocation, wrapper, ' >$handover.pipe 2>&1')} >&4 2>&4 3>&- 4>&-`
-    : `${callOf(invocation, wrapper)}${isLogged ? ' >&3 2>&3 3>&-' : ''}`;
+/** Descriptor 3 leads to the metrics file and the log, and descriptor 4 past the metrics file. */
+function copies({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines {
+  const metrics: Copy = { pipe: 'output', file: quoted(path) };
+  const all: Copy = { pipe: 'wide', file: state('all') };
   return [
-    part(TRAIN, dropOwnShell(invocation), supervised(call, true)),
     part(
-      'A command that failed, or was told to stop, has nothing to report.',
-      '[ "$code" = 0 ] && [ -n "$stopped" ] && code=143',
-      ifThen('[ "$code" != 0 ]', [
-        isLogged && 'sleep 1 # Lets its last words reach the log.',
-        `echo >${state('failed')}`,
-        'exit "$code"',
-      ]),
+      'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
+      collectsLastCommand && [
+        "# The metrics file gets the script's last command alone, as under Katib. This file gets all.",
+        copyOutput(all, 4),
+      ],
+      copyOutput(metrics, 3, collectsLastCommand ? '>&4' : ''),
     ),
+    outputCheck(collectsLastCommand ? [metrics, all] : [metrics]),
   ];
+}
+
+function training(wrapper: WrapperPlan, isOutput: boolean): Lines {
+  const { invocation, collectsLastCommand } = wrapper;
+  if (!collectsLastCommand)
+    return startTrainer(callOf(invocation, wrapper), isOutput ? '>&3 2>&3 3>&-' : '');
+  const call = callOf(invocation, wrapper, ' >$handover.output 2>&1');
+  return startTrainer(call, '>&4 2>&4 3>&- 4>&-');
 }
 
 function report(handover: Handover): Lines {
-  const { format, timeoutSeconds, messagePath } = handover;
-  return [
-    part(
-      'Ask the collector to report, and succeed only once it has.',
-      EXIT_ON_SIGNAL,
-      format === 'output' && `printf '\\n${LAST_LINE}\\n' >&3`,
-      markCompleted(handover),
-      `echo >${state('trained')}`,
-      `deadline=$(($(date +%s) + ${timeoutSeconds}))`,
-      `while [ -e ${state('trained')} ] && [ "$(date +%s)" -le "$deadline" ]; do`,
-      '  sleep 0.1',
-      'done',
-      `[ -e ${state('reported')} ] && exit 0`,
-    ),
-    part(
-      'No report was made: say why, and fail.',
-      `why=$(cat ${state('error')} 2>/dev/null)`,
-      `[ -n "$why" ] || why='no answer from the collector in ${timeoutSeconds} s'`,
-      `echo "${NOT_STORED}: $why" | tee ${quoted(messagePath)}`,
-      'exit 1',
-    ),
-  ];
+  const { format, folder, timeoutSeconds } = handover;
+  const isOutput = format === 'output';
+  return askForReport({
+    timeoutSeconds,
+    preparation: [
+      isOutput && END_OUTPUT,
+      format !== 'events' && `${markCompleted(folderWord(folder))} || cannot_write`,
+    ],
+    whileWaiting: [
+      isOutput && 'check_output',
+      diesForGood(handover) && [
+        `kill -0 "$collector_lookout" 2>/dev/null || ${COLLECTOR_RUNS} ||`,
+        `  [ ! -e ${state('trained')} ] || not_stored 'the collector has died'`,
+      ],
+    ],
+  });
 }

@@ -1,5 +1,15 @@
+import type { Config } from '../config/config';
 import { awaitsHash, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
+import {
+  BINDING_KIND,
+  bindsEverywhere,
+  deliversPolicy,
+  policiesIn,
+  POLICY_GROUP,
+  POLICY_KIND,
+  POLICY_NAME,
+} from '../inventory/policy';
 import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
@@ -25,6 +35,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
   const targetsOf = (resource: Resource) => commaList(written(resource));
   const graph = new Map(inventory.resources.map((one) => [referenceTo(one), targetsOf(one)]));
   const platform = platformParts(inventory);
+  const policy = policyParts(inventory, config);
 
   for (const experiment of inventory.active(inventory.experiments)) {
     const self = referenceTo(experiment);
@@ -33,7 +44,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
     const targets = [...platform, ...(template ? [template] : [])]
       .filter((target) => isNameable(target) && !inventory.isContext(target))
       .map(referenceTo);
-    const added = [...new Set(targets)]
+    const added = [...new Set([...targets, ...policy])]
       .filter((target) => !present.includes(target) && !reaches(graph, target, self))
       .sort();
     if (added.length === 0) continue;
@@ -53,6 +64,21 @@ function platformParts(inventory: Inventory): Resource[] {
     ...(katibConfig ? [katibConfig] : []),
     ...inventory.resources.filter((resource) => isIstiod(resource) || isIstioInjector(resource)),
   ];
+}
+
+/** The policy and its binding, if this run delivers them. */
+function policyParts(inventory: Inventory, config: Config): string[] {
+  if (!deliversPolicy(inventory, config)) return [];
+  const bindings = inventory.active(inventory.ofKind(POLICY_GROUP, BINDING_KIND));
+  const written = inventory
+    .active(policiesIn(inventory))
+    .flatMap((policy) => [
+      policy,
+      ...bindings.filter((binding) => bindsEverywhere(binding, policy.name)),
+    ]);
+  return written.length > 0
+    ? written.map(referenceTo)
+    : [POLICY_KIND, BINDING_KIND].map((kind) => `${POLICY_GROUP}/${kind}/${POLICY_NAME}`);
 }
 
 /** Whether its final name and namespace are known yet. */

@@ -52,7 +52,7 @@ test("a shell's script becomes an argument, unless that would change how it runs
   ]) {
     const step = stepAfter({ script });
     assert.equal([step.command.slice(4), step.args, step.script], [shell, [script], undefined]);
-    assert.match(step.command[2], '\n"$@" >&3');
+    assert.match(step.command[2], ' "$@" >&3');
   }
   for (const fields of [
     { script: '#!/usr/bin/env python3\nfit()' },

@@ -71,7 +71,7 @@ test('a ConfigMap that lacks the key is refused', () => {
 test("katib-config has to list a collector only if Katib's webhook adds it, and an excerpt need not", () => {
   const webhook = { collector: { mode: 'webhook' } };
   assert.equal(codes([experiment(), katibConfig(WHOLE)], webhook), ['invalid-collector']);
-  assert.equal(codes([experiment(), katibConfig(WHOLE)]), []);
+  assert.equal(codes([experiment(), katibConfig(WHOLE)]), ['own-collector-hangs']);
   assert.equal(
     codes([experiment(), katibConfig({ metricsCollectors: [{ kind: 'StdOut' }] })], webhook),
     [],

@@ -6,7 +6,7 @@ export const CHOICE_ENTRIES = {
     severity: 'info',
     message: 'istio: {istio}; collector: {collector}',
     remedy: 'To choose others, set istio.mode and collector.mode, or annotate the object.',
-    why: 'When the configured collector mode cannot serve a template, the next that can is used: native, container, webhook.',
+    why: 'When the configured collector mode cannot serve a template, the next that can is used: native, container, webhook. The admission policy comes before them all, where the run has it.',
   },
   'default-assumed': {
     severity: 'info',

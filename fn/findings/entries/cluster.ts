@@ -13,7 +13,7 @@ export const CLUSTER_ENTRIES = {
     message:
       'collector.waitAllProcesses is {value}, but this katib-config says otherwise, and is only read here',
     remedy: 'Change waitAllProcesses where katib-config is kept, or leave the setting out.',
-    why: 'Where katib-config is not ours to change, the setting states what the cluster has. Commands stop quitting the proxy once it is false, so trials would hang.',
+    why: 'The setting is written to katib-config, which this run does not deliver. So it would have no effect.',
   },
   'kind-not-watched': {
     severity: 'warning',

@@ -26,7 +26,7 @@ export const COMMAND_ENTRIES = {
     severity: 'warning',
     message: "Katib's collector may wait forever for {what}",
     remedy:
-      'Set collector.waitAllProcesses to false, or let the function see the command and handle Istio.',
+      'Set admissionPolicy, or give katib-config with waitAllProcesses: false as input or context, or let the function see the command and handle Istio.',
     why: 'By default the collector waits for every process of the pod, and a sidecar ends only after the collector does. It is an error where the input shows both that setting and the sidecar.',
   },
   'collector-may-be-stopped': {

@@ -49,8 +49,7 @@ export const POD_ENTRIES = {
     severity: 'error',
     message:
       "Each trial will fail at its end: the proxy is quit for Katib's collector, and its restart uses up the backoffLimit",
-    remedy:
-      'Set collector.waitAllProcesses to false, or use restartPolicy Never, or raise the backoffLimit to 2.',
+    remedy: 'Set admissionPolicy, or use restartPolicy Never, or raise the backoffLimit to 2.',
     why: 'The kubelet restarts a native proxy. A classic one would start after the init containers, which may need the network.',
   },
   'name-taken': {

@@ -27,13 +27,24 @@ const CLOSES_BLOCK = /(?:[)}]|\b(?:done|fi|esac))\s*$/;
  * the last can print no metric: no stock trial has any then, so all of the output may count.
  */
 export function lastCommandDiffers(script: string): boolean {
-  const blank = (text: string) => '_'.repeat(text.length);
-  const bare = script.replace(QUOTED, blank).replace(/\d?>&\d/g, blank);
-  const commands = bare.split(/&&|\|\||[;\n]|&(?!>)/);
+  if (endSwallowsAppendedText(script, true)) return false;
+  const commands = commandsOf(script);
   const last = commands.pop() ?? '';
-  if (SILENT.test(last) || /\s#/.test(last) || PRINTS_NO_VALUE.test(script.slice(-last.length)))
-    return false;
   if (last.slice(last.lastIndexOf('|') + 1).includes('>')) return true;
   const first = commands.find((command) => !SILENT.test(command));
   return first !== undefined && !(OPENS_BLOCK.test(first) && CLOSES_BLOCK.test(last));
+}
+
+/** Whether what Katib appends fails to parse, becomes a comment, or redirects a command that prints no metric. */
+export function endSwallowsAppendedText(script: string, collectsOutput: boolean): boolean {
+  const last = commandsOf(script).at(-1) ?? '';
+  if (!collectsOutput) return last.trim() === '';
+  return SILENT.test(last) || /\s#/.test(last) || PRINTS_NO_VALUE.test(script.slice(-last.length));
+}
+
+/** With whatever is quoted blanked out. */
+function commandsOf(script: string): string[] {
+  const blank = (text: string) => '_'.repeat(text.length);
+  const bare = script.replace(QUOTED, blank).replace(/\d?>&\d/g, blank);
+  return bare.split(/&&|\|\||[;\n]|&(?!>)/);
 }

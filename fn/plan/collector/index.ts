@@ -19,7 +19,9 @@ import {
   mapAt,
   stringAt,
 } from '../../text/json';
+import { TRAINING_JOB_NAME } from '../../katib/labels';
 import { entrypointOf } from '../../workloads/container';
+import type { Pod } from '../../workloads/pod';
 import { soleOwner } from '../../workloads/templates';
 import type { CollectorPlan, Handover } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
@@ -105,11 +107,11 @@ export function planCollector(
       ...location,
       format,
       isSidecar,
-      endsWithTrainer: pod.containers.length === 1 && modes.istio !== 'wrap',
       isWrapped,
       mayWiden: served.some((other) => lastCommandScript(other, context)),
       stateFolder,
       restartsInPlace: pod.restartPolicy !== 'Never',
+      mayRestartSidecar: !countsRestarts(pod),
       timeoutSeconds: config.collector.reportTimeoutSeconds,
       messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? TERMINATION_LOG,
     },
@@ -120,6 +122,11 @@ export function planCollector(
         : { kind: 'File', path: wanted.path },
     graceSeconds: isWrapped ? undefined : raisedGrace(pod.specFields.terminationGracePeriodSeconds),
   };
+}
+
+/** A training operator counts a container's restarts under `ExitCode` too, though such a pod has `Never`. */
+function countsRestarts({ restartPolicy, mayRetry, lateLabels }: Pod): boolean {
+  return restartPolicy !== 'Never' || (mayRetry && lateLabels.includes(TRAINING_JOB_NAME));
 }
 
 /** Whether Kubernetes would choose that pull policy itself. */

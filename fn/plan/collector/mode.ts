@@ -4,6 +4,8 @@ import { settingsOf } from '../../config/annotations';
 import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/config';
 import { fail } from '../../findings/finding';
 import { type Obstacle, OBSTACLES } from '../../findings/reasons';
+import type { Inventory } from '../../inventory/inventory';
+import { policyIn, type PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
@@ -11,12 +13,15 @@ import type { Resource } from '../../krm/resource';
 import { listAt, sameValue } from '../../text/json';
 import { primaryBearing } from '../../workloads/success';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
+import type { PodMode } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
 import { hasStrayPlaceholder } from './copied';
+import { obstacleToPolicy, reasonToHydrate, staysUnwrapped } from './policy';
 import { mountAt } from './volumes';
 
 interface Given {
   pods: readonly StockPod[];
+  inventory: Inventory;
   config: Config;
   /** Kueue would count a collector in the template against the job's queue. */
   isQueued: boolean;
@@ -25,11 +30,6 @@ interface Given {
 interface Situation extends Given {
   owner: TrialOwner;
   primaries: StockPod[];
-}
-
-/** Whether `native` is asked to leave the command as it is. Only a wrapper can collect output. */
-export function staysUnwrapped(owner: TrialOwner | undefined, config: Config): boolean {
-  return owner?.collectorKind !== 'StdOut' && !config.collector.wrapCommand;
 }
 
 type Rules = Partial<Record<Obstacle, (situation: Situation) => boolean>>;
@@ -94,10 +94,32 @@ function isComplete(owner: TrialOwner): boolean {
   return metricNames(owner.objective).length > 0;
 }
 
-export function chooseCollectorMode(
-  template: TrialTemplate,
-  given: Given,
-): { mode: CollectorMode | 'none'; obstacles: Obstacle[] } {
+interface Choice {
+  mode: PodMode;
+  obstacles: Obstacle[];
+  /** The admission policy, if the template can leave its pods to that. */
+  policy?: PolicySettings;
+}
+
+/** The policy comes first, since it leaves the template as it is written. */
+export function chooseCollectorMode(template: TrialTemplate, given: Given): Choice {
+  const withoutPolicy = chooseAmongOurModes(template, given);
+  const policy = policyIn(given.inventory, given.config);
+  if (!policy) return withoutPolicy;
+  const situation = { template, policy, ...given };
+  const obstacle = obstacleToPolicy(situation);
+  const reason = obstacle ?? reasonToHydrate(situation);
+  if (withoutPolicy.mode === 'none') return reason ? withoutPolicy : { ...withoutPolicy, policy };
+  // Katib's own collector is the policy's, whether or not the command needs a wrapper.
+  const hasKatibsCollector = withoutPolicy.mode === 'webhook' && !obstacle;
+  const isDemanded = demandOf(template.resource) !== undefined;
+  if (hasKatibsCollector || (!reason && !isDemanded))
+    return { mode: 'policy', obstacles: [], policy };
+  const obstacles = new Set([...(reason ? [reason] : []), ...withoutPolicy.obstacles]);
+  return { mode: withoutPolicy.mode, obstacles: [...obstacles] };
+}
+
+function chooseAmongOurModes(template: TrialTemplate, given: Given): Choice {
   const { pods, config } = given;
   const owner = soleOwner(template);
   if (owner?.collectorKind === 'Push') return { mode: 'none', obstacles: [] };

@@ -9,6 +9,7 @@ import { HYDRATION_CASES } from './hydration';
 import { INPUT_CASES } from './input';
 import { MEMORY_CASES } from './memory';
 import { POD_CASES } from './pods';
+import { POLICY_CASES } from './policy';
 import { REMEDY_CASES } from './remedies';
 import { REPORT_CASES } from './reports';
 import { ROUTE_CASES } from './routes';
@@ -24,6 +25,7 @@ export const CASE_FILES = [
   INPUT_CASES,
   MEMORY_CASES,
   POD_CASES,
+  POLICY_CASES,
   REMEDY_CASES,
   REPORT_CASES,
   ROUTE_CASES,

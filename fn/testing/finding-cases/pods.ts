@@ -103,9 +103,7 @@ export const POD_CASES = {
     "the proxy's user": withConfig(fetching({ runAsUser: 1337 }), WRAP),
   }),
   'proxy-restart-fails-job': remedies(restarting('OnFailure', 1), {
-    waitAllProcesses: withConfig(restarting('OnFailure', 1), {
-      collector: { waitAllProcesses: false },
-    }),
+    admissionPolicy: withConfig(restarting('OnFailure', 1), { admissionPolicy: 'v1' }),
     'restartPolicy Never': restarting('Never', 1),
     'raise the backoffLimit': restarting('OnFailure', 2),
   }),

@@ -66,7 +66,9 @@ export const REMEDY_CASES = {
     'set collector.dbManager': withConfig([experiment()], {
       collector: { dbManager: 'db.katib:1', images: { StdOut: 'collector:1' } },
     }),
-    "Katib's install": [experiment(), STOCK_CONFIG, controller('v0.19.0')],
+    "Katib's install": withConfig([experiment(), STOCK_CONFIG, controller('v0.19.0')], {
+      collector: { waitAllProcesses: true },
+    }),
   }),
   'mode-unavailable': remedies(asksFor('native'), {
     'Ask for a mode': asksFor('webhook'),
@@ -129,7 +131,8 @@ export const REMEDY_CASES = {
     },
   ),
   'collector-waits-forever': remedies(container(NO_COMMAND), {
-    'waitAllProcesses to false': withConfig(container(NO_COMMAND), WAIT_FOR_ONE),
+    'Set admissionPolicy': withConfig(container(NO_COMMAND), { admissionPolicy: 'v1' }),
+    'give katib-config': [...container(NO_COMMAND), keptElsewhere(false)],
     'see the command': withConfig(container(NO_COMMAND), ENTRYPOINTS),
   }),
   'failed-attempt-may-report': remedies(unwrapped(), {

@@ -1,4 +1,6 @@
 /** Cuts a document that is mostly one list, so that each item can be parsed alone or not at all. */
+import { blockDocument } from '../edit/fragments';
+import type { Json } from '../json';
 import { lineEnding, spaces } from '../lines';
 import type { Span } from '../read/outline';
 import type { Piece } from '../read/split';
@@ -17,6 +19,8 @@ export interface CutList {
   stub: string;
   /** What else can: some of the items, edited and in any order. */
   joined: (texts: readonly string[]) => string;
+  /** The text of a new item, to be joined with those. */
+  spelled: (value: Json) => string;
 }
 
 /** Undefined if the list under that top-level key cannot be cut safely. */
@@ -32,17 +36,24 @@ export function cutList(text: string, key: string): CutList | undefined {
     span,
     stub: `${spaces(list.column)}- ${STUB}${text[span.end - 1] === '\n' ? lineEnding(text) : ''}`,
     joined: joinedItems,
+    spelled: (value) =>
+      blockDocument({ kind: 'new', value: [value] })
+        .replace(/^(?=.)/gm, spaces(list.column))
+        .replaceAll('\n', lineEnding(text)),
   };
 }
 
 function cutJson(text: string, spans: readonly Span[]): CutList {
-  const commaBefore = (index: number) =>
-    index === 0 ? '' : text.slice(spans[index - 1]?.end, spans[index]?.start);
+  const commaBefore = (index: number) => {
+    if (index === 0) return '';
+    return index < spans.length ? text.slice(spans[index - 1]?.end, spans[index]?.start) : ',';
+  };
   return {
     items: spans.map(({ start, end }) => ({ offset: start, text: `[${text.slice(start, end)}]` })),
     span: stretchOf(spans),
     stub: `"${STUB}"`,
     joined: (texts) => texts.map((item, index) => commaBefore(index) + item.slice(1, -1)).join(''),
+    spelled: (value) => JSON.stringify([value]),
   };
 }
 

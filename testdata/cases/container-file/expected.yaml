@@ -5,7 +5,8 @@ metadata:
   name: katib-config
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/data/katib-config.yaml/runtime/metricsCollectors/0/waitAllProcesses","324swo"]]}'
+    config.katib-hydrate.dev/stops-waiting-for: collector.waitAllProcesses
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["add","0/metadata/annotations/config.katib-hydrate.dev~1stops-waiting-for","1mb9x0f"],["add","3/data/katib-config.yaml/runtime/metricsCollectors/0/waitAllProcesses","324swo"]]}'
 data:
   katib-config.yaml: |
     runtime:
@@ -22,7 +23,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","29pv4q"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","19x22s8"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","1vwstyd"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1u92r93"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -44,19 +45,25 @@ spec:
             handover=/katib-hydrate/.handover
             trap 'exit 0' TERM
 
-            # Whether the trainer's container is among the pod's processes.
-            trainer_runs() {
-              [ -e "$trainer" ] || trainer=$(grep -ls 'katib-hydrate wrappe[r]' /proc/[0-9]*/cmdline | head -n 1)
-              [ -n "$trainer" ]
+            # is_running WORDS says whether a process of the pod has those in the first line of its command.
+            is_running() {
+              [ -e "$found_at" ] && return
+              for found_at in /proc/[0-9]*/cmdline; do
+                read -r first_line <"$found_at"
+                case $first_line in *"$1"*) return 0 ;; esac
+              done 2>/dev/null
+              found_at=
+              return 1
             }
 
-            # Wait for it to start.
+            # Wait for the trainer to start.
             polls=0
-            until trainer_runs || [ -e "$handover.trained" ] || [ -e "$handover.failed" ]; do
+            until is_running 'katib-hydrate wrapper' || [ -e "$handover.trained" ] || [ -e "$handover.failed" ] || [ -e "$handover.reported" ]; do
               sleep 0.2
               polls=$((polls + 1))
-              if [ "$polls" = 3000 ]; then
-                echo 'katib-hydrate: the trainer has not started in 10 minutes' | tee -a /dev/termination-log
+              if [ "$polls" = 18000 ]; then
+                echo 'katib-hydrate: the trainer has not started in an hour'
+                true >"$handover.late"
                 exit 1
               fi
             done
@@ -64,7 +71,7 @@ spec:
             # Wait to be asked for the report.
             while sleep 0.2; do
               [ -e "$handover.reported" ] && exit 0
-              trainer_runs || exit 0
+              [ ! -e "$handover.failed" ] && is_running 'katib-hydrate wrapper' || exit 0
               [ -e "$handover.trained" ] || continue
 
               # Katib's collector reports once a process has completed, so show it a made-up one.
@@ -144,44 +151,101 @@ spec:
                     # katib-hydrate wrapper: runs the command that follows this script,
                     # and succeeds only once the collector has stored its metrics.
                     handover=/katib-hydrate/.handover
+                    trap 'exit 143' TERM INT
 
-                    # Run the command, and pass signals on to it.
-                    "$@" &
-                    trainer=$!
-                    stopped=
-                    trap 'waiting=1 stopped=1; kill $trainer' TERM INT
-                    for signal in HUP QUIT USR1 USR2; do
-                      trap "waiting=1; kill -$signal $trainer" $signal
-                    done
-                    waiting=1
+                    # not_stored WHY fails the trial, and gives the cause in the log and the termination message.
+                    not_stored() {
+                      printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
+                      true >"$handover.failed"
+                      exit $((code == 0 ? 1 : code))
+                    }
+                    cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
+
+                    # Do not train if the collector has given up on this container.
+                    [ -e "$handover.late" ] && not_stored 'the collector left before the trainer started'
+
+                    # After a restart, train again unless the metrics are already stored.
+                    [ -e "$handover.reported" ] && exit 0
+                    rm -f "$handover".*
+
+                    # is_running WORDS says whether a process of the pod has those in the first line of its command.
+                    is_running() {
+                      [ -e "$found_at" ] && return
+                      for found_at in /proc/[0-9]*/cmdline; do
+                        read -r first_line <"$found_at"
+                        case $first_line in *"$1"*) return 0 ;; esac
+                      done 2>/dev/null
+                      found_at=
+                      return 1
+                    }
+
+                    # Nothing restarts the collector. This ends once it has been seen, and from then on its absence is final.
+                    until is_running 'katib-hydrate collector'; do sleep 0.2; done >/dev/null 2>&1 &
+                    collector_lookout=$!
+
+                    # Open a pipe for the command's pid and exit code.
+                    pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
+                    exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                    kill -KILL "$pipe_keeper"
+
+                    # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
+                    # foreground, by a subshell that is then killed, which leaves this one free for signals.
+                    {
+                      (
+                        read -r starter_pid _ </proc/self/stat
+                        (
+                          kill -KILL "$starter_pid"
+                          trap : HUP INT QUIT TERM USR1 USR2
+                          (
+                            read -r command_pid _ </proc/self/stat
+                            echo "$command_pid" >&6
+                            exec 2>&7 5<&- 6>&- 7>&-
+                            exec $(command -v setsid) "$@"
+                          )
+                          echo $? >&6
+                        )
+                        exit
+                      )
+                    } 7>&2 2>/dev/null
+                    exec 6>&-
+                    read -r trainer <&5
+
+                    # Pass signals on to it, and wait for its end.
+                    pass_on() {
+                      waiting=1
+                      case $1 in TERM | INT) told=1 ;; esac
+                      kill -"$1" "$trainer" 2>/dev/null
+                    }
+                    (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
+                    reader=$! waiting=1 told=
+                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
                     while [ -n "$waiting" ]; do # A signal ends the wait early.
                       waiting=
-                      wait "$trainer"
+                      wait "$reader"
                       code=$?
                     done
 
                     # A command that failed, or was told to stop, has nothing to report.
-                    [ "$code" = 0 ] && [ -n "$stopped" ] && code=143
+                    [ "$code" = 0 ] && [ -n "$told" ] && code=143
                     if [ "$code" != 0 ]; then
-                      echo >"$handover.failed"
+                      true >"$handover.failed"
                       exit "$code"
                     fi
 
                     # Ask the collector to report, and succeed only once it has.
                     trap 'exit 143' TERM INT
-                    echo completed >/out/4194305.pid
-                    echo >"$handover.trained"
+                    echo completed >/out/4194305.pid || cannot_write
+                    true >"$handover.trained" || cannot_write
                     deadline=$(($(date +%s) + 600))
                     while [ -e "$handover.trained" ] && [ "$(date +%s)" -le "$deadline" ]; do
+                      kill -0 "$collector_lookout" 2>/dev/null || is_running 'katib-hydrate collector' ||
+                        [ ! -e "$handover.trained" ] || not_stored 'the collector has died'
                       sleep 0.1
                     done
                     [ -e "$handover.reported" ] && exit 0
-
-                    # No report was made: say why, and fail.
                     why=$(cat "$handover.error" 2>/dev/null)
                     [ -n "$why" ] || why='no answer from the collector in 600 s'
-                    echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
-                    exit 1
+                    not_stored "$why"
                   - katib_hydrate
                   - python
                   - train.py

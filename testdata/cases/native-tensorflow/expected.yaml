@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","12i3txu"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1pfsnpj"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1pkwfie"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","rnk5ja"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm:
@@ -50,29 +50,45 @@ spec:
                     trap 'exit 0' TERM
                     HANDOVER=$handover "$@" & # TensorFlow is slow to load.
 
-                    # Whether the trainer's container is among the pod's processes.
-                    trainer_runs() {
-                      [ -e "$trainer" ] || trainer=$(grep -ls 'katib-hydrate wrappe[r]' /proc/[0-9]*/cmdline | head -n 1)
-                      [ -n "$trainer" ]
+                    # children_of PID lists the children of a process.
+                    children_of() {
+                      for process in /proc/[0-9]*; do
+                        read -r pid details <"$process/stat" || continue
+                        case $details in *") "?" $1 "*) echo "$pid" ;; esac
+                      done 2>/dev/null
                     }
 
-                    # Wait for it to start.
-                    polls=0
-                    until trainer_runs || [ -e "$handover.trained" ] || [ -e "$handover.failed" ]; do
-                      sleep 0.2
-                      polls=$((polls + 1))
-                      if [ "$polls" = 300 ] && [ ! -e "$handover.late" ]; then
-                        echo 'katib-hydrate: the trainer has not started. If a webhook took restartPolicy off this' | tee -a /dev/termination-log
-                        echo 'katib-hydrate: init container, it never will: set collector.mode: container' | tee -a /dev/termination-log
-                        echo >"$handover.late"
-                        exit 1 # A sidecar is restarted, and an init container fails the pod.
-                      fi
-                    done
+                    # is_running WORDS says whether a process of the pod has those in the first line of its command.
+                    is_running() {
+                      [ -e "$found_at" ] && return
+                      for found_at in /proc/[0-9]*/cmdline; do
+                        read -r first_line <"$found_at"
+                        case $first_line in *"$1"*) return 0 ;; esac
+                      done 2>/dev/null
+                      found_at=
+                      return 1
+                    }
+
+                    # Wait for the trainer to start. It never will if a webhook took restartPolicy off this init
+                    # container, so leave once. A sidecar comes back, and otherwise the wrapper says what happened.
+                    if [ -e "$handover.late" ]; then
+                      rm "$handover.late"
+                    else
+                      polls=0
+                      until is_running 'katib-hydrate wrapper' || [ -e "$handover.trained" ] || [ -e "$handover.failed" ] || [ -e "$handover.reported" ]; do
+                        sleep 0.2
+                        polls=$((polls + 1))
+                        if [ "$polls" = 300 ]; then
+                          true >"$handover.late"
+                          exit 0
+                        fi
+                      done
+                    fi
 
                     # Wait to be asked for the report.
                     while sleep 0.2; do
-                      # Leave with the trainer: the kubelet would take a second to stop this sidecar.
-                      [ -e "$handover.reported" ] && ! trainer_runs && exit 0
+                      # Leave once only the pod's pause process is left: the kubelet would take a second to stop this sidecar.
+                      [ -e "$handover.reported" ] && [ "$(children_of 0 | wc -l)" -le 2 ] && exit 0
                       [ -e "$handover.trained" ] || continue
                       if wait $!; then
                         mv "$handover.trained" "$handover.reported"
@@ -126,43 +142,87 @@ spec:
                 command: [sh, -c, "# katib-hydrate wrapper: runs the command that follows this script,\n\
                     # and succeeds only once the collector has stored its metrics.\n\
                     handover=/var/log/katib/tfevent/.handover\n\
+                    trap 'exit 143' TERM INT\n\
                     \n\
-                    # Run the command, and pass signals on to it.\n\
-                    \"$@\" &\n\
-                    trainer=$!\n\
-                    stopped=\n\
-                    trap 'waiting=1 stopped=1; kill $trainer' TERM INT\n\
-                    for signal in HUP QUIT USR1 USR2; do\n\
-                    \  trap \"waiting=1; kill -$signal $trainer\" $signal\n\
+                    # not_stored WHY fails the trial, and gives the cause in the log and the termination message.\n\
+                    not_stored() {\n\
+                    \  printf 'katib-hydrate: the metrics were not stored: %s\\n' \"$1\" | tee /dev/termination-log\n\
+                    \  true >\"$handover.failed\"\n\
+                    \  exit $((code == 0 ? 1 : code))\n\
+                    }\n\
+                    cannot_write() { not_stored \"cannot write $handover.*; its volume may be full\"; }\n\
+                    \n\
+                    # After a slow start the collector has left once, and a sidecar is back in a moment.\n\
+                    seconds_late=0\n\
+                    while [ -e \"$handover.late\" ]; do\n\
+                    \  [ $((seconds_late += 1)) -le 30 ] || not_stored 'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container'\n\
+                    \  sleep 1\n\
                     done\n\
-                    waiting=1\n\
+                    \n\
+                    # After a restart, train again unless the metrics are already stored.\n\
+                    [ -e \"$handover.reported\" ] && exit 0\n\
+                    rm -f \"$handover\".*\n\
+                    \n\
+                    # Open a pipe for the command's pid and exit code.\n\
+                    pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })\n\
+                    exec 5<\"/proc/$pipe_keeper/fd/5\" 6>\"/proc/$pipe_keeper/fd/5\"\n\
+                    kill -KILL \"$pipe_keeper\"\n\
+                    \n\
+                    # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the\n\
+                    # foreground, by a subshell that is then killed, which leaves this one free for signals.\n\
+                    {\n\
+                    \  (\n\
+                    \    read -r starter_pid _ </proc/self/stat\n\
+                    \    (\n\
+                    \      kill -KILL \"$starter_pid\"\n\
+                    \      trap : HUP INT QUIT TERM USR1 USR2\n\
+                    \      (\n\
+                    \        read -r command_pid _ </proc/self/stat\n\
+                    \        echo \"$command_pid\" >&6\n\
+                    \        exec 2>&7 5<&- 6>&- 7>&-\n\
+                    \        exec $(command -v setsid) \"$@\"\n\
+                    \      )\n\
+                    \      echo $? >&6\n\
+                    \    )\n\
+                    \    exit\n\
+                    \  )\n\
+                    } 7>&2 2>/dev/null\n\
+                    exec 6>&-\n\
+                    read -r trainer <&5\n\
+                    \n\
+                    # Pass signals on to it, and wait for its end.\n\
+                    pass_on() {\n\
+                    \  waiting=1\n\
+                    \  case $1 in TERM | INT) told=1 ;; esac\n\
+                    \  kill -\"$1\" \"$trainer\" 2>/dev/null\n\
+                    }\n\
+                    (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit \"$code\") &\n\
+                    reader=$! waiting=1 told=\n\
+                    for signal in HUP INT QUIT TERM USR1 USR2; do trap \"pass_on $signal\" $signal; done\n\
                     while [ -n \"$waiting\" ]; do # A signal ends the wait early.\n\
                     \  waiting=\n\
-                    \  wait \"$trainer\"\n\
+                    \  wait \"$reader\"\n\
                     \  code=$?\n\
                     done\n\
                     \n\
                     # A command that failed, or was told to stop, has nothing to report.\n\
-                    [ \"$code\" = 0 ] && [ -n \"$stopped\" ] && code=143\n\
+                    [ \"$code\" = 0 ] && [ -n \"$told\" ] && code=143\n\
                     if [ \"$code\" != 0 ]; then\n\
-                    \  echo >\"$handover.failed\"\n\
+                    \  true >\"$handover.failed\"\n\
                     \  exit \"$code\"\n\
                     fi\n\
                     \n\
                     # Ask the collector to report, and succeed only once it has.\n\
                     trap 'exit 143' TERM INT\n\
-                    echo >\"$handover.trained\"\n\
+                    true >\"$handover.trained\" || cannot_write\n\
                     deadline=$(($(date +%s) + 600))\n\
                     while [ -e \"$handover.trained\" ] && [ \"$(date +%s)\" -le \"$deadline\" ]; do\n\
                     \  sleep 0.1\n\
                     done\n\
                     [ -e \"$handover.reported\" ] && exit 0\n\
-                    \n\
-                    # No report was made: say why, and fail.\n\
                     why=$(cat \"$handover.error\" 2>/dev/null)\n\
                     [ -n \"$why\" ] || why='no answer from the collector in 600 s'\n\
-                    echo \"katib-hydrate: the metrics were not stored: $why\" | tee /dev/termination-log\n\
-                    exit 1\n", katib_hydrate, python, train.py]
+                    not_stored \"$why\"\n", katib_hydrate, python, train.py]
                 args: ["--lr=${trialParameters.lr}"]
                 volumeMounts:
                   - name: suggestion-volume

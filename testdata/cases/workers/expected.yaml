@@ -57,7 +57,7 @@ metadata:
   name: launched
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","13rxpca"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ncsyt9"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","eh8owh"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","ylqdi2"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
 spec:
   objective: { type: minimize, objectiveMetricName: loss }
   algorithm: { algorithmName: random }
@@ -76,13 +76,23 @@ spec:
             # katib-hydrate collector: once training has ended, runs Katib's collector,
             # which follows this script, until the metrics are stored.
             handover=/var/log/katib/.handover
-            trap 'exit 0' TERM
+            trap 'show_output; exit 0' TERM
+
+            # show_output prints the trainer's new output here, where Katib's UI and SDKs look for it.
+            show_output() {
+              [ -r /var/log/katib/metrics.log ] || return
+              [ -e "$handover.shown" ] || { true >"$handover.shown"; exec 3</var/log/katib/metrics.log; }
+              cat <&3
+            }
+            rm -f "$handover.shown"
 
             # Wait to be asked for the report.
             while sleep 0.2; do
+              show_output
               [ -e "$handover.reported" ] && exit 0
               [ -e "$handover.trained" ] || continue
-              grep -qsx 'katib-hydrate: training has ended' /var/log/katib/metrics.log || continue
+              [ ! -r /var/log/katib/metrics.log ] || grep -qsFf "$handover.last" /var/log/katib/metrics.log || continue
+              show_output
 
               # Katib's collector reports once a process has completed, so show it a made-up one.
               ln -sfn /proc/1 /dev/shm/4194305
@@ -155,61 +165,106 @@ spec:
               # katib-hydrate wrapper: runs the command that follows this script,
               # and succeeds only once the collector has stored its metrics.
               handover=/var/log/katib/.handover
+              trap 'exit 143' TERM INT
 
               # Only a pod with the primaryPodLabels has a collector to wait for.
               if [ "$KATIB_HYDRATE_LABEL_0" != launcher ]; then
                 exec "$@"
               fi
 
+              # not_stored WHY fails the trial, and gives the cause in the log and the termination message.
+              not_stored() {
+                printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
+                true >"$handover.failed"
+                exit $((code == 0 ? 1 : code))
+              }
+              cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
+
               # After a restart, train again unless the metrics are already stored.
               [ -e "$handover.reported" ] && exit 0
+              true >/var/log/katib/metrics.log
               rm -f "$handover".*
 
-              # Copy the output to the metrics file, through a pipe that reopening cannot truncate.
-              mkfifo "$handover.pipe" || exit
-              : >/var/log/katib/metrics.log
-              tee -a /var/log/katib/metrics.log <"$handover.pipe" &
-              exec 3>"$handover.pipe"
+              # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
+              mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
+              { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
+              output_copier=$!
+              (trap '' HUP INT QUIT TERM USR1 USR2; exec tee "$handover.output-copy" <"$handover.output") &
+              exec 3>"$handover.output"
 
-              # Run the command, and pass signals on to it.
-              "$@" >&3 2>&3 3>&- &
-              trainer=$!
-              stopped=
-              trap 'waiting=1 stopped=1; kill $trainer' TERM INT
-              for signal in HUP QUIT USR1 USR2; do
-                trap "waiting=1; kill -$signal $trainer" $signal
-              done
-              waiting=1
+              # check_output fails the trial if some of the output cannot reach its file.
+              check_output() {
+                [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] ||
+                  not_stored /var/log/katib/metrics.log' has lost output: it was removed, or its volume is full'
+              }
+
+              # Open a pipe for the command's pid and exit code.
+              pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
+              exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+              kill -KILL "$pipe_keeper"
+
+              # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
+              # foreground, by a subshell that is then killed, which leaves this one free for signals.
+              {
+                (
+                  read -r starter_pid _ </proc/self/stat
+                  (
+                    kill -KILL "$starter_pid"
+                    trap : HUP INT QUIT TERM USR1 USR2
+                    (
+                      read -r command_pid _ </proc/self/stat
+                      echo "$command_pid" >&6
+                      exec 2>&7 5<&- 6>&- 7>&-
+                      exec $(command -v setsid) "$@" >&3 2>&3 3>&-
+                    )
+                    echo $? >&6
+                  )
+                  exit
+                )
+              } 7>&2 2>/dev/null
+              exec 6>&-
+              read -r trainer <&5
+
+              # Pass signals on to it, and wait for its end.
+              pass_on() {
+                waiting=1
+                case $1 in TERM | INT) told=1 ;; esac
+                kill -"$1" "$trainer" 2>/dev/null
+              }
+              (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
+              reader=$! waiting=1 told=
+              for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
               while [ -n "$waiting" ]; do # A signal ends the wait early.
                 waiting=
-                wait "$trainer"
+                wait "$reader"
                 code=$?
               done
 
               # A command that failed, or was told to stop, has nothing to report.
-              [ "$code" = 0 ] && [ -n "$stopped" ] && code=143
+              [ "$code" = 0 ] && [ -n "$told" ] && code=143
+              check_output
               if [ "$code" != 0 ]; then
                 sleep 1 # Lets its last words reach the log.
-                echo >"$handover.failed"
+                true >"$handover.failed"
                 exit "$code"
               fi
 
               # Ask the collector to report, and succeed only once it has.
               trap 'exit 143' TERM INT
-              printf '\nkatib-hydrate: training has ended\n' >&3
-              echo completed >/var/log/katib/4194305.pid
-              echo >"$handover.trained"
+              last_line="katib-hydrate: training has ended ($(cat /proc/sys/kernel/random/uuid))"
+              echo "$last_line" >"$handover.last" || cannot_write
+              (printf '\n%s\n' "$last_line" >&3)
+              echo completed >/var/log/katib/4194305.pid || cannot_write
+              true >"$handover.trained" || cannot_write
               deadline=$(($(date +%s) + 600))
               while [ -e "$handover.trained" ] && [ "$(date +%s)" -le "$deadline" ]; do
+                check_output
                 sleep 0.1
               done
               [ -e "$handover.reported" ] && exit 0
-
-              # No report was made: say why, and fail.
               why=$(cat "$handover.error" 2>/dev/null)
               [ -n "$why" ] || why='no answer from the collector in 600 s'
-              echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
-              exit 1
+              not_stored "$why"
             - katib_hydrate
             - mpirun
             - python

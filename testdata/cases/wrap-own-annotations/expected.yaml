@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","8d6gza"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","16brbfw"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -78,24 +78,72 @@ spec:
                     \  sleep 1\n\
                     done\n\
                     \n\
+                    # await_stop_report CODE returns that code. After an early stop it first waits for Katib's collector\n\
+                    # to report and close its connection, for up to a minute: the collector ends soon after this shell.\n\
+                    await_stop_report() {\n\
+                    \  read -r own _ </proc/self/stat\n\
+                    \  [ \"$(cat /var/log/katib/\"$own\".pid 2>/dev/null)\" = early-stopped ] || return \"$1\"\n\
+                    \  polls=0 was_open=\n\
+                    \  while [ $((polls += 1)) -le 600 ]; do\n\
+                    \    case $(cat /proc/net/tcp /proc/net/tcp6 2>/dev/null) in\n\
+                    \      *':1A85 0'[12]' '*) was_open=1 ;;\n\
+                    \      *':1A85 0'[4-6]' '*) break ;;\n\
+                    \      *) [ -z \"$was_open\" ] || break ;;\n\
+                    \    esac\n\
+                    \    sleep 0.1\n\
+                    \  done\n\
+                    \  return \"$1\"\n\
+                    }\n\
+                    \n\
                     # Katib's webhook appends the command to this script, as a call of this function.\n\
                     katib_hydrate() {\n\
                     \  \"$@\"\n\
+                    \  await_stop_report $?\n\
                     }\n\
                     \n\
                     # In a pod that the webhook leaves alone, the command arrives as arguments.\n\
                     if [ $# != 0 ]; then\n\
                     \  eval \"set -- $*\"\n\
-                    \  \"$@\" &\n\
-                    \  trainer=$!\n\
-                    \  trap 'waiting=1; kill $trainer' TERM INT\n\
-                    \  for signal in HUP QUIT USR1 USR2; do\n\
-                    \    trap \"waiting=1; kill -$signal $trainer\" $signal\n\
-                    \  done\n\
-                    \  waiting=1\n\
+                    \n\
+                    \  # Open a pipe for the command's pid and exit code.\n\
+                    \  pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })\n\
+                    \  exec 5<\"/proc/$pipe_keeper/fd/5\" 6>\"/proc/$pipe_keeper/fd/5\"\n\
+                    \  kill -KILL \"$pipe_keeper\"\n\
+                    \n\
+                    \  # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the\n\
+                    \  # foreground, by a subshell that is then killed, which leaves this one free for signals.\n\
+                    \  {\n\
+                    \    (\n\
+                    \      read -r starter_pid _ </proc/self/stat\n\
+                    \      (\n\
+                    \        kill -KILL \"$starter_pid\"\n\
+                    \        trap : HUP INT QUIT TERM USR1 USR2\n\
+                    \        (\n\
+                    \          read -r command_pid _ </proc/self/stat\n\
+                    \          echo \"$command_pid\" >&6\n\
+                    \          exec 2>&7 5<&- 6>&- 7>&-\n\
+                    \          exec $(command -v setsid) \"$@\"\n\
+                    \        )\n\
+                    \        echo $? >&6\n\
+                    \      )\n\
+                    \      exit\n\
+                    \    )\n\
+                    \  } 7>&2 2>/dev/null\n\
+                    \  exec 6>&-\n\
+                    \  read -r trainer <&5\n\
+                    \n\
+                    \  # Pass signals on to it, and wait for its end.\n\
+                    \  pass_on() {\n\
+                    \    waiting=1\n\
+                    \    case $1 in TERM | INT) told=1 ;; esac\n\
+                    \    kill -\"$1\" \"$trainer\" 2>/dev/null\n\
+                    \  }\n\
+                    \  (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit \"$code\") &\n\
+                    \  reader=$! waiting=1 told=\n\
+                    \  for signal in HUP INT QUIT TERM USR1 USR2; do trap \"pass_on $signal\" $signal; done\n\
                     \  while [ -n \"$waiting\" ]; do # A signal ends the wait early.\n\
                     \    waiting=\n\
-                    \    wait \"$trainer\"\n\
+                    \    wait \"$reader\"\n\
                     \    code=$?\n\
                     \  done\n\
                     \  exit \"$code\"\n\

@@ -10,7 +10,7 @@ import { configOf } from './object-config';
  * Applies `findings.suppress` and `findings.strict`, as they hold for each finding's object. The
  * gravest come first, since kpt cuts its list short.
  */
-export function withPolicy(
+export function shownFindings(
   findings: readonly Finding[],
   config: Config,
   resources: readonly StoredResource[],
@@ -20,14 +20,14 @@ export function withPolicy(
       .filter((resource) => !config.revert && !resource.isLocal && settingsOf(resource).length > 0)
       .map((resource) => [keyOf(resource.place()), configOf(resource, config)]),
   );
-  const policyOf = (found: Finding) => (own.get(keyOf(found)) ?? config).findings;
+  const optionsOf = (found: Finding) => (own.get(keyOf(found)) ?? config).findings;
   // What --force drops is always said, and never stands in its way.
   const isFixed = ({ severity, code }: Finding) =>
     severity === 'error' || code === 'generated-text-dropped';
   const shown = withoutEffects(
-    findings.filter((found) => isFixed(found) || !policyOf(found).suppress.includes(found.code)),
+    findings.filter((found) => isFixed(found) || !optionsOf(found).suppress.includes(found.code)),
   ).map((found): Finding =>
-    found.severity === 'warning' && !isFixed(found) && policyOf(found).strict
+    found.severity === 'warning' && !isFixed(found) && optionsOf(found).strict
       ? { ...found, severity: 'error' }
       : found,
   );

@@ -1,0 +1,78 @@
+/** The policy's wrapper. It runs the command as Katib's webhook has rewritten it. */
+import { DEFAULT_LOG_FILE } from '../katib/defaults';
+import { type Copy, copyOutput, END_OUTPUT, outputCheck } from '../scripts/output';
+import { CHILDREN_OF } from '../scripts/processes';
+import { nameStateFiles, state, WRAPPER_TITLE } from '../scripts/protocol';
+import { askForReport, exitUnlessTrained, failures, startAfresh } from '../scripts/request';
+import { ifThen, indented, type Lines, part, script } from '../scripts/shell';
+import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from '../scripts/supervision';
+import { KATIB_MARKER, STATE_FOLDER } from './places';
+
+const OUTPUT: Copy = { pipe: 'output', file: DEFAULT_LOG_FILE };
+
+/** What takes the place of Katib's redirect. */
+export const PIPE_REDIRECT = ` 1>${STATE_FOLDER}/.handover.${OUTPUT.pipe} 2>&1 `;
+
+/** Katib's own collector waits this long for a trainer that it has stopped. */
+const SECONDS_TO_STOP = 60;
+
+export function wrapperScript(timeoutSeconds: number): string {
+  return script([
+    `# ${WRAPPER_TITLE}: runs the command as Katib's webhook wrote it, which follows this`,
+    '# script and four settings, and succeeds only once the collector has stored its metrics.',
+    'metrics_folder=$1 message_file=$2 collects_output=$3 has_stop_rules=$4',
+    'shift 4',
+    nameStateFiles(STATE_FOLDER),
+    EXIT_ON_SIGNAL,
+    failures('"$message_file"'),
+    startAfresh(`"$collects_output" && true >${OUTPUT.file}`),
+    part(
+      'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
+      ifThen('"$collects_output"', copyOutput(OUTPUT, 3)),
+    ),
+    outputCheck([OUTPUT], '"$collects_output"'),
+    CHILDREN_OF,
+    COMMANDS,
+    // With the trap, Katib's shell outlasts the command that it waits for, and starts no other.
+    startTrainer(`"$1" -c "trap 'exit 143' TERM; $3"`, '3>&-'),
+    STOP_ON_REQUEST,
+    awaitTrainer('"$trainer" $(commands "$trainer")'),
+    part(
+      'A trial that was stopped early has metrics to report, however its command ended.',
+      '"$has_stop_rules" && kill -KILL "$stopper" 2>/dev/null',
+      `[ -e ${state('stop')} ] && code=0 told=`,
+    ),
+    exitUnlessTrained(true),
+    askForReport({
+      timeoutSeconds,
+      preparation: [ifThen('"$collects_output"', END_OUTPUT)],
+      whileWaiting: ['check_output'],
+    }),
+  ]);
+}
+
+const COMMANDS: Lines = part(
+  "commands PID lists what Katib's shell is running, since it passes no signal on. It lists none",
+  '# if a command has taken the place of that shell.',
+  'commands() {',
+  `  case $(cat "/proc/$1/cmdline") in *'${KATIB_MARKER}'*) children_of "$1" ;; esac`,
+  '} 2>/dev/null',
+);
+
+/** Whatever the script does after its command, such as quitting a proxy, it still does, as under Katib. */
+const STOP_ON_REQUEST: Lines = part(
+  'When the stop rules are met, end the command as Katib would. Its script looks for this marker.',
+  ifThen('"$has_stop_rules"', [
+    '{',
+    indented([
+      `until [ -e ${state('stop')} ]; do sleep 0.5; done`,
+      'echo early-stopped >"$metrics_folder/$trainer.pid"',
+      'running=$(commands "$trainer")',
+      'if [ -n "$running" ]; then kill $running; else kill "$trainer"; fi',
+      `sleep ${SECONDS_TO_STOP}`,
+      'kill -KILL "$trainer" $(commands "$trainer")',
+    ]),
+    '} >/dev/null 2>&1 3>&- &',
+    'stopper=$!',
+  ]),
+);

@@ -1,0 +1,75 @@
+/** Shell that starts the trainer as if no wrapper were there, passes signals on, and waits for it. */
+import { readOwnPid } from './processes';
+import { indented, type Lines, part } from './shell';
+
+export const SIGNALS = 'HUP INT QUIT TERM USR1 USR2';
+
+/** The first process of a container ignores a signal that it does not handle. */
+export const EXIT_ON_SIGNAL = `trap 'exit 143' TERM INT`;
+
+/**
+ * Starts a command, and leaves its pid in `trainer`. A variable that is set before that would replace
+ * one of the trainer's own of the same name, so those have names that nobody else uses.
+ */
+export function startTrainer(command: string, redirections = ''): Lines {
+  return [
+    part(
+      "Open a pipe for the command's pid and exit code.",
+      'pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })',
+      'exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"',
+      'kill -KILL "$pipe_keeper"',
+    ),
+    part(
+      'A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the',
+      '# foreground, by a subshell that is then killed, which leaves this one free for signals.',
+      '{',
+      indented([
+        '(',
+        indented([
+          readOwnPid('starter_pid'),
+          '(',
+          indented([
+            'kill -KILL "$starter_pid"',
+            `trap : ${SIGNALS}`,
+            '(',
+            indented([
+              readOwnPid('command_pid'),
+              'echo "$command_pid" >&6',
+              'exec 2>&7 5<&- 6>&- 7>&-',
+              `exec $(command -v setsid) ${command}${redirections && ` ${redirections}`}`,
+            ]),
+            ')',
+            'echo $? >&6',
+          ]),
+          ')',
+          'exit',
+        ]),
+        ')',
+      ]),
+      '} 7>&2 2>/dev/null',
+      'exec 6>&-',
+      'read -r trainer <&5',
+    ),
+  ];
+}
+
+/**
+ * Waits for the trainer, and leaves its exit code in `code`. `told` is not empty if the pod was told to
+ * stop. `targets` are the pids that get each signal.
+ */
+export function awaitTrainer(targets = '"$trainer"'): Lines {
+  return part(
+    'Pass signals on to it, and wait for its end.',
+    'pass_on() {',
+    '  waiting=1',
+    '  case $1 in TERM | INT) told=1 ;; esac',
+    `  kill -"$1" ${targets} 2>/dev/null`,
+    '}',
+    `(trap '' ${SIGNALS}; read -r code <&5 || code=137; exit "$code") &`,
+    'reader=$! waiting=1 told=',
+    `for signal in ${SIGNALS}; do trap "pass_on $signal" $signal; done`,
+    'while [ -n "$waiting" ]; do # A signal ends the wait early.',
+    indented(['waiting=', 'wait "$reader"', 'code=$?']),
+    'done',
+  );
+}
