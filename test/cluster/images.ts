@@ -5,9 +5,11 @@ import { basename, dirname, join } from 'node:path';
 import { folderWith } from '../../fn/testing/folders';
 import { STOCK_IMAGES } from '../models/webhook';
 import { outputOf } from '../player/processes';
-import { IMAGE } from '../player/scenario';
+import { ENTRYPOINT_IMAGE, IMAGE, METRIC } from '../player/scenario';
 
 export const PROXY_IMAGE = 'localhost/proxy:1';
+/** What Katib would learn from a registry. */
+export const ENTRYPOINTS = { [ENTRYPOINT_IMAGE]: { entrypoint: ['echo', METRIC] } };
 
 const STAND_INS = join(__dirname, 'stand-ins');
 const PATH = 'PATH=/usr/local/bin:/usr/bin:/bin';
@@ -107,6 +109,7 @@ export async function loadStandIns(node) {
 
   const images = [
     [IMAGE, {}, [busybox]],
+    [ENTRYPOINT_IMAGE, { Entrypoint: ENTRYPOINTS[ENTRYPOINT_IMAGE].entrypoint }, [busybox]],
     ['localhost/debian:1', {}, [debian, netcat]],
     [PROXY_IMAGE, { Entrypoint: ['/app/proxy'], User: '1337' }, [proxy]],
     [

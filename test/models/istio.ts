@@ -18,7 +18,6 @@ function settingsOf(annotations, config) {
     STATUS_PORT: annotations['status.sidecar.istio.io/port'] ?? config.statusPort ?? 15020,
     INBOUND_PORTS: traffic('includeInboundPorts', '*'),
     EXCLUDED_INBOUND_PORTS: traffic('excludeInboundPorts'),
-    EXCLUDED_PORTS: traffic('excludeOutboundPorts'),
     EXCLUDED_RANGES: traffic('excludeOutboundIPRanges'),
     ...config.proxyMetadata,
   };
@@ -40,12 +39,14 @@ export function injectProxy(original, namespaceLabels, image) {
     { name: 'NAMESPACE', value: pod.metadata.namespace },
   ];
   const proxy = { name: 'istio-proxy', image, env, securityContext: { runAsUser: 1337 } };
+  const excludedPorts = annotations['traffic.sidecar.istio.io/excludeOutboundPorts'];
   const redirect = {
     ...proxy,
     name: 'istio-init',
-    args: ['redirect'],
+    args: ['redirect', ...(excludedPorts === undefined ? [] : ['-o', excludedPorts])],
     securityContext: { runAsUser: 0, runAsNonRoot: false, capabilities: { add: ['NET_ADMIN'] } },
   };
+  pod.metadata.annotations = { ...annotations, 'sidecar.istio.io/status': '{}' };
   const { initContainers = [], containers } = pod.spec;
   if (annotations['sidecar.istio.io/nativeSidecar'] !== 'false') {
     const startupProbe = {

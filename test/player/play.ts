@@ -2,8 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { count } from '../../fn/testing/suite';
+import { Policies } from './policies';
 import { Run } from './run';
 import { Services } from './services';
+import { verdictsOf } from './variants';
 import { describe, judge } from './verdict';
 import { inParallel, until } from './waiting';
 
@@ -17,7 +19,7 @@ export async function chosenRuns() {
   for (const file of readdirSync(FOLDER).sort()) {
     const { scenarios } = await import(join(FOLDER, file));
     for (const [name, scenario] of Object.entries<object>(scenarios))
-      for (const variant of Object.keys(scenario.verdicts))
+      for (const variant of Object.keys(verdictsOf(scenario)))
         runs.push({ title: `${basename(file, '.ts')}: ${name} [${variant}]`, scenario, variant });
   }
   return runs.filter(({ title }) => isChosen(title));
@@ -25,9 +27,11 @@ export async function chosenRuns() {
 
 export class Player {
   readonly services;
+  readonly policies;
 
   constructor(readonly cluster) {
     this.services = new Services(cluster);
+    this.policies = new Policies(cluster, this.services.name);
   }
 
   /** A test. It is reported as soon as it ends, which uvu cannot do for several at once. */
@@ -52,7 +56,7 @@ export class Player {
   }
 
   async play(scenario, variant) {
-    const run = new Run(this.cluster, this.services, scenario, variant);
+    const run = new Run(this, scenario, variant);
     try {
       await run.play();
       await judge(run);

@@ -1,6 +1,6 @@
 import { render } from '../../fn/index';
 import { objectsIn, toYaml } from '../../fn/testing/second-reader';
-import { isTrue } from './cluster';
+import { isTrue, ref } from './cluster';
 import {
   EXPERIMENT,
   IS_AMBIENT,
@@ -12,6 +12,7 @@ import {
   TRAINING,
 } from './scenario';
 import { namespace, placedIn, script, scripts } from './services';
+import { verdictsOf } from './variants';
 import { until } from './waiting';
 
 export const KATIB = 'kubeflow.org/v1beta1';
@@ -46,10 +47,10 @@ export const collectorOf = (pod) =>
     name.endsWith('collector'),
   );
 
-export function hydrate(objects, spec) {
+export function hydrate(objects, spec, context = '') {
   const apiVersion = 'katib-hydrate.dev/v1beta1';
   const config = toYaml({ apiVersion, kind: 'KatibHydrate', metadata: { name: 'hydrate' }, spec });
-  const { ok, output, findings } = render(toYaml(...objects), { config });
+  const { ok, output, findings } = render(toYaml(...objects), { config, context });
   if (!ok) throw new Error(`Hydration failed: ${JSON.stringify(findings, null, 2)}`);
   return objectsIn(output);
 }
@@ -63,13 +64,18 @@ export class Run {
   private firstPause;
   private failure;
   private disturbance;
+  readonly cluster;
+  readonly services;
+  private readonly policies;
 
   constructor(
-    readonly cluster,
-    readonly services,
+    { cluster, services, policies },
     readonly scenario,
     readonly variant,
   ) {
+    this.cluster = cluster;
+    this.services = services;
+    this.policies = policies;
     this.name = `${services.name}-${++count}`;
   }
 
@@ -82,14 +88,38 @@ export class Run {
     return JSON.parse(text);
   }
 
+  get expected() {
+    return verdictsOf(this.scenario)[this.variant];
+  }
+
+  /** The admission policy that it runs under, if any. */
+  private policy() {
+    if (!['policy', 'both'].includes(this.variant)) return undefined;
+    const { config, policyConfig } = this.scenario;
+    const { reportTimeoutSeconds } = config?.collector ?? {};
+    const usual = reportTimeoutSeconds ? { collector: { reportTimeoutSeconds } } : {};
+    return this.policies.withConfig(policyConfig ?? usual);
+  }
+
+  /** Katib's own collector takes no other address than Katib's, so that name is made to lead to the relay. */
+  private async leadToRelay({ spec }) {
+    const { cluster, services } = this;
+    const relay = this.scenario.database === 'meshed' ? 'katib-db-manager' : this.name;
+    const service = await cluster.get(ref('v1', 'Service', services.name, relay));
+    spec.trialTemplate.trialSpec.spec.template.spec.hostAliases = [
+      { ip: service.spec.clusterIP, hostnames: [`katib-db-manager.${cluster.katibNamespace}`] },
+    ];
+  }
+
   /** What is to be applied, in order. */
-  private objects() {
+  private objects(policy) {
     const { scenario, variant, services } = this;
     const { companions = [], config = {}, database, training = TRAINING } = scenario;
     const isMeshed = scenario.mesh !== false && variant !== 'unmeshed';
     const labels = {
       ...(isMeshed ? MESH_LABELS : { 'istio-injection': 'disabled' }),
       ...KATIB_LABEL,
+      ...policy?.labels,
     };
     const ofMesh = isMeshed && IS_AMBIENT ? STRICT_AMBIENT : [];
     const others = new Set([...ofMesh, ...companions]);
@@ -108,7 +138,9 @@ export class Run {
     const dbManager = host && `${host}:6789`;
     const spec = this.filled({ ...config, collector: { dbManager, ...config.collector } });
     const context = database === 'meshed' ? services.objects : [];
-    const all = variant === 'hydrated' ? hydrate([...context, ...source], spec) : source;
+    const isRendered = variant === 'hydrated' || variant === 'both';
+    const written = scenario.storedBy?.(source) ?? source;
+    const all = isRendered ? hydrate([...context, ...written], spec, policy?.text) : written;
     scenario.afterHydration?.(all.find(({ kind }) => kind === 'Experiment'));
     const isLast = ({ kind }) => Number(kind === 'Experiment');
     return [...all, ...this.filled((scenario.unseen ?? []).map(placedIn(NAMESPACE)))]
@@ -151,6 +183,10 @@ export class Run {
     return this.services.eventsOf(this.name).filter(({ event }) => wanted.test(event));
   }
 
+  labelNamespace(labels) {
+    return this.cluster.merge(namespace(this.name), { metadata: { labels } });
+  }
+
   /** Ends the first pause. */
   resume() {
     return this.services.resume(this.firstPause);
@@ -183,7 +219,7 @@ export class Run {
   }
 
   /** As `until`, while it attends to the trainers' pauses. */
-  private attendUntil(what, probe) {
+  attendUntil(what, probe) {
     return until(what, () => {
       for (const pause of this.events(/^paused$/)) {
         if (!this.handled.has(pause.id))
@@ -195,19 +231,29 @@ export class Run {
     });
   }
 
-  /** Applies the Experiment, and returns when its trials have ended, or are seen not to. */
-  async play() {
+  get experiment() {
+    return ref(KATIB, 'Experiment', this.name, this.name);
+  }
+
+  async apply() {
     const { cluster, scenario } = this;
-    const objects = this.objects();
+    const policy = await this.policy();
+    const objects = this.objects(policy);
     this.remove = cluster.eventually(async () => {
       // One by one, since some may be outside the namespace, and Katib's finalizers need it as it is.
       for (const object of objects.toReversed()) await cluster.remove(object);
     });
     if (scenario.database === 'closed') await this.services.relay(this.name, false);
+    if (scenario.database && policy) await this.leadToRelay(objects.at(-1));
     await cluster.apply(...objects);
+  }
 
+  /** Applies the Experiment, and returns when its trials have ended, or are seen not to. */
+  async play() {
+    const { scenario } = this;
+    await this.apply();
     const ended = () => this.trials.filter((trial) => conditionOf(trial) !== 'Running').length;
-    if (scenario.verdicts[this.variant].trial === 'Running') {
+    if (this.expected.trial === 'Running') {
       const hasEnded = (status) => status?.state.terminated ?? status?.lastState.terminated;
       await this.attendUntil('the trainer to end', () =>
         hasEnded(statusOf(this.pod, this.primary)),

@@ -26,7 +26,9 @@ export interface Verdict {
   message?: RegExp;
   log?: RegExp;
   proxy?: 'native' | 'classic' | 'none';
-  collector?: 'native' | 'container' | 'webhook' | 'none';
+  collector?: 'native' | 'container' | 'webhook' | 'policy' | 'none';
+  collectorLog?: RegExp;
+  collectorUser?: number;
   gracePeriod?: number;
 }
 
@@ -39,6 +41,12 @@ export interface Scenario {
   unseen?: object[];
   /** The `spec` of the KatibHydrate config. */
   config?: object;
+  /** That of the policy. By default it has only the `reportTimeoutSeconds` of `config`. */
+  policyConfig?: object;
+  /** What it is about that the policy alone cannot give, where `config` does not show that. */
+  beyondPolicy?: 'a mode' | 'arguments' | 'sidecars' | 'istio.workerBypass';
+  /** Gives the objects as an earlier release hydrated them. */
+  storedBy?: (objects: object[]) => object[];
   /** Changes the hydrated Experiment, as something between the tool and the pod would. */
   afterHydration?: (experiment: object) => void;
   /** Shell for `train` to run once it has read its data. It has `$attempt`, `pause` and `tell`. */
@@ -53,10 +61,14 @@ export interface Scenario {
   /** Called at the first `pause`, which then lasts until `run.resume()`. Others end by themselves. */
   disturb?: (run) => Promise<unknown>;
   /** On a real cluster it runs only if ON_REQUEST names this, and then apart from all other groups. */
-  onRequest?: 'database' | 'load' | 'timing' | 'pytorch' | 'ray';
+  onRequest?: 'database' | 'load' | 'timing' | 'pytorch' | 'ray' | 'entrypoint';
   only?: 'real' | 'stand-ins';
-  /** One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. */
-  verdicts: Partial<Record<'hydrated' | 'stock' | 'unmeshed', Verdict>>;
+  /**
+   * One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. `policy` is
+   * `stock` under the admission policy, and `both` is rendered with that policy as context. One of the
+   * last two follows from `hydrated` unless it is given.
+   */
+  verdicts: Partial<Record<'hydrated' | 'stock' | 'unmeshed' | 'policy' | 'both', Verdict>>;
 }
 
 export type Scenarios = Record<string, Scenario>;
@@ -69,6 +81,9 @@ export const SERVICES = '<services>';
 export const POD_RANGE = '<pod-range>';
 
 export const IMAGE = process.env.KATIB_HYDRATE_TRAINER_IMAGE ?? 'docker.io/library/busybox:1.37';
+/** Its ENTRYPOINT prints METRIC. Real Katib reads that from the image's registry. */
+export const ENTRYPOINT_IMAGE =
+  process.env.KATIB_HYDRATE_ENTRYPOINT_IMAGE ?? 'localhost/entrypoint:1';
 const { KATIB_HYDRATE_MESH_LABEL: meshLabel = 'istio-injection=enabled' } = process.env;
 /** What brings a namespace into the mesh. */
 export const MESH_LABELS = Object.fromEntries([meshLabel.split('=')]);
@@ -92,6 +107,34 @@ export const NEVER_ENDS = { trial: 'Running', job: 'Running' };
 
 /** Pod metadata that gets a classic proxy from an Istio whose default is a native one. */
 export const CLASSIC = { annotations: { 'sidecar.istio.io/nativeSidecar': 'false' } };
+
+// On the container and not the pod, so that the collector has to be given its own.
+export const LOCKED_DOWN = {
+  pod: { securityContext: { seccompProfile: { type: 'RuntimeDefault' } } },
+  container: {
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: 1000,
+      readOnlyRootFilesystem: true,
+      allowPrivilegeEscalation: false,
+      capabilities: { drop: ['ALL'] },
+    },
+  },
+};
+
+export const endsWith = (type) => ({
+  successCondition: `status.conditions.#(type=="${type}")#|#(status=="True")#`,
+  failureCondition: 'status.conditions.#(type=="Failed")#|#(status=="True")#',
+});
+
+/** What Katib fills in for the training operator's older kinds. */
+export const OF_MASTER = {
+  ...endsWith('Succeeded'),
+  primaryPodLabels: { 'training.kubeflow.org/job-role': 'master' },
+};
+
+/** The report passes the proxy by, as it must behind a Sidecar that hides Katib. */
+export const DIRECT = { collector: { route: 'direct' } };
 
 /** One group of scenarios from those that `scenariosOf` gives for each item. */
 export const forEach = (items, scenariosOf: (item) => Scenarios): Scenarios =>

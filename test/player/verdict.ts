@@ -1,5 +1,6 @@
 /** What a run came to, as the cluster tells it. */
 import { isDeepStrictEqual, inspect } from 'node:util';
+import { CHANGED } from './policies';
 import { collectorOf, conditionOf, statusesOf, statusOf } from './run';
 import { IS_AMBIENT } from './scenario';
 
@@ -20,11 +21,12 @@ function proxyIn({ spec }) {
 function collectorIn(pod) {
   const collector = collectorOf(pod);
   if (!collector) return 'none';
+  if (pod.metadata.annotations?.[CHANGED]?.includes('collector')) return 'policy';
   if (!collector.command?.includes('katib_hydrate')) return 'webhook';
   return collector.restartPolicy === 'Always' ? 'native' : 'container';
 }
 
-async function verdictOf(run, wantsLog) {
+async function verdictOf(run, expected) {
   const { trials, pod, primary } = run;
   const status = statusOf(pod, primary);
   const { exitCode, message } = status?.state.terminated ?? status?.lastState.terminated ?? {};
@@ -41,7 +43,10 @@ async function verdictOf(run, wantsLog) {
     told: run.events(/^(?!started$|paused$)/).map(({ event }) => event),
     exitCode,
     message,
-    log: pod && wantsLog && (await run.cluster.log(pod, primary)),
+    log: pod && expected.log && (await run.cluster.log(pod, primary)),
+    collectorLog:
+      pod && expected.collectorLog && (await run.cluster.log(pod, collectorOf(pod).name)),
+    collectorUser: collectorOf(pod)?.securityContext?.runAsUser,
     proxy: pod && proxyIn(pod),
     collector: pod && collectorIn(pod),
     gracePeriod: pod?.spec.terminationGracePeriodSeconds,
@@ -50,8 +55,8 @@ async function verdictOf(run, wantsLog) {
 
 /** Throws unless the run ended as its scenario says. */
 export async function judge(run) {
-  const expected = { ...run.scenario.verdicts[run.variant], ...(IS_AMBIENT && { proxy: 'none' }) };
-  const actual = await verdictOf(run, 'log' in expected);
+  const expected = { ...run.expected, ...(IS_AMBIENT && { proxy: 'none' }) };
+  const actual = await verdictOf(run, expected);
   const matches = (key, wanted) =>
     wanted instanceof RegExp
       ? wanted.test(actual[key] ?? '')

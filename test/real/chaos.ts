@@ -6,26 +6,27 @@ import { evict, killContainer } from '../player/disturbances';
 import { operatorExperiment, pipelineRun, trainJob, workflow } from '../player/operator-jobs';
 import { outputOf } from '../player/processes';
 import { collectorOf, conditionOf, Run, statusOf } from '../player/run';
-import { experiment, PARAMETER, SUCCEEDS } from '../player/scenario';
+import { experiment, SUCCEEDS } from '../player/scenario';
 import { describe } from '../player/verdict';
 
 export const CHAOS = 'chaos';
+const TRIAL_LABEL = 'katib.kubeflow.org/trial';
 const TRIALS = Number(process.env.CHAOS_TRIALS ?? 300);
+const VARIANT = process.env.CHAOS_VARIANT ?? 'policy';
 const RESTART_COMMAND = process.env.KATIB_HYDRATE_RESTART_DATABASE;
 
 /** A report of an unfinished training would have only the first value, and another trial's a wrong second. */
 const FIRST = '0.01';
-const command = ['sh', '-c', `{ echo accuracy=${FIRST}; sleep 2; echo accuracy=${PARAMETER}; }`];
-const container = { command };
+const training = `echo accuracy=${FIRST}; sleep 2; echo "accuracy=\${1#--rate=}"`;
 
 const KINDS = {
-  Job: (spec) => ({ experiment: experiment({ container, job: { backoffLimit: 6 }, spec }) }),
+  Job: (spec) => ({ experiment: experiment({ job: { backoffLimit: 6 }, spec }) }),
   TFJob: (spec) => ({
-    experiment: operatorExperiment('TFJob', { Worker: 2 }, { container, spec }),
+    experiment: operatorExperiment('TFJob', { Worker: 2 }, { spec }),
   }),
-  TrainJob: (spec) => trainJob(1, { command, spec }),
-  Workflow: (spec) => workflow({ container, spec }),
-  PipelineRun: (spec) => pipelineRun({ container, spec }),
+  TrainJob: (spec) => trainJob(1, { spec }),
+  Workflow: (spec) => workflow({ spec }),
+  PipelineRun: (spec) => pipelineRun({ spec }),
 };
 
 const sweepOf = (maxTrialCount) => ({
@@ -43,11 +44,12 @@ function podInTraining(runs) {
   return pods[Math.floor(Math.random() * pods.length)];
 }
 
-/** Each with the mean number of seconds between two of it, and whether it found something to do. `struck` gets the Trials. */
+/** Each with the mean number of seconds between two of it, and whether it found something to do. `struck` gets the Trials, with what struck them. */
 const disturbancesOf = (cluster, runs, struck) => {
-  const toPod = (action) => async () => {
+  const toPod = (what, action) => async () => {
     const pod = podInTraining(runs);
-    struck.add(pod?.metadata.labels['katib.kubeflow.org/trial']);
+    const trial = pod?.metadata.labels[TRIAL_LABEL];
+    struck.set(trial, [...(struck.get(trial) ?? []), what]);
     // The pod may end first.
     return (
       pod &&
@@ -58,8 +60,11 @@ const disturbancesOf = (cluster, runs, struck) => {
     );
   };
   return {
-    evictions: [30, toPod((pod) => evict({ cluster, pod }))],
-    'killed collectors': [40, toPod((pod) => killContainer(cluster, pod, collectorOf(pod).name))],
+    evictions: [30, toPod('evicted', (pod) => evict({ cluster, pod }))],
+    'killed collectors': [
+      40,
+      toPod('collector killed', (pod) => killContainer(cluster, pod, collectorOf(pod).name)),
+    ],
     'database restarts': [
       120,
       async () => {
@@ -91,9 +96,22 @@ function isRight({ spec, status }) {
   return min === FIRST && max === spec.parameterAssignments[0].value;
 }
 
+/** For each failed Trial: what struck it, what Katib says, and how its trainers ended, where their pods are left. */
+function listFailures({ trials, pods, primary }, struck) {
+  for (const { metadata, status } of trials.filter((trial) => conditionOf(trial) === 'Failed')) {
+    const ends = pods
+      .filter((pod) => pod.metadata.labels[TRIAL_LABEL] === metadata.name)
+      .flatMap((pod) => statusOf(pod, primary)?.state.terminated ?? [])
+      .map(({ exitCode, message = '' }) => `exit ${exitCode} ${message.slice(0, 200)}`.trim());
+    const strikes = struck.get(metadata.name) ?? ['not struck'];
+    const cause = [...strikes, status.conditions.at(-1).message, ...ends].join('; ');
+    console.log(`     failed: ${metadata.name}: ${cause}`);
+  }
+}
+
 export const chaos = (player) =>
   player.checkAll(CHAOS, {
-    async 'every Trial ends, with its own value unless its pod was struck'(cluster) {
+    async [`every Trial ends, with its own value unless its pod was struck [${VARIANT}]`](cluster) {
       const kinds = [];
       for (const [kind, sourceOf] of Object.entries(KINDS)) {
         const { apiVersion } = sourceOf({}).experiment.spec.trialTemplate.trialSpec;
@@ -103,18 +121,16 @@ export const chaos = (player) =>
       const runs = kinds.map((kind) => {
         const scenario = {
           ...KINDS[kind](sweepOf(Math.ceil(TRIALS / kinds.length))),
-          // A pod whose collector is killed for good waits this long before it fails.
-          config: { collector: { reportTimeoutSeconds: 120 } },
-          mesh: false,
+          training,
           verdicts: { hydrated: SUCCEEDS },
         };
-        return new Run(cluster, player.services, scenario, 'hydrated');
+        return new Run(player, scenario, VARIANT);
       });
       const play = (run) =>
         run.play().catch(async (error) => `${error.message}\n${await describe(run)}`);
       try {
         const played = Promise.all(runs.map(play));
-        const struck = new Set();
+        const struck = new Map();
         const counts = await disturbed(played, disturbancesOf(cluster, runs, struck));
         console.log(`     ${JSON.stringify(counts)}`);
         const ends = runs.map(({ trials }) => {
@@ -128,6 +144,7 @@ export const chaos = (player) =>
         });
         for (const [index, end] of ends.entries())
           console.log(`     ${kinds[index]}: ${JSON.stringify(end)}`);
+        for (const run of runs) listFailures(run, struck);
         assert.equal((await played).filter(Boolean), []);
         for (const { all, right, failed } of ends)
           assert.ok(right + failed === all && right > failed);

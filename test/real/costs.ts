@@ -1,28 +1,29 @@
-/** What a hydrated trial costs, beside a stock one. Both are outside the mesh, where stock ones end. */
+/** What a trial costs, hydrated or under the policy, beside a stock one. All are outside the mesh, where stock ones end. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import * as assert from 'uvu/assert';
 import { collectorOf, conditionOf, Run } from '../player/run';
 import { experiment, METRIC, PARAMETER, SUCCEEDS } from '../player/scenario';
 
 export const COSTS = 'costs';
-const VARIANTS = ['unmeshed', 'hydrated'];
 const TRIALS = 12;
+const DRY_RUNS = 300;
 const MIB = 1024;
 
-/** Plays one Experiment of each variant side by side, and gives what `measure` makes of each. */
-async function sideBySide({ cluster, services }, script, maxTrialCount, measure) {
+/** Plays a stock Experiment and one of `ours` side by side, and gives what `measure` makes of the two runs. */
+async function sideBySide(player, ours, script, maxTrialCount, measure) {
+  const variants = ['unmeshed', ours];
   const container = { command: ['sh', '-c', `: ${PARAMETER}; (${script})`] };
   const scenario = {
     experiment: experiment({ container, spec: { maxTrialCount } }),
     mesh: false,
-    verdicts: Object.fromEntries(VARIANTS.map((variant) => [variant, SUCCEEDS])),
+    verdicts: Object.fromEntries(variants.map((variant) => [variant, SUCCEEDS])),
   };
-  const runs = VARIANTS.map((variant) => new Run(cluster, services, scenario, variant));
+  const runs = variants.map((variant) => new Run(player, scenario, variant));
   try {
     await Promise.all(runs.map((run) => run.play()));
     for (const { trials } of runs)
       assert.equal([...new Set(trials.map(conditionOf))], ['Succeeded']);
-    return runs.map(measure);
+    return await measure(runs);
   } finally {
     await Promise.all(runs.map((run) => run.remove()));
   }
@@ -59,37 +60,88 @@ function samplePeaks(peaks) {
   for (const [pod, sum] of sums) peaks.set(pod, Math.max(sum, peaks.get(pod) ?? 0));
 }
 
-export const costs = (player) =>
-  player.checkAll(COSTS, {
-    async 'a trial takes at most 1.4 s longer than a stock one'() {
-      const [stock, ours] = await sideBySide(
-        player,
-        `sleep 3; echo ${METRIC}`,
-        TRIALS,
-        meanSeconds,
-      );
-      console.log(
-        `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, hydrated ${ours.toFixed(1)} s`,
-      );
-      assert.ok(ours - stock <= 1.4);
-    },
+const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
 
-    async "the collector's memory is that of a stock one"() {
-      const peaks = new Map();
-      const timer = setInterval(() => samplePeaks(peaks), 10);
-      const script = `sleep 3; yes ${'step-'.repeat(16)} | head -c 20000000; echo; echo ${METRIC}`;
-      const meanPeak = ({ pods }) =>
-        mean(pods.filter(collectorOf).map(({ metadata }) => peaks.get(metadata.name))) / MIB;
-      const [stock, ours] = await sideBySide(player, script, 3, meanPeak).finally(() =>
-        clearInterval(timer),
-      );
-      assert.ok(
-        stock > 0 && ours > 0,
-        "the collectors' processes can be seen only by root on their node",
-      );
-      console.log(
-        `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, hydrated ${ours.toFixed(0)} MiB`,
-      );
-      assert.ok(ours <= stock * 1.1);
-    },
+/** For each run, the median milliseconds that the API server takes to admit a pod. The runs take turns. */
+async function admissionTimes(runs, podOf) {
+  const times = runs.map(() => []);
+  for (let round = 0; round < DRY_RUNS; round++) {
+    for (const [index, run] of runs.entries()) {
+      const start = performance.now();
+      await run.cluster.api('POST', `/api/v1/namespaces/${run.name}/pods?dryRun=All`, podOf(run));
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map(median);
+}
+
+const podOfNoTrial = ({ job }) => ({ metadata: { name: 'plain' }, spec: job.spec.template.spec });
+const podOfTrial = ({ job, pod }) => ({
+  metadata: { name: 'again', ownerReferences: pod.metadata.ownerReferences },
+  spec: job.spec.template.spec,
+});
+
+async function trialTime(player, variant, allowedSeconds) {
+  const script = `sleep 3; echo ${METRIC}`;
+  const [stock, ours] = await sideBySide(player, variant, script, TRIALS, (runs) =>
+    runs.map(meanSeconds),
+  );
+  console.log(
+    `     mean of ${TRIALS}: stock ${stock.toFixed(1)} s, ${variant} ${ours.toFixed(1)} s`,
+  );
+  assert.ok(ours - stock <= allowedSeconds);
+}
+
+async function collectorMemory(player, variant) {
+  const peaks = new Map();
+  const timer = setInterval(() => samplePeaks(peaks), 10);
+  const script = `sleep 3; yes ${'step-'.repeat(16)} | head -c 20000000; echo; echo ${METRIC}`;
+  const meanPeak = ({ pods }) =>
+    mean(pods.filter(collectorOf).map(({ metadata }) => peaks.get(metadata.name))) / MIB;
+  const [stock, ours] = await sideBySide(player, variant, script, 3, (runs) =>
+    runs.map(meanPeak),
+  ).finally(() => clearInterval(timer));
+  assert.ok(
+    stock > 0 && ours > 0,
+    "the collectors' processes can be seen only by root on their node",
+  );
+  console.log(
+    `     a log of 20 MB, mean of 3: stock ${stock.toFixed(0)} MiB, ${variant} ${ours.toFixed(0)} MiB`,
+  );
+  assert.ok(ours <= stock * 1.1);
+}
+
+async function podCreationTime(player) {
+  const measured = await sideBySide(
+    player,
+    'policy',
+    `sleep 3; echo ${METRIC}`,
+    1,
+    async (runs) => ({
+      'a pod of no trial': await admissionTimes(runs, podOfNoTrial),
+      "a trial's pod": await admissionTimes(runs, podOfTrial),
+    }),
+  );
+  for (const [what, [stock, ours]] of Object.entries(measured))
+    console.log(
+      `     ${what}, median of ${DRY_RUNS}: stock ${stock.toFixed(1)} ms, policy ${ours.toFixed(1)} ms`,
+    );
+  assert.ok(Object.values(measured).every(([stock, ours]) => ours - stock <= 3));
+}
+
+export async function costs(player) {
+  await player.checkAll(COSTS, {
+    'a hydrated trial takes at most 1.4 s longer than a stock one': () =>
+      trialTime(player, 'hydrated', 1.4),
+    "a hydrated collector's memory is that of a stock one": () =>
+      collectorMemory(player, 'hydrated'),
   });
+  if (!(await player.policies.version())) return;
+  await player.checkAll(COSTS, {
+    'under the policy, a trial takes no longer than a stock one': () =>
+      trialTime(player, 'policy', 0),
+    "under the policy, the collector's memory is that of a stock one": () =>
+      collectorMemory(player, 'policy'),
+    'under the policy, creating a pod takes at most 3 ms longer': () => podCreationTime(player),
+  });
+}

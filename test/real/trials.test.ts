@@ -8,6 +8,8 @@ import { IS_AMBIENT } from '../player/scenario';
 import { CHAOS, chaos } from './chaos';
 import { COSTS, costs } from './costs';
 import { previews } from './previews';
+import { RELEASES, releases } from './releases';
+import { STOPS, stops } from './stops';
 
 const { KATIB_HYDRATE_KUBECONFIG: kubeconfig, ON_REQUEST = '' } = process.env;
 if (!kubeconfig)
@@ -23,6 +25,22 @@ const needsSidecar = ({ config, unseen, mesh }, variant) =>
   config?.istio?.overrideOptOut ||
   (mesh !== false && (unseen || variant === 'stock'));
 
+/** A Trial of a kind that Katib may not create would wait until the test gives up. */
+async function mayKatibCreate({ apiVersion, kind }) {
+  const resource = (await cluster.pathOf(ref(apiVersion, kind))).split('/').at(-1);
+  const { status } = await cluster.api(
+    'POST',
+    '/apis/authorization.k8s.io/v1/subjectaccessreviews',
+    {
+      spec: {
+        user: `system:serviceaccount:${cluster.katibNamespace}:katib-controller`,
+        resourceAttributes: { verb: 'create', group: apiVersion.split('/')[0], resource },
+      },
+    },
+  );
+  return status.allowed;
+}
+
 async function reasonNotToRun({ scenario, variant }) {
   const { experiment, companions = [], onRequest } = scenario;
   if (IS_AMBIENT && needsSidecar(scenario, variant)) return 'it is about sidecars';
@@ -30,6 +48,10 @@ async function reasonNotToRun({ scenario, variant }) {
   const { trialSpec } = experiment.spec.trialTemplate;
   for (const { apiVersion, kind } of trialSpec ? [trialSpec, ...companions] : companions)
     if (!(await cluster.pathOf(ref(apiVersion, kind)))) return `the cluster has no ${kind}`;
+  if (trialSpec && !(await mayKatibCreate(trialSpec)))
+    return `Katib has no rights to a ${trialSpec.kind}`;
+  if (['policy', 'both'].includes(variant) && !(await player.policies.version()))
+    return 'the cluster has no MutatingAdmissionPolicy';
   return undefined;
 }
 
@@ -58,6 +80,8 @@ void player.session(async () => {
   }
   await liveExperiments(player);
   await previews(player);
+  if (isRequested(STOPS)) await stops(player);
+  if (isRequested(RELEASES)) await releases(player);
   if (isRequested(CHAOS)) await chaos(player);
   if (isRequested(COSTS)) await costs(player);
   if (isRequested(LOCK_OUT)) await lockOut(player, { isServing: true });

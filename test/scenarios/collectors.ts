@@ -5,9 +5,11 @@ import {
   FAILS,
   forEach,
   IMAGE,
+  LOCKED_DOWN,
   LOST,
   METRIC,
   NAMESPACE,
+  NEVER_ENDS,
   EXPERIMENT,
   RATE,
   type Scenarios,
@@ -38,20 +40,6 @@ const reading = ({ spec, training }, parts = {}) => ({
   training,
   mesh: false,
 });
-
-// On the container and not the pod, so that the collector has to be given its own.
-const LOCKED_DOWN = {
-  pod: { securityContext: { seccompProfile: { type: 'RuntimeDefault' } } },
-  container: {
-    securityContext: {
-      runAsNonRoot: true,
-      runAsUser: 1000,
-      readOnlyRootFilesystem: true,
-      allowPrivilegeEscalation: false,
-      capabilities: { drop: ['ALL'] },
-    },
-  },
-};
 
 /** Katib's file collector as a Custom one. Katib then leaves it to the trainer to write the marker. */
 const CUSTOM = {
@@ -166,7 +154,8 @@ export const scenarios: Scenarios = {
 
   'a Custom collector, whose trainer writes its own marker': {
     experiment: experiment({ spec: CUSTOM, container: { command: ['sh', '-c', MARKING] } }),
-    verdicts: { unmeshed: SUCCEEDS, hydrated: SUCCEEDS },
+    // The policy leaves a collector of the user's own as it is, and this one waits for the proxy.
+    verdicts: { unmeshed: SUCCEEDS, hydrated: SUCCEEDS, policy: NEVER_ENDS },
   },
 
   "a script of two steps, of which Katib collects only the last one's output": {
@@ -176,7 +165,8 @@ export const scenarios: Scenarios = {
 
   'a script whose last step prints no metric': {
     ...reading({}, { container: { command: ['sh', '-c', `${TRAIN} ${RATE}; uname`] } }),
-    verdicts: { unmeshed: LOST, hydrated: SUCCEEDS },
+    // Katib's reading of a command stays under the policy.
+    verdicts: { unmeshed: LOST, hydrated: SUCCEEDS, policy: LOST },
   },
 
   "a command's own redirect, which Katib overrides, collector webhook": {
@@ -199,12 +189,13 @@ export const scenarios: Scenarios = {
       pod: { volumes: [scriptsVolume, { name: 'own', emptyDir: {} }] },
     }),
     config: { collector: { mode: 'container' } },
-    verdicts: { hydrated: SUCCEEDS },
+    verdicts: { hydrated: SUCCEEDS, both: { ...SUCCEEDS, collector: 'container' } },
   },
 
   'a container with no command, under entrypoints': {
     ...reading({}, { container: { command: undefined, args: [RATE] } }),
     config: { entrypoints: { [IMAGE]: { entrypoint: [TRAIN], cmd: ['--from-image'] } } },
+    beyondPolicy: 'a mode',
     only: 'stand-ins',
     verdicts: { hydrated: { ...SUCCEEDS, args: ['--rate=0.1'], collector: 'native' } },
   },

@@ -26,6 +26,7 @@ const FORMS = {
     command: ['/bin/bash', '-ec'],
     args: [`[[ -n x ]]; trap 'echo leaving' EXIT\n${TRAIN} ${RATE} 'a b' # the last step`],
     expected: ['--rate=0.1', 'a b'],
+    beyondPolicy: 'arguments',
   },
   'one string, with literal quotes round a parameter': {
     command: [`${TRAIN} --layers="${PARAMETER}"`],
@@ -37,6 +38,7 @@ const FORMS = {
     value: SHELL_SYNTAX,
     config: { arguments: 'exact' },
     expected: [SHELL_SYNTAX, '', 'a b', '$(PLACE)'],
+    beyondPolicy: 'arguments',
   },
   'a variable for the shell, under shell': {
     command: [TRAIN, '$PLACE', RATE],
@@ -47,24 +49,28 @@ const FORMS = {
 
 export const scenarios: Scenarios = {
   // A classic proxy shows whether the quit at the end survives each form.
-  ...forEach(Object.entries(FORMS), ([title, { value, config, expected, ...container }]) =>
-    forEach(['native', 'webhook'], (mode) => ({
-      [`${title}, collector ${mode}`]: {
-        experiment: experiment({
-          value,
-          metadata: CLASSIC,
-          container: { ...container, env: PLACE },
-        }),
-        config: { ...config, istio: { mode: 'wrap' }, collector: { mode } },
-        only: container.image && 'stand-ins',
-        verdicts: { hydrated: { ...SUCCEEDS, args: expected } },
-      },
-    })),
+  ...forEach(
+    Object.entries(FORMS),
+    ([title, { value, config, expected, beyondPolicy, ...container }]) =>
+      forEach(['native', 'webhook'], (mode) => ({
+        [`${title}, collector ${mode}`]: {
+          experiment: experiment({
+            value,
+            metadata: CLASSIC,
+            container: { ...container, env: PLACE },
+          }),
+          config: { ...config, istio: { mode: 'wrap' }, collector: { mode } },
+          beyondPolicy: mode === 'native' ? beyondPolicy : 'a mode',
+          only: container.image && 'stand-ins',
+          verdicts: { hydrated: { ...SUCCEEDS, args: expected } },
+        },
+      })),
   ),
 
   'a script that ends in a newline, and fails': {
     experiment: experiment({ container: ENDS_IN_NEWLINE }),
     config: { collector: { mode: 'webhook' } },
+    beyondPolicy: 'arguments',
     training: `${TRAINING}; exit 3`,
     verdicts: { unmeshed: LOST, hydrated: { ...FAILS, exitCode: 3 } },
   },
@@ -73,6 +79,7 @@ export const scenarios: Scenarios = {
     experiment: experiment({
       container: { command: ['/bin/sh', '-c', `until true; do sleep 1; done; ${TRAIN}`] },
     }),
+    beyondPolicy: 'arguments',
     verdicts: { unmeshed: { ...FAILS, log: /syntax error/i }, hydrated: SUCCEEDS },
   },
 };

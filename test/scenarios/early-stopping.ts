@@ -1,4 +1,5 @@
 /** The collector ends training that does badly: it has to find the trainer as the main process's only child. */
+import { databaseAway } from '../player/disturbances';
 import {
   CLASSIC,
   collecting,
@@ -41,6 +42,31 @@ export const scenarios: Scenarios = {
     }),
     config: { istio: { mode: 'wrap' } },
     verdicts: { hydrated: SECOND_IS_STOPPED },
+  },
+
+  'a trainer with children, in a pipeline': {
+    ...twoTrials(
+      { container: { command: ['sh', '-c', `${TRAIN} ${RATE} | cat`] } },
+      `trap 'tell SIGTERM; exit 1' TERM
+      sleep 3600 & setsid sleep 3600 &
+      echo accuracy=0.125; echo accuracy=0.25; wait`,
+    ),
+    verdicts: { policy: { ...SECOND_IS_STOPPED, told: ['SIGTERM'] } },
+  },
+
+  'the database manager is away when the trial is stopped': {
+    experiment: experiment({ spec: { ...EARLY_STOPPING, maxTrialCount: 2 } }),
+    training: `if [ "$attempt" = 1 ]; then echo ${METRIC}; else pause; ${DOES_BADLY}; fi`,
+    disturb: databaseAway(20),
+    onRequest: 'database',
+    verdicts: { policy: SECOND_IS_STOPPED },
+  },
+
+  // Katib's collector dies on such a line, when it has rules.
+  'a metric that is no number': {
+    ...twoTrials({}, `echo accuracy=nan; pause; echo ${METRIC}`),
+    only: 'real',
+    verdicts: { policy: { trial: 'Succeeded', job: 'Succeeded', trainings: 2 } },
   },
 
   'a failure stays a failure': {

@@ -15,6 +15,7 @@ import {
 const IN_STRICT_MESH = {
   companions: [STRICT_MTLS],
   config: { istio: { workerBypass: [POD_RANGE] } },
+  beyondPolicy: 'istio.workerBypass',
   only: 'real',
 } as const;
 

@@ -9,6 +9,7 @@ import {
 } from '../player/disturbances';
 import {
   CLASSIC,
+  DIRECT,
   experiment,
   FAILS,
   forEach,
@@ -73,6 +74,7 @@ const inMode = (mode): Scenarios => {
       experiment: experiment(),
       companions: [registryOnly('./*', 'istio-system/*')],
       config,
+      policyConfig: DIRECT,
       verdicts: { hydrated: SUCCEEDS },
     },
 
@@ -102,13 +104,13 @@ export const scenarios: Scenarios = {
     verdicts: { hydrated: SUCCEEDS },
   },
 
-  // Nothing restarts it, so the trainer must neither wait for ever nor succeed.
+  // Nothing restarts it, so the trainer must neither wait for it nor succeed.
   'the collector is killed during training, collector container': {
     experiment: experiment(),
-    config: { collector: { mode: 'container', reportTimeoutSeconds: 5 } },
+    config: { collector: { mode: 'container' } },
     mesh: false,
     disturb: killAndResume,
-    verdicts: { hydrated: { ...FAILS, exitCode: 1, message: /no answer from the collector/ } },
+    verdicts: { hydrated: { ...FAILS, exitCode: 1, message: /the collector has died/ } },
   },
 
   'the collector is killed during its report': {
@@ -148,8 +150,9 @@ export const scenarios: Scenarios = {
     experiment: experiment(),
     afterHydration: ({ spec }) =>
       delete spec.trialTemplate.trialSpec.spec.template.spec.initContainers[0].restartPolicy,
+    beyondPolicy: 'a mode',
     mesh: false,
-    verdicts: { hydrated: { ...FAILS, trainings: 0 } },
+    verdicts: { hydrated: { ...FAILS, trainings: 0, message: /collector\.mode: container/ } },
   },
 
   'the Job has a deadline soon after training': {

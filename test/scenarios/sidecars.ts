@@ -34,6 +34,7 @@ export const scenarios: Scenarios = {
     experiment: experiment({
       others: [{ ...idler('idle'), command: ['tail', '-f', '/dev/null'] }],
     }),
+    beyondPolicy: 'sidecars',
     mesh: false,
     verdicts: { hydrated: SUCCEEDS },
   },

@@ -125,6 +125,7 @@ export const scenarios: Scenarios = {
   "Linkerd's proxy": {
     experiment: experiment({ metadata: { annotations: { 'linkerd.io/inject': 'enabled' } } }),
     namespaceLabels: { 'stand-in': 'linkerd' },
+    beyondPolicy: 'sidecars',
     mesh: false,
     only: 'stand-ins',
     verdicts: { hydrated: SUCCEEDS, stock: NEVER_ENDS },

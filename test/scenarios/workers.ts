@@ -2,12 +2,15 @@
 import { authorization } from '../../fn/testing/kinds';
 import { operatorExperiment, trainJob } from '../player/operator-jobs';
 import {
+  DIRECT,
   EARLY_STOPPING,
+  endsWith,
   experiment,
   FAILS,
   job,
   METRIC,
   NAMESPACE,
+  OF_MASTER,
   POD_RANGE,
   RATE,
   registryOnly,
@@ -27,16 +30,6 @@ const OWN_NAMESPACE_ONLY = authorization(NAMESPACE, {
 const BYPASS = { istio: { workerBypass: [POD_RANGE] } };
 const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
 const BOTH_TRAIN = { ...SUCCEEDS, trainings: 2 };
-const endsWith = (type) => ({
-  successCondition: `status.conditions.#(type=="${type}")#|#(status=="True")#`,
-  failureCondition: 'status.conditions.#(type=="Failed")#|#(status=="True")#',
-});
-
-/** What Katib fills in for the training operator's older kinds. */
-const OF_MASTER = {
-  ...endsWith('Succeeded'),
-  primaryPodLabels: { 'training.kubeflow.org/job-role': 'master' },
-};
 
 /**
  * The first pod prints only what the second sends it, so a metric shows that they talked. `first` is a
@@ -65,6 +58,7 @@ const talking = (first, address, tries = 120) => ({
   },
   companions: STRICT_MESH,
   config: BYPASS,
+  beyondPolicy: 'istio.workerBypass' as const,
 });
 
 const PYTORCH = operatorExperiment('PyTorchJob', { Master: 1, Worker: 1 });
@@ -159,6 +153,7 @@ export const scenarios: Scenarios = {
   'a PyTorchJob of real PyTorch, over Gloo': {
     ...REAL_PYTORCH,
     config: BYPASS,
+    beyondPolicy: 'istio.workerBypass',
     verdicts: { hydrated: { ...SUCCEEDS, trainings: 0 } },
   },
 
@@ -171,6 +166,7 @@ export const scenarios: Scenarios = {
 
   "a TrainJob that runs its runtime's command": {
     ...INHERITS,
+    beyondPolicy: 'arguments',
     only: 'real',
     verdicts: { hydrated: { ...SUCCEEDS, args: ['two words'] } },
   },
@@ -179,6 +175,7 @@ export const scenarios: Scenarios = {
     experiment: LAUNCHED.experiment,
     companions: [...LAUNCHED.companions, ...STRICT_MESH],
     config: BYPASS,
+    beyondPolicy: 'istio.workerBypass',
     training: `name=$(uname -n); name=\${name%-launcher-0-0}
       until nc -w 5 "$name-node-0-0.$name" 41234 | grep accuracy; do sleep 1; done; pause`,
     only: 'real',
@@ -274,6 +271,7 @@ export const scenarios: Scenarios = {
       },
     ],
     config: BYPASS,
+    policyConfig: DIRECT,
     verdicts: { hydrated: { ...SUCCEEDS, collector: 'webhook' } },
   },
 
@@ -281,6 +279,7 @@ export const scenarios: Scenarios = {
     experiment: experiment({ spec: { ...EARLY_STOPPING, maxTrialCount: 2 } }),
     companions: STRICT_MESH,
     config: BYPASS,
+    policyConfig: DIRECT,
     training: `if [ "$attempt" = 1 ]; then echo ${METRIC}; pause; exit; fi
       echo accuracy=0.125; echo accuracy=0.25; exec sleep 3600`,
     verdicts: {

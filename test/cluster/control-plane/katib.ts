@@ -8,6 +8,7 @@ import {
 import { mutatePod } from '../../models/webhook';
 import { isTrue, ref } from '../../player/cluster';
 import { conditionOf, endOf, KATIB } from '../../player/run';
+import { ENTRYPOINTS } from '../images';
 import { serviceOfThisProcess } from './objects';
 
 export class Katib {
@@ -52,7 +53,9 @@ export class Katib {
     const trial = trials.find(({ metadata }) => generateName.startsWith(`${metadata.name}-`));
     const [experiment] = this.node.watched(KATIB, 'Experiment', namespace);
     const { waitAllProcesses } = experiment?.metadata.labels ?? {};
-    return trial ? mutatePod(pod, trial, { experiment, waitAllProcesses }) : pod;
+    return trial
+      ? mutatePod(pod, trial, { experiment, waitAllProcesses, entrypoints: ENTRYPOINTS })
+      : pod;
   }
 
   reconcile() {

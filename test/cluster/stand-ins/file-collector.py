@@ -112,6 +112,7 @@ def stop_early():
         time.sleep(0.01)
     with fatal(f"Set Trial status error: {UNAVAILABLE}"):
         call(flags["s-earlystop"], {"trial": flags["t"]})
+    log("Trial status is successfully updated")
 
 
 def watch():

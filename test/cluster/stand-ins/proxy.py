@@ -32,12 +32,14 @@ def listed(variable):
 
 def redirect():
     captures_dns = os.environ.get("ISTIO_META_DNS_CAPTURE") == "true"
+    # Of several -o flags, the last counts.
+    excluded_ports = dict(zip(sys.argv[2::2], sys.argv[3::2])).get("-o", "")
     outbound = [
         f"meta skuid {PROXY_USER} return",
         *([f"udp dport 53 redirect to :{DNS_PORT}"] if captures_dns else []),
         "oif lo return",
         *(f"ip daddr {addresses} return" for addresses in listed("EXCLUDED_RANGES")),
-        *(f"tcp dport {port} return" for port in listed("EXCLUDED_PORTS")),
+        *(f"tcp dport {port} return" for port in excluded_ports.split(",") if port.strip()),
         f"ip protocol tcp redirect to :{OUTBOUND_PORT}",
     ]
     inbound = [
