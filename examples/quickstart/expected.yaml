@@ -15,7 +15,7 @@ metadata:
   name: learning-rate
   namespace: research
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"rqwgsd","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","zs4v6n"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","tx2qsn"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"rqwgsd","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","u0yynf"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","uf40kn"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -136,6 +136,7 @@ spec:
                   - -s-db=katib-db-manager.kubeflow:6789
                   - -path=/var/log/katib/metrics.log
                   - -format=TEXT
+                  - -f=([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)
                 resources:
                   requests:
                     cpu: 50m
@@ -180,18 +181,20 @@ spec:
                     true >/var/log/katib/metrics.log
                     rm -f "$handover".*
 
+                    # Fail at once if some of the output cannot reach its file.
+                    lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }
+                    check_output() {
+                      [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] || lost_output
+                    }
+                    trap lost_output PIPE
+                    read -r wrapper_pid _ </proc/self/stat
+
                     # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
                     mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
                     { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
                     output_copier=$!
-                    (trap '' HUP INT QUIT TERM USR1 USR2; exec tee "$handover.output-copy" <"$handover.output") &
+                    (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
                     exec 3>"$handover.output"
-
-                    # check_output fails the trial if some of the output cannot reach its file.
-                    check_output() {
-                      [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] ||
-                        not_stored /var/log/katib/metrics.log' has lost output: it was removed, or its volume is full'
-                    }
 
                     # Open a pipe for the command's pid and exit code.
                     pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
@@ -258,7 +261,7 @@ spec:
                     done
                     [ -e "$handover.reported" ] && exit 0
                     why=$(cat "$handover.error" 2>/dev/null)
-                    [ -n "$why" ] || why='no answer from the collector in 600 s'
+                    [ -n "$why" ] || why="no answer from the collector in 600 s"
                     not_stored "$why"
                   - katib_hydrate
                   - echo # stands in for your training, which prints loss=VALUE

@@ -52,8 +52,11 @@ function isUserAssumed({ collector, trainer }: PodPlan): boolean {
 
 function istioText({ modes, pods }: TrialPlan): string {
   const exempt = pods.filter(({ mesh }) => mesh.isExempt).length;
-  const isClassic = modes.istio === 'native' && pods.some(({ mesh }) => mesh.mayBeClassic);
-  if (isClassic) return 'a classic proxy, because a native one that is quit would be restarted';
+  const departures = modes.istio === 'native' ? pods.filter(({ mesh }) => mesh.mayBeClassic) : [];
+  if (departures.some(({ mesh }) => mesh.nativeSidecar === false))
+    return 'a classic proxy, because a native one that is quit would be restarted';
+  if (departures.length > 0)
+    return "the mesh's default proxy, because a custom injection template may not fit a native one";
   if (exempt === 0) return modes.istio;
   return exempt === pods.length
     ? `${modes.istio}, but the template opts out (see istio.overrideOptOut) or uses the host network`

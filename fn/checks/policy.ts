@@ -42,7 +42,8 @@ export const hangingOwnCollector: Check = function* ({ inventory, config }) {
     yield finding('setting-has-no-target', {}, { setting: 'collector.waitAllProcesses', problem });
   }
   if (!isOursToEdit || waitAllProcesses !== null || policyIn(inventory, config)) return;
-  if (['disabled', 'ambient'].includes(config.istio.mode)) return;
+  const hasNoSidecars = config.istio.mode === 'disabled' || config.istio.mode === 'ambient';
+  if (hasNoSidecars || config.collector.mode === 'webhook') return;
   if (STOCK_COLLECTORS.every((kind) => webhookSetup(kind, inventory).waitAll === undefined))
     yield finding('own-collector-hangs', resource.place(['data', KATIB_CONFIG_KEY]), {});
 };

@@ -3,6 +3,7 @@ export const ISTIO_INJECTION = 'istio-injection';
 export const ISTIO_REVISION = 'istio.io/rev';
 export const ISTIO_DATAPLANE = 'istio.io/dataplane-mode';
 export const ISTIO_INJECT = 'sidecar.istio.io/inject';
+export const ISTIO_TEMPLATES = 'inject.istio.io/templates';
 export const ISTIO_NATIVE_SIDECAR = 'sidecar.istio.io/nativeSidecar';
 /** The injector leaves this on each pod that it gives a proxy. */
 export const ISTIO_STATUS = 'sidecar.istio.io/status';

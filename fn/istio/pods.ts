@@ -1,12 +1,13 @@
 /** What Istio makes of a pod's labels and annotations. */
 import { embeddedMap } from '../text/embedded';
-import { asText, at, type JsonMap } from '../text/json';
+import { asText, at, commaList, type JsonMap } from '../text/json';
 import {
   ISTIO_DATAPLANE,
   ISTIO_INJECT,
   ISTIO_PROXY_CONFIG,
   ISTIO_REVISION,
   ISTIO_STATUS_PORT,
+  ISTIO_TEMPLATES,
   STATUS_PORT,
 } from './keys';
 
@@ -37,6 +38,11 @@ export function hasMisspeltOptOut(pod: PodMetadata): boolean {
 /** Only a label opts in. One that names a revision does too. */
 export function asksForSidecar({ labels }: PodMetadata): boolean {
   return asText(labels[ISTIO_INJECT]) === 'true' || asText(labels[ISTIO_REVISION]) !== '';
+}
+
+/** A template of the user's may name the proxy among the containers, and a native one would then be there twice. */
+export function hasCustomTemplate({ annotations }: PodMetadata): boolean {
+  return commaList(asText(annotations[ISTIO_TEMPLATES])).some((name) => name !== 'sidecar');
 }
 
 export function refusesAmbient(pod: PodMetadata): boolean {

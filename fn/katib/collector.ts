@@ -48,6 +48,12 @@ export function filtersOf(collectorSpec: Json | undefined): string[] {
   return listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
 }
 
+/**
+ * Katib's default filter, but that a value needs a digit. Its own stores `loss=nan` as an empty value,
+ * on which a search stalls.
+ */
+export const NUMBERS_ONLY = String.raw`([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)`;
+
 interface FlagValues {
   trialName: string;
   dbManager: string;

@@ -1,11 +1,17 @@
 /** What an Istio mode means for one pod. */
 import type { IstioMode } from '../config/config';
 import { exclusionsOf } from '../istio/injector';
-import { ISTIO_EXCLUDED_PORTS, ISTIO_INJECT, READY_PORT } from '../istio/keys';
+import {
+  ISTIO_EXCLUDED_PORTS,
+  ISTIO_INJECT,
+  ISTIO_NATIVE_SIDECAR,
+  READY_PORT,
+} from '../istio/keys';
 import {
   AMBIENT_LABELS,
   asksForSidecar,
   capturesDns,
+  hasCustomTemplate,
   hasMisspeltOptOut,
   NO_SIDECAR_LABELS,
   OPT_OUT_LABELS,
@@ -30,6 +36,8 @@ interface Needs {
   waitsForAll: boolean;
   isWrappable: boolean;
   hasSidecars: boolean;
+  /** The user's own command quits the proxy. */
+  quitsByItself: boolean;
 }
 
 const LEFT_ALONE: MeshPlan = {
@@ -74,11 +82,12 @@ function withSidecar(pod: Pod, context: TemplateContext, needs: Needs): Joined {
   const { inventory, config } = context;
   const { waitTimeoutSeconds: seconds, onTimeout } = config.istio;
   const isLeftToPolicy = context.policy !== undefined;
-  const runsProxy = isWrapMode && needs.isWrappable && !pod.isStep && !isLeftToPolicy;
+  const takesAnyProxy = !isLeftToPolicy && (isWrapMode || mustNotAskForNative(pod, needs));
+  const runsProxy = takesAnyProxy && needs.isWrappable && !pod.isStep;
   const { quits, route, ports, mustBeClassic } = isLeftToPolicy
     ? endingUnderPolicy(pod, context, needs)
     : ending(pod, context, needs, runsProxy);
-  const asksForNative = isWrapMode || isLeftToPolicy ? undefined : true;
+  const asksForNative = takesAnyProxy || isLeftToPolicy ? undefined : true;
   const optsIn = isWrapMode || refusesSidecar(pod);
   const annotation = pod.annotations[ISTIO_INJECT];
   const written = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory);
@@ -94,16 +103,22 @@ function withSidecar(pod: Pod, context: TemplateContext, needs: Needs): Joined {
       labels: optsIn ? SIDECAR_LABELS : {},
       dropsInjectAnnotation: optsIn && annotation !== undefined && asText(annotation) !== 'true',
       nativeSidecar: mustBeClassic ? false : asksForNative,
-      mayBeClassic: (isWrapMode && !isLeftToPolicy) || mustBeClassic,
+      mayBeClassic: takesAnyProxy || mustBeClassic,
       excludedPorts: missing.length > 0 ? excluded : undefined,
       route: route && isExcluded ? 'direct' : route,
     },
     steps: {
       // Without `wrap` the pod may have no proxy to wait for, so it is left to Istio to hold it.
-      wait: runsProxy ? { port: READY_PORT, seconds, onTimeout } : undefined,
+      wait: runsProxy && isWrapMode ? { port: READY_PORT, seconds, onTimeout } : undefined,
       quit: quits ? { port, onFailure: pod.restartPolicy === 'Never' } : undefined,
     },
   };
+}
+
+/** Where a native proxy would break a pod that works with the mesh's default. */
+function mustNotAskForNative(pod: Pod, { quitsByItself }: Needs): boolean {
+  if (pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true') return false;
+  return hasCustomTemplate(pod) || (quitsByItself && pod.restartPolicy === 'OnFailure');
 }
 
 /**
@@ -115,8 +130,9 @@ function ending(pod: Pod, context: TemplateContext, needs: Needs, runsProxy: boo
   const canQuit = isWrappable && pod.restartPolicy !== 'Always';
   const wanted = reporter && wantedRoute(pod, reporter, waitsForAll, context);
   const quits = canQuit && (runsProxy || (waitsForAll && wanted !== 'mesh'));
-  // Only our collector reports before the quit. After it, only excluded ports still get out.
-  const reportsAfterQuit = quits && reporter === 'other';
+  // Our collector reports before the wrapper's quit, but not before the command's. After a quit, only excluded ports get out.
+  const reportsAfterQuit =
+    (quits && reporter === 'other') || (needs.quitsByItself && runsProxy && reporter === 'ours');
   const route = reportsAfterQuit ? 'direct' : wanted;
   const needsDns = reportsAfterQuit && capturesDns(pod, meshConfigIn(context.inventory));
   const startsEarly = listAt(pod.specFields, 'initContainers').length > 0 || hasSidecars;

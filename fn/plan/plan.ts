@@ -145,6 +145,8 @@ export interface Handover extends MetricsLocation {
   stateFolder: string;
   /** A failed trainer is started again in the same pod. */
   restartsInPlace: boolean;
+  /** The trainer's container has restart rules of its own, so it may come back though the pod has `Never`. */
+  hasRestartRules: boolean;
   /** A restart of a sidecar does not count against the job's backoffLimit. */
   mayRestartSidecar: boolean;
   /** How long the wrapper waits for the report, and where it says why none was made. */

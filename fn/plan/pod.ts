@@ -1,3 +1,4 @@
+import { QUIT_PATH } from '../istio/keys';
 import {
   KATIB_EXPERIMENT,
   KATIB_TRIAL,
@@ -42,7 +43,8 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   // The policy knows a trial's pod by a label from Katib's webhook.
   const isSeenByPolicy = !optsOutOfWebhook(pod.labels) && !mustSkipWebhook(stock, context);
   const policy = isSeenByPolicy ? context.policy : undefined;
-  const needs = { reporter, waitsForAll, isWrappable, hasSidecars };
+  const quitsByItself = trainer?.command.items.some((item) => item.includes(QUIT_PATH)) ?? false;
+  const needs = { reporter, waitsForAll, isWrappable, hasSidecars, quitsByItself };
   const { mesh, steps } = planMesh(pod, { ...context, policy }, needs);
   return {
     pod,

@@ -6,6 +6,7 @@ import { knowsImage, type PolicySettings } from '../inventory/policy';
 import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
+import { raySeconds } from '../plan/collector/timeout';
 import { TENSORFLOW } from '../scripts/report';
 import { commandFor, SCRIPT_NAME } from '../scripts/shell';
 import { asText, at, isMap, type JsonMap, listAt, mapAt, numberAt, stringAt } from '../text/json';
@@ -21,22 +22,23 @@ import {
   STATE_FOLDER,
   STATE_VOLUME,
 } from './places';
-import { PIPE_REDIRECT, wrapperScript } from './wrapper';
+import { PIPE_REDIRECT, WRAPPER_SCRIPT } from './wrapper';
 
 const EVENTS_COLLECTOR = collectorName('TensorFlowEvent');
 const stateMount = (mountPath: string) => ({ name: STATE_VOLUME, mountPath });
 
-/** What the policy would learn from the pod's namespace, and from the labels that its operator adds. */
+/** What the policy would learn from the pod's namespace, and from what its operator adds. */
 interface Surroundings {
   isRestricted: boolean;
   isOfTrainingOperator: boolean;
+  isRaySubmitter: boolean;
 }
 
 /** Edits a pod template in place. */
 export function admitByPolicy(
   pod: JsonMap,
   policy: PolicySettings,
-  { isRestricted, isOfTrainingOperator }: Surroundings,
+  { isRestricted, isOfTrainingOperator, isRaySubmitter }: Surroundings,
 ): void {
   const spec = mapAt(pod, 'spec');
   const containers = listAt(spec, 'containers').filter(isMap);
@@ -56,7 +58,10 @@ export function admitByPolicy(
 
   const mayLeave = spec.restartPolicy === 'Never' && !isOfTrainingOperator;
   const restrictions = restrictionsOf(collector, trainer, spec, isRestricted);
-  wrapTrainer(trainer, policy);
+  wrapTrainer(
+    trainer,
+    Math.min(policy.reportTimeoutSeconds, isRaySubmitter ? raySeconds() : Infinity),
+  );
   wrapCollector(collector, mayLeave);
   if (Object.keys(restrictions).length > 0)
     collector.securityContext = { ...mapAt(collector, 'securityContext'), ...restrictions };
@@ -85,7 +90,7 @@ function hasStateVolume(spec: JsonMap, trainer: JsonMap): boolean {
   );
 }
 
-function wrapTrainer(trainer: JsonMap, { reportTimeoutSeconds }: PolicySettings): void {
+function wrapTrainer(trainer: JsonMap, reportSeconds: number): void {
   const shell = asText(at(trainer, 'command', 0));
   const script = asText(at(trainer, 'args', 0));
   const redirect = script.includes(`${SCRIPT_NAME}()`) ? -1 : script.lastIndexOf(KATIB_REDIRECT);
@@ -94,9 +99,9 @@ function wrapTrainer(trainer: JsonMap, { reportTimeoutSeconds }: PolicySettings)
     stringAt(trainer, 'terminationMessagePath') ?? '/dev/termination-log',
     String(redirect >= 0),
     'false',
+    String(reportSeconds),
   ];
-  const wrapper = wrapperScript(reportTimeoutSeconds);
-  trainer.command = [shell, '-c', wrapper, SCRIPT_NAME, ...settings, shell, '-c'];
+  trainer.command = [shell, '-c', WRAPPER_SCRIPT, SCRIPT_NAME, ...settings, shell, '-c'];
   if (redirect >= 0)
     trainer.args = [
       script.slice(0, redirect) + PIPE_REDIRECT + script.slice(redirect + KATIB_REDIRECT.length),

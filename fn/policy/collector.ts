@@ -12,7 +12,7 @@ import {
 } from '../scripts/report';
 import { ifThen, indented, type Lines, part, script } from '../scripts/shell';
 import { MAY_LEAVE, METRICS_FOLDER, METRICS_PATH, PROCESS_FOLDER, STATE_FOLDER } from './places';
-import { RUN_FILE_COLLECTOR, STOP_RULES } from './stop-rules';
+import { NAME_FILTER, RUN_FILE_COLLECTOR, STOP_RULES } from './stop-rules';
 
 const FILE = `"$${METRICS_PATH}"`;
 
@@ -55,6 +55,7 @@ const REPORT: Lines = part(
 export const FILE_COLLECTOR_SCRIPT = script([
   START,
   `trap 'show_output; exit 0' TERM`,
+  NAME_FILTER,
   showOutput(FILE),
   REPORT,
   STOP_RULES,

@@ -32,7 +32,7 @@ test('the command needs no input, takes a config and settings, and prints what t
   const set = ['--set', 'collector.reportTimeoutSeconds=77'];
   const { stdout } = cli(['policy', '--config', 'c.yaml', ...set], { cwd });
   assert.match(stdout, 'admissionregistration.k8s.io/v1beta1');
-  assert.match(stdout, 'no answer from the collector in 77 s');
+  assert.match(stdout, /name: reportTimeoutSeconds\s+expression: "77"/);
   assert.is(cli(['policy', 'c.yaml'], { cwd }).status, 2);
   assert.match(cli(['policy', '--set', 'admissionPolicy=v2']).stderr, 'invalid-config');
 });

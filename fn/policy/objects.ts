@@ -13,7 +13,7 @@ import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { blockDocument } from '../text/edit/fragments';
 import type { JsonMap } from '../text/json';
 import { MUTATION } from './patches';
-import { NEW_VALUES, OF_ISTIO, OF_KATIB, scriptVariables, settingsVariables } from './variables';
+import { NEW_VALUES, OF_ISTIO, OF_KATIB, SCRIPTS, settingsVariables } from './variables';
 
 /**
  * A policy runs before the webhooks, and runs again after them only if it matched the first time, when
@@ -40,7 +40,7 @@ export function policyObjects(version: PolicyVersion, settings: PolicySettings):
     ...settingsVariables(settings),
     ...OF_KATIB,
     ...OF_ISTIO,
-    ...scriptVariables(settings),
+    ...SCRIPTS,
     ...NEW_VALUES,
   };
   const spec = {

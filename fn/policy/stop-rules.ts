@@ -3,13 +3,18 @@
  * that. Here it ends a decoy, twice: once to show that the rules are met, and once more, after the
  * wrapper has stopped the real trainer, to store the metrics and mark the Trial.
  */
+import { NUMBERS_ONLY } from '../katib/collector';
 import { readOwnPid } from '../scripts/processes';
 import { leaveWord, state } from '../scripts/protocol';
 import { POLL } from '../scripts/report';
-import { ifThen, indented, type Lines, part, say } from '../scripts/shell';
+import { ifThen, indented, type Lines, part, quoted, say } from '../scripts/shell';
 import { METRICS_FOLDER, METRICS_PATH, PROCESS_FOLDER } from './places';
 
-export const RUN_FILE_COLLECTOR = `HOST_PROC=${PROCESS_FOLDER} ./file-metricscollector "$@" -w=false`;
+export const NAME_FILTER: Lines = [
+  "# Katib's default filter stores nan as an empty value, on which a search stalls. A later -f beats this one.",
+  `filter=${quoted(NUMBERS_ONLY)}`,
+];
+export const RUN_FILE_COLLECTOR = `HOST_PROC=${PROCESS_FOLDER} ./file-metricscollector -f "$filter" "$@" -w=false`;
 
 /** A whole line of klog's, since the collector also logs what the trainer printed. */
 const TRIAL_IS_MARKED = `grep -q '^I[^]]*] Trial status is successfully updated$' ${state('log')}`;

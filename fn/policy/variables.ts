@@ -4,6 +4,7 @@ import { ISTIO_EXCLUDED_PORTS, ISTIO_STATUS, PROXY_CONTAINER, QUIT_PATH } from '
 import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL, TRAINING_JOB_NAME } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
+import { raySeconds } from '../plan/collector/timeout';
 import { TENSORFLOW } from '../scripts/report';
 import { SCRIPT_NAME } from '../scripts/shell';
 import { cel, scriptText, text, textList } from './cel';
@@ -18,7 +19,7 @@ import {
   STATE_FOLDER,
   STATE_VOLUME,
 } from './places';
-import { PIPE_REDIRECT, wrapperScript } from './wrapper';
+import { PIPE_REDIRECT, WRAPPER_SCRIPT } from './wrapper';
 
 export type Variables = Record<string, string>;
 
@@ -27,19 +28,18 @@ const EVENTS_COLLECTOR = collectorName('TensorFlowEvent');
 
 export function settingsVariables(settings: PolicySettings): Variables {
   return {
+    reportTimeoutSeconds: String(settings.reportTimeoutSeconds),
     reportsDirectly: String(settings.reportsDirectly),
     otherCollectorImages: textList(settings.otherCollectorImages),
   };
 }
 
-export function scriptVariables({ reportTimeoutSeconds }: PolicySettings): Variables {
-  return {
-    wrapperScript: scriptText(wrapperScript(reportTimeoutSeconds)),
-    fileCollectorScript: scriptText(FILE_COLLECTOR_SCRIPT),
-    eventsCollectorScript: scriptText(EVENTS_COLLECTOR_SCRIPT),
-    eventsProgram: scriptText(TENSORFLOW),
-  };
-}
+export const SCRIPTS: Variables = {
+  wrapperScript: scriptText(WRAPPER_SCRIPT),
+  fileCollectorScript: scriptText(FILE_COLLECTOR_SCRIPT),
+  eventsCollectorScript: scriptText(EVENTS_COLLECTOR_SCRIPT),
+  eventsProgram: scriptText(TENSORFLOW),
+};
 
 /** What Katib's webhook has done to the pod. */
 export const OF_KATIB: Variables = {
@@ -130,6 +130,11 @@ export const OF_ISTIO: Variables = {
 
 /** What the pod is given. */
 export const NEW_VALUES: Variables = {
+  reportSeconds: cel`
+    // KubeRay calls a job Complete 300 s after it has ended, so all three tries of its submitter must fit in that.
+    variables.trainer.?env.orValue([]).exists(variable, variable.name == 'RAY_JOB_SUBMISSION_ID')
+      ? [variables.reportTimeoutSeconds, ${raySeconds()}].min()
+      : variables.reportTimeoutSeconds`,
   trainerCommand: cel`
     [
       string(variables.trainer.command[0]), '-c', variables.wrapperScript, ${text(SCRIPT_NAME)},
@@ -140,6 +145,7 @@ export const NEW_VALUES: Variables = {
         : string(variables.trainer.terminationMessagePath),
       string(variables.redirectIndex >= 0),
       string(size(variables.stopFlags) > 0),
+      string(variables.reportSeconds),
       string(variables.trainer.command[0]), '-c'
     ]`,
   trainerScript: cel`

@@ -16,41 +16,6 @@ export const PIPE_REDIRECT = ` 1>${STATE_FOLDER}/.handover.${OUTPUT.pipe} 2>&1 `
 /** Katib's own collector waits this long for a trainer that it has stopped. */
 const SECONDS_TO_STOP = 60;
 
-export function wrapperScript(timeoutSeconds: number): string {
-  return script([
-    `# ${WRAPPER_TITLE}: runs the command as Katib's webhook wrote it, which follows this`,
-    '# script and four settings, and succeeds only once the collector has stored its metrics.',
-    'metrics_folder=$1 message_file=$2 collects_output=$3 has_stop_rules=$4',
-    'shift 4',
-    nameStateFiles(STATE_FOLDER),
-    EXIT_ON_SIGNAL,
-    failures('"$message_file"'),
-    startAfresh(`"$collects_output" && true >${OUTPUT.file}`),
-    part(
-      'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
-      ifThen('"$collects_output"', copyOutput(OUTPUT, 3)),
-    ),
-    outputCheck([OUTPUT], '"$collects_output"'),
-    CHILDREN_OF,
-    COMMANDS,
-    // With the trap, Katib's shell outlasts the command that it waits for, and starts no other.
-    startTrainer(`"$1" -c "trap 'exit 143' TERM; $3"`, '3>&-'),
-    STOP_ON_REQUEST,
-    awaitTrainer('"$trainer" $(commands "$trainer")'),
-    part(
-      'A trial that was stopped early has metrics to report, however its command ended.',
-      '"$has_stop_rules" && kill -KILL "$stopper" 2>/dev/null',
-      `[ -e ${state('stop')} ] && code=0 told=`,
-    ),
-    exitUnlessTrained(true),
-    askForReport({
-      timeoutSeconds,
-      preparation: [ifThen('"$collects_output"', END_OUTPUT)],
-      whileWaiting: ['check_output'],
-    }),
-  ]);
-}
-
 const COMMANDS: Lines = part(
   "commands PID lists what Katib's shell is running, since it passes no signal on. It lists none",
   '# if a command has taken the place of that shell.',
@@ -76,3 +41,36 @@ const STOP_ON_REQUEST: Lines = part(
     'stopper=$!',
   ]),
 );
+
+export const WRAPPER_SCRIPT = script([
+  `# ${WRAPPER_TITLE}: runs the command as Katib's webhook wrote it, which follows this`,
+  '# script and five settings, and succeeds only once the collector has stored its metrics.',
+  'metrics_folder=$1 message_file=$2 collects_output=$3 has_stop_rules=$4 report_seconds=$5',
+  'shift 5',
+  nameStateFiles(STATE_FOLDER),
+  EXIT_ON_SIGNAL,
+  failures('"$message_file"'),
+  startAfresh(`"$collects_output" && true >${OUTPUT.file}`),
+  outputCheck([OUTPUT], '"$collects_output"'),
+  part(
+    'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
+    ifThen('"$collects_output"', copyOutput(OUTPUT, 3)),
+  ),
+  CHILDREN_OF,
+  COMMANDS,
+  // With the trap, Katib's shell outlasts the command that it waits for, and starts no other.
+  startTrainer(`"$1" -c "trap 'exit 143' TERM; $3"`, '3>&-'),
+  STOP_ON_REQUEST,
+  awaitTrainer('"$trainer" $(commands "$trainer")'),
+  part(
+    'A trial that was stopped early has metrics to report, however its command ended.',
+    '"$has_stop_rules" && kill -KILL "$stopper" 2>/dev/null',
+    `[ -e ${state('stop')} ] && code=0 told=`,
+  ),
+  exitUnlessTrained(true),
+  askForReport({
+    timeoutSeconds: '$report_seconds',
+    preparation: [ifThen('"$collects_output"', END_OUTPUT)],
+    whileWaiting: ['check_output'],
+  }),
+]);

@@ -74,7 +74,9 @@ export function previewOf(
     const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
     const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
     const isOfTrainingOperator = pod.lateLabels.includes(TRAINING_JOB_NAME);
-    if (policy) admitByPolicy(value, policy, { isRestricted, isOfTrainingOperator });
+    const isRaySubmitter = kind?.submitter !== undefined && !pod.isServer;
+    if (policy)
+      admitByPolicy(value, policy, { isRestricted, isOfTrainingOperator, isRaySubmitter });
     return { path: pod.path, value, runtimeJob: ofRuntime?.name, isRefused };
   };
   const pods = kind ? podsOf(filled, kind, inventory).filter((pod) => pod.spec ?? runtime) : [];

@@ -78,10 +78,14 @@ function leavesByItself({ isSidecar, isWrapped, mayRestartSidecar }: Handover): 
 function endings(handover: Handover): Lines {
   const { isSidecar, restartsInPlace } = handover;
   if (isSidecar) return [leavesByItself(handover) && leaveIfAlone()];
-  return [
-    `[ -e ${state('reported')} ] && exit 0`,
-    !restartsInPlace && `[ ! -e ${state('failed')} ] && ${TRAINER_RUNS} || exit 0`,
-  ];
+  const untilGone = handover.hasRestartRules
+    ? [
+        '# The trainer may be started again, after five minutes at most.',
+        `if ${TRAINER_RUNS}; then polls=0; else polls=$((polls + 1)); fi`,
+        `[ "$polls" -le ${6 * POLLS_A_MINUTE} ] || exit 0`,
+      ]
+    : `${TRAINER_RUNS} || exit 0`;
+  return [`[ -e ${state('reported')} ] && exit 0`, !restartsInPlace && untilGone];
 }
 
 /** The loss is recorded first and taken back on success, so that not even SIGKILL can hide it. */

@@ -1,4 +1,5 @@
 /** Shell that takes the trainer's output to the metrics file, and knows when all of it is there. */
+import { readOwnPid } from './processes';
 import { state } from './protocol';
 import { type Lines, part } from './shell';
 import { SIGNALS } from './supervision';
@@ -13,31 +14,36 @@ const copierOf = ({ pipe }: Copy) => `${pipe}_copier`;
 
 /**
  * Copies a pipe to its file and to stdout, and opens it as `descriptor`. `cat` writes the file because
- * it ends when a write fails, where busybox's `tee` drops the lines and goes on.
+ * it ends when a write fails, where busybox's `tee` drops the lines and goes on. `tee` then ends too,
+ * and tells the wrapper: a trainer that opened the pipe anew would wait for a reader for ever.
  */
 export function copyOutput(copy: Copy, descriptor: number, onward = ''): Lines {
   const pipe = state(copy.pipe);
   const branch = state(`${copy.pipe}-copy`);
+  const tee = `tee ${branch} <${pipe}${onward && ` ${onward}`}`;
   return [
     `mkfifo ${pipe} ${branch} && true >${copy.file} || cannot_write`,
     `{ (trap '' ${SIGNALS}; exec cat <${branch}) & } >>${copy.file}`,
     `${copierOf(copy)}=$!`,
-    `(trap '' ${SIGNALS}; exec tee ${branch} <${pipe}${onward && ` ${onward}`}) &`,
+    `(trap '' ${SIGNALS}; ${tee}; kill -PIPE "$wrapper_pid" 2>/dev/null) &`,
     `exec ${descriptor}>${pipe}`,
   ];
 }
 
-/** Defines `check_output`. `condition` says whether there are any copies, where only the run shows that. */
+/**
+ * Defines `check_output`, and has to come before the copies. `condition` says whether there are any,
+ * where only the run shows that.
+ */
 export function outputCheck(copies: readonly Copy[], condition?: string): Lines {
   return part(
-    'check_output fails the trial if some of the output cannot reach its file.',
+    'Fail at once if some of the output cannot reach its file.',
+    "lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }",
     'check_output() {',
     condition && `  ${condition} || return 0`,
-    copies.map((copy) => [
-      `  [ ${copy.file} -ef "/proc/$${copierOf(copy)}/fd/1" ] ||`,
-      `    not_stored ${copy.file}' has lost output: it was removed, or its volume is full'`,
-    ]),
+    copies.map((copy) => `  [ ${copy.file} -ef "/proc/$${copierOf(copy)}/fd/1" ] || lost_output`),
     '}',
+    'trap lost_output PIPE',
+    readOwnPid('wrapper_pid'),
   );
 }
 

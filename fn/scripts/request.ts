@@ -41,7 +41,8 @@ export function exitUnlessTrained(isOutputCopied: boolean): Lines {
 }
 
 interface Request {
-  timeoutSeconds: number;
+  /** A number, or a variable with its dollar sign. */
+  timeoutSeconds: number | string;
   /** What has to be in place before the collector starts. */
   preparation: Lines;
   /** Lines that end the wait if no report can come. */
@@ -60,7 +61,7 @@ export function askForReport({ timeoutSeconds, preparation, whileWaiting }: Requ
     'done',
     `[ -e ${state('reported')} ] && exit 0`,
     `why=$(cat ${state('error')} 2>/dev/null)`,
-    `[ -n "$why" ] || why='no answer from the collector in ${timeoutSeconds} s'`,
+    `[ -n "$why" ] || why="no answer from the collector in ${timeoutSeconds} s"`,
     'not_stored "$why"',
   );
 }

@@ -107,6 +107,7 @@ function copies({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines
   const metrics: Copy = { pipe: 'output', file: quoted(path) };
   const all: Copy = { pipe: 'wide', file: state('all') };
   return [
+    outputCheck(collectsLastCommand ? [metrics, all] : [metrics]),
     part(
       'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
       collectsLastCommand && [
@@ -115,7 +116,6 @@ function copies({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines
       ],
       copyOutput(metrics, 3, collectsLastCommand ? '>&4' : ''),
     ),
-    outputCheck(collectsLastCommand ? [metrics, all] : [metrics]),
   ];
 }
 

@@ -8,3 +8,9 @@ export function holds(runs, arbitraries, predicate) {
   const property = fc.property(...arbitraries, (...values) => void predicate(...values));
   fc.assert(property, { seed: SEED, numRuns: runs * SCALE, includeErrorInReport: true });
 }
+
+/** The same, for a predicate that has to wait. */
+export function holdsInTime(runs, arbitraries, predicate) {
+  const property = fc.asyncProperty(...arbitraries, predicate);
+  return fc.assert(property, { seed: SEED, numRuns: runs * SCALE, includeErrorInReport: true });
+}

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { render } from '../../fn/index';
 import { objectsIn, toYaml } from '../../fn/testing/second-reader';
 import { isTrue, ref } from './cluster';
@@ -248,10 +249,18 @@ export class Run {
     await cluster.apply(...objects);
   }
 
+  private async releaseTrainer({ minutes, image }) {
+    const pod = await until('the pod', () => this.pod);
+    await sleep(minutes * 60_000);
+    const patch = JSON.stringify({ spec: { containers: [{ name: this.primary, image }] } });
+    await this.cluster.kubectl(['patch', 'pod', pod.metadata.name, '-n', this.name, '-p', patch]);
+  }
+
   /** Applies the Experiment, and returns when its trials have ended, or are seen not to. */
   async play() {
     const { scenario } = this;
     await this.apply();
+    if (scenario.holdBack) await this.releaseTrainer(scenario.holdBack);
     const ended = () => this.trials.filter((trial) => conditionOf(trial) !== 'Running').length;
     if (this.expected.trial === 'Running') {
       const hasEnded = (status) => status?.state.terminated ?? status?.lastState.terminated;

@@ -58,10 +58,12 @@ export interface Scenario {
   readsData?: boolean;
   /** Reports go to a relay of the run's own: one under strict mTLS, or one `closed` until it is opened. */
   database?: 'meshed' | 'closed';
+  /** The trainer's image is missing, and its pod gets this one after so many minutes. */
+  holdBack?: { minutes: number; image: string };
   /** Called at the first `pause`, which then lasts until `run.resume()`. Others end by themselves. */
   disturb?: (run) => Promise<unknown>;
   /** On a real cluster it runs only if ON_REQUEST names this, and then apart from all other groups. */
-  onRequest?: 'database' | 'load' | 'timing' | 'pytorch' | 'ray' | 'entrypoint';
+  onRequest?: 'database' | 'load' | 'timing' | 'pytorch' | 'ray' | 'entrypoint' | 'slow-start';
   only?: 'real' | 'stand-ins';
   /**
    * One run for each. `stock` is not hydrated, and `unmeshed` is `stock` outside the mesh. `policy` is

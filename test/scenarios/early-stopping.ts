@@ -62,7 +62,7 @@ export const scenarios: Scenarios = {
     verdicts: { policy: SECOND_IS_STOPPED },
   },
 
-  // Katib's collector dies on such a line, when it has rules.
+  // Under its default filter, Katib's collector dies on such a line when it has rules.
   'a metric that is no number': {
     ...twoTrials({}, `echo accuracy=nan; pause; echo ${METRIC}`),
     only: 'real',

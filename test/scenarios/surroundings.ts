@@ -92,7 +92,7 @@ export const scenarios: Scenarios = {
 
   ...forEach(['native', 'container'], (mode) => ({
     [`a LimitRange with minimums, collector ${mode}`]: {
-      experiment: experiment(),
+      experiment: experiment({ metadata: { annotations: { 'sidecar.istio.io/proxyCPU': '10m' } } }),
       companions: UNDER_MINIMUM,
       config: { collector: { mode } },
       verdicts: { hydrated: { ...SUCCEEDS, collector: mode } },

@@ -5,6 +5,7 @@ import {
   collectorName,
   METRICS_VOLUME,
   metricsLocation,
+  NUMBERS_ONLY,
 } from '../../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
 import { databaseOf } from '../../katib/database';
@@ -28,7 +29,8 @@ import { reportingPods, type StockPod } from '../stock-pod';
 import type { TemplateContext } from '../template-context';
 import { lastCommandScript } from '../wrapper';
 import { fittedResources, limitRangesIn } from './resources';
-import { derivedSecurityContext, withUserIfNeeded } from './security-context';
+import { derivedSecurityContext, readingAnyFile, withUserIfNeeded } from './security-context';
+import { reportSeconds } from './timeout';
 import { PROCESS_FOLDER, sharedMountAt, STATE_FOLDER, suggestionVolumeOf } from './volumes';
 
 const FILE_COLLECTOR = ['./file-metricscollector'];
@@ -62,10 +64,11 @@ export function planCollector(
   const stateFolder = taken ? STATE_FOLDER : wanted.folder;
   const name = isSidecar ? freeName(METRICS_VOLUME, volumes) : METRICS_VOLUME;
   const mount = { name, mountPath: stateFolder };
+  const podContext = mapAt(pod.specFields, 'securityContext');
+  const derived = derivedSecurityContext(mapAt(trainer.fields, 'securityContext'));
   const securityContext = withUserIfNeeded(
-    config.collector.securityContext ??
-      derivedSecurityContext(mapAt(trainer.fields, 'securityContext')),
-    mapAt(pod.specFields, 'securityContext'),
+    config.collector.securityContext ?? readingAnyFile(derived, podContext),
+    podContext,
     openShiftIn(inventory, owner.resource.namespace),
   );
   const isReadOnlyTensorFlow = format === 'events' && securityContext.readOnlyRootFilesystem;
@@ -78,6 +81,8 @@ export function planCollector(
     dbManager: databaseOf(inventory, config).address,
     path: location.path,
   });
+  if (format !== 'events' && !flags.some(([flag]) => flag === '-f'))
+    flags.push(['-f', NUMBERS_ONLY]);
   return {
     name: collectorName(owner.collectorKind),
     image: setup.image,
@@ -95,6 +100,7 @@ export function planCollector(
     resources: fittedResources(setup.resources, {
       asked: config.collector.resources[owner.collectorKind],
       podSpec: isSidecar ? pod.specFields : undefined,
+      budget: pod.specFields.resources,
       ranges: limitRangesIn(owner.resource.namespace, inventory),
     }),
     securityContext,
@@ -111,8 +117,9 @@ export function planCollector(
       mayWiden: served.some((other) => lastCommandScript(other, context)),
       stateFolder,
       restartsInPlace: pod.restartPolicy !== 'Never',
+      hasRestartRules: served.some((other) => hasRestartRules(other.trainer?.fields)),
       mayRestartSidecar: !countsRestarts(pod),
-      timeoutSeconds: config.collector.reportTimeoutSeconds,
+      timeoutSeconds: reportSeconds(template, config),
       messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? TERMINATION_LOG,
     },
     volumes: [...(suggestion ? [suggestion] : []), { volume: { name, emptyDir: {} }, mount }],
@@ -122,6 +129,11 @@ export function planCollector(
         : { kind: 'File', path: wanted.path },
     graceSeconds: isWrapped ? undefined : raisedGrace(pod.specFields.terminationGracePeriodSeconds),
   };
+}
+
+function hasRestartRules(container: JsonMap | undefined): boolean {
+  const policy = container?.restartPolicy ?? 'Never';
+  return policy !== 'Never' || listAt(container, 'restartPolicyRules').length > 0;
 }
 
 /** A training operator counts a container's restarts under `ExitCode` too, though such a pod has `Never`. */
@@ -137,12 +149,16 @@ function isImplied(policy: string, image: string): boolean {
 /** The variables in a shared mount's subPathExpr have to mean the same in both containers. */
 function variablesFor(mount: JsonMap | undefined, env: Json[], needsTrialName: boolean): JsonMap[] {
   const lacksTrialName = !env.some((variable) => at(variable, 'name') === TRIAL_NAME_VARIABLE);
-  const isNeeded = (name: string) =>
-    asText(mount?.subPathExpr).includes(`$(${name})`) ||
-    (needsTrialName && name === TRIAL_NAME_VARIABLE);
-  return [...env, ...(lacksTrialName ? [TRIAL_NAME_DEFINITION] : [])]
-    .filter(isMap)
-    .filter(({ name }) => isNeeded(asText(name)));
+  const variables = [...env, ...(lacksTrialName ? [TRIAL_NAME_DEFINITION] : [])].filter(isMap);
+  // A value may refer to an earlier variable in turn.
+  const texts = [asText(mount?.subPathExpr), needsTrialName ? `$(${TRIAL_NAME_VARIABLE})` : ''];
+  const needed: JsonMap[] = [];
+  for (const variable of variables.toReversed()) {
+    if (!texts.some((text) => text.includes(`$(${asText(variable.name)})`))) continue;
+    needed.unshift(variable);
+    texts.push(asText(variable.value));
+  }
+  return needed;
 }
 
 /** With no wrapper, a sidecar reports in the grace period. */

@@ -29,10 +29,15 @@ interface Surroundings {
   asked: JsonMap | undefined;
   /** The pod's spec, if the collector is to be written into it. */
   podSpec: JsonMap | undefined;
+  /** The pod's own `resources`, which its containers share. */
+  budget: Json | undefined;
   ranges: readonly Json[];
 }
 
-export function fittedResources(usual: JsonMap, { asked, podSpec, ranges }: Surroundings): JsonMap {
+export function fittedResources(
+  usual: JsonMap,
+  { asked, podSpec, budget, ranges }: Surroundings,
+): JsonMap {
   const ofPod = containersOf(podSpec).map(({ resources }) => resources);
   // Kueue can manage a job that names no queue, and few queues cover storage.
   const omitsStorage = podSpec && ![...ofPod, ...ranges].some((part) => names(part, STORAGE));
@@ -40,6 +45,8 @@ export function fittedResources(usual: JsonMap, { asked, podSpec, ranges }: Surr
   for (const name of Object.keys({ ...mapAt(usual, 'requests'), ...mapAt(usual, 'limits') })) {
     const isAsked = names(asked, name);
     if (name === STORAGE && omitsStorage && !isAsked) continue;
+    // The trainer may ask for all of the budget, and any more would get the pod refused.
+    if (names(budget, name) && !isAsked) continue;
     const { requests, limits } = ranges
       .filter((range) => !isAsked && at(range, 'type') === 'Container')
       .reduce<Amounts>((amounts, range) => within(range, name, amounts), {

@@ -38,3 +38,16 @@ export function derivedSecurityContext(primary: JsonMap): JsonMap {
     ...Object.fromEntries(confining),
   };
 }
+
+/** Without its capabilities, root cannot read what the image's own user keeps to itself. Katib's collector can. */
+export function readingAnyFile(context: JsonMap, pod: JsonMap): JsonMap {
+  const { runAsUser, runAsNonRoot } = { ...pod, ...context };
+  const isRoot = runAsUser === undefined && runAsNonRoot !== true;
+  const drop = listAt(context, 'capabilities', 'drop');
+  if (!isRoot || !(drop.includes('ALL') || drop.includes('DAC_OVERRIDE'))) return context;
+  const others = drop.filter((name) => name !== 'DAC_OVERRIDE');
+  return {
+    ...context,
+    capabilities: { ...(others.length > 0 && { drop: others }), add: ['DAC_OVERRIDE'] },
+  };
+}

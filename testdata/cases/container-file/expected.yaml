@@ -23,7 +23,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","1vwstyd"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1u92r93"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","zwp46c"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ek02p1"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -71,7 +71,7 @@ spec:
             # Wait to be asked for the report.
             while sleep 0.2; do
               [ -e "$handover.reported" ] && exit 0
-              [ ! -e "$handover.failed" ] && is_running 'katib-hydrate wrapper' || exit 0
+              is_running 'katib-hydrate wrapper' || exit 0
               [ -e "$handover.trained" ] || continue
 
               # Katib's collector reports once a process has completed, so show it a made-up one.
@@ -97,6 +97,7 @@ spec:
           - -s-db=katib-db-manager.kubeflow:6789
           - -path=/out/metrics.json
           - -format=JSON
+          - -f=([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)
         env:
           - name: KATIB_TRIAL_NAME
             valueFrom:
@@ -244,7 +245,7 @@ spec:
                     done
                     [ -e "$handover.reported" ] && exit 0
                     why=$(cat "$handover.error" 2>/dev/null)
-                    [ -n "$why" ] || why='no answer from the collector in 600 s'
+                    [ -n "$why" ] || why="no answer from the collector in 600 s"
                     not_stored "$why"
                   - katib_hydrate
                   - python

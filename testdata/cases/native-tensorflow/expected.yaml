@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1pkwfie"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","rnk5ja"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1pkwfie"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ovwmmo"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm:
@@ -221,7 +221,7 @@ spec:
                     done\n\
                     [ -e \"$handover.reported\" ] && exit 0\n\
                     why=$(cat \"$handover.error\" 2>/dev/null)\n\
-                    [ -n \"$why\" ] || why='no answer from the collector in 600 s'\n\
+                    [ -n \"$why\" ] || why=\"no answer from the collector in 600 s\"\n\
                     not_stored \"$why\"\n", katib_hydrate, python, train.py]
                 args: ["--lr=${trialParameters.lr}"]
                 volumeMounts:

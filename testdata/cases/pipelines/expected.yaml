@@ -4,7 +4,7 @@ metadata:
   name: tekton
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","hhk80e"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","bc70oj"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","18clzqv"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","f034o3"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -60,7 +60,7 @@ spec:
             while sleep 0.2; do
               show_output
               [ -e "$handover.reported" ] && exit 0
-              [ ! -e "$handover.failed" ] && is_running 'katib-hydrate wrapper' || exit 0
+              is_running 'katib-hydrate wrapper' || exit 0
               [ -e "$handover.trained" ] || continue
               [ ! -r /var/log/katib/metrics.log ] || grep -qsFf "$handover.last" /var/log/katib/metrics.log || continue
               show_output
@@ -88,6 +88,7 @@ spec:
           - -s-db=katib-db-manager.kubeflow:6789
           - -path=/var/log/katib/metrics.log
           - -format=TEXT
+          - -f=([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)
         env:
           - name: KATIB_TRIAL_NAME
             valueFrom:
@@ -186,18 +187,20 @@ spec:
                         until is_running 'katib-hydrate collector'; do sleep 0.2; done >/dev/null 2>&1 &
                         collector_lookout=$!
 
+                        # Fail at once if some of the output cannot reach its file.
+                        lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }
+                        check_output() {
+                          [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] || lost_output
+                        }
+                        trap lost_output PIPE
+                        read -r wrapper_pid _ </proc/self/stat
+
                         # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
                         mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
                         { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
                         output_copier=$!
-                        (trap '' HUP INT QUIT TERM USR1 USR2; exec tee "$handover.output-copy" <"$handover.output") &
+                        (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
                         exec 3>"$handover.output"
-
-                        # check_output fails the trial if some of the output cannot reach its file.
-                        check_output() {
-                          [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] ||
-                            not_stored /var/log/katib/metrics.log' has lost output: it was removed, or its volume is full'
-                        }
 
                         # Open a pipe for the command's pid and exit code.
                         pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
@@ -266,7 +269,7 @@ spec:
                         done
                         [ -e "$handover.reported" ] && exit 0
                         why=$(cat "$handover.error" 2>/dev/null)
-                        [ -n "$why" ] || why='no answer from the collector in 600 s'
+                        [ -n "$why" ] || why="no answer from the collector in 600 s"
                         not_stored "$why"
                       - katib_hydrate
                       - /bin/sh

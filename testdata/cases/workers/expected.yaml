@@ -57,7 +57,7 @@ metadata:
   name: launched
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","eh8owh"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","ylqdi2"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","c1t1z1"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","xoyade"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
 spec:
   objective: { type: minimize, objectiveMetricName: loss }
   algorithm: { algorithmName: random }
@@ -117,6 +117,7 @@ spec:
           - -s-db=katib-db-manager.kubeflow:6789
           - -path=/var/log/katib/metrics.log
           - -format=TEXT
+          - -f=([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)
         env:
           - name: KATIB_TRIAL_NAME
             valueFrom:
@@ -185,18 +186,20 @@ spec:
               true >/var/log/katib/metrics.log
               rm -f "$handover".*
 
+              # Fail at once if some of the output cannot reach its file.
+              lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }
+              check_output() {
+                [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] || lost_output
+              }
+              trap lost_output PIPE
+              read -r wrapper_pid _ </proc/self/stat
+
               # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
               mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
               { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
               output_copier=$!
-              (trap '' HUP INT QUIT TERM USR1 USR2; exec tee "$handover.output-copy" <"$handover.output") &
+              (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
               exec 3>"$handover.output"
-
-              # check_output fails the trial if some of the output cannot reach its file.
-              check_output() {
-                [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] ||
-                  not_stored /var/log/katib/metrics.log' has lost output: it was removed, or its volume is full'
-              }
 
               # Open a pipe for the command's pid and exit code.
               pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
@@ -263,7 +266,7 @@ spec:
               done
               [ -e "$handover.reported" ] && exit 0
               why=$(cat "$handover.error" 2>/dev/null)
-              [ -n "$why" ] || why='no answer from the collector in 600 s'
+              [ -n "$why" ] || why="no answer from the collector in 600 s"
               not_stored "$why"
             - katib_hydrate
             - mpirun
