@@ -22,9 +22,13 @@ function filesOf(group) {
   const folderOf = (name) => join(__dirname, name) + sep;
   if (NEED_MORE_THAN_NODE.includes(group)) return testFiles(folderOf(group));
   if (group !== 'unit') return testFiles(group);
+  const isLinux = process.platform === 'linux';
+  if (!isLinux)
+    console.log('not run: test/shell, since the generated scripts need the /proc of Linux');
+  const others = isLinux ? NEED_MORE_THAN_NODE : [...NEED_MORE_THAN_NODE, 'shell'];
   return [join(ROOT, 'fn'), __dirname]
     .flatMap(testFiles)
-    .filter((file) => !NEED_MORE_THAN_NODE.some((name) => file.startsWith(folderOf(name))));
+    .filter((file) => !others.some((name) => file.startsWith(folderOf(name))));
 }
 
 async function runFile(file, showsProgress) {

@@ -11,13 +11,13 @@ import { rewriteCommand } from '../models/webhook';
 import { awkwardText } from '../../fn/testing/manifests';
 import { holds } from '../../fn/testing/seeded';
 import { suite } from '../../fn/testing/suite';
-import { imagePath, SHELLS } from './shells';
+import { ALL_SHELLS, imagePath } from '../shell/images';
 
 const test = suite('arguments, through real shells');
 
 const folder = folderWith({ 'a.csv': '' });
 const paths = Object.fromEntries(
-  SHELLS.map((shell) => [shell, imagePath(shell, ['bash', 'mkfifo', 'tee', 'date'])]),
+  ALL_SHELLS.map((shell) => [shell, imagePath(shell, ['bash', 'mkfifo', 'tee', 'date'])]),
 );
 const PRINT = [join(paths.dash, 'printf'), '%s\\0'];
 const metricsCollectorSpec = {
@@ -34,6 +34,7 @@ function printed(object, shell, { value = '1', isRewritten }) {
   // In place of a collector, the report is there before it is asked for.
   const isHandedOver = args[1]?.includes('$handover.trained');
   if (isHandedOver) args[1] = args[1].replace('$handover.trained', '$handover.reported');
+  rmSync(join(folder, '.handover.reported'), { force: true });
   const { status, stdout } = execute(program, args, {
     cwd: folder,
     env: { ...env, HOME: '/home/a b', PATH: paths[shell] },
@@ -46,7 +47,7 @@ function variant(command, config) {
   return config ? hydrated([object], { istio: { mode: 'disabled' }, ...config })[0] : object;
 }
 
-const shell = fc.constantFrom(...SHELLS);
+const shell = fc.constantFrom(...ALL_SHELLS);
 // Katib puts a value into JSON unescaped, so one with a quote or a backslash never gets as far as a pod.
 const value = awkwardText.filter(
   (text) => JSON.stringify(text) === `"${text}"` && !text.includes('$$'),
@@ -126,7 +127,7 @@ test("under the webhook, the metrics file gets what it would under Katib's own r
     const [trainer] = podOf(ours).spec.containers;
     // There is no proxy here to quit.
     trainer.command[2] = trainer.command[2].replace(/^trap .* EXIT$/m, '');
-    for (const sh of SHELLS)
+    for (const sh of ALL_SHELLS)
       assert.equal([collected(source, sh), collected(ours, sh)], ['loss=1', 'loss=1']);
   }
 });
@@ -142,8 +143,8 @@ test('the output of StdOut reaches both the log and the container, whole', () =>
   const [program, ...args] = podOf(object).spec.containers[0].command.map((word) =>
     word.replaceAll('/var/log/katib/', `${folder}/`),
   );
-  for (const sh of SHELLS) {
-    rmSync(join(folder, '.handover.pipe'), { force: true });
+  rmSync(join(folder, '.handover.reported'), { force: true });
+  for (const sh of ALL_SHELLS) {
     const { status, stdout } = execute(program, args, { env: { PATH: paths[sh] } });
     assert.equal([status, stdout.length, stdout.slice(-4)], [3, 100003, '1end']);
     assert.is(readFileSync(join(folder, 'metrics.log'), 'utf8'), stdout);

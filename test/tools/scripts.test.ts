@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from '../../fn/policy/collector';
+import { WRAPPER_SCRIPT } from '../../fn/policy/wrapper';
 import { collectorScript } from '../../fn/scripts/collector';
 import { quoted } from '../../fn/scripts/shell';
 import { trainerScript } from '../../fn/scripts/trainer';
@@ -10,7 +12,7 @@ import { outputOf } from '../../fn/testing/cli';
 import { folderWith } from '../../fn/testing/folders';
 import { expand } from '../models/kubernetes';
 import { suite } from '../../fn/testing/suite';
-import { imagePath, SHELLS } from './shells';
+import { ALL_SHELLS, imagePath } from '../shell/images';
 
 const test = suite('generated shell');
 
@@ -38,6 +40,8 @@ function everyForm() {
       isWrapped: variant < 4 || format === 'output',
       mayWiden: variant === 0,
       restartsInPlace: variant % 2 === 1,
+      hasRestartRules: variant === 0,
+      mayRestartSidecar: variant % 2 === 0,
       timeoutSeconds: 9,
       messagePath: '/a b',
     })),
@@ -48,9 +52,13 @@ function everyForm() {
     markerFolders: ["/it's a"],
     primaryLabels: [{ holder: 'LABEL', value: 'a' }],
     restored: [{ holder: 'HOLDER', name: 'a.b' }],
+    earlyStopping: { folders: ["/it's a"], databasePort: 1 },
   };
   const script = { invocation: { kind: 'script', ownShell: 'bash' }, collectsLastCommand: true };
   return [
+    WRAPPER_SCRIPT,
+    FILE_COLLECTOR_SCRIPT,
+    EVENTS_COLLECTOR_SCRIPT,
     ...handovers.map(collectorScript),
     ...[undefined, ...handovers].map((handover) => trainerScript({ ...wrapper, handover })),
     trainerScript({ ...wrapper, ...script, proxy: {}, handover: handovers[0] }),
@@ -124,7 +132,7 @@ const [READY, QUIT] = ['GET /healthz/ready', 'POST /quitquitquit'];
 for (const client of ['curl', 'wget', 'wget=busybox', 'python3', 'bash']) {
   test(`with only ${client}, each shell waits, runs, quits and keeps the exit code`, async () => {
     const results = await Promise.all(
-      SHELLS.map((shell) => runAgainstProxy(imagePath(shell, [client]), 'echo ran; exit 7')),
+      ALL_SHELLS.map((shell) => runAgainstProxy(imagePath(shell, [client]), 'echo ran; exit 7')),
     );
     for (const result of results)
       assert.equal(result, {
@@ -165,7 +173,7 @@ test('an image with no client says so at once', async () => {
 });
 
 test("SIGTERM reaches the command, and the exit code is the command's", async () => {
-  for (const shell of SHELLS) {
+  for (const shell of ALL_SHELLS) {
     const command = 'trap "sleep 1; exit 9" TERM; sleep 0.3; echo up; while :; do sleep 0.1; done';
     const { status } = await runAgainstProxy(imagePath(shell, ['curl']), command, {
       readyAt: 1,
