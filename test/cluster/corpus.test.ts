@@ -6,6 +6,7 @@ import { Player } from '../player/play';
 import { readAll, toYaml } from '../../fn/testing/second-reader';
 import { startControlPlane } from './control-plane';
 import { TestNode } from './node';
+import { policyChecks } from './policy';
 import { validation } from './validation';
 
 const node = new TestNode();
@@ -15,7 +16,11 @@ void player.session(async () => {
   const install = readAll(readFileSync(corpusPath('katib-install.yaml'), 'utf8'));
   await node.up();
   await startControlPlane(node, { hasPodWebhook: false });
-  await Promise.all([player.services.start(), player.checkAll('validation', validation)]);
+  await Promise.all([
+    player.services.start(),
+    player.checkAll('validation', validation),
+    player.checkAll('policy', policyChecks(player)),
+  ]);
   await node.kubectl(['apply', '-f', '-'], toYaml(...install));
   await lockOut(player, { isServing: false });
 });

@@ -53,7 +53,7 @@ function trialsOf(objects) {
   }));
 }
 
-function podTemplatesIn(value, path = '') {
+export function podTemplatesIn(value, path = '') {
   if (typeof value !== 'object' || value === null) return [];
   if (Array.isArray(value.spec?.containers)) return [[path, value]];
   return Object.entries(value).flatMap(([key, child]) => podTemplatesIn(child, `${path}/${key}`));

@@ -1,6 +1,7 @@
 /** Sweeps that earlier releases hydrated, under the policy. */
 import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
+import { katibConfig } from '../../fn/testing/builders';
 import { readAll, toYaml } from '../../fn/testing/second-reader';
 import { isChosen } from '../player/play';
 import {
@@ -63,7 +64,8 @@ const SWEEPS = [
 
 const renderedBy = (executable, settings) => (objects) => {
   const flags = settings.flatMap((setting) => ['--set', setting]);
-  const input = toYaml(...objects);
+  // Release 0.2 takes the setting only where it can write it.
+  const input = toYaml(katibConfig({ metricsCollectors: [{ kind: 'StdOut' }] }), ...objects);
   const options = { input, encoding: 'utf8', stdio: 'pipe', timeout: 60_000 } as const;
   return readAll(execFileSync(process.execPath, [executable, 'render', ...flags], options));
 };
