@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { experiment, operatorJob, run } from '../testing/builders';
+import { configMap, experiment, operatorJob, run } from '../testing/builders';
 import { peerAuthentication } from '../testing/kinds';
 import { suite } from '../testing/suite';
 
@@ -17,6 +17,15 @@ test('an UNSET mTLS mode takes that of the next policy up', () => {
   assert.match(outlookUnder(peerAuthentication('UNSET'), mesh), 'istio-system/strict is STRICT');
   assert.not.match(outlookUnder(peerAuthentication('PERMISSIVE'), mesh), 'is STRICT');
   assert.not.match(outlookUnder(peerAuthentication('UNSET')), 'is STRICT');
+});
+
+test('of the outbound modes only REGISTRY_ONLY, which is also the zero value, refuses a stranger', () => {
+  const refuses = (mode) => {
+    const mesh = configMap('istio', { mesh: JSON.stringify({ outboundTrafficPolicy: { mode } }) });
+    return outlookUnder(mesh).includes('will fail');
+  };
+  const modes = ['REGISTRY_ONLY', undefined, 'ALLOW_ANY', 'ALLOW_ANY_DYNAMIC_DNS'];
+  assert.equal(modes.map(refuses), [true, true, false, false]);
 });
 
 test.run();

@@ -110,5 +110,6 @@ export function egressOf(inventory: Inventory, workload: Workload): Egress {
       return isInScope && (host.startsWith('*') || host.startsWith(`${service}.${namespace}.`));
     });
   // Istio's default for a policy that names no mode is its zero value, the stricter one.
-  return { isRegistryOnly: !isAbsent(policy) && at(policy, 'mode') !== 'ALLOW_ANY', sees };
+  const mode = stringAt(policy, 'mode') ?? 'REGISTRY_ONLY';
+  return { isRegistryOnly: !isAbsent(policy) && mode === 'REGISTRY_ONLY', sees };
 }
