@@ -1,7 +1,15 @@
 import * as assert from 'uvu/assert';
-import { deployment, experiment, namespace, operatorJob, podOf, run } from '../testing/builders';
+import {
+  configMap,
+  deployment,
+  experiment,
+  namespace,
+  operatorJob,
+  podOf,
+  run,
+} from '../testing/builders';
 import { PROFILE, STOPS } from '../testing/finding-cases/parts';
-import { authorization, peerAuthentication } from '../testing/kinds';
+import { authorization, peerAuthentication, trainJob } from '../testing/kinds';
 import { objectsIn } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 
@@ -29,6 +37,9 @@ const allow = (...rules) => authorization('kubeflow', { rules });
 const deny = (...rules) => authorization('kubeflow', { action: 'DENY', rules }, 'deny');
 const from = (source) => ({ from: [{ source }] });
 const to = (operation) => ({ to: [{ operation }] });
+const meshWith = (fields) => configMap('istio', { mesh: JSON.stringify(fields) });
+const CORPORATE = meshWith({ trustDomain: 'corp.example', trustDomainAliases: ['old.example'] });
+const ofDomain = (domain) => from({ principals: [`${domain}/ns/team/sa/default`] });
 
 const PASSES = {
   'no policy': [],
@@ -37,6 +48,14 @@ const PASSES = {
   'its principal': [allow(from({ principals: ['corp.example/ns/team/sa/default'] }))],
   'any principal': [allow(from({ principals: ['*'] }))],
   'its account': [allow(from({ serviceAccounts: ['team/default'] }))],
+  "a denial of a bare account, which is of the policy's namespace": [
+    deny(from({ serviceAccounts: ['default'] })),
+  ],
+  'stars within its namespace': [allow(from({ namespaces: ['t*a*'] }))],
+  'cluster.local, under another trust domain': [CORPORATE, allow(ofDomain('cluster.local'))],
+  'an alias of its trust domain': [CORPORATE, allow(ofDomain('old.example'))],
+  'a denial of a trust domain that may be foreign': [deny(ofDomain('partner.example'))],
+  'an HTTP rule, at a sidecar': [allow(to({ methods: ['POST'] }))],
   'a condition': [allow({ when: [{ key: 'source.namespace', notValues: ['guests'] }] })],
   'its port': [allow(to({ ports: ['6789'] }))],
   'an allowance that only the run can judge': [allow(from({ ipBlocks: ['10.0.0.0/8'] }))],
@@ -59,6 +78,17 @@ const STOPS_IT = {
   ],
   'another namespace': [allow(from({ namespaces: ['kubeflow'] }))],
   'another account': [allow(from({ principals: ['*/ns/team/sa/trainer'] }))],
+  "a bare account, which is of the policy's namespace": [
+    allow(from({ serviceAccounts: ['default'] })),
+  ],
+  'a star in an account': [allow(from({ serviceAccounts: ['team/*'] }))],
+  'a star within a principal': [allow(from({ principals: ['cluster.local/ns/*/sa/default'] }))],
+  'stars whose parts overlap in its namespace': [allow(from({ namespaces: ['tea*am'] }))],
+  'a foreign trust domain': [CORPORATE, allow(ofDomain('partner.example'))],
+  'a prefix of cluster.local, under another trust domain': [
+    CORPORATE,
+    allow(from({ principals: ['cluster.local/*'] })),
+  ],
   'another port': [allow({ ...from({ namespaces: ['team'] }), ...to({ notPorts: ['6789'] }) })],
   'a token': [allow(from({ requestPrincipals: ['*'] }))],
   'a denial, whatever allows it': [allow({}), deny(from({ notNamespaces: ['kubeflow'] }))],
@@ -80,6 +110,34 @@ test('the error names the policy, and a rule that clears it', () => {
   assert.match(message, 'AuthorizationPolicy istio-system/access');
   const [rule] = objectsIn(/such as (.*)/.exec(message)[1]);
   assert.equal(troubles([...objects, allow(rule)]), []);
+});
+
+test('ztunnel drops an ALLOW rule that has an HTTP field, and denies without such fields', () => {
+  const under = (policy) => [experiment(), namespace('team', AMBIENT), AMBIENT_KATIB[0], policy];
+  const ours = from({ namespaces: ['team'] });
+  const stopping = [
+    allow({ ...ours, ...to({ methods: ['POST'] }) }),
+    allow({ to: [{ operation: { ports: ['6789'] } }, { operation: { notPaths: ['/admin'] } }] }),
+    allow({ when: [{ key: 'request.headers[team]', notValues: ['guests'] }] }),
+    allow(from({ namespaces: ['t*m'] })),
+    deny(to({ ports: ['6789'], methods: ['DELETE'] })),
+  ];
+  for (const policy of stopping) assert.equal(troubles(under(policy)), ['error traffic-denied']);
+  assert.match(run(under(stopping[0])).findings[0].message, 'ztunnel drops an ALLOW rule');
+  const passing = [
+    allow(to({ methods: ['GET'] }), ours),
+    deny(to({ ports: ['80'], methods: ['DELETE'] })),
+    deny(to({ methods: ['DELETE'] })),
+  ];
+  for (const policy of passing) assert.equal(troubles(under(policy)), []);
+});
+
+test('a caller whose account is not known is still told by its namespace', () => {
+  const under = (source) => troubles([trainJob(), ...MESHED_KATIB, allow(from(source))]);
+  assert.equal(under({ principals: ['cluster.local/ns/team/sa/any'] }), []);
+  assert.equal(under({ serviceAccounts: ['team/any'] }), []);
+  assert.equal(under({ principals: ['cluster.local/ns/other/sa/any'] }), ['error traffic-denied']);
+  assert.equal(under({ serviceAccounts: ['any'] }), ['error traffic-denied']);
 });
 
 test('no policy reaches a database manager that has no proxy', () => {

@@ -1,10 +1,10 @@
 /** The calls that a sweep needs, against the mesh's policies: reports, the workers' own, and those to the suggestion. */
 import { finding, type Finding, type Place } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { denialOf, type Identity, whyNoPlainText } from '../../istio/authorization';
+import { denialOf, type Target, whyNoPlainText } from '../../istio/authorization';
+import type { Identity } from '../../istio/authorization-rules';
 import { bypassOf } from '../../istio/bypass';
 import { isAmbient } from '../../istio/namespaces';
-import type { Workload } from '../../istio/policies';
 import { SUGGESTION_PORT } from '../../katib/install';
 import { suggestionLabels } from '../../katib/labels';
 import { isHiddenFrom, meshedComponent, whyOnlyMtls } from '../../plan/route';
@@ -45,7 +45,8 @@ function refusedPeers(trialPod: TrialPod): Finding[] {
   const isGuarded = dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
   const pods = trial.plan.pods.map((other) => other.pod);
   if (!isGuarded || !hasPeers(pod, pods)) return [];
-  const target = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
+  const labels = { ...pod.labels, ...pod.replicas[0]?.labels };
+  const target = { namespace, labels, isAmbient: dataplane === 'ambient' };
   const what = "this trial's other pods from this one";
   return denied(what, callerOf(trialPod), target, place, inventory).map((found) =>
     trial.kind.usesRandomPorts ? found : { ...found, severity: 'info' },
@@ -60,7 +61,7 @@ export const refusedSuggestions: Check = function* ({ inventory, config }) {
     const { namespace } = experiment;
     const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
     if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
-    const target = { namespace, labels, port: SUGGESTION_PORT };
+    const target = { namespace, labels, port: SUGGESTION_PORT, isAmbient: true };
     const place = () => experiment.place(['metadata', 'namespace']);
     const reason = whyNoPlainText(inventory, target);
     if (controller) {
@@ -75,14 +76,17 @@ export const refusedSuggestions: Check = function* ({ inventory, config }) {
 };
 
 function callerOf({ pod, namespace }: TrialPod): Identity | undefined {
-  const account = stringAt(pod.specFields, 'serviceAccountName') ?? (pod.spec && 'default');
+  const named =
+    stringAt(pod.specFields, 'serviceAccountName') ?? stringAt(pod.specFields, 'serviceAccount');
+  // An operator that makes the whole pod may have a default account of its own.
+  const account = named ?? (pod.spec && 'default');
   return namespace === undefined ? undefined : { namespace, account };
 }
 
 function denied(
   what: string,
   caller: Identity | undefined,
-  target: Workload,
+  target: Target,
   place: () => Place,
   inventory: Inventory,
 ): Finding[] {
@@ -90,9 +94,13 @@ function denied(
   if (!denial) return [];
   const { namespace: home = '', port } = target;
   const ports = port === undefined ? '' : `, to: [{operation: {ports: ["${port}"]}}]`;
-  const change = denial.isExplicit
+  const rule = denial.isExplicit
     ? `an exception for the namespace ${caller.namespace}`
     : `an ALLOW rule in ${home}, such as {from: [{source: {namespaces: [${caller.namespace}]}}]${ports}}`;
+  const loss = denial.isExplicit
+    ? 'denies without regard to HTTP fields'
+    : 'drops an ALLOW rule that has an HTTP field';
+  const change = denial.losesHttp ? `${rule}, since ztunnel ${loss}` : rule;
   const found = finding('traffic-denied', place(), { policies: denial.policies, what, change });
   // A namespace's own policies are kept with it, so the one that allows the call may be elsewhere.
   const isSure =

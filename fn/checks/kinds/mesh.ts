@@ -14,7 +14,7 @@ function riskTo({ pod, amongPeers }: PodPlan, namespace: string | undefined, inv
   const { inbound, outbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
   const cause = [
-    inbound !== 'all' && (whyNoPlainText(inventory, workload) ?? false),
+    inbound !== 'all' && (whyNoPlainText(inventory, { ...workload, isAmbient: false }) ?? false),
     outbound !== 'all' &&
       egressOf(inventory, workload).isRegistryOnly &&
       'outbound traffic is REGISTRY_ONLY',
