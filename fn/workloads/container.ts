@@ -3,6 +3,7 @@ import type { Config, Entrypoint } from '../config/config';
 import { TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import type { StrictReader } from '../krm/strict-reader';
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
+import { lastOfEachName, merged, withRawPatch } from './merge';
 import type { ContainerPlace, Pod } from './pod';
 
 export interface Command {
@@ -17,7 +18,7 @@ export interface Command {
   endsInScript?: true;
 }
 
-/** A container as it will run, from the template, the runtime and `entrypoints`. */
+/** A container as it will run, from the template, the runtime, the job's patches and `entrypoints`. */
 export interface EffectiveContainer extends ContainerPlace {
   fields: JsonMap;
   env: Json[];
@@ -27,25 +28,26 @@ export interface EffectiveContainer extends ContainerPlace {
 export function effectiveContainer(
   reader: StrictReader,
   pod: Pod,
-  { name, path, base = {} }: ContainerPlace,
+  { name, path, base, patches = [] }: ContainerPlace,
   config: Config,
 ): EffectiveContainer {
   const own = reader.map(path);
-  const fields = { ...base, ...own };
+  const fields = patches.reduce(withRawPatch, merged([base, own]));
   const part = (field: string): Part =>
     isAbsent(own[field])
       ? { items: listAt(base, field).map(asText), isInherited: true }
       : { items: reader.strings([...path, field]), isInherited: false };
-  const env = reader.list([...path, 'env']);
-  const isKept = (variable: Json) =>
-    !env.some((other) => at(other, 'name') === at(variable, 'name'));
-  const allEnv = [...listAt(base, 'env').filter(isKept), ...env];
+  const env = lastOfEachName(
+    listAt(base, 'env'),
+    reader.list([...path, 'env']),
+    ...patches.map((patch) => listAt(patch, 'env')),
+  );
   const image = entrypointOf(stringAt(fields, 'image') ?? '', config);
   const command = isAbsent(own.script ?? own.ref)
     ? commandOf(part('command'), part('args'), image)
-    : scriptCommand(fields, allEnv);
+    : scriptCommand(fields, env);
   const isKnown = command.isKnown && !pod.hasOperatorCommand;
-  return { name, path, fields, env: allEnv, command: { ...command, isKnown } };
+  return { name, path, fields, env, command: { ...command, isKnown } };
 }
 
 /** Tekton runs a step's `script` from a file. A shell's runs the same as an argument, unless Kubernetes would expand it. */

@@ -3,6 +3,7 @@ import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { groupOf } from '../krm/stored-resource';
 import { isAbsent, type JsonMap } from '../text/json';
+import { ARGO_REFERENCES, workflowPods } from './argo';
 import {
   JOB_INDEX,
   jobController,
@@ -10,9 +11,9 @@ import {
   jobSetController,
   unknownController,
 } from './controllers';
-import { pipelineRunPods, workflowPods } from './pipelines';
 import type { Pod } from './pod';
 import { type PodFinder, type PodTemplates, templatedPods } from './pod-finders';
+import { pipelineRunPods } from './tekton';
 import type { TrialTemplate } from './templates';
 import { runtimeOfTemplate, trainJobPods } from './train-job/pods';
 import { runtimePod } from './train-job/runtime-pod';
@@ -208,7 +209,7 @@ export const JOB_KINDS: readonly JobKind[] = [
     kind: 'Workflow',
     pods: workflowPods,
     container: 'main',
-    references: /\{\{.*?\}\}/g,
+    references: ARGO_REFERENCES,
   },
   {
     group: 'tekton.dev',

@@ -32,6 +32,8 @@ export interface ContainerPlace {
   path: Path;
   /** The runtime's container, whose fields hold where the template gives none. */
   base?: JsonMap;
+  /** What the job lays over it afterwards, in order. */
+  patches?: JsonMap[];
 }
 
 /**
@@ -45,7 +47,7 @@ export interface Pod extends PodMetadata {
   ownMetadata?: Path;
   /** Absent for kinds that have no pod template. */
   spec?: Path;
-  /** What the input shows of its spec, in the template or in a runtime. */
+  /** What the input shows of its spec, in the template or in a runtime, with every patch of the job's. */
   specFields: JsonMap;
   /** The containers that the template spells out. */
   containers: ContainerPlace[];

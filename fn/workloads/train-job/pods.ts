@@ -20,6 +20,7 @@ import {
   JOBSET_LABELS,
   replicaIndexes,
 } from '../controllers';
+import { merged } from '../merge';
 import type { AppendedMetadata, Pod } from '../pod';
 import { layered } from '../pod-finders';
 import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
@@ -53,9 +54,9 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
     .toSorted((left, right) => hasTrainerFirst(left) - hasTrainerFirst(right))
     .map((job): Pod => {
       const { name, role, value } = job;
-      const base = podTemplateOf(value);
-      const baseSpec = mapAt(base, 'spec');
-      const container = listAt(baseSpec, 'containers').find((item) => at(item, 'name') === NODE);
+      const layers = [podTemplateOf(value), ...patchesOf(spec, name)];
+      const specFields = merged(layers.map((layer) => at(layer, 'spec')));
+      const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
       const field = role === 'trainer' || role === 'initializer' ? role : 'runtimeRef';
       const count = podCount(job, runtime.spec, trainer.numNodes);
       const bearing =
@@ -65,8 +66,8 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
       return {
         path: [...path, field],
         metadata: trainJobMetadata(path, spec, name),
-        ...layered([base, ...patchesOf(spec, name)].map((pod) => at(pod, 'metadata'))),
-        specFields: baseSpec,
+        ...layered(layers.map((layer) => at(layer, 'metadata'))),
+        specFields,
         containers:
           role === 'trainer'
             ? [{ name: NODE, path: [...path, field], base: mapAt(container) }]
@@ -74,7 +75,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
         hasOperatorCommand: role !== 'trainer' || isRewritten,
         isServer: role === 'server',
         isPeer: role !== 'initializer',
-        restartPolicy: baseSpec.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
+        restartPolicy: specFields.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
         mayRetry: true,
         backoffLimit: numberAt(value, 'template', 'spec', 'backoffLimit'),
         replicas: replicaIndexes(count).map((index) => ({
@@ -92,7 +93,7 @@ function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
 }
 
 /** What the TrainJob lays over one job's pod template, in order. */
-export function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
+function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
   const isNamed = (item: Json) => at(item, 'name') === name;
   return [
     ...listAt(spec, 'podTemplateOverrides').filter((item) =>

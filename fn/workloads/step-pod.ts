@@ -1,0 +1,21 @@
+/** What the pods of Argo's steps and Tekton's tasks have in common. */
+import type { Path } from '../text/json';
+import { UNKNOWN_REPLICAS } from './controllers';
+import type { ContainerPlace, Pod } from './pod';
+
+/** Without containers, it stands for pods that are defined elsewhere and may have any labels. */
+export function stepPod(metadata: Path, containers: ContainerPlace[], lateLabels: string[]) {
+  return {
+    metadata,
+    containers,
+    hasOperatorCommand: containers.length === 0,
+    isStep: true,
+    isServer: false,
+    isPeer: false,
+    count: 1,
+    restartPolicy: 'Never',
+    mayRetry: true,
+    replicas: UNKNOWN_REPLICAS,
+    lateLabels: containers.length === 0 ? ['*'] : lateLabels,
+  } satisfies Partial<Pod>;
+}
