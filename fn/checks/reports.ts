@@ -6,6 +6,7 @@ import type { Trainer } from '../plan/plan';
 import { mountAt } from '../plan/collector/volumes';
 import { asText, at, type Json, listAt, stringAt } from '../text/json';
 import type { Check } from './check';
+import { scopeOfFile } from './pods/metrics-scope';
 import { type PlacedPod, podsIn } from './trial-pods';
 
 export const metricsVolumes: Check = function* ({ trials }) {
@@ -25,30 +26,29 @@ function* troubles(
   trainer: Trainer,
   location: MetricsLocation,
 ): Iterable<Finding> {
-  const [{ pod, collector, trial }, { path, folder }] = [placed, location];
+  const { collector, trial } = placed;
+  const { path, folder } = location;
   const { resource } = trial.template;
   const mounts = listAt(trainer.fields, 'volumeMounts');
   const own = mountAt(folder, mounts);
   const file = own === undefined && hiddenFile(trainer, folder, mounts);
   if (file) yield finding('volume-hides-command', placed.place(trainer.path), { folder, file });
   if (own === undefined) return;
-  const place = placed.place([...trainer.path, 'volumeMounts', mounts.indexOf(own)]);
+  const written = listAt(trial.template.reader.get(trainer.path), 'volumeMounts');
+  const index = written.findIndex((mount) => at(mount, 'mountPath') === at(own, 'mountPath'));
+  // A runtime or a patch may have brought the mount.
+  const place = placed.place(index < 0 ? trainer.path : [...trainer.path, 'volumeMounts', index]);
   if (!collector && at(own, 'mountPath') === folder)
     yield finding('metrics-mount-taken', place, { folder });
   if (!collector) return;
   const { format } = collector.handover;
-  const volumes = listAt(pod.specFields, 'volumes');
-  const volume = volumes.find((candidate) => at(candidate, 'name') === at(own, 'name'));
-  const isPerTrial =
-    resource.kind === 'Trial' ||
-    format === 'output' ||
-    /"(?:emptyDir|ephemeral)":|\$\{trialParameters\./.test(JSON.stringify([volume, own, path])) ||
-    asText(at(own, 'subPathExpr')).includes('$(');
-  if (isPerTrial) return;
+  if (resource.kind === 'Trial' || format === 'output') return;
+  const scope = scopeOfFile(placed, own, path);
+  if (scope === 'own') return;
   const found = finding('metrics-file-shared', place, { path });
   // A trainer that runs alone may well overwrite the last one's file.
   const isAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
-  yield isAlone ? { ...found, severity: 'warning' } : found;
+  yield isAlone || scope === 'unsure' ? found : { ...found, severity: 'error' };
 }
 
 const SCRIPT = /\.(?:py|sh|R|jl|js|jar)$/;

@@ -10,11 +10,11 @@ export const REPORT_ENTRIES = {
     why: 'A report that passes the proxy by is plain text, which strict mTLS refuses. One that goes through it needs a proxy that still runs, and knows the database manager.',
   },
   'metrics-file-shared': {
-    severity: 'error',
+    severity: 'warning',
     message: "Every trial has its metrics at {path} of the same volume, and can report another's",
     remedy:
       'Give the mount a subPathExpr of $(KATIB_TRIAL_NAME), or write the metrics to a folder that has no mount.',
-    why: "The collector shares the volume that the trainer has at the metrics' folder. With the File collector and one trial at a time, this is a warning.",
+    why: "The collector shares the volume that the trainer has at the metrics' folder. A subPathExpr sets trials apart only by a variable that differs between them. It is an error, unless only the run will show that, or the collector is File and one trial runs at a time.",
   },
   'metrics-mount-taken': {
     severity: 'error',
