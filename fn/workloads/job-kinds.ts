@@ -2,7 +2,7 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { groupOf } from '../krm/stored-resource';
-import { isAbsent, type JsonMap } from '../text/json';
+import { asText, at, isAbsent, type Json, type JsonMap } from '../text/json';
 import { ARGO_REFERENCES, workflowPods } from './argo';
 import {
   JOB_INDEX,
@@ -219,6 +219,12 @@ export const JOB_KINDS: readonly JobKind[] = [
     references: /\$\((?:params|results|workspaces|context|steps?|tasks)[.[][^)]*\)/g,
   },
 ];
+
+/** The rows for a job's kind, in any version. Kinds of different groups often share a name. */
+export function builtInKinds(job: Json | undefined): JobKind[] {
+  const group = groupOf(asText(at(job, 'apiVersion')));
+  return JOB_KINDS.filter((row) => row.group === group && row.kind === at(job, 'kind'));
+}
 
 export function jobKindOf(apiVersion: string, kind: string, config: Config): JobKind | undefined {
   const group = groupOf(apiVersion);

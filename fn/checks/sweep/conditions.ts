@@ -2,8 +2,7 @@
 import { finding } from '../../findings/finding';
 import { groupBy } from '../../text/groups';
 import { asText, at, type Json } from '../../text/json';
-import { templateField } from '../../workloads/defaults';
-import { JOB_KINDS } from '../../workloads/job-kinds';
+import { builtInKinds } from '../../workloads/job-kinds';
 import type { Rule } from '../admission/rule';
 
 /** Each kind of job says just one of these. */
@@ -35,8 +34,8 @@ export const conditions: Rule = function* ({ experiment, spec: { trialTemplate }
       problem,
     });
     // In a kind that we do not know, any field of the status may be an object.
-    const isKnown = JOB_KINDS.some(({ kind }) => kind === at(trialTemplate, 'trialSpec', 'kind'));
-    yield isKnown ? found : { ...found, severity: 'warning' };
+    const isKnown = builtInKinds(at(trialTemplate, 'trialSpec')).length > 0;
+    yield isKnown ? { ...found, severity: 'error' } : found;
   }
 };
 
@@ -48,11 +47,11 @@ function flawOf(path: string, trialTemplate: Json | undefined): string | undefin
   // Literals and lists of paths make values of their own, which may well be objects.
   if (flaw && !/^[[!]|^\{(?!\s*\.)|[.|][[{!](?!@this\])/.test(outline)) return flaw;
   if (/[^!]= *'/.test(unquoted)) return "GJSON takes single quotes for part of a string's text";
-  const trialSpec = at(trialTemplate, 'trialSpec') ?? null;
-  const usual = SUCCESS_TYPE.exec(asText(templateField({ trialSpec }, 'successCondition')))?.[1];
+  const trialSpec = at(trialTemplate, 'trialSpec');
+  const [known] = builtInKinds(trialSpec);
+  const usual = SUCCESS_TYPE.exec(asText(known?.katibDefaults?.successCondition))?.[1];
   const asked = SUCCESS_TYPE.exec(path)?.[1];
-  const isKnownGroup = /^batch\/|kubeflow\.org\//.test(asText(at(trialSpec, 'apiVersion')));
-  return isKnownGroup && usual && asked && asked !== usual
+  return usual && asked && asked !== usual
     ? `a ${asText(at(trialSpec, 'kind'))} ends as ${usual}, never as ${asked}`
     : undefined;
 }

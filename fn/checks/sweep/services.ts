@@ -1,4 +1,5 @@
 /** What each of Katib's suggestion services checks before its first trial, as of v0.19.0. */
+import { hyperbandShortfall } from './hyperband';
 import { numberIn } from './search-space';
 import {
   brackets,
@@ -25,6 +26,8 @@ export interface Algorithm {
   /** The assignments of an architecture search, which are its own and not the Experiment's. */
   assigns?: string[];
   more?: SpaceRule[];
+  /** Why a search that it takes will not run its course. */
+  shortfall?: (...given: Parameters<SpaceRule>) => string | undefined;
 }
 
 const number = (
@@ -110,6 +113,7 @@ export const SERVICES: Record<string, Record<string, Algorithm>> = {
       isLenient: true,
       required: ['r_l', 'resource_name'],
       more: [brackets],
+      shortfall: hyperbandShortfall,
     },
   },
   pbt: {

@@ -1,7 +1,7 @@
 /** What single algorithms ask of a search space. */
 import type { Flaw } from '../../findings/finding';
-import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
 import { asText, at, type Json, type JsonMap, listAt, numberAt } from '../../text/json';
+import { scheduleOf } from './hyperband';
 import { combinations, isRange, numberIn } from './search-space';
 
 /** Its paths start within `spec`. */
@@ -55,11 +55,9 @@ export function* grid(spec: JsonMap): Iterable<Flaw> {
 }
 
 export function* brackets(spec: JsonMap, settings: ReadonlyMap<string, string>): Iterable<Flaw> {
-  const given = Math.trunc(Number(settings.get('eta') ?? 0));
-  const eta = given > 0 ? given : 3;
-  const rounds = Math.trunc(Math.log(Number(settings.get('r_l'))) / Math.log(eta));
-  const widest = Math.ceil(eta ** rounds);
-  if ((numberAt(spec, 'parallelTrialCount') ?? DEFAULT_PARALLEL_TRIALS) < widest)
+  const { eta, promotions, width } = scheduleOf(spec, settings);
+  const widest = Math.ceil(eta ** promotions);
+  if (width < widest)
     yield [['parallelTrialCount'], `parallelTrialCount has to be at least ${widest}`];
   const resource = settings.get('resource_name');
   if (!listAt(spec, 'parameters').some((parameter) => at(parameter, 'name') === resource))

@@ -14,9 +14,17 @@ export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
   for (const [field, list] of ALGORITHM_LISTS) {
     const algorithm = stringAt(spec, field, 'algorithmName') ?? '';
     const rules = rulesOf(algorithm, list, inventory);
-    for (const [path, problem] of rules ? flaws(spec, field, rules) : [])
+    if (!rules) continue;
+    const refusals = flaws(spec, field, rules);
+    for (const [path, problem] of refusals)
       yield finding('suggestion-refused', experiment.place(['spec', ...path]), {
         algorithm,
+        problem,
+      });
+    if (refusals.length > 0) continue;
+    const problem = rules.shortfall?.(spec, new Map(settingsIn(spec, field)));
+    if (problem !== undefined)
+      yield finding('hyperband-stops-short', experiment.place(['spec', 'maxTrialCount']), {
         problem,
       });
   }
@@ -33,11 +41,15 @@ function rulesOf(algorithm: string, list: RuntimeList, inventory: Inventory) {
   return service?.[1][algorithm];
 }
 
-/** The rules that rest on settings and parameters are asked only once those are sound. */
-function flaws(spec: JsonMap, field: string, rules: Algorithm): Flaw[] {
-  const given = listAt(spec, field, 'algorithmSettings').map(
+function settingsIn(spec: JsonMap, field: string) {
+  return listAt(spec, field, 'algorithmSettings').map(
     (setting) => [asText(at(setting, 'name')), asText(at(setting, 'value'))] as const,
   );
+}
+
+/** The rules that rest on settings and parameters are asked only once those are sound. */
+function flaws(spec: JsonMap, field: string, rules: Algorithm): Flaw[] {
+  const given = settingsIn(spec, field);
   const settings = new Map(given);
   const path = [field, 'algorithmSettings'];
   const found = given.flatMap(([name, value], index): Flaw[] => {

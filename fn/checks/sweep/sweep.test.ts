@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { experiment, katibConfig, run } from '../../testing/builders';
+import { experiment, job, katibConfig, run } from '../../testing/builders';
 import { collector, REFERENCE, templates } from '../../testing/finding-cases/parts';
 import { suite } from '../../testing/suite';
 
@@ -164,6 +164,39 @@ test("a reference that misses a ConfigMap's hash is an error, and one that misse
       ({ code }) => code === 'template-reference-stale',
     ).severity;
   assert.equal([severity('templates-b5c8d2f6g9'), severity('dev-templates')], ['error', 'warning']);
+});
+
+test('Hyperband gets past its first rung only by a single trial', () => {
+  const says = (maxTrialCount, expected, settings = {}) => {
+    const counts = { parallelTrialCount: 9, maxTrialCount };
+    const source = search('hyperband', { ...HYPERBAND, ...settings }, counts);
+    assertSays('hyperband-stops-short', [source], expected);
+  };
+  says(9, 'maxTrialCount is 9 and the first rung takes 9 trials, so none gets a lr above 1');
+  says(10, 'none gets a lr above 3, where r_l is 9');
+  says(13, 'maxTrialCount is 13, and after the first rung of 9 trials Katib will wait for ever');
+  says(undefined, 'maxTrialCount is not set');
+  says(10, undefined, { r_l: '3' });
+  says(30, undefined, { r_l: '2' });
+  // The service refuses this one outright.
+  says(9, undefined, { r_l: '27' });
+});
+
+test('a kind of another group is not held to the status of its namesake', () => {
+  const severityOf = (apiVersion, successCondition, config = {}) => {
+    const template = { trialSpec: { ...job(), apiVersion }, successCondition };
+    const { findings } = run([experiment({ template })], config);
+    assert.not(findings.some(({ code }) => code === 'invalid-config'));
+    return findings.find(({ code }) => code === 'condition-never-holds')?.severity;
+  };
+  assert.is(severityOf('batch/v1', 'status.state'), 'error');
+  assert.is(severityOf('batch.volcano.sh/v1alpha1', 'status.state'), 'warning');
+  const quiet = { findings: { suppress: ['condition-never-holds'] } };
+  assert.is(severityOf('batch.volcano.sh/v1alpha1', 'status.state', quiet), undefined);
+  assert.is(severityOf('batch/v1', 'status.state', quiet), 'error');
+  const succeeded = 'status.conditions.#(type=="Succeeded")#';
+  assert.is(severityOf('batch/v1', succeeded), 'error');
+  assert.is(severityOf('other.kubeflow.org/v1', succeeded), undefined);
 });
 
 test.run();

@@ -8,12 +8,19 @@ export const SWEEP_ENTRIES = {
     remedy: 'Correct the setting or the search space.',
     why: 'Katib admits the Experiment. Its suggestion service has rules of its own, and the Experiment fails before its first trial.',
   },
+  'hyperband-stops-short': {
+    severity: 'warning',
+    message: 'Hyperband will not reach its last rung: {problem}',
+    remedy:
+      'Use another algorithm with early stopping, or promote once: give eta the value of r_l, and maxTrialCount one more than parallelTrialCount.',
+    why: 'Only later rungs train for long, and a higher maxTrialCount does not bring them. Katib v0.19.0 asks for as many trials as it has room for, the service gives only the share that it promotes, and Katib refuses an answer of another length.',
+  },
   'condition-never-holds': {
-    severity: 'error',
+    severity: 'warning',
     message: 'The {fields} can never hold: {problem}',
     remedy:
       'Select an object, as status.conditions.#(type=="Complete")#|#(status=="True")# and status.[@this].#(phase=="Failed")# do.',
-    why: 'A condition is a GJSON path into the job. Unless it selects an object or a list of them, the Trial stays Running.',
+    why: 'A condition is a GJSON path into the job. Unless it selects an object or a list of them, the Trial stays Running. It is an error for a built-in kind. In any other, a field such as status.state may be an object: then suppress this finding.',
   },
   'metric-never-matches': {
     severity: 'error',

@@ -1,11 +1,17 @@
 import { configMap, experiment, katibConfig, namespace } from '../builders';
 import { toYaml } from '../second-reader';
-import { collector, filtered, pytorch, remedies, spec, template } from './parts';
+import { collector, filtered, pytorch, remedies, spec, STOPS, template } from './parts';
 
 const metric = (objectiveMetricName, more = {}) =>
   spec({ objective: { type: 'minimize', objectiveMetricName }, ...more });
 const setting = (name) =>
   spec({ algorithm: { algorithmName: 'random', algorithmSettings: [{ name, value: '1' }] } });
+const hyperband = (eta, maxTrialCount) => {
+  const settings = { resource_name: 'lr', r_l: '9', eta };
+  const algorithmSettings = Object.entries(settings).map(([name, value]) => ({ name, value }));
+  const algorithm = { algorithmName: 'hyperband', algorithmSettings };
+  return spec({ algorithm, parallelTrialCount: 9, maxTrialCount });
+};
 const CHECKPOINTING = {
   algorithmName: 'own',
   algorithmSettings: [{ name: 'suggestion_trial_dir', value: '/saved' }],
@@ -38,6 +44,10 @@ export const SWEEP_CASES = {
     ]),
   ],
   'suggestion-refused': [[setting('seed'), setting('random_state')]],
+  'hyperband-stops-short': remedies(hyperband('3', 9), {
+    'another algorithm': spec(STOPS),
+    'promote once': hyperband('9', 10),
+  }),
   'condition-never-holds': [
     ['status.failed>0', 'status.[@this].#(failed>0)#'].map((failureCondition) =>
       template({ failureCondition }),
