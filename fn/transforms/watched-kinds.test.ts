@@ -103,6 +103,50 @@ test('no rights are granted to a kind that we do not know', () => {
   assert.equal(unwatchedIn(run([...INSTALL, sweepOf('OtherJob', 'specs')])), ['error']);
 });
 
+const LISTED = listing(['Job.v1.batch', JAX_ENTRY]);
+const granting = (verbs, resources = ['jaxjobs'], name = 'katib-controller') => ({
+  ...ROLE,
+  metadata: { name },
+  rules: [{ apiGroups: ['kubeflow.org'], resources, verbs }],
+});
+const READER = granting(['get', 'list', 'watch']);
+const beside = (...context) => render(toYaml(JAX), { context: toYaml(...context) });
+
+test('a listed kind gets the rights that the role lacks, with no restart, while it is live', () => {
+  const { output } = assertLaws(toYaml(LISTED, READER, CONTROLLER, JAX), configText(), []);
+  const granted = { ...WATCHING_JAX, restart: undefined };
+  assert.equal(stateOf(output), granted);
+  assert.equal(stateOf(revert(output, { keep: output }).output), granted);
+  assert.equal(unwatchedIn(run([READER, JAX])), []);
+});
+
+test('where that role is not ours to edit, the error names what it lacks', () => {
+  const result = beside(LISTED, READER);
+  assert.equal(unwatchedIn(result), ['error']);
+  assert.match(result.findings[0].message, 'may not create, delete jaxjobs in kubeflow.org');
+  assert.equal(unwatchedIn(beside(READER)), ['warning']);
+  assert.equal(unwatchedIn(beside(LISTED, granting(['*'], ['tfjobs']))), ['error']);
+  assert.equal(unwatchedIn(beside(LISTED, granting(['*'], ['*']))), []);
+});
+
+test('other roles that are bound to the controller count, and rules that are not shown may', () => {
+  const binding = (account) => ({
+    apiVersion: ROLE.apiVersion,
+    kind: 'ClusterRoleBinding',
+    metadata: { name: 'more' },
+    roleRef: { kind: 'ClusterRole', name: 'more' },
+    subjects: [{ kind: 'ServiceAccount', name: account, namespace: 'kubeflow' }],
+  });
+  const more = (...verbs) => granting(verbs, ['jaxjobs'], 'more');
+  const under = (...objects) => unwatchedIn(beside(LISTED, READER, ...objects));
+  assert.equal(under(binding('katib-controller'), more('create', 'delete')), []);
+  assert.equal(under(binding('katib-controller'), more('create')), ['error']);
+  assert.equal(under(binding('other'), more('create', 'delete')), ['error']);
+  assert.equal(under(binding('katib-controller')), []);
+  assert.equal(unwatchedIn(beside(LISTED, { ...READER, aggregationRule: {} })), []);
+  assert.equal(unwatchedIn(beside(LISTED)), []);
+});
+
 test('revert leaves the kind watched for as long as its Experiment is live', () => {
   const { output } = run([...INSTALL, JAX]);
   assert.equal(stateOf(revert(output, { keep: output }).output), WATCHING_JAX);

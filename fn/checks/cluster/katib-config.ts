@@ -29,7 +29,10 @@ export const unwatchedKinds: Check = function* ({ inventory, recalled }) {
   for (const owner of inventory.active(inventory.sweeps)) {
     const lacking = unwatchedKind(owner, inventory);
     if (!lacking) continue;
-    const found = finding('kind-not-watched', owner.place(['spec']), lacking);
+    const problem = lacking.isUnlisted
+      ? `will not notice when this job ends: katib-config does not list "${lacking.entry}"`
+      : `cannot run this job: its controller may not ${lacking.lacks.join(', or ')}`;
+    const found = finding('kind-not-watched', owner.place(['spec']), { problem });
     yield showsWholeConfig(inventory) && !recalled.has(owner)
       ? { ...found, severity: 'error' }
       : found;

@@ -17,10 +17,10 @@ export const CLUSTER_ENTRIES = {
   },
   'kind-not-watched': {
     severity: 'warning',
-    message: 'Katib will not notice when this job ends: katib-config does not list "{entry}"',
+    message: 'Katib {problem}',
     remedy:
-      'Add it to init.controller.trialResources, give the controller rights to the kind, and restart it.',
-    why: "The controller watches only the kinds that katib-config listed when it started. For a built-in kind a render does all three, if katib-config and the controller's ClusterRole and Deployment are in its input. Otherwise it is an error, but for an Experiment that is remembered, or under an excerpt of katib-config.",
+      'List the kind in init.controller.trialResources, give the controller rights to it, and restart the controller.',
+    why: "The controller watches only the kinds that katib-config listed when it started. For a built-in kind a render does all three, if katib-config and the controller's ClusterRole and Deployment are in its input. Where only rights are lacking, the ClusterRole is enough. Roles that the input binds to the controller count too. Otherwise it is an error, but for an Experiment that is remembered, or under an excerpt of katib-config.",
   },
   'namespace-unlabelled': {
     severity: 'warning',
