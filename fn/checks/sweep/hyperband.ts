@@ -29,5 +29,5 @@ export function hyperbandShortfall(
   if (reached === promotions) return undefined;
   const longest = Math.trunc(most / eta ** (promotions - reached));
   const resource = settings.get('resource_name') ?? '';
-  return `maxTrialCount is ${count} and the first rung takes ${width} trials, so none gets a ${resource} above ${longest}, where r_l is ${most}`;
+  return `maxTrialCount is ${count} and the first rung takes ${width} trials, so ${resource} never gets above ${longest}, where r_l is ${most}`;
 }
