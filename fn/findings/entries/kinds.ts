@@ -14,8 +14,8 @@ export const KIND_ENTRIES = {
     severity: 'info',
     message: 'The command is wrapped, so the image {image} needs sh, which a distroless one lacks',
     remedy:
-      'If it has sh, suppress this finding; otherwise annotate the object with katib-hydrate.dev/set: collector.wrapCommand=false for a File or TensorFlowEvent collector, or with katib-hydrate.dev/istio: native or ambient where the wrapper only serves the proxy.',
-    why: 'Stock Katib runs the commands that it collects from under sh too. So this is said only of other images, and of those whose name says distroless. A StdOut collector always needs a shell.',
+      'If it has sh, suppress this finding; otherwise use an image that has, or annotate the object with katib-hydrate.dev/set: collector.wrapCommand=false for a File or TensorFlowEvent collector, or with katib-hydrate.dev/istio: native or ambient where the wrapper only serves the proxy.',
+    why: 'Stock Katib runs the commands that it collects from under sh too. So this is said only of other images, and as a warning of those whose name says distroless or chiseled. A StdOut collector always needs a shell.',
   },
   'runtime-assumed': {
     severity: 'info',

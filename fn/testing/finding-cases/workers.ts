@@ -42,6 +42,7 @@ export const WORKERS_CASES = {
   ],
   'image-needs-shell': [
     ...remedies([experiment({ ...DISTROLESS, jobSpec: { backoffLimit: 0 } })], {
+      'use an image that has': [experiment({ container: { image: 'distroless/cc:debug' } })],
       'collector.wrapCommand=false': [
         annotated(
           { 'katib-hydrate.dev/set': 'collector.wrapCommand=false' },
