@@ -1,6 +1,7 @@
 import * as assert from 'uvu/assert';
 import { configMap, experiment, hydrated, katibConfig, podOf, run } from '../testing/builders';
 import { STOPS, WRAP } from '../testing/finding-cases/parts';
+import { injector } from '../testing/finding-cases/pods';
 import { suite } from '../testing/suite';
 
 const test = suite('well-known helpers');
@@ -41,9 +42,16 @@ test("Linkerd's proxy is made native, by the annotation that would otherwise dec
   assert.equal(added(asking({ 'linkerd.io/inject': 'disabled' }), team(LINKERD)), []);
 });
 
-test('it is refused where the pod, or the collector mode, speaks against a native sidecar', () => {
-  assert.match(errors([asking({ ...LINKERD, [native('')]: 'false' })])[0], `${native('')}: "true"`);
-  assert.match(errors([asking(LINKERD)], { collector: { mode: 'container' } })[0], 'Linkerd');
+test('it is refused only where the input shows a classic proxy that we may not make native', () => {
+  const classic = { ...LINKERD, [native('')]: 'false' };
+  assert.match(errors([asking(classic)])[0], `${native('')}: "true"`);
+  const inContainerMode = (...objects) => errors(objects, { collector: { mode: 'container' } });
+  const installed = (proxy) => configMap('linkerd-config', { values: JSON.stringify({ proxy }) });
+  assert.equal(inContainerMode(asking(LINKERD)), []);
+  assert.equal(inContainerMode(asking(LINKERD), installed({ nativeSidecar: true })), []);
+  assert.match(inContainerMode(experiment(), team(classic))[0], 'Linkerd');
+  for (const proxy of [{ nativeSidecar: false }, {}])
+    assert.match(inContainerMode(asking(LINKERD), installed(proxy))[0], 'Linkerd');
 });
 
 test("a native helper is refused beside Katib's own collector, while that waits for all", () => {
@@ -80,10 +88,6 @@ test("an injected helper starts early, so it keeps Istio's proxy native", () => 
 
 test('before a classic proxy, init containers are offline only under the CNI plugin', () => {
   const source = experiment({ pod: { initContainers: [{ name: 'fetch', image: 'a:1' }] } });
-  const injector = (enabled) =>
-    configMap('istio-sidecar-injector', {
-      values: JSON.stringify({ pilot: { cni: { enabled } } }),
-    });
   const said = (...objects) =>
     run([source, ...objects], WRAP).findings.find(({ code }) => code === 'starts-before-proxy')
       ?.severity;

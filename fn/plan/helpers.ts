@@ -1,4 +1,7 @@
 /** Well-known helpers that can keep a trial from ending: a row for each. */
+import type { Inventory } from '../inventory/inventory';
+import { PROXY_USER } from '../istio/keys';
+import { embeddedMap } from '../text/embedded';
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { InjectedHelper } from './plan';
@@ -24,14 +27,19 @@ interface Injected {
   quitBy?: string;
   /** Once cured, it is a native sidecar. That takes nothing from the user, so we ask for it ourselves. */
   isNative: boolean;
+  /** Whether its own settings make it native, where no annotation speaks. */
+  isNativeUnasked?: (inventory: Inventory) => boolean;
 }
+
+const VAULT = 'vault.hashicorp.com';
+const VAULT_PORT = '8200';
 
 const HELPERS: (Written | Injected)[] = [
   {
     name: "Vault's agent",
-    askedBy: 'vault.hashicorp.com/agent-inject',
-    cures: ['vault.hashicorp.com/agent-pre-populate-only'],
-    quitBy: 'vault.hashicorp.com/agent-enable-quit',
+    askedBy: `${VAULT}/agent-inject`,
+    cures: [`${VAULT}/agent-pre-populate-only`],
+    quitBy: `${VAULT}/agent-enable-quit`,
     isNative: false,
   },
   {
@@ -43,6 +51,7 @@ const HELPERS: (Written | Injected)[] = [
       (stage) => `config.${stage}linkerd.io/proxy-enable-native-sidecar`,
     ),
     isNative: true,
+    isNativeUnasked: linkerdIsNative,
   },
   // Where it is a regular container, its driver still ends it after all the others.
   { name: 'the GCS FUSE sidecar', askedBy: 'gke-gcsfuse/volumes', isNative: true },
@@ -54,6 +63,14 @@ const HELPERS: (Written | Injected)[] = [
 ];
 
 const isOn = (value: Json | undefined) => /^(?:true|t|1|enabled|ingress)$/i.test(asText(value));
+
+/** That is the default from Linkerd 2.20, and its ConfigMap has every value that is in force. */
+function linkerdIsNative(inventory: Inventory): boolean {
+  return inventory.named('', 'ConfigMap', 'linkerd-config').every(({ source }) => {
+    const values = embeddedMap(asText(at(source, 'data', 'values')));
+    return at(values, 'proxy', 'nativeSidecar') === true;
+  });
+}
 
 export function isEndlessHelper(container: Json): boolean {
   const settings = () =>
@@ -85,6 +102,33 @@ export function injectedHelpers(
     // Those who ask for `container` may have a cluster without native sidecars.
     const isOursToAsk =
       isNative && !(cure in pod.annotations) && config.collector.mode !== 'container';
-    return [isOursToAsk ? { name, isNative, added: cure } : { name, isNative: false, lacks: cure }];
+    if (isOursToAsk) return [{ name, isNative, added: cure }];
+    if (!(cure in seen) && row.isNativeUnasked?.(inventory)) return [{ name, isNative }];
+    return [{ name, isNative: false, lacks: cure }];
   });
+}
+
+interface EarlyHelper {
+  name: string;
+  /** The one that puts it first. */
+  annotation: string;
+  /** The one that it calls. */
+  port: string;
+}
+
+/** Those whose webhook runs after Istio's, and puts an init container with captured traffic ahead of all others. */
+export function helpersThatGoFirst(annotations: JsonMap): EarlyHelper[] {
+  const setting = (key: string) => annotations[`${VAULT}/${key}`];
+  const hasInitContainer =
+    isOn(setting('agent-inject')) && isOn(setting('agent-pre-populate') ?? true);
+  const isCaptured = asText(setting('agent-run-as-user')) !== String(PROXY_USER);
+  if (!hasInitContainer || !isOn(setting('agent-init-first')) || !isCaptured) return [];
+  const port = portOf(asText(setting('service'))) ?? VAULT_PORT;
+  return [{ name: "Vault's agent", annotation: `${VAULT}/agent-init-first`, port }];
+}
+
+function portOf(address: string): string | undefined {
+  if (!URL.canParse(address)) return undefined;
+  const { port, protocol } = new URL(address);
+  return port || (protocol === 'https:' ? '443' : '80');
 }

@@ -1,5 +1,6 @@
 /** The ways in which kinds of job spell their pods. */
 import type { Inventory } from '../inventory/inventory';
+import { isOverride, specWithoutOverrides } from '../istio/overrides';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
 import { type Json, listAt, mapAt, type Path, showPath, stringAt } from '../text/json';
@@ -36,10 +37,10 @@ function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTempla
   const metadata = [...path, 'metadata'];
   const spec = [...path, 'spec'];
   for (const map of [path, metadata, spec]) reader.map(map);
-  const containers = reader.list([...spec, 'containers']).map((container, index) => {
+  const containers = reader.list([...spec, 'containers']).flatMap((container, index) => {
     const place = [...spec, 'containers', index];
     const name = stringAt(container, 'name') ?? reader.refuse(place, 'a container with a name');
-    return { name, path: place };
+    return isOverride(container, reader.map(path)) ? [] : { name, path: place };
   });
   if (containers.length === 0)
     reader.refuse([...spec, 'containers'], 'a list of at least one container');
@@ -52,7 +53,7 @@ function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTempla
     labels: reader.map([...metadata, 'labels']),
     annotations: reader.map([...metadata, 'annotations']),
     spec,
-    specFields: reader.map(spec),
+    specFields: specWithoutOverrides(reader.map(path)),
     containers,
     hasOperatorCommand: isServer || (templates.fillsIn === true && !hasCommand),
     isServer,

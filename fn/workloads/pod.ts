@@ -47,7 +47,7 @@ export interface Pod extends PodMetadata {
   ownMetadata?: Path;
   /** Absent for kinds that have no pod template. */
   spec?: Path;
-  /** What the input shows of its spec, in the template or in a runtime, with every patch of the job's. */
+  /** What the input shows of its spec, in the template or in a runtime, with every patch of the job's. Istio's containers are left out. */
   specFields: JsonMap;
   /** The containers that the template spells out. */
   containers: ContainerPlace[];

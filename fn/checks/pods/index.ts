@@ -3,6 +3,7 @@
 import { Failure, finding, type Finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { openShiftIn } from '../../inventory/openshift';
+import { specWithoutOverrides } from '../../istio/overrides';
 import { isStockCollector } from '../../katib/collector';
 import { collectorKindOf } from '../../katib/defaults';
 import { showsWholeConfig } from '../../katib/katib-config';
@@ -15,12 +16,18 @@ import { caught } from '../../text/error';
 import { groupBy } from '../../text/groups';
 import { asText, at, type JsonMap, listAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
-import type { Check } from '../check';
+import { type Check, findingsOf } from '../check';
 import { ENFORCED_LEVEL, securityNeeds } from './pod-security';
+import { proxyConflicts } from './proxies';
+import { publicCollector } from './public-image';
 import { type Need, quotaNeeds, quotasOf, rangeNeeds } from './quota';
+import { staleReferences } from './references';
 import { isOpen, podProblems } from './validity';
 
-export const refusedPods: Check = function* ({ inventory, config, kept }) {
+export const refusedPods: Check = (run) =>
+  findingsOf([previewedPods, proxyConflicts, staleReferences, publicCollector], run);
+
+const previewedPods: Check = function* ({ inventory, config, kept }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     if (kept.has(experiment)) continue;
     // A value can change the shape of a template in YAML. That need not stop a render.
@@ -53,9 +60,11 @@ function* turnedAway(
   // Katib's own collector and its early stopping are as katib-config says, which we may only have assumed.
   const kind = collectorKindOf(at(inventory.current(experiment), 'spec', 'metricsCollectorSpec'));
   const isAssumed = isStockCollector(kind) && !showsWholeConfig(inventory);
+  // The injector completes the containers that are Istio's.
+  const pods = preview?.pods.map(({ value }) => ({ ...value, spec: specWithoutOverrides(value) }));
   for (const [code, gate, needs] of gates) {
     const problems = [
-      ...new Set(preview?.pods.map(({ value }) => sentence("the trial's pod", needs(value)))),
+      ...new Set(pods?.map((pod) => sentence("the trial's pod", needs(pod)))),
       suggestion && sentence("the suggestion's pod", needs(suggestion)),
     ]
       .filter(Boolean)

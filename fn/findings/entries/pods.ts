@@ -45,6 +45,29 @@ export const POD_ENTRIES = {
       "Use istio.mode native, or run what needs the network as the proxy's user, 1337, whose traffic passes the mesh by.",
     why: 'The plugin redirects traffic from the start of the pod. This is info where the input does not show whether Istio uses the plugin.',
   },
+  'helper-starts-first': {
+    severity: 'warning',
+    message:
+      "Under Istio's CNI plugin {name} cannot reach port {port}, because {annotation} puts it before the proxy",
+    remedy:
+      'Remove that annotation, or add the port to traffic.sidecar.istio.io/excludeOutboundPorts, or annotate the pod with vault.hashicorp.com/agent-run-as-user: "1337".',
+    why: "The plugin redirects traffic from the start of the pod, and Vault's webhook runs after Istio's, so its init container waits for a proxy that waits for it. This is info where the input does not show whether Istio uses the plugin.",
+  },
+  'pod-reference-stale': {
+    severity: 'warning',
+    message: "The trial's pod refers to the {kind} {name}, which the input has {actual}",
+    remedy:
+      'Write the final name, as a nameReference for this field makes kustomize do, or give the object that the pod means as context.',
+    why: 'kustomize renames objects, but does not know that a trial template refers to them, and a pod sees only those of its own namespace. It is an error once the name has its hash, unless the reference is optional or the Experiment is remembered.',
+  },
+  'collector-image-public': {
+    severity: 'info',
+    message:
+      "The trainer comes from {registry}, but the collector is pinned to {image}, since the cluster's own is not in the input",
+    remedy:
+      'If the cluster cannot pull that, give its katib-config as context, or set collector.registry, or name the image in collector.images.',
+    why: "Stock Katib takes the image from katib-config as each pod is made. Ours is written into the Experiment, which cannot be changed later. `render` shows this once, where a trainer's registry is not a well-known public one.",
+  },
   'proxy-restart-fails-job': {
     severity: 'error',
     message:

@@ -1,5 +1,5 @@
 import { preview } from '../../index';
-import { experiment, job, katibConfig, namespace } from '../builders';
+import { configMap, experiment, job, katibConfig, namespace } from '../builders';
 import { toYaml } from '../second-reader';
 import {
   container,
@@ -35,6 +35,25 @@ const asking = (annotations) => [
     podMetadata: { annotations: { 'vault.hashicorp.com/agent-inject': 'true', ...annotations } },
   }),
 ];
+export const injector = (enabled) =>
+  configMap('istio-sidecar-injector', { values: JSON.stringify({ pilot: { cni: { enabled } } }) });
+export const vaultFirst = (annotations = {}) =>
+  asking({
+    'vault.hashicorp.com/agent-pre-populate-only': 'true',
+    'vault.hashicorp.com/agent-init-first': 'true',
+    ...annotations,
+  })[0];
+const underCni = (annotations) => [vaultFirst(annotations), injector(true)];
+const reading = (name) => [
+  ...container({ envFrom: [{ configMapRef: { name } }] }),
+  configMap('data-b5f8g2h6kt', {}, { namespace: 'team' }),
+];
+const AS_CONTEXT = {
+  namespace: 'team',
+  annotations: { 'config.kubernetes.io/local-config': 'true' },
+};
+const MIRRORED = container({ image: 'mirror.example/trainer:1' });
+const MIRRORED_COLLECTOR = 'mirror.example/collector:1';
 const fetching = (securityContext = undefined) => [
   experiment({ pod: { initContainers: [{ name: 'fetch', image: 'a:1', securityContext }] } }),
 ];
@@ -101,6 +120,25 @@ export const POD_CASES = {
   'starts-before-proxy': remedies(withConfig(fetching(), WRAP), {
     'istio.mode native': fetching(),
     "the proxy's user": withConfig(fetching({ runAsUser: 1337 }), WRAP),
+  }),
+  'helper-starts-first': remedies(underCni({}), {
+    'Remove that annotation': underCni({ 'vault.hashicorp.com/agent-init-first': undefined }),
+    'add the port': underCni({ 'traffic.sidecar.istio.io/excludeOutboundPorts': '8200' }),
+    'agent-run-as-user': underCni({ 'vault.hashicorp.com/agent-run-as-user': '1337' }),
+  }),
+  'pod-reference-stale': remedies(reading('data'), {
+    'the final name': reading('data-b5f8g2h6kt'),
+    'as context': [...reading('data'), configMap('data', {}, AS_CONTEXT)],
+  }),
+  'collector-image-public': remedies(MIRRORED, {
+    'its katib-config': [
+      ...MIRRORED,
+      katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: MIRRORED_COLLECTOR }] }),
+    ],
+    'collector.registry': withConfig(MIRRORED, { collector: { registry: 'mirror.example' } }),
+    'collector.images': withConfig(MIRRORED, {
+      collector: { images: { StdOut: MIRRORED_COLLECTOR } },
+    }),
   }),
   'proxy-restart-fails-job': remedies(restarting('OnFailure', 1), {
     admissionPolicy: withConfig(restarting('OnFailure', 1), { admissionPolicy: 'v1' }),

@@ -1,5 +1,6 @@
 /** The pods of a TrainJob, which come from its runtime. */
 import type { Inventory } from '../../inventory/inventory';
+import { specWithoutOverrides } from '../../istio/overrides';
 import {
   at,
   isAbsent,
@@ -55,7 +56,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
     .map((job): Pod => {
       const { name, role, value } = job;
       const layers = [podTemplateOf(value), ...patchesOf(spec, name)];
-      const specFields = merged(layers.map((layer) => at(layer, 'spec')));
+      const specFields = specWithoutOverrides(merged(layers));
       const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
       const field = role === 'trainer' || role === 'initializer' ? role : 'runtimeRef';
       const count = podCount(job, runtime.spec, trainer.numNodes);
