@@ -1,4 +1,5 @@
 /** Findings as people and machines read them. Text from the input never acts on a terminal or a CI log. */
+import type { Code } from '../findings/catalogue';
 import { SEVERITIES, type Severity } from '../findings/entry';
 import { type Finding, type Place, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
@@ -12,9 +13,11 @@ const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: 
 const INFO_PLACES = 3;
 const WIDEST_NAME = 60;
 
-/** Whoever has just changed the config, or is leaving, must hear of these two infos as well. */
+/** Whoever has just changed the config, is leaving, or may be unable to pull an image must hear of these too. */
+const URGENT_INFOS: Code[] = ['live-experiment-kept', 'label-reverted', 'collector-image-public'];
+
 export function needsAttention({ severity, code }: Finding): boolean {
-  return severity !== 'info' || code === 'live-experiment-kept' || code === 'label-reverted';
+  return severity !== 'info' || URGENT_INFOS.includes(code);
 }
 
 /** Control characters and direction overrides are shown as escapes. */

@@ -1,6 +1,8 @@
 import * as assert from 'uvu/assert';
 import { experiment, run } from '../../testing/builders';
+import { cli } from '../../testing/cli';
 import { collector, WEBHOOK, WRAP } from '../../testing/finding-cases/parts';
+import { toYaml } from '../../testing/second-reader';
 import { suite } from '../../testing/suite';
 
 const test = suite("a trial's images");
@@ -17,6 +19,12 @@ test('a public collector beside trainers from a registry of their own is mention
   assert.equal(said(sweeps, WEBHOOK), []);
   for (const image of ['fit:1.4', 'team/fit', 'docker.io/team/fit', 'ghcr.io/team/fit'])
     assert.equal(said([of(image)]), [], image);
+});
+
+test('render shows that, with the fix', () => {
+  const { status, stderr } = cli(['render', '-'], { input: toYaml(of('mirror.example/fit')) });
+  assert.is(status, 0);
+  assert.match(stderr, /\[collector-image-public\]\n.*\n {2}fix: .*collector\.registry/);
 });
 
 test('an image whose name says that it has no shell fails a check, whoever wraps its command', () => {
