@@ -1,13 +1,16 @@
 import * as assert from 'uvu/assert';
 import { experiment, run } from '../testing/builders';
+import { findingsIn } from '../testing/delivered';
 import { CASE_FILES, casesOf } from '../testing/finding-cases';
 import { suite } from '../testing/suite';
 import { CATALOGUE, CODES, isCode } from './catalogue';
 
 const test = suite('findings');
 
-const findingsOf = (input) =>
-  typeof input === 'function' ? input() : run(input.objects ?? input, input.config).findings;
+function findingsOf(input) {
+  if (typeof input === 'function') return input();
+  return findingsIn(input.objects ? input : { objects: input });
+}
 const summary = (findings) => findings.map(({ code, severity }) => `${severity} ${code}`);
 
 /** It is there for every template, so its remedies can only change what it says. */

@@ -1,4 +1,6 @@
-/** Remedies that offer several ways, each followed to the letter. */
+/** Remedies that offer several ways or name a setting, each followed to the letter. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   COMMAND,
   configMap,
@@ -7,7 +9,10 @@ import {
   katibConfig,
   katibWebhooks,
   namespace,
+  run,
 } from '../builders';
+import { INITIALIZER, runtime, runtimeJob, trainJob } from '../kinds';
+import { ROOT } from '../paths';
 import {
   annotated,
   collector,
@@ -27,6 +32,7 @@ import {
   withConfig,
   WRAP,
 } from './parts';
+import { CONFINED, enforcing, limitRange } from './pods';
 
 const unwrapped = (parts = {}) =>
   withConfig([experiment({ spec: collector('File'), ...parts })], {
@@ -57,7 +63,44 @@ const RATE = {
   trialParameters: ['lr', 'rate'].map((name) => ({ name, reference: name })),
 };
 
+const INITIALIZED = [
+  trainJob({ initializer: { dataset: {} } }),
+  runtime([INITIALIZER, runtimeJob('node', 'trainer')]),
+  katibWebhooks(),
+];
+const RESTRICTED = [...container({ securityContext: CONFINED }), enforcing('restricted')];
+const BOUNDED = [
+  ...container({ resources: { limits: { memory: '64Mi' } } }),
+  limitRange({ max: { memory: '64Mi' } }),
+];
+const OLDEST = readFileSync(join(ROOT, 'testdata', 'formats', 'v1', 'hydrated.yaml'), 'utf8');
+const rehydrated = (input) => [[input, { ...input, set: { rehydrate: '*' } }, 'rehydrate']];
+
 export const REMEDY_CASES = {
+  'primary-container-missing': remedies(withConfig(INITIALIZED, { webhooks: { pods: 'ignore' } }), {
+    'webhooks.pods optOut': withConfig(INITIALIZED, { webhooks: { pods: 'optOut' } }),
+  }),
+  'pod-security-refused': remedies(
+    withConfig(RESTRICTED, { collector: { securityContext: { runAsUser: 1000 } } }),
+    {
+      'collector.securityContext': withConfig(RESTRICTED, {
+        collector: { securityContext: CONFINED },
+      }),
+    },
+  ),
+  'quota-refused': remedies(BOUNDED, {
+    'collector.resources': withConfig(BOUNDED, {
+      collector: { resources: { StdOut: { limits: { memory: '64Mi' } } } },
+    }),
+  }),
+  'live-experiment-kept': rehydrated({
+    objects: [experiment()],
+    keep: run([experiment()], WRAP).output,
+  }),
+  'old-pod-kept': rehydrated({ objects: OLDEST }),
+  'kept-collector-stale': rehydrated({
+    objects: OLDEST.replace(/objectiveMetricName: \w+/, 'objectiveMetricName: error'),
+  }),
   'modes-chosen': remedies([experiment()], {
     'set istio.mode': withConfig([experiment()], WRAP),
     'annotate the object': [annotated({ 'katib-hydrate.dev/collector': 'webhook' })],
