@@ -97,6 +97,7 @@ test('check finds the faulty examples, and faults no other', () => {
     warningsOf(`${install}${text}`),
   ]);
   assert.equal(Object.fromEntries(faults.filter(([, codes]) => codes.length > 0)), {
+    'hp-tuning_hyperband.yaml': ['hyperband-stops-short'],
     'hp-tuning_simple-pbt.yaml': ['trial-counts'],
     // Its skip_connection has no parameters, which the service's validate_operations refuses.
     'nas_darts-gpu.yaml': ['suggestion-refused'],
