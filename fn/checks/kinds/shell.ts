@@ -24,7 +24,7 @@ export const imagesWithoutShell: Check = function* ({ trials }) {
     );
     for (const pod of plan.pods) {
       const image = imageOf(pod);
-      const isWrappedByKatib = isCollected(pod) && pod.reporter === 'other';
+      const isWrappedByKatib = isCollected(pod) && pod.reporter !== 'ours';
       const isWrapped = pod.wrapper !== undefined || isWrappedByKatib;
       if (!isWrapped || !pod.trainer || settled.has(image)) continue;
       settled.add(image);

@@ -33,6 +33,7 @@ test('an image whose name says that it has no shell fails a check, whoever wraps
   for (const image of ['gcr.io/distroless/cc', 'fit:1-distroless', 'runtime:9.0-noble-chiseled']) {
     assert.equal(said(of(image)), ['warning']);
     assert.equal(said(of(image), { ...WEBHOOK, istio: { mode: 'disabled' } }), ['warning']);
+    assert.equal(said(of(image), { admissionPolicy: 'v1' }), ['warning']);
     assert.equal(said(of(image, pushes), WRAP), ['warning']);
     assert.equal(said(of(image, pushes)), []);
   }
