@@ -20,6 +20,9 @@ const NOT_OF_A_POD = {
   'live-experiment-changed': 'It is about a name that is taken in the cluster.',
 };
 
+/** A way that only turns the cures down is a suppression, which the law allows. */
+const DECLINES = { 'own-collector-hangs': 'set it to true' };
+
 const PREFIX = 'katib-hydrate.dev/';
 const SHORT_FORMS = { 'istio.mode': `${PREFIX}istio`, 'collector.mode': `${PREFIX}collector` };
 const SCHEMA = JSON.parse(readFileSync(join(ROOT, 'schemas', 'katib-hydrate.schema.json'), 'utf8'));
@@ -61,7 +64,9 @@ function withoutSettings(input) {
 
 /** The cases whose two inputs differ in settings alone. One that is a function shows no input. */
 function casesOfSettings(code) {
-  return casesOf(code).flatMap((pair) => {
+  return casesOf(code).flatMap(([before, after, quote]) => {
+    if (code in DECLINES && quote === DECLINES[code]) return [];
+    const pair = [before, after];
     if (pair.some((input) => typeof input === 'function')) return [];
     const [drawing, remedied] = pair.map((input) => (input.objects ? input : { objects: input }));
     const changed = SETTINGS.filter(

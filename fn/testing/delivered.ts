@@ -2,6 +2,8 @@
 import { configIn, loadConfig } from '../config/load';
 import { Failure } from '../findings/finding';
 import { render } from '../index';
+import { deliversPolicy, policyIn } from '../inventory/policy';
+import { webhookSetup } from '../katib/collector-setup';
 import { katibWebhooks } from '../katib/install';
 import { objectsIn } from '../krm/stream';
 import { previewOf } from '../preview';
@@ -36,7 +38,7 @@ export function deliveredBy({ objects, config = {}, set, keep = NOTHING_LIVE }) 
     }),
   );
   if (outcome instanceof Failure) return undefined;
-  const { inventory } = outcome.run;
+  const { inventory, config: loaded } = outcome.run;
   const trials = inventory.experiments.map((experiment) => {
     const { job, pods = [] } = previewOf(experiment, inventory, configOf({})) ?? {};
     // A preview has no pods for a pipeline, whose collector is then only here.
@@ -45,6 +47,9 @@ export function deliveredBy({ objects, config = {}, set, keep = NOTHING_LIVE }) 
   });
   return {
     trials,
+    // These two also make the pods of Experiments that are not in the input.
+    policy: deliversPolicy(inventory, loaded) && policyIn(inventory, loaded),
+    collectorWaits: webhookSetup('StdOut', inventory).waitAll !== false,
     namespaces: inventory.ofKind('', 'Namespace').map((one) => inventory.labelsOf(one)),
     webhooks: katibWebhooks(inventory).map(({ resource }) => inventory.current(resource).webhooks),
   };

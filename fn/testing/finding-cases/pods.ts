@@ -48,12 +48,12 @@ const reading = (name) => [
   ...container({ envFrom: [{ configMapRef: { name } }] }),
   configMap('data-b5f8g2h6kt', {}, { namespace: 'team' }),
 ];
-const AS_CONTEXT = {
-  namespace: 'team',
-  annotations: { 'config.kubernetes.io/local-config': 'true' },
-};
+const LOCAL = { 'config.kubernetes.io/local-config': 'true' };
 const MIRRORED = container({ image: 'mirror.example/trainer:1' });
 const MIRRORED_COLLECTOR = 'mirror.example/collector:1';
+const MIRRORED_CONFIG = katibConfig({
+  metricsCollectors: [{ kind: 'StdOut', image: MIRRORED_COLLECTOR }],
+});
 const fetching = (securityContext = undefined) => [
   experiment({ pod: { initContainers: [{ name: 'fetch', image: 'a:1', securityContext }] } }),
 ];
@@ -128,12 +128,15 @@ export const POD_CASES = {
   }),
   'pod-reference-stale': remedies(reading('data'), {
     'the final name': reading('data-b5f8g2h6kt'),
-    'as context': [...reading('data'), configMap('data', {}, AS_CONTEXT)],
+    'as context': [
+      ...reading('data'),
+      configMap('data', {}, { namespace: 'team', annotations: LOCAL }),
+    ],
   }),
   'collector-image-public': remedies(MIRRORED, {
     'its katib-config': [
       ...MIRRORED,
-      katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: MIRRORED_COLLECTOR }] }),
+      { ...MIRRORED_CONFIG, metadata: { ...MIRRORED_CONFIG.metadata, annotations: LOCAL } },
     ],
     'collector.registry': withConfig(MIRRORED, { collector: { registry: 'mirror.example' } }),
     'collector.images': withConfig(MIRRORED, {
