@@ -21,6 +21,7 @@ const PRINTING = {
   argocd: 'app',
   'classic-sidecar': 'manifests',
   'hashed-names': 'manifests',
+  policy: 'manifests',
   teams: 'manifests',
 };
 
@@ -73,16 +74,7 @@ test('no example goes untested', () => {
   // Those that need more than Node are run in tools/.
   assert.equal(
     readdirSync(EXAMPLES).sort(),
-    [
-      ...Object.keys(PRINTING),
-      'config-sync',
-      'ci',
-      'helm',
-      'kpt',
-      'kustomize',
-      'policy',
-      'sdk',
-    ].sort(),
+    [...Object.keys(PRINTING), 'config-sync', 'ci', 'helm', 'kpt', 'kustomize', 'sdk'].sort(),
   );
 });
 

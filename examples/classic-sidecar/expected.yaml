@@ -14,7 +14,7 @@ metadata:
   name: dropout
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","g056qc"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"lyhdyf","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["new","2/annotations"],["add","0/proxy.istio.io~1config","1o5u4yx"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/command/2"],["add","3/command/2","z6ytga"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","10vilbr"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -127,7 +127,8 @@ spec:
 
                       # Open a pipe for the command's pid and exit code.
                       pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                      exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                      exec 5<"/proc/$pipe_keeper/fd/5"
+                      exec 6>"/proc/$pipe_keeper/fd/5"
                       kill -KILL "$pipe_keeper"
 
                       # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -146,21 +147,16 @@ spec:
                             )
                             echo $? >&6
                           )
-                          exit
+                          exit # Never reached. It keeps the shell from running both subshells as one.
                         )
+                        exec 6>&-
                       } 7>&2 2>/dev/null
-                      exec 6>&-
                       read -r trainer <&5
 
                       # Pass signals on to it, and wait for its end.
-                      pass_on() {
-                        waiting=1
-                        case $1 in TERM | INT) told=1 ;; esac
-                        kill -"$1" "$trainer" 2>/dev/null
-                      }
                       (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
-                      reader=$! waiting=1 told=
-                      for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                      reader=$! waiting=1
+                      for signal in HUP INT QUIT TERM USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                       while [ -n "$waiting" ]; do # A signal ends the wait early.
                         waiting=
                         wait "$reader"

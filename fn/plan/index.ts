@@ -8,14 +8,14 @@ import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib
 import type { Resource } from '../krm/resource';
 import type { Kept } from '../memory/kept';
 import type { Recall } from '../memory/recall';
-import { at, freeName, listAt, stringAt } from '../text/json';
+import { at, freeName, listAt, mapAt, stringAt } from '../text/json';
 import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
 import { type JobKind, jobKindOf } from '../workloads/job-kinds';
 import { findTemplates, soleOwner, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
 import { isQueued } from './collector/resources';
 import { experimentLabels, primaryLabelsFor } from './sibling-pods';
-import type { TrialName, TrialPlan } from './plan';
+import type { PodPlan, TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { stockPodsOf } from './stock-pod';
 
@@ -79,7 +79,29 @@ function planTrial(
   const context = { template, inventory, modes, setup, trialName, config, policy, pods };
   const planned = pods.map((pod) => planPod(pod, context));
   const [labels, primaryLabels] = [experimentLabels(planned, context), primaryLabelsFor(context)];
-  return { modes, obstacles, trialName, labels, primaryLabels, pods: planned };
+  const blamed = containerToBlame(template, planned);
+  return { modes, obstacles, trialName, labels, primaryLabels, blamed, pods: planned };
+}
+
+/**
+ * Katib deletes a failed trial's pod, and keeps only its Job's message. A failure policy puts the exit
+ * code there in place of "backoff limit". It also ends retries, so it serves only a Job that has none.
+ */
+function containerToBlame(
+  { reader, path }: TrialTemplate,
+  [plan]: readonly PodPlan[],
+): string | undefined {
+  const job = reader.map(path);
+  const spec = mapAt(job, 'spec');
+  const hasNoRetries =
+    job.apiVersion === 'batch/v1' &&
+    spec.backoffLimit === 0 &&
+    plan?.pod.restartPolicy === 'Never' &&
+    ['podFailurePolicy', 'backoffLimitPerIndex', 'podReplacementPolicy'].every(
+      (field) => !(field in spec),
+    );
+  // A sidecar shows that the cluster is new enough for the field.
+  return hasNoRetries && plan.collector?.handover.isSidecar ? plan.trainer?.name : undefined;
 }
 
 function trialNameIn({ resource, reader, path }: TrialTemplate): TrialName {

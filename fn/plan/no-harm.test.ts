@@ -107,6 +107,20 @@ test("the collector asks for none of what the pod's own resources share out", ()
   });
 });
 
+test("a Job with no retries names its trainer's exit code, and any other keeps its retries", () => {
+  const policyOf = (parts, config = {}) =>
+    hydrated([experiment(parts)], config).at(-1).spec.trialTemplate.trialSpec.spec.podFailurePolicy;
+  const jobSpec = { backoffLimit: 0 };
+  const onExitCodes = { containerName: 'trainer', operator: 'NotIn', values: [0] };
+  assert.equal(policyOf({ jobSpec }), { rules: [{ action: 'FailJob', onExitCodes }] });
+  const own = { rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget' }] }] };
+  assert.equal(policyOf({ jobSpec: { ...jobSpec, podFailurePolicy: own } }), own);
+  assert.is(policyOf({}), undefined);
+  assert.is(policyOf({ jobSpec, pod: { restartPolicy: 'OnFailure' } }), undefined);
+  assert.is(policyOf({ jobSpec }, { collector: { mode: 'container' } }), undefined);
+  assert.is(policyOf({ jobSpec }, { admissionPolicy: 'v1' }), undefined);
+});
+
 test("all tries of a RayJob's submitter have failed before KubeRay calls the job Complete", () => {
   for (const backoffLimit of [undefined, 0, 1, 3]) {
     const spec = { submitterPodTemplate: podTemplate(), submitterConfig: { backoffLimit } };

@@ -21,6 +21,8 @@ export interface TrialPlan {
   labels: JsonMap;
   /** The primaryPodLabels to write, where the user's miss the pod that reports, or also pick one that never ends. */
   primaryLabels: JsonMap | undefined;
+  /** The container whose exit code the Job is to give as the cause of its failure. */
+  blamed: string | undefined;
   pods: PodPlan[];
 }
 

@@ -16,11 +16,16 @@ export const PIPE_REDIRECT = ` 1>${STATE_FOLDER}/.handover.${OUTPUT.pipe} 2>&1 `
 /** Katib's own collector waits this long for a trainer that it has stopped. */
 const SECONDS_TO_STOP = 60;
 
-const COMMANDS: Lines = part(
-  "commands PID lists what Katib's shell is running, since it passes no signal on. It lists none",
-  '# if a command has taken the place of that shell.',
-  'commands() {',
-  `  case $(cat "/proc/$1/cmdline") in *'${KATIB_MARKER}'*) children_of "$1" ;; esac`,
+const SIGNALLING: Lines = part(
+  "Katib's shell passes no signal on. signal_commands SIGNAL sends one to whatever that shell is",
+  '# running, and fails if there is nothing, or if a command has taken the place of that shell.',
+  'signal_commands() {',
+  indented([
+    `case $(cat "/proc/$trainer/cmdline") in *'${KATIB_MARKER}'*) ;; *) return 1 ;; esac`,
+    'child=',
+    'for child in $(children_of "$trainer"); do kill -"$1" "$child"; done',
+    '[ -n "$child" ]',
+  ]),
   '} 2>/dev/null',
 );
 
@@ -32,10 +37,11 @@ const STOP_ON_REQUEST: Lines = part(
     indented([
       `until [ -e ${state('stop')} ]; do sleep 0.5; done`,
       'echo early-stopped >"$metrics_folder/$trainer.pid"',
-      'running=$(commands "$trainer")',
-      'if [ -n "$running" ]; then kill $running; else kill "$trainer"; fi',
+      'signal_commands TERM || kill "$trainer"',
       `sleep ${SECONDS_TO_STOP}`,
-      'kill -KILL "$trainer" $(commands "$trainer")',
+      'kill -STOP "$trainer" # So that it starts no further command.',
+      'signal_commands KILL',
+      'kill -KILL "$trainer"',
     ]),
     '} >/dev/null 2>&1 3>&- &',
     'stopper=$!',
@@ -57,11 +63,11 @@ export const WRAPPER_SCRIPT = script([
     ifThen('"$collects_output"', copyOutput(OUTPUT, 3)),
   ),
   CHILDREN_OF,
-  COMMANDS,
+  SIGNALLING,
   // With the trap, Katib's shell outlasts the command that it waits for, and starts no other.
-  startTrainer(`"$1" -c "trap 'exit 143' TERM; $3"`, '3>&-'),
+  startTrainer(`"$1" -c "${EXIT_ON_SIGNAL}; $3"`, '3>&-'),
   STOP_ON_REQUEST,
-  awaitTrainer('"$trainer" $(commands "$trainer")'),
+  awaitTrainer({ notesStop: true, passOn: 'kill -$signal $trainer; signal_commands $signal' }),
   part(
     'A trial that was stopped early has metrics to report, however its command ended.',
     '"$has_stop_rules" && kill -KILL "$stopper" 2>/dev/null',
@@ -69,7 +75,7 @@ export const WRAPPER_SCRIPT = script([
   ),
   exitUnlessTrained(true),
   askForReport({
-    timeoutSeconds: '$report_seconds',
+    timeoutSeconds: 'report_seconds',
     preparation: [ifThen('"$collects_output"', END_OUTPUT)],
     whileWaiting: ['check_output'],
   }),

@@ -24,7 +24,7 @@ export function dropOwnShell(invocation: Invocation): string | false {
 export function plainRun(command: string, { markerFolders }: WrapperPlan): Lines {
   return [
     startTrainer(command),
-    awaitTrainer(),
+    awaitTrainer({ notesStop: false }),
     markerFolders.length > 0 &&
       part(
         'A Custom collector takes this shell for the trainer, and looks for the marker under its pid.',

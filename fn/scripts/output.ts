@@ -22,7 +22,7 @@ export function copyOutput(copy: Copy, descriptor: number, onward = ''): Lines {
   const branch = state(`${copy.pipe}-copy`);
   const tee = `tee ${branch} <${pipe}${onward && ` ${onward}`}`;
   return [
-    `mkfifo ${pipe} ${branch} && true >${copy.file} || cannot_write`,
+    `{ mkfifo ${pipe} ${branch} && true >${copy.file}; } || cannot_write`,
     `{ (trap '' ${SIGNALS}; exec cat <${branch}) & } >>${copy.file}`,
     `${copierOf(copy)}=$!`,
     `(trap '' ${SIGNALS}; ${tee}; kill -PIPE "$wrapper_pid" 2>/dev/null) &`,

@@ -14,6 +14,9 @@ export const COLLECTOR_TITLE = 'katib-hydrate collector';
 
 export const NOT_STORED = 'katib-hydrate: the metrics were not stored';
 
+/** The wrapper's exit code for that, which outlasts the pod in events and conditions. It is EX_IOERR of sysexits.h. */
+export const NOT_STORED_CODE = 74;
+
 /** Above the kernel's highest, so no real process has it. */
 export const MADE_UP_PID = 4_194_305;
 

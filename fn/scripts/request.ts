@@ -1,5 +1,5 @@
 /** The wrapper's side of the handover: it asks for the report, and ends as the answer says. */
-import { leaveWord, NOT_STORED, state } from './protocol';
+import { leaveWord, NOT_STORED, NOT_STORED_CODE, state } from './protocol';
 import { ifThen, indented, type Lines, part } from './shell';
 import { EXIT_ON_SIGNAL } from './supervision';
 
@@ -10,7 +10,7 @@ export function failures(messageFile: string): Lines {
     'not_stored() {',
     `  printf '${NOT_STORED}: %s\\n' "$1" | tee ${messageFile}`,
     `  ${leaveWord('failed')}`,
-    '  exit $((code == 0 ? 1 : code))',
+    `  exit $((code == 0 ? ${NOT_STORED_CODE} : code))`,
     '}',
     'cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }',
   );
@@ -41,7 +41,7 @@ export function exitUnlessTrained(isOutputCopied: boolean): Lines {
 }
 
 interface Request {
-  /** A number, or a variable with its dollar sign. */
+  /** A number, or the name of a variable. */
   timeoutSeconds: number | string;
   /** What has to be in place before the collector starts. */
   preparation: Lines;
@@ -50,6 +50,7 @@ interface Request {
 }
 
 export function askForReport({ timeoutSeconds, preparation, whileWaiting }: Request): Lines {
+  const shown = typeof timeoutSeconds === 'number' ? timeoutSeconds : `$${timeoutSeconds}`;
   return part(
     'Ask the collector to report, and succeed only once it has.',
     EXIT_ON_SIGNAL,
@@ -61,7 +62,7 @@ export function askForReport({ timeoutSeconds, preparation, whileWaiting }: Requ
     'done',
     `[ -e ${state('reported')} ] && exit 0`,
     `why=$(cat ${state('error')} 2>/dev/null)`,
-    `[ -n "$why" ] || why="no answer from the collector in ${timeoutSeconds} s"`,
+    `[ -n "$why" ] || why="no answer from the collector in ${shown} s"`,
     'not_stored "$why"',
   );
 }

@@ -16,7 +16,8 @@ export function startTrainer(command: string, redirections = ''): Lines {
     part(
       "Open a pipe for the command's pid and exit code.",
       'pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })',
-      'exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"',
+      'exec 5<"/proc/$pipe_keeper/fd/5"',
+      'exec 6>"/proc/$pipe_keeper/fd/5"',
       'kill -KILL "$pipe_keeper"',
     ),
     part(
@@ -42,32 +43,36 @@ export function startTrainer(command: string, redirections = ''): Lines {
             'echo $? >&6',
           ]),
           ')',
-          'exit',
+          'exit # Never reached. It keeps the shell from running both subshells as one.',
         ]),
         ')',
+        // Without a command here, dash would say "Killed" after the redirection has ended.
+        'exec 6>&-',
       ]),
       '} 7>&2 2>/dev/null',
-      'exec 6>&-',
       'read -r trainer <&5',
     ),
   ];
 }
 
-/**
- * Waits for the trainer, and leaves its exit code in `code`. `told` is not empty if the pod was told to
- * stop. `targets` are the pids that get each signal.
- */
-export function awaitTrainer(targets = '"$trainer"'): Lines {
+interface Waiting {
+  /** Leave `told` not empty if the pod was told to stop. */
+  notesStop: boolean;
+  /** Passes on the signal that `$signal` names. */
+  passOn?: string;
+}
+
+/** Waits for the trainer, and leaves its exit code in `code`. */
+export function awaitTrainer({ notesStop, passOn = 'kill -$signal $trainer' }: Waiting): Lines {
+  const trap = (signals: string, notes: string) =>
+    `for signal in ${signals}; do trap "${notes}; ${passOn} 2>/dev/null" $signal; done`;
   return part(
     'Pass signals on to it, and wait for its end.',
-    'pass_on() {',
-    '  waiting=1',
-    '  case $1 in TERM | INT) told=1 ;; esac',
-    `  kill -"$1" ${targets} 2>/dev/null`,
-    '}',
     `(trap '' ${SIGNALS}; read -r code <&5 || code=137; exit "$code") &`,
-    'reader=$! waiting=1 told=',
-    `for signal in ${SIGNALS}; do trap "pass_on $signal" $signal; done`,
+    `reader=$! waiting=1${notesStop ? ' told=' : ''}`,
+    notesStop
+      ? [trap('TERM INT', 'waiting=1 told=1'), trap('HUP QUIT USR1 USR2', 'waiting=1')]
+      : trap(SIGNALS, 'waiting=1'),
     'while [ -n "$waiting" ]; do # A signal ends the wait early.',
     indented(['waiting=', 'wait "$reader"', 'code=$?']),
     'done',

@@ -48,7 +48,7 @@ export function trainerScript(wrapper: WrapperPlan): string {
     isOutput && copies(wrapper, handover),
     dropOwnShell(invocation),
     training(wrapper, isOutput),
-    awaitTrainer(),
+    awaitTrainer({ notesStop: true }),
     exitUnlessTrained(isOutput),
     report(handover),
   ]);

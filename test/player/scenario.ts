@@ -7,6 +7,8 @@ export interface Verdict {
    * it stays so after its trainer has ended. Several trials give their distinct ones: `A, B`.
    */
   trial: string | RegExp;
+  /** The message of its last condition. */
+  cause?: RegExp;
   /** The last trial's job: Succeeded, Failed or Running. */
   job?: string | RegExp;
   /** Its observation: each metric's value, or `MIN..MAX`. One that equals the parameter is `rate`. */

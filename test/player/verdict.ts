@@ -34,6 +34,7 @@ async function verdictOf(run, expected) {
   const args = Buffer.from(starts.at(-1)?.detail ?? '', 'base64').toString();
   return {
     trial: [...new Set(trials.map(conditionOf))].join(', '),
+    cause: trials.at(-1).status?.conditions?.at(-1).message,
     job: run.jobCondition,
     metrics: metricsOf(trials.at(-1)),
     observed: trials.filter((trial) => Object.keys(metricsOf(trial)).length > 0).length,

@@ -26,7 +26,7 @@ const STOPS = {
 const IS_STOPPED = { trial: 'Succeeded, EarlyStopped', metrics: { accuracy: '0.125..0.25' } };
 const CLASSIC_IN_PLACE = { metadata: CLASSIC, pod: { restartPolicy: 'OnFailure' } };
 
-/** A title, the settings of that release, the scenario and its verdict. */
+/** A title, the settings of that release, the scenario, its verdict, and where a version's differs. */
 const SWEEPS = [
   ...['native', 'container', 'webhook'].flatMap((mode) => {
     const verdict = { ...SUCCEEDS, collector: mode === 'webhook' ? 'policy' : mode };
@@ -59,8 +59,13 @@ const SWEEPS = [
     ['collector.mode=webhook'],
     { experiment: experiment({ container: TWO_STEPS }) },
     SUCCEEDS,
+    // That release collected the output of both steps.
+    { '0.2.0': { metrics: { accuracy: '0.75..0.99' } } },
   ],
 ];
+
+const versionOf = (executable) =>
+  execFileSync(process.execPath, [executable, '--version'], { encoding: 'utf8' }).trim();
 
 const renderedBy = (executable, settings) => (objects) => {
   const flags = settings.flatMap((setting) => ['--set', setting]);
@@ -75,12 +80,12 @@ export async function releases(player) {
   if (EXECUTABLES.length === 0) console.log(`not run: ${RELEASES}: set KATIB_HYDRATE_RELEASES`);
   const runs = EXECUTABLES.flatMap((executable) =>
     [true, false].flatMap((waits) =>
-      SWEEPS.map(([title, settings, scenario, verdict]) => ({
+      SWEEPS.map(([title, settings, scenario, verdict, differences]) => ({
         title: `${RELEASES}: ${basename(executable)}, for waitAllProcesses ${waits}: ${title} [policy]`,
         scenario: {
           ...scenario,
           storedBy: renderedBy(executable, [...settings, `collector.waitAllProcesses=${waits}`]),
-          verdicts: { policy: verdict },
+          verdicts: { policy: { ...verdict, ...differences?.[versionOf(executable)] } },
         },
         variant: 'policy',
       })),

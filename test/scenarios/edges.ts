@@ -32,6 +32,18 @@ export const scenarios: Scenarios = {
     verdicts: { unmeshed: FAILS, hydrated: { ...FAILS, message: /output was lost/ } },
   },
 
+  "the Trial's own message tells lost metrics from failed training": {
+    experiment: experiment(),
+    training: `echo ${METRIC}; pause; rm -f /var/log/katib/*`,
+    mesh: false,
+    beyondPolicy: 'a mode',
+    only: 'real',
+    verdicts: {
+      unmeshed: { ...FAILS, cause: /backoff limit/ },
+      hydrated: { ...FAILS, cause: /Container trainer .* failed with exit code 74/ },
+    },
+  },
+
   'a trainer that fills the volume': {
     experiment: experiment({
       spec: collecting('File', { path: FILE, kind: 'File' }),

@@ -39,8 +39,11 @@ const RAY_IMAGE = process.env.KATIB_HYDRATE_RAY_IMAGE ?? 'rayproject/ray:2.49.2'
 const TRAIN_PY = `import ray
 print(ray.get(ray.remote(lambda: "${METRIC}").remote()))`;
 /** As docs/distributed.md has it. */
-const SUBMIT =
-  'ray job submit --address=http://$RAY_DASHBOARD_ADDRESS --submission-id=$RAY_JOB_SUBMISSION_ID -- python train.py';
+const SUBMIT = [
+  'export RAY_ADDRESS=http://$RAY_DASHBOARD_ADDRESS id=$RAY_JOB_SUBMISSION_ID',
+  'ray job status $id || ray job submit --no-wait --submission-id=$id -- python train.py',
+  'ray job logs --follow $id',
+].join('; ');
 
 function rayJob(code) {
   const node = (cpus) => ({
@@ -118,6 +121,13 @@ export const scenarios: Scenarios = {
   'a RayJob': {
     ...rayJob(TRAIN_PY),
     verdicts: { hydrated: { ...SUCCEEDS, trainings: 0, collector: 'container' } },
+  },
+
+  // Under strict mTLS its workers need the bypass, which takes a render.
+  'a RayJob in a permissive mesh': {
+    ...rayJob(TRAIN_PY),
+    companions: rayJob(TRAIN_PY).companions.filter((object) => object !== STRICT_MTLS),
+    verdicts: { policy: { ...SUCCEEDS, trainings: 0, collector: 'policy' } },
   },
 
   'a RayJob whose training fails': {

@@ -82,7 +82,7 @@ for (const [way, containersOf] of Object.entries({ template: ofTemplate, policy:
   for (const [signal, own, expected] of [
     ['TERM', 0, 143],
     ['TERM', 9, way === 'policy' ? 143 : 9],
-    ['INT', 0, way === 'policy' ? 130 : 143],
+    ['INT', 0, 143],
   ]) {
     check(
       `a trainer that exits ${own} on ${signal} ends as ${expected}, unreported`,
@@ -155,7 +155,7 @@ for (const [way, containersOf] of Object.entries({ template: ofTemplate, policy:
         if (answer) pod.collector();
         const trainer = pod.trainer();
         const message = `${NOT_STORED}${answer ?? 'no answer from the collector in 1 s'}\n`;
-        assert.equal([await trainer.code, pod.message], [1, message]);
+        assert.equal([await trainer.code, pod.message], [74, message]);
         await until(() => trainer.log.includes(message));
       },
       within(seconds),
@@ -171,7 +171,7 @@ for (const [way, containersOf] of Object.entries({ template: ofTemplate, policy:
       script,
       async (pod) => {
         pod.collector();
-        assert.equal([await pod.trainer().code, pod.has('stored')], [1, false]);
+        assert.equal([await pod.trainer().code, pod.has('stored')], [74, false]);
         assert.match(pod.message, 'output was lost');
       },
     );
@@ -182,7 +182,7 @@ for (const [way, containersOf] of Object.entries({ template: ofTemplate, policy:
     `trap '' PIPE; until [ -e never ]; do echo loss=1 >/dev/stdout; sleep 0.05; done`,
     async (pod) => {
       pod.addProgram('cat', 'head -n 1; exit 1');
-      assert.is(await pod.trainer().code, 1);
+      assert.is(await pod.trainer().code, 74);
       assert.match(pod.message, 'output was lost');
     },
   );
@@ -192,7 +192,7 @@ for (const [way, containersOf] of Object.entries({ template: ofTemplate, policy:
     ': >trained',
     async (pod) => {
       pod.addProgram('mkfifo', 'exit 1');
-      assert.equal([await pod.trainer().code, pod.has('trained')], [1, false]);
+      assert.equal([await pod.trainer().code, pod.has('trained')], [74, false]);
       assert.match(pod.message, 'its volume may be full');
     },
   );

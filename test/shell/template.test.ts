@@ -83,7 +83,7 @@ test('if it is killed itself, the trial fails as soon as training ends', () =>
       await sleep(2000);
       await kill(collecting);
       pod.write('go');
-      assert.is(await trainer.code, 1);
+      assert.is(await trainer.code, 74);
       assert.match(pod.message, 'the collector has died');
     },
   ));
@@ -91,7 +91,7 @@ test('if it is killed itself, the trial fails as soon as training ends', () =>
 test('once it has given up on the trainer, that does not train in vain', () =>
   inEachShell(ofTemplate(': >trained', IN_CONTAINER), async (pod) => {
     assert.is(await pod.collector(HASTY).code, 1);
-    assert.equal([await pod.trainer().code, pod.has('trained')], [1, false]);
+    assert.equal([await pod.trainer().code, pod.has('trained')], [74, false]);
     assert.match(pod.message, 'left before the trainer started');
   }));
 
@@ -107,7 +107,7 @@ test('a slow start costs a sidecar one clean restart, and the trial nothing', ()
 test('a collector that does not come back is no sidecar, and the wrapper names the mode that needs none', () =>
   inEachShell(ofTemplate(': >trained'), async (pod) => {
     await pod.collector(HASTY).code;
-    assert.equal([await pod.trainer(HASTY).code, pod.has('trained')], [1, false]);
+    assert.equal([await pod.trainer(HASTY).code, pod.has('trained')], [74, false]);
     assert.match(pod.message, 'collector.mode: container');
   }));
 

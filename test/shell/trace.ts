@@ -7,7 +7,7 @@ const FOLDER = process.env.SHELL_TRACE;
 const IS_SCRIPT = /^# katib-hydrate (?:wrapper|collector)/;
 /** Lines that only give a script its shape. */
 const RUNS_NOTHING =
-  /^(?:$|#|(?:else|fi|done|esac|[(){}])(?: [^;]*)?$|\w+\(\) \{$|case .* in$|\S.*\) ;;$)/;
+  /^(?:$|#|exit # Never reached|(?:else|fi|done|esac|[(){}])(?: [^;]*)?$|\w+\(\) \{$|case .* in$|\S.*\) ;;$)/;
 
 /** A word of a command, adapted, and with tracing turned on in its first line if it is a script of ours. */
 export function traced(word, adapt) {
@@ -26,6 +26,8 @@ export function coverageIn(folder) {
     // A program in quotes is one word of the line before.
     const lines = text
       .replace(/(?<=-e?c ')(?:if True:)?\n[^']*'.*/g, (program) => program.replace(/.+/g, ''))
+      // A test's database manager has another port each time.
+      .replace(/:[0-9A-F]{4} /g, ':PORT ')
       .split('\n')
       .map((line) => line.trim());
     for (const line of lines.filter((one) => !RUNS_NOTHING.test(one))) all.add(line);

@@ -7,11 +7,17 @@ import { PodEditor } from './pod-editor';
 /** Gives each pod of each trial what its plan says that it needs. */
 export const hydrateTrials: Transform = function* ({ trials }) {
   for (const trial of trials) {
-    const [{ labels, primaryLabels, pods }, { resource, owners }] = [trial.plan, trial.template];
+    const { labels, primaryLabels, blamed, pods } = trial.plan;
+    const { resource, owners, path } = trial.template;
     for (const [key, value] of Object.entries(labels))
       yield setting(resource, ['metadata', 'labels', key], value);
     if (primaryLabels && owners[0])
       yield setting(resource, [...owners[0].optionsPath, 'primaryPodLabels'], primaryLabels);
+    if (blamed !== undefined) {
+      const onExitCodes = { containerName: blamed, operator: 'NotIn', values: [0] };
+      const rules = [{ action: 'FailJob', onExitCodes }];
+      yield setting(resource, [...path, 'spec', 'podFailurePolicy'], { rules });
+    }
     for (const plan of pods)
       yield { resource, edit: (editor) => hydratePod(new PodEditor(editor, trial, plan)) };
   }

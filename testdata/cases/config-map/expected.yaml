@@ -5,7 +5,7 @@ metadata:
   name: prod-templates
   namespace: kubeflow
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","ultdpa"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/data/job.yaml/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","2xi5xa"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","vt92j1"],["add","1/3","1pbubo6"]]}'
 data:
   notes.txt: left alone
   job.yaml: |-
@@ -90,7 +90,8 @@ data:
 
                     # Open a pipe for the command's pid and exit code.
                     pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                    exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                    exec 5<"/proc/$pipe_keeper/fd/5"
+                    exec 6>"/proc/$pipe_keeper/fd/5"
                     kill -KILL "$pipe_keeper"
 
                     # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -109,21 +110,16 @@ data:
                           )
                           echo $? >&6
                         )
-                        exit
+                        exit # Never reached. It keeps the shell from running both subshells as one.
                       )
+                      exec 6>&-
                     } 7>&2 2>/dev/null
-                    exec 6>&-
                     read -r trainer <&5
 
                     # Pass signals on to it, and wait for its end.
-                    pass_on() {
-                      waiting=1
-                      case $1 in TERM | INT) told=1 ;; esac
-                      kill -"$1" "$trainer" 2>/dev/null
-                    }
                     (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
-                    reader=$! waiting=1 told=
-                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                    reader=$! waiting=1
+                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                     while [ -n "$waiting" ]; do # A signal ends the wait early.
                       waiting=
                       wait "$reader"

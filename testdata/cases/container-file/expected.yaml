@@ -23,7 +23,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","zwp46c"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ek02p1"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"11aiyw5","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","usrvms","File"],["add","1/customCollector","zwp46c"],["set","2/source/fileSystemPath/kind","rvmji","File"],["set","1/path","1mcy863","/out/metrics.json"],["new","4/trialTemplate/trialSpec/spec/template/spec/containers/0:trainer/command"],["add","0/0","c7vr9r"],["add","1/1","vb78tc"],["add","1/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","uifthb"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -158,7 +158,7 @@ spec:
                     not_stored() {
                       printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
                       true >"$handover.failed"
-                      exit $((code == 0 ? 1 : code))
+                      exit $((code == 0 ? 74 : code))
                     }
                     cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
 
@@ -186,7 +186,8 @@ spec:
 
                     # Open a pipe for the command's pid and exit code.
                     pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                    exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                    exec 5<"/proc/$pipe_keeper/fd/5"
+                    exec 6>"/proc/$pipe_keeper/fd/5"
                     kill -KILL "$pipe_keeper"
 
                     # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -205,21 +206,17 @@ spec:
                           )
                           echo $? >&6
                         )
-                        exit
+                        exit # Never reached. It keeps the shell from running both subshells as one.
                       )
+                      exec 6>&-
                     } 7>&2 2>/dev/null
-                    exec 6>&-
                     read -r trainer <&5
 
                     # Pass signals on to it, and wait for its end.
-                    pass_on() {
-                      waiting=1
-                      case $1 in TERM | INT) told=1 ;; esac
-                      kill -"$1" "$trainer" 2>/dev/null
-                    }
                     (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
                     reader=$! waiting=1 told=
-                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                    for signal in TERM INT; do trap "waiting=1 told=1; kill -$signal $trainer 2>/dev/null" $signal; done
+                    for signal in HUP QUIT USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                     while [ -n "$waiting" ]; do # A signal ends the wait early.
                       waiting=
                       wait "$reader"

@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1pkwfie"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1ovwmmo"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"tisunu","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["set","7/metricsCollectorSpec/collector/kind","c8gl9p","TensorFlowEvent"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:suggestion-volume","1l46nsa"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:suggestion-volume","2wq038"],["add","4/volumes/1:metrics-volume","18fnviu"],["add","2/containers/0:trainer/volumeMounts/1:metrics-volume","1ql6wc7"],["new","4/initContainers"],["add","0/0:metrics-collector","1pkwfie"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","f7wlkq"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm:
@@ -148,7 +148,7 @@ spec:
                     not_stored() {\n\
                     \  printf 'katib-hydrate: the metrics were not stored: %s\\n' \"$1\" | tee /dev/termination-log\n\
                     \  true >\"$handover.failed\"\n\
-                    \  exit $((code == 0 ? 1 : code))\n\
+                    \  exit $((code == 0 ? 74 : code))\n\
                     }\n\
                     cannot_write() { not_stored \"cannot write $handover.*; its volume may be full\"; }\n\
                     \n\
@@ -165,7 +165,8 @@ spec:
                     \n\
                     # Open a pipe for the command's pid and exit code.\n\
                     pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })\n\
-                    exec 5<\"/proc/$pipe_keeper/fd/5\" 6>\"/proc/$pipe_keeper/fd/5\"\n\
+                    exec 5<\"/proc/$pipe_keeper/fd/5\"\n\
+                    exec 6>\"/proc/$pipe_keeper/fd/5\"\n\
                     kill -KILL \"$pipe_keeper\"\n\
                     \n\
                     # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the\n\
@@ -184,21 +185,17 @@ spec:
                     \      )\n\
                     \      echo $? >&6\n\
                     \    )\n\
-                    \    exit\n\
+                    \    exit # Never reached. It keeps the shell from running both subshells as one.\n\
                     \  )\n\
+                    \  exec 6>&-\n\
                     } 7>&2 2>/dev/null\n\
-                    exec 6>&-\n\
                     read -r trainer <&5\n\
                     \n\
                     # Pass signals on to it, and wait for its end.\n\
-                    pass_on() {\n\
-                    \  waiting=1\n\
-                    \  case $1 in TERM | INT) told=1 ;; esac\n\
-                    \  kill -\"$1\" \"$trainer\" 2>/dev/null\n\
-                    }\n\
                     (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit \"$code\") &\n\
                     reader=$! waiting=1 told=\n\
-                    for signal in HUP INT QUIT TERM USR1 USR2; do trap \"pass_on $signal\" $signal; done\n\
+                    for signal in TERM INT; do trap \"waiting=1 told=1; kill -$signal $trainer 2>/dev/null\" $signal; done\n\
+                    for signal in HUP QUIT USR1 USR2; do trap \"waiting=1; kill -$signal $trainer 2>/dev/null\" $signal; done\n\
                     while [ -n \"$waiting\" ]; do # A signal ends the wait early.\n\
                     \  waiting=\n\
                     \  wait \"$reader\"\n\

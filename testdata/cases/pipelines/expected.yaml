@@ -4,7 +4,7 @@ metadata:
   name: tekton
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","18clzqv"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","f034o3"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","18clzqv"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1qsa73i"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -160,7 +160,7 @@ spec:
                         not_stored() {
                           printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
                           true >"$handover.failed"
-                          exit $((code == 0 ? 1 : code))
+                          exit $((code == 0 ? 74 : code))
                         }
                         cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
 
@@ -196,7 +196,7 @@ spec:
                         read -r wrapper_pid _ </proc/self/stat
 
                         # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
-                        mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
+                        { mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log; } || cannot_write
                         { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
                         output_copier=$!
                         (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
@@ -204,7 +204,8 @@ spec:
 
                         # Open a pipe for the command's pid and exit code.
                         pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                        exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                        exec 5<"/proc/$pipe_keeper/fd/5"
+                        exec 6>"/proc/$pipe_keeper/fd/5"
                         kill -KILL "$pipe_keeper"
 
                         # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -223,21 +224,17 @@ spec:
                               )
                               echo $? >&6
                             )
-                            exit
+                            exit # Never reached. It keeps the shell from running both subshells as one.
                           )
+                          exec 6>&-
                         } 7>&2 2>/dev/null
-                        exec 6>&-
                         read -r trainer <&5
 
                         # Pass signals on to it, and wait for its end.
-                        pass_on() {
-                          waiting=1
-                          case $1 in TERM | INT) told=1 ;; esac
-                          kill -"$1" "$trainer" 2>/dev/null
-                        }
                         (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
                         reader=$! waiting=1 told=
-                        for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                        for signal in TERM INT; do trap "waiting=1 told=1; kill -$signal $trainer 2>/dev/null" $signal; done
+                        for signal in HUP QUIT USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                         while [ -n "$waiting" ]; do # A signal ends the wait early.
                           waiting=
                           wait "$reader"

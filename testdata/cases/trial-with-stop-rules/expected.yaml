@@ -34,7 +34,7 @@ metadata:
   labels:
     katib.kubeflow.org/experiment: tune
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","ahg42o"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"changes":[["new","0/spec/runSpec/spec/template/metadata"],["new","0/labels"],["add","0/sidecar.istio.io~1inject","1by65wu"],["add","1/istio.io~1dataplane-mode","cq428b"],["add","3/spec/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1nd61jv"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss, additionalMetricNames: [time]}
   earlyStoppingRules:
@@ -89,7 +89,8 @@ spec:
 
                     # Open a pipe for the command's pid and exit code.
                     pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                    exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                    exec 5<"/proc/$pipe_keeper/fd/5"
+                    exec 6>"/proc/$pipe_keeper/fd/5"
                     kill -KILL "$pipe_keeper"
 
                     # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -108,21 +109,16 @@ spec:
                           )
                           echo $? >&6
                         )
-                        exit
+                        exit # Never reached. It keeps the shell from running both subshells as one.
                       )
+                      exec 6>&-
                     } 7>&2 2>/dev/null
-                    exec 6>&-
                     read -r trainer <&5
 
                     # Pass signals on to it, and wait for its end.
-                    pass_on() {
-                      waiting=1
-                      case $1 in TERM | INT) told=1 ;; esac
-                      kill -"$1" "$trainer" 2>/dev/null
-                    }
                     (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
-                    reader=$! waiting=1 told=
-                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                    reader=$! waiting=1
+                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                     while [ -n "$waiting" ]; do # A signal ends the wait early.
                       waiting=
                       wait "$reader"

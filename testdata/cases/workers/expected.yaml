@@ -57,7 +57,7 @@ metadata:
   name: launched
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","c1t1z1"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","xoyade"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"16mlcdp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/runtimePatches"],["add","0/0:katib-hydrate.dev~1launcher","uzm8vv"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:launcher/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","ijd7uw"],["new","16/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","c1t1z1"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/trainer/command"],["add","0/0","uti6gi"],["add","1/1","c7vr9r"],["new","2/args"],["add","0/0","vb78tc"],["add","2/env/1:KATIB_HYDRATE_LABEL_0","1qrmh32"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","15qri1l"],["add","1/3","1pbubo6"],["add","3/runtimePatches/1:katib-hydrate.dev~1dataset-initializer","e3gbu7"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:dataset-initializer/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["add","12/2:katib-hydrate.dev~1node","1oyvp9j"],["new","0/trainingRuntimeSpec/template/spec/replicatedJobs/0:node/template"],["new","0/spec"],["new","0/template"],["new","0/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1includeInboundPorts","1yz14zp"],["add","1/traffic.sidecar.istio.io~1excludeOutboundIPRanges","10nyxzz"]]}'
 spec:
   objective: { type: minimize, objectiveMetricName: loss }
   algorithm: { algorithmName: random }
@@ -177,7 +177,7 @@ spec:
               not_stored() {
                 printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
                 true >"$handover.failed"
-                exit $((code == 0 ? 1 : code))
+                exit $((code == 0 ? 74 : code))
               }
               cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
 
@@ -195,7 +195,7 @@ spec:
               read -r wrapper_pid _ </proc/self/stat
 
               # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
-              mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
+              { mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log; } || cannot_write
               { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
               output_copier=$!
               (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
@@ -203,7 +203,8 @@ spec:
 
               # Open a pipe for the command's pid and exit code.
               pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-              exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+              exec 5<"/proc/$pipe_keeper/fd/5"
+              exec 6>"/proc/$pipe_keeper/fd/5"
               kill -KILL "$pipe_keeper"
 
               # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -222,21 +223,17 @@ spec:
                     )
                     echo $? >&6
                   )
-                  exit
+                  exit # Never reached. It keeps the shell from running both subshells as one.
                 )
+                exec 6>&-
               } 7>&2 2>/dev/null
-              exec 6>&-
               read -r trainer <&5
 
               # Pass signals on to it, and wait for its end.
-              pass_on() {
-                waiting=1
-                case $1 in TERM | INT) told=1 ;; esac
-                kill -"$1" "$trainer" 2>/dev/null
-              }
               (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
               reader=$! waiting=1 told=
-              for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+              for signal in TERM INT; do trap "waiting=1 told=1; kill -$signal $trainer 2>/dev/null" $signal; done
+              for signal in HUP QUIT USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
               while [ -n "$waiting" ]; do # A signal ends the wait early.
                 waiting=
                 wait "$reader"

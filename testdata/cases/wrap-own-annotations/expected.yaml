@@ -4,7 +4,7 @@ metadata:
   name: tune
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","16brbfw"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1kve4x2","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata/labels"],["add","0/sidecar.istio.io~1inject","m39odh"],["drop","2/annotations/sidecar.istio.io~1inject","false"],["add","1/sidecar.istio.io~1nativeSidecar","1by65wu"],["add","1/proxy.istio.io~1config/holdApplicationUntilProxyStarts","lk2v39"],["append","2/traffic.sidecar.istio.io~1excludeOutboundPorts",",6789,6788"],["new","3/spec/containers/0:trainer/env"],["add","0/0:KATIB_HYDRATE_ARG_2","1nn1ggt"],["move","0/value","3/args/0"],["add","3/args/0","z6ytga"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1dlm1fj"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -107,7 +107,8 @@ spec:
                     \n\
                     \  # Open a pipe for the command's pid and exit code.\n\
                     \  pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })\n\
-                    \  exec 5<\"/proc/$pipe_keeper/fd/5\" 6>\"/proc/$pipe_keeper/fd/5\"\n\
+                    \  exec 5<\"/proc/$pipe_keeper/fd/5\"\n\
+                    \  exec 6>\"/proc/$pipe_keeper/fd/5\"\n\
                     \  kill -KILL \"$pipe_keeper\"\n\
                     \n\
                     \  # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the\n\
@@ -126,21 +127,16 @@ spec:
                     \        )\n\
                     \        echo $? >&6\n\
                     \      )\n\
-                    \      exit\n\
+                    \      exit # Never reached. It keeps the shell from running both subshells as one.\n\
                     \    )\n\
+                    \    exec 6>&-\n\
                     \  } 7>&2 2>/dev/null\n\
-                    \  exec 6>&-\n\
                     \  read -r trainer <&5\n\
                     \n\
                     \  # Pass signals on to it, and wait for its end.\n\
-                    \  pass_on() {\n\
-                    \    waiting=1\n\
-                    \    case $1 in TERM | INT) told=1 ;; esac\n\
-                    \    kill -\"$1\" \"$trainer\" 2>/dev/null\n\
-                    \  }\n\
                     \  (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit \"$code\") &\n\
-                    \  reader=$! waiting=1 told=\n\
-                    \  for signal in HUP INT QUIT TERM USR1 USR2; do trap \"pass_on $signal\" $signal; done\n\
+                    \  reader=$! waiting=1\n\
+                    \  for signal in HUP INT QUIT TERM USR1 USR2; do trap \"waiting=1; kill -$signal $trainer 2>/dev/null\" $signal; done\n\
                     \  while [ -n \"$waiting\" ]; do # A signal ends the wait early.\n\
                     \    waiting=\n\
                     \    wait \"$reader\"\n\
