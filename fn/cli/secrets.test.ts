@@ -2,8 +2,10 @@ import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { runOnStream } from '../pipeline';
+import { configText, experiment, hydrated, podOf } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { folderWith } from '../testing/folders';
+import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 import { FORMATS, report } from './report';
 
@@ -33,6 +35,55 @@ test('an error in one gives its line, and none of its text in any format', () =>
     for (const format of FORMATS)
       assert.not.match(report(findings, format, false), /Q|@|`/, password);
   }
+});
+
+/** Ways to write a container's `env`, right and wrong, each with a canary for a value. */
+const ENVS = [
+  ['TOKEN=QQQQ'],
+  'TOKEN=QQQQ',
+  { TOKEN: 'QQQQ' },
+  [{ TOKEN: 'QQQQ' }],
+  [{ 'TOKEN=QQQQ': null }],
+  [{ name: 'TOKEN', value: 987654321 }],
+  [{ name: 'TOKEN', value: ['QQQQ'] }],
+  [{ name: 'TOKEN', valueFrom: 'QQQQ' }],
+  [{ name: 'TOKEN', value: 'QQQQ', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
+  [{ name: 'TOKEN', value: 'QQQQ "\\ $(OTHER) ${trialParameters.lr}' }],
+  [{ value: 'QQQQ' }],
+  [
+    { name: 'TOKEN', value: 'QQQQ' },
+    { name: 'TOKEN', value: 'QQQQ' },
+  ],
+];
+
+function assertHidden(objects, options = {}) {
+  const { findings } = runOnStream([{ name: 'in.yaml', text: toYaml(...objects) }], options);
+  for (const format of FORMATS)
+    assert.not.match(report(findings, format, false), /QQQQ|987654321/, toYaml(...objects));
+  return findings;
+}
+
+test("no variable's value is in a message, wherever its container is", () => {
+  for (const env of ENVS) {
+    const helper = { name: 'helper', image: 'helper:1', env };
+    const metricsCollectorSpec = { collector: { kind: 'Custom', customCollector: helper } };
+    const command = ['train', '$(TOKEN) b'];
+    assertHidden([experiment({ container: { env, command } })]);
+    assertHidden([experiment({ pod: { initContainers: [helper] } })]);
+    assertHidden([experiment({ spec: { metricsCollectorSpec } })]);
+    assertHidden([...objectsIn(configText({ sidecars: { add: [helper] } })), experiment()]);
+  }
+});
+
+test('nor is one in what --force says that it drops', () => {
+  for (const env of ENVS) {
+    const [stored] = hydrated([experiment()]);
+    podOf(stored).spec.initContainers[0].env = env;
+    assert.is(assertHidden([stored], { force: true })[0].code, 'generated-text-dropped');
+  }
+  const [stored] = hydrated([experiment({ container: { env: [{ name: 'a.b', value: '1' }] } })]);
+  podOf(stored).spec.containers[0].env.at(-1).value = 'QQQQ';
+  assert.is(assertHidden([stored], { force: true })[0].code, 'generated-text-dropped');
 });
 
 test('no file is written with wider permissions than its source, new or not', () => {

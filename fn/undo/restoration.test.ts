@@ -29,11 +29,32 @@ test('--force says what it drops, even under findings.strict and findings.suppre
   const config = configText({ findings: { strict: true, suppress: ['generated-text-dropped'] } });
   const { output, findings } = render(toYaml(stored), { config, force: true });
   assert.equal(objectsIn(output), hydrated([experiment()]));
-  assert.match(findings[0].message, '"env":[{"name":"MINE","value":"x"}]');
+  assert.match(findings[0].message, '"env":[{"name":"MINE","value":"(hidden)"}]');
 
   const { status, stdout, stderr } = cli(['revert', '--force'], { input: toYaml(stored) });
   assert.equal([status, objectsIn(stdout)], [0, [plain(experiment())]]);
   assert.match(stderr, 'MINE');
+});
+
+test("under --force, a value that stands in place of ours is the user's", () => {
+  const source = { fileSystemPath: { kind: 'File', path: '/out/metrics.log' } };
+  const wanted = experiment({
+    spec: { metricsCollectorSpec: { collector: { kind: 'File' }, source } },
+  });
+  for (const written of [undefined, { collector: { kind: 'StdOut' } }]) {
+    const [stored] = hydrated([experiment({ spec: { metricsCollectorSpec: written } })]);
+    stored.spec.metricsCollectorSpec = wanted.spec.metricsCollectorSpec;
+    const { output } = render(toYaml(stored), { force: true });
+    assert.equal(objectsIn(output)[0].spec, hydrated([wanted])[0].spec);
+    assert.equal(objectsIn(revert(output).output), [plain(wanted)]);
+  }
+
+  const [stored] = hydrated([experiment()]);
+  const annotations = { 'sidecar.istio.io/nativeSidecar': 'false' };
+  Object.assign(podOf(stored).metadata.annotations, annotations);
+  assert.equal(objectsIn(forced(stored).output), [
+    plain(experiment({ podMetadata: { annotations } })),
+  ]);
 });
 
 const COMMANDS = {

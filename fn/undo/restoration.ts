@@ -2,7 +2,7 @@ import { fail, Failure, finding, type Finding } from '../findings/finding';
 import { Resource } from '../krm/resource';
 import { Revision } from '../krm/revision';
 import type { StoredResource } from '../krm/stored-resource';
-import { isMap, type Json } from '../text/json';
+import { isMap, type Json, stringAt } from '../text/json';
 import { hashOf } from './hash';
 import { leftoversIn, Salvage } from './leftovers';
 import {
@@ -40,7 +40,7 @@ export class Restoration {
     if (isUnusable && !force) fail('no-undo-record', stored.place(RECORD_PATH), {});
     if (text !== undefined) {
       this.revision = new Revision(stored, stored.stored);
-      this.undo = this.revision.edit((editor) => undoIn(editor, this.record));
+      this.undo = this.revision.edit((editor) => undoIn(editor, this.record, force));
     }
 
     const leftovers = leftoversIn(stored, this.revision?.value);
@@ -105,11 +105,19 @@ function agrees({ steps, dropped }: Mismatch, regenerated: readonly Change[]): b
     : dropped.every((value) => alike.some((change) => change[2] === hashOf(value)));
 }
 
-/** A container's scripts are left out, as they would hide the rest. */
+/** A container's scripts are left out, as they would hide the rest. So are its variables' values, which may be secret. */
 function excerpt(values: readonly Json[]): string {
   const [only] = values;
   if (values.length > 1 || !isMap(only)) return JSON.stringify(values.length > 1 ? values : only);
-  return JSON.stringify(only, (_, value: Json) =>
-    typeof value === 'string' && value.includes('\n') ? '(a script)' : value,
-  );
+  const isVariable = 'value' in only;
+  return JSON.stringify(isVariable ? namedOnly(only) : only, (key, value: Json) => {
+    if (key === 'env') return [value].flat().map(namedOnly);
+    return typeof value === 'string' && value.includes('\n') ? '(a script)' : value;
+  });
+}
+
+/** An item of `env` that is no variable with a name may be anything, such as `TOKEN=abc`. */
+function namedOnly(variable: Json): Json {
+  const name = stringAt(variable, 'name')?.replace(/=.*/s, '');
+  return name === undefined ? '(hidden)' : { name, value: '(hidden)' };
 }

@@ -26,9 +26,9 @@ export interface Mismatch {
 }
 
 /** Takes a hydration out of an object, with the annotation that tells of it. */
-export function undoIn(editor: Editor, record?: UndoRecord): Undo {
+export function undoIn(editor: Editor, record?: UndoRecord, keepsReplacements = false): Undo {
   editor.remove(RECORD_PATH);
-  const undo = new Undo(editor, record?.changes ?? []).run();
+  const undo = new Undo(editor, record?.changes ?? [], keepsReplacements).run();
   if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
     editor.remove(ANNOTATIONS);
   return undo;
@@ -50,9 +50,11 @@ export class Undo {
   /** The moves of the substitutions that the user has deleted. */
   private readonly deleted = new Set<Change>();
 
+  /** With `keepsReplacements`, a plain value that stands in place of ours stays, as the user's. */
   constructor(
     private readonly editor: Editor,
     private readonly changes: readonly Change[],
+    private readonly keepsReplacements = false,
   ) {
     this.paths = new RecordedPaths(changes, editor.view);
     this.substitutions = substitutionsIn(changes);
@@ -136,7 +138,7 @@ export class Undo {
         break;
       }
       case 'drop':
-        if (value === undefined) editor.set(path, change[2]);
+        this.putBack(change[2], parent, change[1].at(-1) ?? '');
         break;
       case 'spell': {
         const [, , hash, start, end, was] = change;
@@ -147,6 +149,14 @@ export class Undo {
       case 'move':
         this.moveBack(change);
     }
+  }
+
+  private putBack(was: Json, parent: Path, step: string): void {
+    const items = this.editor.get(parent);
+    if (Array.isArray(items))
+      this.editor.insert(parent, Math.min(listStep(step).index, items.length), [was]);
+    else if (this.editor.get([...parent, step]) === undefined)
+      this.editor.set([...parent, step], was);
   }
 
   /** The user may add items to an annotation that we wrote as a comma list. Those stay. */
@@ -190,11 +200,16 @@ export class Undo {
 
     const step = isList ? items.findIndex((item) => name && itemName(item) === name) : last;
     const value = this.editor.get([...parent, step]);
+    const path = [...parent, step];
     if (value === undefined) {
       const what = isList && name === undefined ? 'edited' : 'removed';
-      this.note(change, isList ? parent : [...parent, step], what);
-    } else this.note(change, [...parent, step], 'edited', [value]);
-    return value === undefined || samePath(steps, NAME_PATH) ? undefined : [...parent, step];
+      this.note(change, isList ? parent : path, what);
+      return undefined;
+    }
+    const stays =
+      samePath(steps, NAME_PATH) || (this.keepsReplacements && typeof value !== 'object');
+    this.note(change, path, 'edited', stays ? [] : [value]);
+    return stays ? undefined : path;
   }
 
   private resolve(steps: Steps): Path | undefined {

@@ -6,8 +6,8 @@ export const UNDO_ENTRIES = {
     severity: 'error',
     message: 'This was written by katib-hydrate, and has been {what} since',
     remedy:
-      'Run `katib-hydrate render --force` (or revert --force) to drop the edit and keep your own values, or change the config so that it generates this text.',
-    why: 'Each render first takes out what the last one added, which would lose your edit. Text that is just what this render would generate is no error.',
+      'Run `katib-hydrate render --force` (or revert --force) to keep your own values and drop any edit of our scripts and containers, or change the config so that it generates this text.',
+    why: "Each render first takes out what the last one added, which would lose your edit. Under --force, a plain value that you put in place of ours, such as a collector's kind, becomes part of your source. Text that is just what this render would generate is no error.",
   },
   'generated-text-unrecorded': {
     severity: 'error',

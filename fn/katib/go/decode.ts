@@ -75,7 +75,8 @@ class Decoder {
       return type === 'string' ? '' : fields ? {} : null;
     }
     const [expected, holds] = LEAVES.get(type) ?? (type.startsWith('[]') ? LIST : MAP);
-    if (!holds(value)) return this.lose(path, 'unreadable', `${shown(value)} is not ${expected}`);
+    if (!holds(value))
+      return this.lose(path, 'unreadable', `${shown(value, path)} is not ${expected}`);
     if (LEAVES.has(type)) return this.leaf(value, type, path);
     const item = (inner: Json, step: string | number) =>
       this.read(inner, type.slice(2), [...path, step]);
@@ -92,12 +93,19 @@ class Decoder {
       this.lose(path, 'rewritten', 'a time has to be in UTC, in whole seconds');
     const quantity = type === 'Quantity' ? quantityOf(value) : undefined;
     if (quantity && !(quantity.isKept && isString(value)))
-      this.lose(path, 'rewritten', `${shown(value)} has to be written "${quantity.canonical}"`);
+      this.lose(
+        path,
+        'rewritten',
+        `${shown(value, path)} has to be written "${quantity.canonical}"`,
+      );
     return quantity?.canonical ?? value;
   }
 
   private field(key: string, value: Json, fields: Record<string, Field>, path: Path): Json {
     const field = Object.hasOwn(fields, key) && fields[key];
+    // YAML reads `{TOKEN=abc}` as a key.
+    if (!field && path.includes('env') && key.includes('='))
+      return this.lose(path.slice(0, -1), 'unknown', 'a variable is written as a name and a value');
     if (!field)
       return this.lose(path, 'unknown', `there is no field ${key} here${hint(key, fields)}`);
     const [type, isPointer, omitsEmpty] = field;
@@ -118,7 +126,9 @@ class Decoder {
   }
 }
 
-function shown(value: Json): string {
+/** What is under `env` may be a secret, and messages end up in CI logs. */
+function shown(value: Json, path: Path): string {
+  if (path.includes('env') && typeof value !== 'object') return 'this';
   const text = Array.isArray(value) ? 'a list' : isMap(value) ? 'a map' : JSON.stringify(value);
   return text.length > 60 ? 'this' : text;
 }
