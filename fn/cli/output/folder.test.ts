@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
@@ -192,6 +194,32 @@ test('a kill at any step leaves whole files, and the next render finishes the jo
     write(folder, NEXT);
     assert.equal(filesIn(folder), filesIn(clean));
   }
+});
+
+test('a second render waits until the first has written all its files', async () => {
+  const folder = folderWith();
+  write(folder, OBJECTS);
+  // The first stops for a while once it has prepared its files, and says so.
+  const pause = `
+    const fs = require('node:fs');
+    const rename = fs.renameSync;
+    fs.renameSync = (...paths) => {
+      fs.renameSync = rename;
+      fs.writeSync(1, 'paused');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+      rename(...paths);
+    };`;
+  const script = join(folderWith({ 'pause.js': pause }), 'pause.js');
+  const first = spawn(process.execPath, ['-r', script, EXECUTABLE, 'render', '-o', folder]);
+  first.stdin.end(toYaml(namespace('first'), configMap('first', {})));
+  const signal = AbortSignal.timeout(120_000);
+  const ended = once(first, 'exit', { signal });
+  await once(first.stdout, 'data', { signal });
+
+  assert.equal([write(folder, NEXT).status, (await ended)[0]], [0, 0]);
+  const clean = folderWith();
+  write(clean, NEXT);
+  assert.equal(filesIn(folder), filesIn(clean));
 });
 
 test.run();

@@ -15,10 +15,10 @@ import {
 import { dirname, join, posix } from 'node:path';
 import { fail, Failure } from '../../findings/finding';
 import { systemProblem } from '../input/files';
+import { claimStaging } from './staging';
 
-/** Neither name ends in .yaml, so tools that apply the folder pass over them. */
+/** Its name does not end in .yaml, so tools that apply the folder pass over it. */
 const INDEX = '.katib-hydrate-files';
-const STAGING = '.katib-hydrate-staging';
 const INDEX_HEADER =
   '# The files that katib-hydrate wrote here, and may replace or remove. Commit this with them.';
 const OUR_PATH = /^(?:[a-z0-9][a-z0-9-]*\/)*[a-z0-9-][\w.~-]*\.yaml$/;
@@ -34,16 +34,17 @@ type Files = ReadonlyMap<string, OutputFile>;
 
 export function writeFolder(folder: string, files: Files): void {
   try {
-    const earlier = readIndex(folder);
-    for (const path of new Set([...earlier, ...files.keys()]))
-      checkPath(folder, path, earlier.has(path));
     const created = mkdirSync(folder, { recursive: true });
-    const staging = join(folder, STAGING);
-    rmSync(staging, { recursive: true, force: true });
+    const staging = claimStaging(folder);
     try {
-      replace(folder, files, earlier);
+      const earlier = readIndex(folder);
+      for (const path of new Set([...earlier, ...files.keys()]))
+        checkPath(folder, path, earlier.has(path));
+      replace(folder, staging, files, earlier);
     } catch (error) {
-      if (created !== undefined) rmSync(created, { recursive: true, force: true });
+      // Another render may have filled the folder since this one made it.
+      if (created !== undefined && listedIn(folder).length === 0)
+        rmSync(created, { recursive: true, force: true });
       throw error;
     } finally {
       rmSync(staging, { recursive: true, force: true });
@@ -91,11 +92,16 @@ function checkPath(folder: string, path: string, isOurs: boolean): void {
     refuse(join(folder, path), 'something is there that an earlier render did not write');
 }
 
-function replace(folder: string, files: Files, earlier: ReadonlySet<string>): void {
-  mkdirSync(join(folder, STAGING));
+function replace(
+  folder: string,
+  staging: string,
+  files: Files,
+  earlier: ReadonlySet<string>,
+): void {
   let count = 0;
   const staged = (path: string, { text, mode: allowed = ANY_MODE }: OutputFile) => {
-    const [file, target] = [join(folder, STAGING, String(count++)), join(folder, path)];
+    const file = join(staging, String(count++));
+    const target = join(folder, path);
     // A replaced file keeps what it may of its mode. The umask narrows only the first call.
     const present = statsOf(target)?.mode;
     const mode = (present ?? NEW_MODE) & allowed;
