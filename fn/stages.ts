@@ -1,8 +1,10 @@
 /** The stages of a run, in order: undo, recall, plan, transform, check. No text is written yet. */
 import { CHECKS } from './checks';
-import { findingsOf } from './checks/check';
-import { missingFromLock, revertedLabels } from './checks/memory';
+import { findingsAsDelivered } from './checks/delivered';
+import { revertedLabels } from './checks/memory';
 import { lostWithoutConfig } from './checks/missing-config';
+import { prunedSweeps } from './checks/pruning';
+import { missingFromLock, missingMemory } from './checks/unremembered';
 import { refusedUpdates } from './checks/updates';
 import type { Config } from './config/config';
 import { type Finding, hasErrors } from './findings/finding';
@@ -12,7 +14,6 @@ import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
 import { type GivenMemories, memoriesOf } from './memory/given';
-import { keep } from './memory/kept';
 import { isLock } from './memory/lock';
 import { needsOf } from './memory/needs';
 import { recall } from './memory/recall';
@@ -20,7 +21,7 @@ import { planRun, type Run } from './plan';
 import type { Operation } from './text/edit/operation';
 import type { JsonMap } from './text/json';
 import { budgetOf } from './text/limits';
-import { transform } from './transforms';
+import { addRecords, transform } from './transforms';
 import { hydrateOnce } from './transforms/once';
 import { hasRecord } from './undo/record';
 import { Restoration } from './undo/restoration';
@@ -67,9 +68,8 @@ export function hydrate(
   given: Surroundings & { isConfigured: boolean },
 ): Outcome {
   const { restorations, inventory, memories } = undo(input, given);
-  const { live, against, lock, output } = memories;
   const ofInput = ({ asRead }: Resource) => restorations.get(asRead);
-  const recalled = recall(inventory, { live, input: ofInput, output }, config);
+  const recalled = recall(inventory, { ...memories, input: ofInput }, config);
   const { run, findings, recorders } = hydrateOnce(inventory, config, recalled);
 
   const ofUndoing = [...restorations.values()].flatMap((restoration) => {
@@ -92,11 +92,11 @@ export function hydrate(
     findings: [
       ...ofUndoing,
       ...findings,
-      ...findingsOf(CHECKS, run),
-      ...refusedUpdates(run.inventory, (experiment) =>
-        run.forgotten.has(experiment) ? against : [...against, ...live],
-      ),
-      ...(lock && given.isCheck ? missingFromLock(run, lock) : []),
+      ...findingsAsDelivered(CHECKS, run),
+      ...missingMemory(run, memories),
+      ...refusedUpdates(run.inventory, memories, run.forgotten),
+      ...(memories.against ? prunedSweeps(run.inventory, memories.against) : []),
+      ...(memories.lock && given.isCheck ? missingFromLock(run, memories.lock) : []),
     ],
   };
 }
@@ -114,7 +114,7 @@ export function revert(
     findings: [
       ...[...restorations.values()].flatMap((restoration) => restoration.findings()),
       ...revertedLabels(reverted),
-      ...refusedUpdates(reverted, () => [...memories.against, ...memories.live]),
+      ...refusedUpdates(reverted, memories),
     ],
     patchOf: (stored) =>
       spared.get(stored)?.patch ?? patchOf(stored, [restorations.get(stored)?.revision]),
@@ -129,17 +129,20 @@ function sparedIn(input: readonly StoredResource[], config: Config, given: Surro
   if (!hasMemory) return spared;
 
   const { restorations, inventory, memories } = undo(input, given);
-  const found = recall(inventory, { live: memories.live }, config);
+  const { keep, lock } = memories;
+  const found = recall(inventory, { keep, lock }, config);
   const kept = new Map(
-    [...found.recalled].map(([one, recollection]) => [one, keep(one, recollection, ['spec'])]),
+    [...found.recalled].map(([one, recollection]) => [one, { ...recollection, differs: ['spec'] }]),
   );
   const names = new Map([...found.names].filter(([experiment]) => kept.has(experiment)));
-  const { run, recorders } = transform(planRun({ inventory, config, ...found, names, kept }));
+  const transformed = transform(planRun({ inventory, config, ...found, names, kept }));
+  addRecords(transformed);
+  const { run, recorders } = transformed;
   // One that is skipped or marked has no source to compare, so its name has to tell.
   const isLive = (experiment: Resource) =>
     kept.has(experiment) ||
     (inventory.isSkipped(experiment) &&
-      memories.live.some((memory) => memory.named(experiment, experiment.name).length > 0));
+      [keep, lock].some((memory) => memory?.named(experiment, experiment.name).length));
 
   for (const resource of needsOf(inventory.experiments.filter(isLive), run.inventory)) {
     const { asRead, stored } = resource;

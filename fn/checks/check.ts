@@ -1,4 +1,4 @@
-import { type Finding, showObject } from '../findings/finding';
+import type { Finding } from '../findings/finding';
 import type { PlannedTrial, Run } from '../plan';
 import { holdTo } from '../text/limits';
 
@@ -23,16 +23,4 @@ export function findingsOf<Subject, Found>(
 /** The trials whose templates something in the input uses. Nothing is known of how the others will run. */
 export function inUse(trials: readonly PlannedTrial[]): PlannedTrial[] {
   return trials.filter(({ template }) => template.owners.length > 0);
-}
-
-/** A kept Experiment is past mending, so what is wrong with its source must not stop the rest of a render. */
-export function sparingKept(check: Check): Check {
-  return function* (run) {
-    const kept = new Set([...run.kept.keys()].map(({ reference }) => showObject(reference)));
-    for (const found of check(run)) {
-      const isSpared =
-        found.severity === 'error' && found.object && kept.has(showObject(found.object));
-      yield isSpared ? { ...found, severity: 'warning' } : found;
-    }
-  };
 }

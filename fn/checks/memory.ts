@@ -5,27 +5,36 @@ import { collectorName, filtersOf, metricsLocation, STOCK_COLLECTORS } from '../
 import { metricNames } from '../katib/defaults';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { ownerOf, type TrialOwner } from '../katib/trial-owner';
-import type { Memory } from '../memory/memory';
-import { originOf } from '../memory/origin';
+import { originOf, recordedHash } from '../memory/origin';
 import { listedBy } from '../memory/recall';
-import type { Run } from '../plan';
-import { asText, at, type Json, listAt, nodesIn, showPath } from '../text/json';
-import { NAME_PATH, readRecord, RECORD_ANNOTATION, recordOf, VERSION } from '../undo/record';
+import { firstChange } from '../memory/stored-spec';
+import { asText, at, type Json, listAt, mapAt, nodesIn, showPath } from '../text/json';
+import { NAME_PATH, readRecord, RECORD_ANNOTATION, VERSION } from '../undo/record';
 import { sourceHash } from '../undo/source-hash';
 import type { Check } from './check';
 
 export const keptExperiments: Check = function* ({ inventory, kept }) {
-  for (const [experiment, { remembered, from, differs, pod, after }] of kept) {
+  for (const [experiment, { remembered, from, differs }] of kept) {
     const place = experiment.place(['spec']);
-    const isUnproven =
-      remembered === experiment.asRead && recordOf(remembered)?.version !== VERSION;
-    const unread =
-      isUnproven && unreadBy(collectorArguments(after), ownerOf(experiment, inventory));
-    const raw = recordOf(remembered) ? '' : ', where it is not hydrated';
-    const code = pod === 1 ? 'old-pod-kept' : 'live-experiment-kept';
-    yield unread
-      ? finding('kept-collector-stale', place, { unread })
-      : finding(code, place, { from: from + raw, field: showPath(differs) });
+    const { source, additions, isMarked, pod } = originOf(remembered);
+    // Only a record of version 3 shows that the source around it is the one that it was made for.
+    const isUnproven = remembered === experiment.asRead && recordedHash(remembered) === undefined;
+    const unread = isUnproven
+      ? unreadBy(
+          collectorArguments(mapAt(remembered.stored, 'spec')),
+          ownerOf(experiment, inventory),
+        )
+      : undefined;
+    const rewritten = source && firstChange(source, experiment.source);
+    if (unread) yield finding('kept-collector-stale', place, { unread });
+    else if (rewritten) yield finding('kept-spec-rewritten', experiment.place(rewritten), { from });
+    else {
+      const isHydrated = isMarked || additions.length > 0;
+      yield finding(pod === 1 ? 'old-pod-kept' : 'live-experiment-kept', place, {
+        from: isHydrated ? from : `${from}, where it is not hydrated`,
+        field: showPath(differs),
+      });
+    }
   }
 };
 
@@ -80,16 +89,4 @@ export function* revertedLabels(inventory: Inventory): Iterable<Finding> {
   for (const namespace of inventory.ofKind('', 'Namespace'))
     if (label(namespace.stored) === 'enabled' && label(inventory.current(namespace)) !== 'enabled')
       yield finding('label-reverted', namespace.place(), {});
-}
-
-/** An entry that was renamed after we hydrated it is one that no render will find. */
-export function* missingFromLock({ inventory }: Run, lock: Memory): Iterable<Finding> {
-  for (const experiment of inventory.active(inventory.experiments)) {
-    const isFound = lock.madeFrom(experiment).some((entry) => {
-      const record = recordOf(entry);
-      return record?.version !== VERSION || record.source === sourceHash(experiment.source);
-    });
-    if (experiment.name !== '' && !isFound)
-      yield finding('lock-incomplete', experiment.place(NAME_PATH), {});
-  }
 }

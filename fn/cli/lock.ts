@@ -1,64 +1,36 @@
 /** The `lock` command. */
-import { renameSync, statSync, writeFileSync } from 'node:fs';
-import { fail } from '../findings/finding';
-import { isActive } from '../inventory/inventory';
-import type { StoredResource } from '../krm/stored-resource';
-import { type Input, objectsIn } from '../krm/stream';
-import { experimentsAmong, objectsOf } from '../memory/given';
-import { LOCK_KIND, lockText } from '../memory/lock';
-import { at } from '../text/json';
-import { hasRecord } from '../undo/record';
+import { Failure } from '../findings/finding';
+import { objectsIn, readStream } from '../krm/stream';
+import { manifestsOf } from '../memory/given';
+import { lockText } from '../memory/lock';
+import { updatedLock } from '../memory/lock/update';
 import { parseArguments } from './arguments';
-import { print } from './commands';
-import { listingOf, manifestPaths } from './input/command-line';
-import { systemProblem } from './input/files';
+import { conclude, print } from './commands';
+import { listingOf, manifestPaths, readContext } from './input/command-line';
+import { sidesOfLock } from './input/locks';
+import { earlierLockAt, replaceLock } from './output/lock-file';
 import { isTerminal, STDIN } from './streams';
 
-/** Git's markers, with the common ancestor's lines where it shows them. */
-const CONFLICT = /^(?:<{7}|>{7}).*\r?\n|^(?:\|{7}[^]*?^)?={7}\r?\n/gm;
-
 export function lock(words: string[]): number {
-  const args = parseArguments('lock', words, ['output', 'allow-empty']);
+  const args = parseArguments('lock', words, ['output', 'allow-empty', 'context']);
   const { positionals, output, 'allow-empty': allowEmpty } = args;
   const readsNothing = allowEmpty && positionals.length === 0 && isTerminal(STDIN);
   const listing = listingOf(...(readsNothing ? [] : manifestPaths(args)));
-  const inputs = listing.inputs.map(withBothSides);
-  const objects = allowEmpty ? objectsIn(inputs) : objectsOf({ ...listing, inputs });
-  refuseSource(objects);
-  const text = lockText(experimentsAmong(objects).filter((one) => one.name !== ''));
+  const inputs = listing.inputs.flatMap(sidesOfLock);
+  const updated = updatedLock({
+    manifests: allowEmpty ? readStream(inputs).manifests : manifestsOf({ ...listing, inputs }),
+    replaced: output === undefined ? [] : earlierLockAt(output),
+    context: objectsIn(readContext(args.context).flatMap(sidesOfLock)),
+  });
+  const text = lockText(updated.lock);
+  requireReadable(text, output);
   if (output === undefined) print(text);
-  else replaceFile(output, text, inputs);
-  return 0;
+  else replaceLock(output, text, inputs);
+  return conclude(updated.findings);
 }
 
-/** A lock that git could not merge holds the Experiments of both branches. */
-function withBothSides(input: Input): Input {
-  const isMerged = input.text.includes(`kind: ${LOCK_KIND}`);
-  return isMerged ? { ...input, text: input.text.replace(CONFLICT, '') } : input;
-}
-
-/** A lock of source would keep each Experiment from ever being hydrated. */
-function refuseSource(objects: readonly StoredResource[]): void {
-  if (objects.some(hasRecord)) return;
-  const source = objects.find(
-    (object) =>
-      object.is('kubeflow.org', 'Experiment') &&
-      isActive(object) &&
-      at(object.stored, 'metadata', 'uid') === undefined,
-  );
-  if (source)
-    fail('empty-memory', source.place(), { problem: 'it is neither hydrated nor from a cluster' });
-}
-
-/** In one step, since the render that feeds this command may still be reading the file. */
-function replaceFile(file: string, text: string, sources: readonly Input[]): void {
-  const staged = `${file}.${process.pid}.tmp`;
-  try {
-    const present = statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666;
-    const mode = sources.reduce((allowed, source) => allowed & (source.mode ?? allowed), present);
-    writeFileSync(staged, text, { mode });
-    renameSync(staged, file);
-  } catch (error) {
-    fail('unwritable-output', { file }, { problem: systemProblem(error) });
-  }
+/** A lock that is over our own limits would stop every later render. */
+function requireReadable(text: string, file = 'stdout'): void {
+  const [problem] = readStream([{ name: file, text }]).manifests.flatMap((one) => one.problems());
+  if (problem) throw new Failure(problem);
 }

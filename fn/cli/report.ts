@@ -13,8 +13,13 @@ const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: 
 const INFO_PLACES = 3;
 const WIDEST_NAME = 60;
 
-/** Whoever has just changed the config, is leaving, or may be unable to pull an image must hear of these too. */
-const URGENT_INFOS: Code[] = ['live-experiment-kept', 'label-reverted', 'collector-image-public'];
+/** Whoever has just changed the config or the lock, is leaving, or may be unable to pull an image must hear of these too. */
+const URGENT_INFOS: Code[] = [
+  'live-experiment-kept',
+  'lock-entry-superseded',
+  'label-reverted',
+  'collector-image-public',
+];
 
 export function needsAttention({ severity, code }: Finding): boolean {
   return severity !== 'info' || URGENT_INFOS.includes(code);
@@ -43,7 +48,7 @@ const subjectOf = ({ object, field }: Place) =>
 export function findingsText(findings: readonly Finding[], colour: boolean): string {
   const groups = groupBy(
     findings,
-    ({ code, severity, message }) => `${code} ${severity} ${message}`,
+    ({ code, severity, message, remedy }) => `${code} ${severity} ${message} ${remedy}`,
   );
   return Array.from(groups.values(), (group) => groupText(group, colour)).join('');
 }

@@ -1,11 +1,13 @@
 /** The memories that a run is given, from their texts. */
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
+import type { Manifest } from '../krm/manifest';
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn, readStream } from '../krm/stream';
-import { experimentsIn, isLock, LOCK_TITLE } from './lock';
+import { type Entry, entryOf } from './entry';
+import { entriesOfLock } from './lock/entries';
+import { isLock } from './lock';
 import { Memory } from './memory';
-import type { Remembered } from './origin';
 
 /** One path that says what is live: a file, or the files of a folder. */
 export interface Listing {
@@ -14,7 +16,7 @@ export interface Listing {
 }
 
 export interface GivenMemories {
-  /** Live Experiments, whose names and immutable specs are to stay. */
+  /** Experiments whose names and immutable specs are to stay. */
   keep?: readonly Listing[];
   /** Live Experiments, for Katib's verdict on updating them. */
   against?: readonly Listing[];
@@ -22,45 +24,51 @@ export interface GivenMemories {
   output?: readonly Input[] | undefined;
 }
 
+/** Each is undefined if the run was not given it. */
+export type Memories = Record<'keep' | 'lock' | 'output' | 'against', Memory | undefined>;
+
 /** `objects` are the input and the context, where a lock may be. */
 export function memoriesOf(
   { keep = [], against = [], output }: GivenMemories,
   objects: readonly StoredResource[],
   inventory: Inventory,
   namespace: string | undefined,
-) {
-  const memory = (title: string, holders: readonly StoredResource[]) => {
-    const placed = experimentsAmong(holders).map((one): Remembered =>
-      one.namespace !== undefined || namespace === undefined
-        ? one
-        : { name: one.name, namespace, stored: one.stored, place: (path) => one.place(path) },
-    );
-    return new Memory(title, placed, inventory);
+): Memories {
+  const memory = (title: string, found: readonly StoredResource[]) => {
+    const entries = found
+      .flatMap(entriesIn)
+      .filter(({ name }) => name !== '')
+      .map((entry) => ({ ...entry, namespace: entry.namespace ?? namespace }));
+    return new Memory(title, entries, inventory);
   };
   const listed = (title: string, listings: readonly Listing[]) =>
-    listings.length > 0 ? [memory(title, listings.flatMap(objectsOf))] : [];
+    listings.length > 0 ? memory(title, listings.flatMap(objectsOf)) : undefined;
   const locks = objects.filter(isLock);
-  const lock = locks.length > 0 ? memory(LOCK_TITLE, locks) : undefined;
   return {
-    live: [...listed('--keep', keep), ...(lock ? [lock] : [])],
-    against: listed('--against', against),
-    lock,
+    keep: listed('--keep', keep),
+    lock: locks.length > 0 ? memory('the lock', locks) : undefined,
     output: output && memory('the output folder', objectsIn(output)),
+    against: listed('--against', against),
   };
 }
 
-/** A lock stands for the Experiments that it holds. */
-export function experimentsAmong(objects: readonly StoredResource[]): Remembered[] {
-  return objects.flatMap((object) => {
-    if (isLock(object)) return experimentsIn(object);
-    return object.is('kubeflow.org', 'Experiment') && !object.isLocal ? [object] : [];
-  });
+function entriesIn(object: StoredResource): Entry[] {
+  if (isLock(object)) return entriesOfLock(object);
+  return isExperiment(object) ? [entryOf(object)] : [];
+}
+
+export function isExperiment(object: StoredResource): boolean {
+  return object.is('kubeflow.org', 'Experiment') && !object.isLocal;
 }
 
 /** An empty List says that nothing is live. An empty file says only that a command has failed. */
-export function objectsOf({ name, inputs }: Listing): StoredResource[] {
+export function manifestsOf({ name, inputs }: Listing): Manifest[] {
   const { manifests } = readStream(inputs);
   if (manifests.length === 0)
     fail('empty-memory', { file: name }, { problem: 'it has no Kubernetes objects' });
-  return manifests.flatMap(({ resources }) => resources);
+  return manifests;
+}
+
+function objectsOf(listing: Listing): StoredResource[] {
+  return manifestsOf(listing).flatMap(({ resources }) => resources);
 }

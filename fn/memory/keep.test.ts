@@ -3,6 +3,7 @@ import { render, revert } from '../index';
 import { configText, experiment, namespace, NOTHING_LIVE, podOf } from '../testing/builders';
 import { cli } from '../testing/cli';
 import { filesIn, folderWith } from '../testing/folders';
+import { fromCluster } from '../testing/locks';
 import { assumeServed, config, manifests } from '../testing/manifests';
 import { holds } from '../testing/seeded';
 import { objectsIn, toYaml } from '../testing/second-reader';
@@ -80,15 +81,66 @@ test('skip on the source does not lose the hydration that is live', () => {
   assert.equal(experimentIn(revert(output).output), skipped);
 });
 
-test('an edited source is an error at the edit, and not at the text that follows from it', () => {
-  const edited = SOURCE.replace('train.py', 'other.py');
+const EDITED = SOURCE.replace('train.py', 'other.py');
+
+test('an edit of what a cluster has is an error at the edit, and not at the text that follows from it', () => {
   const FIELD = 'spec.trialTemplate.trialSpec.spec.template.spec.containers[0].command[1]';
-  for (const keep of [SOURCE, rendered(SOURCE).output]) {
-    const result = rendered(edited, WRAP, { keep });
+  for (const live of [SOURCE, rendered(SOURCE).output]) {
+    const result = rendered(EDITED, WRAP, { keep: fromCluster(live) });
     assert.equal([result.output, problems(result)], ['', [['live-experiment-changed', FIELD]]]);
   }
-  const keep = rendered(SOURCE, { undoRecord: false }).output;
-  assert.is(problems(rendered(edited, {}, { keep }))[0][0], 'live-experiment-changed');
+  const keep = fromCluster(rendered(SOURCE, { undoRecord: false }).output);
+  assert.is(problems(rendered(EDITED, {}, { keep }))[0][0], 'live-experiment-changed');
+});
+
+test('an edit of what only an earlier render has is hydrated anew, and fails --against', () => {
+  for (const spec of [{}, { undoRecord: false }]) {
+    const earlier = rendered(SOURCE, spec).output;
+    assert.equal(rendered(EDITED, WRAP, { keep: earlier }), rendered(EDITED, WRAP));
+    const [[code]] = problems(rendered(EDITED, WRAP, { against: earlier }));
+    assert.is(code, 'live-experiment-changed');
+  }
+});
+
+test('a default that a kept source spells out is kept, and reverts', () => {
+  const file = { collector: { kind: 'File' } };
+  const defaultFile = {
+    ...file,
+    source: { fileSystemPath: { path: '/var/log/katib/metrics.log' } },
+  };
+  for (const [first, later] of [
+    [undefined, { collector: { kind: 'StdOut' } }],
+    [{ collector: { kind: 'StdOut' } }, undefined],
+    [file, defaultFile],
+  ]) {
+    const [source, respelled] = [first, later].map((metricsCollectorSpec) =>
+      toYaml(experiment({ spec: { metricsCollectorSpec } })),
+    );
+    const keep = rendered(source).output;
+    const { output } = rendered(respelled, WRAP, { keep, against: keep });
+    assert.equal(podOf(experimentIn(output)), podOf(experimentIn(keep)));
+    assert.fixture(rendered(output, WRAP).output, output);
+    assert.equal(experimentIn(revert(output).output), experimentIn(respelled));
+  }
+});
+
+test('what was rewritten after hydration is kept and said, and the source still reverts', () => {
+  const POD = 'spec.trialTemplate.trialSpec.spec.template.spec.containers[0]';
+  for (const [from, to, field] of [
+    ['trainer:1', 'mirror/trainer:1', `${POD}.image`],
+    ['train.py', 'other.py', `${POD}.command[1]`],
+  ]) {
+    const rewritten = rendered(SOURCE).output.replace(from, to);
+    for (const keep of [rewritten, fromCluster(rewritten)]) {
+      const result = rendered(SOURCE, {}, { keep });
+      assert.equal(problems(result), [['kept-spec-rewritten', field]]);
+      assert.equal(experimentIn(result.output).spec, experimentIn(rewritten).spec);
+      assert.equal(experimentIn(revert(result.output).output), experimentIn(SOURCE));
+    }
+    const [refusal] = rendered(SOURCE, {}, { against: fromCluster(rewritten) }).findings;
+    assert.is(refusal.field, field);
+    assert.match(refusal.message, 'something rewrote this after hydration');
+  }
 });
 
 test('under names.hashSuffix the live name stays, and an edited source is a new Experiment', () => {
@@ -121,7 +173,7 @@ test('without a namespace a unique name matches, and --namespace chooses among s
   const inNamespace = (name) =>
     SOURCE.replace('  namespace: team\n', name ? `  namespace: ${name}\n` : '');
   const isKept = (input, keep, options = {}) => {
-    const result = rendered(input, {}, { keep, ...options });
+    const result = rendered(input, { istio: { mode: 'ignore' } }, { keep, ...options });
     return [!result.output.includes('katib_hydrate'), ...problems(result).map(([code]) => code)];
   };
   const [nowhere, both] = [inNamespace(''), `${SOURCE}---\n${inNamespace('other')}`];
@@ -177,7 +229,8 @@ test('a path that is empty, or has no objects, is an error that names it', () =>
 });
 
 test('what --keep takes out of a hydrated file is not blamed on a missing config', () => {
-  assert.equal(problems(render(render(SOURCE).output, { keep: SOURCE })), []);
+  const [[code], ...others] = problems(render(render(SOURCE).output, { keep: SOURCE }));
+  assert.equal([code, others], ['collector-waits-forever', []]);
 });
 
 test.run();

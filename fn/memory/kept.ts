@@ -1,60 +1,74 @@
-/** What it takes to give an Experiment's source the spec that is remembered. */
+/** How an Experiment's source gets the spec that is remembered. */
+import { Failure } from '../findings/finding';
 import { collectorKindOf } from '../katib/defaults';
-import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import type { Resource } from '../krm/resource';
+import type { Editor } from '../text/edit/editor';
+import { reshape } from '../text/edit/reshape';
 import { at, type JsonMap, mapAt, type Path } from '../text/json';
-import type { Change, UndoRecord } from '../undo/record';
-import { TRIAL_COUNTS, withoutCounts } from '../undo/source-hash';
-import { originOf } from './origin';
-import type { Recollection } from './recall';
-import { immutableSpec } from './stored-spec';
+import { applyAdditions, WEBHOOK_LABEL } from './additions';
+import { originOf, type Remembered } from './origin';
+import { firstChange, immutableSpec, JOB_PATH } from './stored-spec';
 
-const OPT_OUT = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
+export interface Recollection {
+  /** Its `stored` has the whole spec that was delivered, whichever memory had it. */
+  remembered: Remembered;
+  /** What messages call that memory. */
+  from: string;
+}
 
 export interface Kept extends Recollection {
   /** The first field that a new hydration would change. */
   differs: Path;
-  pod: UndoRecord['pod'];
-  /** The label that hydration gave it, for its suggestion's pod to skip the webhook as its trials do. */
-  labels: JsonMap;
-  /** Its spec before and after that hydration, without the counts. */
-  before: JsonMap;
-  after: JsonMap;
-  /** How to undo the difference. Undefined if it has only a mark. */
-  changes: Change[] | undefined;
 }
 
-export function keep(experiment: Resource, recollection: Recollection, differs: Path): Kept {
-  const { stored } = recollection.remembered;
-  const { record, source } = originOf(recollection.remembered);
-  const optOut = at(stored, ...OPT_OUT);
-  return {
-    ...recollection,
-    differs,
-    pod: record?.pod,
-    labels: optOut && optOut !== at(source, ...OPT_OUT) ? { [KATIB_NAMESPACE_LABEL]: optOut } : {},
-    before: source ? withoutCounts(mapAt(source, 'spec')) : specBefore(experiment, stored),
-    after: source ? withoutCounts(mapAt(stored, 'spec')) : comparable(stored),
-    changes: record ? record.changes?.filter(isToImmutableSpec) : [],
-  };
+/** A remembered Experiment may be running, so it is kept where a new hydration of it fails. */
+export function unlessRefused<T>(
+  resource: Resource,
+  { recalled, refused }: { recalled: ReadonlyMap<Resource, Recollection>; refused: Set<Resource> },
+  hydrate: () => T,
+): T | undefined {
+  if (refused.has(resource)) return undefined;
+  try {
+    return hydrate();
+  } catch (error) {
+    const isRefusal = error instanceof Failure && error.finding.code !== 'limit-exceeded';
+    if (!isRefusal || !recalled.has(resource)) throw error;
+    refused.add(resource);
+    return undefined;
+  }
 }
 
-/** A collector's defaults go with its kind, so where that changes they cannot be taken as written. */
-function specBefore({ source }: Resource, stored: JsonMap): JsonMap {
-  const [own, kept] = [source, stored].map((object) => at(object, 'spec', 'metricsCollectorSpec'));
-  const isReplaced = collectorKindOf(own) !== collectorKindOf(kept);
-  return { ...comparable(source), ...(isReplaced && { metricsCollectorSpec: mapAt(own) }) };
+/** Edits a source until Katib cannot tell its immutable spec from that of the remembered Experiment. */
+export function restoreSpec(editor: Editor, remembered: Remembered): void {
+  const { source, additions, isMarked } = originOf(remembered);
+  // Something may have rewritten the user's own fields after hydration, and the additions follow that.
+  if (source) conform(editor, source);
+  applyAdditions(editor, additions);
+  const label = isMarked ? at(remembered.stored, ...WEBHOOK_LABEL) : undefined;
+  if (label) editor.set(WEBHOOK_LABEL, label);
+  // All is still to do under a mark. Otherwise, at most a default that the source now spells out.
+  conform(editor, remembered.stored);
 }
 
-/** A mark hides the source, so Katib's defaults must not count as ours. The job has none, and stays as written. */
+function conform(editor: Editor, wanted: JsonMap): void {
+  const present = mapAt(editor.get([]));
+  if (firstChange(wanted, present) === undefined) return;
+  const before = comparable(present);
+  // A collector's defaults go with its kind, so where that changes they cannot be taken as written.
+  if (collectorKindOf(collectorOf(present)) !== collectorKindOf(collectorOf(wanted)))
+    before.metricsCollectorSpec = mapAt(collectorOf(present));
+  reshape(editor, ['spec'], before, comparable(wanted));
+}
+
+function collectorOf(experiment: JsonMap) {
+  return at(experiment, 'spec', 'metricsCollectorSpec');
+}
+
+/** With Katib's defaults on both sides, they do not count as a difference. The job has none, and stays as written. */
 function comparable(experiment: JsonMap): JsonMap {
   const spec = immutableSpec(experiment);
-  const trialSpec = at(experiment, 'spec', 'trialTemplate', 'trialSpec');
+  const trialSpec = at(experiment, ...JOB_PATH);
   return trialSpec
     ? { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec } }
     : spec;
-}
-
-function isToImmutableSpec([, [first, second = '']]: Change): boolean {
-  return first === 'spec' && !TRIAL_COUNTS.includes(second);
 }

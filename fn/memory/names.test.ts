@@ -2,9 +2,9 @@ import { Configs } from 'kpt-functions/dist/src/types';
 import * as assert from 'uvu/assert';
 import { katibHydrate, revert } from '../index';
 import { configMap, experiment, hydrated, podOf, run } from '../testing/builders';
+import { EMPTY_LOCK } from '../testing/locks';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
-import { lockText } from './lock';
 
 const test = suite('names.hashSuffix');
 
@@ -105,7 +105,7 @@ test("so do the label and the claim that we write in place of Katib's webhook", 
 
 test('the KptFunc leaves no object under the old name', async () => {
   const configs = new Configs(
-    objectsIn(`${toYaml(experiment())}---\n${lockText([])}`),
+    objectsIn(`${toYaml(experiment())}---\n${EMPTY_LOCK}`),
     configMap('c', { 'names.hashSuffix': 'true' }),
   );
   await katibHydrate(configs);

@@ -1,32 +1,22 @@
-/** Law 9: which of the input's Experiments are remembered, and the name that each is to have. */
+/**
+ * Law 9, which is one rule for every memory: the same source keeps its name and spec, and a changed
+ * source is hydrated anew.
+ */
 import picomatch from 'picomatch/posix';
 import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
-import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { hasRecord, NAME_PATH, VERSION } from '../undo/record';
+import { hasRecord, VERSION } from '../undo/record';
 import type { Restoration } from '../undo/restoration';
 import { sourceHash } from '../undo/source-hash';
+import type { Entry } from './entry';
+import type { Memories } from './given';
+import type { Recollection } from './kept';
+import { refuseRivals } from './lock/rivals';
 import type { Memory } from './memory';
 import { hashedName } from './names';
-import type { Remembered } from './origin';
-
-/** Those that a run was given, in the order in which they are asked. */
-export interface Memories {
-  /** `--keep`, then the lock: they hold what is live, so an edit of its source is an error. */
-  live: readonly Memory[];
-  /** The input itself, where it is hydrated. */
-  input?: (experiment: Resource) => Restoration | undefined;
-  /** What the `-o` folder holds. */
-  output?: Memory | undefined;
-}
-
-export interface Recollection {
-  remembered: Remembered;
-  /** What messages call the memory that has it. */
-  from: string;
-}
+import { firstChange } from './stored-spec';
 
 export interface Recall {
   recalled: ReadonlyMap<Resource, Recollection>;
@@ -36,24 +26,25 @@ export interface Recall {
   forgotten: ReadonlySet<Resource>;
 }
 
-export function recall(inventory: Inventory, memories: Memories, config: Config): Recall {
+interface Asked extends Partial<Memories> {
+  /** The input itself, where it is hydrated. */
+  input?: (experiment: Resource) => Restoration | undefined;
+}
+
+export function recall(inventory: Inventory, memories: Asked, config: Config): Recall {
   const forgotten = new Set(config.rehydrate.flatMap((glob) => listedBy(glob, inventory)));
   const recalled = new Map<Resource, Recollection>();
   const names = new Map<Resource, string>();
-  const hasMemory =
-    memories.live.length > 0 ||
-    memories.output !== undefined ||
-    inventory.experiments.some(hasRecord);
 
   for (const experiment of inventory.experiments) {
     const isSkipped = inventory.isSkipped(experiment);
     // Hydrated text that is skipped or marked is not undone, so it has no source to compare.
     if (experiment.name === '' || (isSkipped && hasRecord(experiment))) continue;
     const isHashed = !isSkipped && configOf(experiment, config).names.hashSuffix;
-    if (isHashed && !hasMemory) fail('memory-missing', experiment.place(NAME_PATH), {});
-    const found = forgotten.has(experiment) ? undefined : lookUp(experiment, memories, isHashed);
+    const newName = isHashed ? hashedName(experiment) : experiment.name;
+    const found = forgotten.has(experiment) ? undefined : lookUp(experiment, newName, memories);
     if (found) recalled.set(experiment, found);
-    const name = found?.remembered.name ?? (isHashed ? hashedName(experiment) : experiment.name);
+    const name = found?.remembered.name ?? newName;
     if (name !== experiment.name) names.set(experiment, name);
   }
   return { recalled, names, forgotten };
@@ -69,23 +60,39 @@ export function listedBy(glob: string, inventory: Inventory): Resource[] {
   );
 }
 
-function lookUp(
-  experiment: Resource,
-  { live, input, output }: Memories,
-  isHashed: boolean,
-): Recollection | undefined {
-  const ask = (memory: Memory | undefined) => {
-    const twins = memory?.madeFrom(experiment) ?? [];
-    // Where both a plain and a hashed name are live, the one that is not printed may be pruned.
-    const remembered =
-      twins.findLast(({ name }) => (name !== experiment.name) === isHashed) ?? twins.at(-1);
-    return memory && remembered && { remembered, from: memory.title };
-  };
+/** The first memory that has this source decides. `newName` is what a new hydration would call it. */
+function lookUp(experiment: Resource, newName: string, memories: Asked): Recollection | undefined {
+  const ask = (memory: Memory | undefined) => memory && askMemory(memory, experiment, newName);
   const ofInput = () =>
-    isUnedited(input?.(experiment))
+    isUnedited(memories.input?.(experiment))
       ? { remembered: experiment.asRead, from: 'the input' }
       : undefined;
-  return live.map(ask).find(Boolean) ?? ofInput() ?? ask(output);
+  return ask(memories.keep) ?? ask(memories.lock) ?? ofInput() ?? ask(memories.output);
+}
+
+function askMemory(
+  memory: Memory,
+  experiment: Resource,
+  newName: string,
+): Recollection | undefined {
+  const entries = memory.madeFrom(experiment);
+  const isHashed = (name: string) => name !== experiment.name;
+  // Where one source is live under several names, those that are not printed may be pruned.
+  const chosen =
+    entries.findLast(({ name }) => name === newName) ??
+    entries.findLast(({ name }) => isHashed(name) === isHashed(newName)) ??
+    entries.at(-1);
+  if (!chosen) return undefined;
+
+  const remembered = chosen.delivered(experiment.source);
+  const disagrees = (other: Entry) =>
+    other !== chosen &&
+    other.evidence === 'lock' &&
+    other.name === chosen.name &&
+    firstChange(other.delivered(experiment.source).stored, remembered.stored) !== undefined;
+  const rival = chosen.evidence === 'lock' ? entries.find(disagrees) : undefined;
+  if (rival) refuseRivals(rival, chosen);
+  return { remembered, from: memory.title };
 }
 
 /** An older record has no hash to tell by, and to keep its Experiment is the side that loses nothing. */

@@ -1,9 +1,11 @@
 /** An Experiment's spec as Katib stores and compares it. A mark of version 2 holds a hash of this form. */
 import { asGoReads } from '../katib/job-types';
 import { Editor } from '../text/edit/editor';
-import { child, type Json, type JsonMap, mapAt, type Path, sameValue } from '../text/json';
+import { at, child, type Json, type JsonMap, mapAt, type Path, sameValue } from '../text/json';
 import { withoutCounts, withoutNulls } from '../undo/source-hash';
 import { fillExperimentDefaults } from '../workloads/defaults';
+
+export const JOB_PATH = ['spec', 'trialTemplate', 'trialSpec'];
 
 export function storedSpec(experiment: JsonMap): JsonMap {
   const editor = new Editor({ spec: asGoReads(withoutNulls(mapAt(experiment, 'spec'))) });
@@ -17,10 +19,20 @@ export function immutableSpec(experiment: JsonMap): JsonMap {
 
 /** The first field that Katib would refuse to change from one Experiment to the other. */
 export function firstChange(before: JsonMap, after: JsonMap): Path | undefined {
-  // Most are written alike, which spares reading them as Go does.
-  if (sameValue(withoutCounts(mapAt(before, 'spec')), withoutCounts(mapAt(after, 'spec'))))
-    return undefined;
-  return firstDifference(immutableSpec(before), immutableSpec(after));
+  // Most are written alike around their jobs, which spares reading them as Go does.
+  if (!sameValue(aroundJob(before), aroundJob(after)))
+    return firstDifference(immutableSpec(before), immutableSpec(after));
+  const jobBefore = at(before, ...JOB_PATH) ?? null;
+  const jobAfter = at(after, ...JOB_PATH) ?? null;
+  if (sameValue(jobBefore, jobAfter)) return undefined;
+  return firstDifference(withoutNulls(jobBefore), withoutNulls(jobAfter), JOB_PATH);
+}
+
+/** Katib stores a job as it is written. Of the job, only its kind decides on defaults. */
+function aroundJob(experiment: JsonMap): JsonMap {
+  const spec = withoutCounts(mapAt(experiment, 'spec'));
+  const kind = at(experiment, ...JOB_PATH, 'kind') ?? null;
+  return { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec: kind } };
 }
 
 /** Where two specs first differ, as a path in the Experiment. */

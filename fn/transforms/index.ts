@@ -1,8 +1,9 @@
 import { configOf } from '../config/object-config';
 import type { Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
+import { restoreSpec, unlessRefused } from '../memory/kept';
+import { originOf } from '../memory/origin';
 import type { Run } from '../plan';
-import { reshape } from '../text/edit/reshape';
 import { Recorder } from '../undo/recorder';
 import { sourceHash } from '../undo/source-hash';
 import { addDependencies } from './depends-on';
@@ -37,7 +38,7 @@ export interface Transformed {
   recorders: ReadonlyMap<Resource, Recorder>;
 }
 
-/** Applies each transform's patches, and leaves on each object the record of how to undo them. */
+/** Applies each transform's patches, and notes how to undo them. */
 export function transform(planned: Run): Transformed {
   const findings: Finding[] = [];
   const recorders = new Map<Resource, Recorder>();
@@ -49,29 +50,32 @@ export function transform(planned: Run): Transformed {
   const inventory = planned.inventory.withValues(
     (resource) => recorders.get(resource)?.revision.value,
   );
-  const run = { ...planned, inventory };
+  const run = { ...planned, inventory, refused: new Set(planned.refused) };
 
-  for (const [experiment, { labels, before, after, changes = [] }] of run.kept) {
-    recorderOf(experiment).edit((editor) => editor.setAll(['metadata', 'labels'], labels));
-    recorderOf(experiment).repeat((editor) => reshape(editor, ['spec'], before, after), changes);
-  }
+  for (const [experiment, { remembered }] of run.kept)
+    recorderOf(experiment).edit((editor) => restoreSpec(editor, remembered));
   for (const next of TRANSFORMS) {
     for (const result of [...next(run)]) {
       if ('code' in result) findings.push(result);
-      else recorderOf(result.resource).edit(result.edit);
+      else unlessRefused(result.resource, run, () => recorderOf(result.resource).edit(result.edit));
     }
   }
 
   // An Experiment gets a record even if it needs no change, for the next run to know it by.
   inventory.active(inventory.experiments).forEach(recorderOf);
+  return { run, findings, recorders };
+}
+
+/** Leaves on each object the record of how to undo its edits. */
+export function addRecords({ run, recorders }: Transformed): void {
   for (const [resource, recorder] of recorders) {
     const isExperiment = resource.is('kubeflow.org', 'Experiment');
     if (!isExperiment && recorder.changes.length === 0) continue;
     const kept = run.kept.get(resource);
+    const origin = kept && originOf(kept.remembered);
     recorder.finish(
-      { source: isExperiment ? sourceHash(resource.source) : undefined, pod: kept?.pod },
-      configOf(resource, run.config).undoRecord && (!kept || kept.changes !== undefined),
+      { source: isExperiment ? sourceHash(resource.source) : undefined, pod: origin?.pod },
+      configOf(resource, run.config).undoRecord && !origin?.isMarked,
     );
   }
-  return { run, findings, recorders };
 }

@@ -1,38 +1,33 @@
 /** Law 9. Whether a remembered Experiment would change shows only once it has been hydrated anew. */
 import type { Config } from '../config/config';
-import { Failure } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { keep, type Kept } from '../memory/kept';
+import type { Kept } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { firstChange } from '../memory/stored-spec';
-import { planRun } from '../plan';
-import type { JsonMap, Path } from '../text/json';
-import { transform, type Transformed } from '.';
+import { planRun, type Run } from '../plan';
+import { addRecords, transform, type Transformed } from '.';
+import { holdOutputToLimit } from './output-size';
 
-/** Plans and transforms, and does so again without the remembered Experiments that this changed or refused. */
+/** Hydrates everything anew. If that changes or refuses any remembered Experiment, it starts over and keeps those. */
 export function hydrateOnce(inventory: Inventory, config: Config, recall: Recall): Transformed {
-  const kept = new Map<Resource, Kept>();
-  /** Returns whether it found any more to keep. */
-  const keepWhere = (difference: (experiment: Resource, stored: JsonMap) => Path | undefined) => {
-    const before = kept.size;
-    for (const [experiment, found] of recall.recalled) {
-      const path = !kept.has(experiment) && difference(experiment, found.remembered.stored);
-      if (path) kept.set(experiment, keep(experiment, found, path));
-    }
-    return kept.size > before;
-  };
+  const planned = planRun({ inventory, config, ...recall, kept: new Map() });
+  holdOutputToLimit(planned);
+  const anew = transform(planned);
+  const kept = keptIn(anew.run);
+  const trials = planned.trials.filter(({ template }) => !kept.has(template.resource));
+  const result = kept.size > 0 ? transform({ ...planned, trials, kept, refused: new Set() }) : anew;
+  addRecords(result);
+  return result;
+}
 
-  for (;;) {
-    try {
-      const transformed = transform(planRun({ inventory, config, ...recall, kept }));
-      const { current } = transformed.run.inventory;
-      if (!keepWhere((experiment, stored) => firstChange(stored, current(experiment))))
-        return transformed;
-    } catch (error) {
-      const refused = error instanceof Failure ? error.finding.object : undefined;
-      if (!keepWhere(({ reference }) => (reference === refused ? ['spec'] : undefined)))
-        throw error;
-    }
+function keptIn({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
+  const kept = new Map<Resource, Kept>();
+  for (const [experiment, recollection] of recalled) {
+    const differs = refused.has(experiment)
+      ? ['spec']
+      : firstChange(recollection.remembered.stored, inventory.current(experiment));
+    if (differs) kept.set(experiment, { ...recollection, differs });
   }
+  return kept;
 }

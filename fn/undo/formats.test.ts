@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { render, revert } from '../index';
 import { sweepsIn } from '../testing/laws';
 import { NOTHING_LIVE } from '../testing/builders';
-import { cli } from '../testing/cli';
+import { lockOf } from '../testing/locks';
 import { VERSION } from './record';
 import { filesIn } from '../testing/folders';
 import { ROOT } from '../testing/paths';
@@ -58,7 +58,7 @@ for (const folder of frozen) {
     test(`${folder} serves its source as --keep, and as a lock`, () => {
       // The changelog's upgrade step takes this setting out of a source.
       const upgraded = source.replace('edition=1', 'undoRecord=false');
-      for (const keep of [hydrated, cli(['lock'], { input: hydrated }).stdout])
+      for (const keep of [hydrated, lockOf(hydrated, { context: source })])
         deepStrictEqual(
           sweepsIn(render(upgraded, { ...other, keep }).output, ALL),
           sweepsIn(hydrated, ALL),

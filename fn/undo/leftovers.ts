@@ -12,10 +12,8 @@ import {
   type Path,
   showPath,
 } from '../text/json';
-import { itemName, OWN_NAME, WRAPPER_END } from './record';
+import { itemName, OWN_NAME, WRAPPER_END, WRAPPER_LENGTH } from './record';
 
-/** `sh -c SCRIPT` comes before the word that ends a wrapper. */
-const WRAPPER_LENGTH = 4;
 const isOurPatch = (manager: string) => manager.startsWith('katib-hydrate.dev/');
 const SIGNS = [WRAPPER_END, 'runtimePatches'];
 const FILE_COLLECTOR = 'metrics-logger-and-collector';

@@ -15,6 +15,8 @@ export const VERSION = 3;
 
 /** The last word of every wrapper that any release has written. */
 export const WRAPPER_END = 'katib_hydrate';
+/** `sh -c SCRIPT` comes before that word. */
+export const WRAPPER_LENGTH = 4;
 /** It is in that word, and in the names of our volume and variables. */
 export const OWN_NAME = /katib[-_]hydrate/i;
 

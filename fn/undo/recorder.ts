@@ -21,12 +21,6 @@ export class Recorder {
     this.revision.edit(build, (step) => this.note(step));
   }
 
-  /** Edits that an earlier run made, which also noted how to undo them. */
-  repeat(build: (editor: Editor) => void, changes: readonly Change[]): void {
-    this.revision.edit(build);
-    this.changes.push(...changes);
-  }
-
   /** Adds the record to the object, or a mark in its place. */
   finish(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
     this.edit((editor) => editor.ensure(ANNOTATIONS, {}));

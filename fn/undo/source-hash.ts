@@ -5,9 +5,15 @@ import { hashOf } from './hash';
 /** All that may change once an Experiment exists. */
 export const TRIAL_COUNTS = ['parallelTrialCount', 'maxTrialCount', 'maxFailedTrialCount'];
 
+/** Each memory asks for it, and so does the new record. */
+const hashes = new WeakMap<JsonMap, string>();
+
 export function sourceHash(experiment: JsonMap): string {
   const name = stringAt(experiment, 'metadata', 'name') ?? '';
-  return hashOf([name, withoutNulls(withoutCounts(mapAt(experiment, 'spec')))]);
+  const spec = withoutCounts(mapAt(experiment, 'spec'));
+  const hash = hashes.get(experiment) ?? hashOf([name, withoutNulls(spec)]);
+  hashes.set(experiment, hash);
+  return hash;
 }
 
 export function withoutCounts(spec: JsonMap): JsonMap {

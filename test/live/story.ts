@@ -15,6 +15,12 @@ export async function tellStory(katib: Katib, { keeps, undoRecord }) {
   let settings = {};
   let applied = toYaml(old);
 
+  const troubleIn = (findings) =>
+    findings.flatMap(({ severity, code, object }) =>
+      severity === 'info' ? [] : [[code, object.name]],
+    );
+  // It was never hydrated, and nothing shows the tool that its namespace is outside the mesh.
+  const mayHang = ['collector-waits-forever', nameOf(old)];
   const config = () => configText({ ...settings, undoRecord });
   const toKeep = async () => (keeps === 'cluster' ? katib.get() : applied);
 
@@ -24,8 +30,7 @@ export async function tellStory(katib: Katib, { keeps, undoRecord }) {
     const careless = render(text, { config: config() }).output;
     assert.equal(await katib.apply(careless, { dryRun: true }), endangered.map(nameOf), title);
     const { findings, output } = render(text, { config: config(), keep: await toKeep(), against });
-    const trouble = findings.filter(({ severity }) => severity !== 'info');
-    assert.equal([trouble, await katib.apply(output)], [[], []], title);
+    assert.equal([troubleIn(findings), await katib.apply(output)], [[mayHang], []], title);
     applied = output;
     for (const source of sources) await katib.reach(nameOf(source), 'Running');
   }
@@ -64,12 +69,18 @@ export async function tellStory(katib: Katib, { keeps, undoRecord }) {
     'config.yaml': config(),
     'keep.yaml': await toKeep(),
   });
-  const flags = ['--config', 'config.yaml', '--keep', 'keep.yaml', '--format', 'json'];
+  // Only the cluster shows that a sweep is live, so an earlier render has to be given as --against.
+  const memory = keeps === 'cluster' ? [] : ['--against', 'keep.yaml'];
+  const flags = ['--config', 'config.yaml', '--keep', 'keep.yaml', ...memory, '--format', 'json'];
   const { status, stdout } = cli(['check', 'sweeps.yaml', ...flags], { cwd });
-  const caught = JSON.parse(stdout).findings.filter(({ severity }) => severity !== 'info');
+  const { findings } = JSON.parse(stdout);
   assert.equal(
-    [status, caught.map(({ code, object, field }) => [code, object.name, field])],
-    [1, [['live-experiment-changed', nameOf(third), 'spec.parameters[0].feasibleSpace.max']]],
+    [status, troubleIn(findings), findings[0].field],
+    [
+      1,
+      [['live-experiment-changed', nameOf(third)], mayHang],
+      'spec.parameters[0].feasibleSpace.max',
+    ],
   );
   const edited = render(toYaml(third), { config: config() }).output;
   assert.equal(await katib.apply(edited), [nameOf(third)], 'edit a running sweep');

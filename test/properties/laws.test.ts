@@ -3,12 +3,10 @@ import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../../fn/index';
 import { configIn } from '../../fn/config/load';
-import { objectsIn as resourcesIn } from '../../fn/krm/stream';
-import { experimentsAmong } from '../../fn/memory/given';
-import { lockText } from '../../fn/memory/lock';
 import { runOnStream } from '../../fn/pipeline';
 import { configText, run } from '../../fn/testing/builders';
 import { assertLaws, assertStable, sweepsIn } from '../../fn/testing/laws';
+import { lockOf } from '../../fn/testing/locks';
 import { objectsIn, readAll, toYaml } from '../../fn/testing/second-reader';
 import { suite } from '../../fn/testing/suite';
 import { damage, damaged } from './damage';
@@ -49,7 +47,7 @@ test('law 9: under any memory, no later config changes the name or the spec of a
       assumeServed(objects, first, second);
       const source = toYaml(...objects);
       const live = run(source, { ...first, undoRecord, names: { hashSuffix } }).output;
-      const lock = lockText(experimentsAmong(resourcesIn([{ name: 'live', text: live }])));
+      const lock = lockOf(live, { context: source });
       const later = { config: configText({ ...second, names: { hashSuffix: !hashSuffix } }) };
       const ofFolder = runOnStream([{ name: 'source', text: source }], {
         config: configIn({ name: 'config', text: later.config }),

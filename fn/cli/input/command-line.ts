@@ -2,6 +2,7 @@
 import { relative } from 'node:path';
 import { configIn } from '../../config/load';
 import { Failure, type Finding } from '../../findings/finding';
+import type { Input } from '../../krm/stream';
 import type { Listing } from '../../memory/given';
 import type { StreamOptions } from '../../pipeline';
 import { type Arguments, UsageError } from '../arguments';
@@ -9,6 +10,7 @@ import { isTerminal, STDIN } from '../streams';
 import { experimentsWrittenTo, withoutEarlierRenders } from './earlier-renders';
 import { reading, readInput } from './files';
 import { readPaths } from './inputs';
+import { refuseEmptiedLocks } from './locks';
 
 export function manifestPaths({ positionals }: Arguments): string[] {
   if (positionals.length > 0) return positionals;
@@ -43,13 +45,18 @@ export function readArguments(args: Arguments, readsBuilt = false) {
     allowEmpty: args['allow-empty'],
     namespace,
     force,
-    context: readPaths(context, { onBuilt: refuse }),
+    context: readContext(context),
     against: against.map((path) => listingOf(path)),
     keep: keep.filter((path) => !isFirst(path)).map((path) => listingOf(path)),
     output: written,
     ofSearch: [...built, ...findings],
   } satisfies StreamOptions;
+  refuseEmptiedLocks([...inputs, ...options.context]);
   return { inputs, options };
+}
+
+export function readContext(paths: readonly string[]): Input[] {
+  return readPaths(paths, { onBuilt: refuse });
 }
 
 function refuse(found: Finding): never {

@@ -7,7 +7,15 @@ export const MEMORY_ENTRIES = {
     message: 'Katib refuses this edit to a live Experiment: {cause}',
     remedy:
       'Give it a new name, as names.hashSuffix does for each edit, or delete the live one and list it in rehydrate. If its source is the same, render with --keep.',
-    why: 'After creation only parallelTrialCount, maxTrialCount and maxFailedTrialCount may change.',
+    why: 'After creation only parallelTrialCount, maxTrialCount and maxFailedTrialCount may change. This is said of all that --against holds, and of what --keep has from `kubectl get`. A lock or an earlier render does not show that an Experiment is live.',
+  },
+  'running-sweep-pruned': {
+    severity: 'warning',
+    message:
+      'This sweep is running, and is not in the render{successor}. A tool that prunes will delete it with its trials',
+    remedy:
+      'Wait until it has ended, or give the live one the annotation by which your tool spares it, such as argocd.argoproj.io/sync-options: Prune=false.',
+    why: "Argo CD, Flux, Config Sync, kpt and Helm can each delete what leaves a render. `--against` says this of an earlier version of a rendered sweep, and of any hydrated sweep in the render's namespaces, unless its labels show that something else delivers it.",
   },
   'live-counts-refused': {
     severity: 'error',
@@ -28,6 +36,14 @@ export const MEMORY_ENTRIES = {
     remedy:
       'To have it hydrated anew, give it a new name, or delete the live one and list it in rehydrate.',
     why: 'Katib refuses edits to a live Experiment, so one whose source is as it was stays as it is, whatever the config, katib-config or this release now say.',
+  },
+  'kept-spec-rewritten': {
+    severity: 'warning',
+    message:
+      "Something rewrote this field after hydration. The Experiment keeps the rewritten value from {from}, and not the source's",
+    remedy:
+      'Write that value into the source, or give the Experiment a new name, or delete the live one and list it in rehydrate.',
+    why: 'A later kustomize step, an image bot or an admission webhook can change a hydrated Experiment. The changed one may be live, and Katib would refuse to change it back.',
   },
   'old-pod-kept': {
     severity: 'warning',
@@ -81,14 +97,35 @@ export const MEMORY_ENTRIES = {
   'invalid-lock': {
     severity: 'error',
     message: 'The lock cannot be read: {problem}',
-    remedy: 'Restore the file, or take it anew with `katib-hydrate lock`.',
-    why: 'To pass over it would let the Experiments that it holds change.',
+    remedy:
+      'Restore the file from Git, or remove it and take it anew: `kubectl get experiments -o yaml | katib-hydrate lock -o FILE`.',
+    why: 'To pass over it would let the Experiments that it holds change. Keep a search and replace, and bots, away from it.',
   },
   'lock-incomplete': {
     severity: 'warning',
-    message: 'The lock does not hold this Experiment, so a later render may change it',
+    message: 'The lock is out of date: {problem}',
     remedy:
-      "Run `katib-hydrate lock` on this function's own output, from before any later namePrefix or nameSuffix.",
-    why: 'A new Experiment is protected only once the lock has it, under the name that the function sees.',
+      "Run `katib-hydrate lock -o FILE` on this function's own output, from before any later namePrefix or nameSuffix.",
+    why: 'An Experiment is protected only once the lock has its source, under the name that the function sees. A lock cannot show whether a sweep is running: `check --against` can.',
+  },
+  'lock-conflict': {
+    severity: 'error',
+    message: 'This and {other} give {name} two different specs for the same source',
+    remedy:
+      'Delete the entry that is not live, or let the cluster decide: `kubectl get experiments -o yaml | katib-hydrate lock -o FILE`.',
+    why: 'A merge leaves both when one branch has hydrated an Experiment anew. Nothing in the lock says which of them was applied.',
+  },
+  'cannot-lock': {
+    severity: 'error',
+    message: 'What hydration added here cannot be told from your own values: {problem}',
+    remedy:
+      "Give `lock` the Experiment's source with --context, or leave the Experiment out of what it reads.",
+    why: 'A lock holds only what we wrote, so that it leaks none of your images, arguments, variables or annotations. `undoRecord: false` leaves a mark that does not say what that was.',
+  },
+  'lock-entry-superseded': {
+    severity: 'info',
+    message: "The lock's entry for {name} with the source {source} {outcome}",
+    remedy: 'Commit the lock if you meant that.',
+    why: 'An entry for an earlier source stays, so that undoing an edit brings back the spec that may be live. A lock from `kubectl get` drops the entries that are not live.',
   },
 } as const satisfies Catalogue;

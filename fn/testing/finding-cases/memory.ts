@@ -2,9 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { render, revert } from '../../index';
-import { lockText } from '../../memory/lock';
 import { configText, experiment, hydrated, namespace, NOTHING_LIVE } from '../builders';
-import { cli } from '../cli';
+import { EMPTY_LOCK, fromCluster, locking, lockOf } from '../locks';
 import { ROOT } from '../paths';
 import { toYaml } from '../second-reader';
 import { command, remedies, rendered } from './parts';
@@ -41,14 +40,22 @@ const reverted =
   (home, options = {}) =>
   () =>
     revert(render(toYaml(home, experiment())).output, options).findings;
-const lockOfLive = () => cli(['lock'], { input: render(LIVE).output }).stdout;
+const lockOfLive = () => lockOf(render(LIVE).output);
 const checkedWith = (lock) => () =>
   command({ '-': LIVE, lock: lock() }, 'check', '--context', 'lock')();
+const HYDRATED = render(LIVE).output;
+const WRAPPED = render(LIVE, { set: { 'istio.mode': 'wrap' } }).output;
+const MARKED = render(LIVE, { set: { undoRecord: false } }).output;
+const MIRRORED = fromCluster(HYDRATED.replace('trainer:1', 'mirror/trainer:1'));
+const SPARED = experiment({
+  metadata: { annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false' } },
+});
+const rivalLocks = () => `${lockOfLive()}---\n${lockOf(WRAPPED)}`;
 const HASHED_FILES = { 'in.yaml': `${configText(HASHED)}---\n${LIVE}` };
 
 export const MEMORY_CASES = {
-  'live-experiment-changed': remedies(rendered([experiment()], {}, { against: LIVE }), {
-    '--keep': rendered([experiment()], {}, { against: LIVE, keep: LIVE }),
+  'live-experiment-changed': remedies(rendered([experiment()], {}, { against: WRAPPED }), {
+    '--keep': rendered([experiment()], {}, { against: WRAPPED, keep: WRAPPED }),
     'a new name': rendered([RENAMED], {}, { against: LIVE }),
     rehydrate: rendered([experiment()], {}, { against: NOTHING_LIVE, keep: LIVE, set: ANEW }),
     'names.hashSuffix': rendered([experiment()], HASHED, { against: LIVE, keep: NOTHING_LIVE }),
@@ -97,7 +104,7 @@ export const MEMORY_CASES = {
     '--set': of(LIVE, { set: ANEW }),
   }),
   'memory-missing': remedies(rendered([experiment()], HASHED), {
-    'Add a lock': rendered([experiment()], HASHED, { context: lockText([]) }),
+    'Add a lock': rendered([experiment()], HASHED, { context: EMPTY_LOCK }),
     '--keep': rendered([experiment()], HASHED, { keep: NOTHING_LIVE }),
     '-o': command(HASHED_FILES, 'render', 'in.yaml', '-o', 'out'),
   }),
@@ -105,9 +112,33 @@ export const MEMORY_CASES = {
     'an empty List': of(LIVE, { keep: NOTHING_LIVE }),
     'the output of a render': () => render(LIVE, { keep: render(LIVE).output }).findings,
   }),
-  'invalid-lock': remedies(of(LIVE, { context: `${lockText([])}  - tune\n` }), {
-    'Restore the file': of(LIVE, { context: lockText([]) }),
-    'take it anew': checkedWith(lockOfLive),
+  'invalid-lock': remedies(of(LIVE, { context: lockOfLive().replace('Push', 'Pull') }), {
+    'Restore the file': checkedWith(lockOfLive),
+    'take it anew': checkedWith(() => lockOf(fromCluster(HYDRATED))),
   }),
-  'lock-incomplete': [[checkedWith(() => lockText([])), checkedWith(lockOfLive)]],
+  'lock-incomplete': [[checkedWith(() => EMPTY_LOCK), checkedWith(lockOfLive)]],
+  'lock-conflict': remedies(() => locking(rivalLocks()).findings, {
+    'Delete the entry': () => locking(lockOfLive()).findings,
+    'let the cluster decide': () =>
+      locking(fromCluster(HYDRATED), { replaced: rivalLocks() }).findings,
+  }),
+  'cannot-lock': remedies(() => locking(MARKED).findings, {
+    '--context': () => locking(MARKED, { context: LIVE }).findings,
+    'leave the Experiment out': () => locking(toYaml(namespace())).findings,
+  }),
+  'lock-entry-superseded': [
+    [
+      () => locking(WRAPPED, { replaced: lockOfLive() }).findings,
+      () => locking(WRAPPED, { replaced: lockOf(WRAPPED) }).findings,
+    ],
+  ],
+  'kept-spec-rewritten': remedies(of(LIVE, { keep: MIRRORED }), {
+    'into the source': of(LIVE.replace('trainer:1', 'mirror/trainer:1'), { keep: MIRRORED }),
+    'a new name': of(toYaml(RENAMED), { keep: MIRRORED }),
+    rehydrate: of(LIVE, { keep: MIRRORED, set: ANEW }),
+  }),
+  'running-sweep-pruned': remedies(of(toYaml(RENAMED), { against: fromCluster(HYDRATED) }), {
+    'Wait until it has ended': of(toYaml(RENAMED), { against: fromCluster(HYDRATED, 'Succeeded') }),
+    'the annotation': of(toYaml(RENAMED), { against: fromCluster(render(toYaml(SPARED)).output) }),
+  }),
 };
