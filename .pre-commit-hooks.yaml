@@ -4,6 +4,7 @@
   language: node
   entry: katib-hydrate check
   # An Experiment is judged with its Namespace, templates and config, so changed files are not enough.
+  # Where several folders have a config of their own, each is checked by itself.
   pass_filenames: false
   args: [.]
   files: \.(ya?ml|json)$
