@@ -35,7 +35,8 @@ const waitingCollector: PodRule = function* (trialPod) {
   const isNeeded =
     pod.restartPolicy === 'Always' ? 'the pod always restarts' : 'the report has to go through it';
   const reason = unwrappable ? whyUnwrappable(unwrappable) : isNeeded;
-  const isHandled = mesh.mayBeClassic || mesh.nativeSidecar;
+  const isHandled =
+    unwrappable?.code === 'kept-unwrapped' || mesh.mayBeClassic || mesh.nativeSidecar;
   const proxy = `the Istio proxy, which nothing quits because ${isHandled ? reason : 'Istio is ignored'}`;
   yield waitsFor(proxy, isShown && namespaceLabels(inventory, namespace) !== undefined);
 };

@@ -1,6 +1,6 @@
 import { admission, misspeltKinds, unservedVersions } from './admission';
 import { placeholderBundles } from './cluster/ca-bundle';
-import { type Check, sparingKept } from './check';
+import type { Check } from './check';
 import {
   chosenModes,
   idleCollectorSettings,
@@ -48,15 +48,15 @@ export const CHECKS: readonly Check[] = [
   misspeltKinds,
   unreadableKatibConfig,
   admission,
-  sparingKept(doomedSweeps),
+  doomedSweeps,
   sharedNames,
   slowFailures,
   unwatchedKinds,
-  sparingKept(unusedSearchParameters),
+  unusedSearchParameters,
   primaryContainers,
   primaryPods,
   unstartablePods,
-  sparingKept(earlyStopping),
+  earlyStopping,
   ambiguousCommands,
   metricsVolumes,
   hangingPods,
@@ -72,7 +72,7 @@ export const CHECKS: readonly Check[] = [
   refusedTrialPods,
   refusedSuggestions,
   blockedTraffic,
-  sparingKept(refusedPods),
+  refusedPods,
   oldVersions,
   placeholderBundles,
   helmHooks,

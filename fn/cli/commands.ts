@@ -10,6 +10,7 @@ import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './argum
 import { codeList, explanation } from './help';
 import { readArguments } from './input/command-line';
 import { readInput, systemProblem } from './input/files';
+import { byTeam } from './input/teams';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { layOut } from './output/layouts';
@@ -93,7 +94,11 @@ function findingsOf(args: Arguments): Finding[] {
     const leftOut = options.ofSearch;
     // A check loses nothing by passing over a folder, unless that was all there was to check.
     const ofSearch = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
-    const { findings } = runOnStream(inputs, { ...options, ofSearch, isCheck: true });
+    const teams = options.config ? [inputs] : byTeam(inputs);
+    const findings = teams.flatMap((files, index) => {
+      const given = { ...options, ofSearch: index === 0 ? ofSearch : [], isCheck: true };
+      return runOnStream(files, given).findings;
+    });
     return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;
   } catch (error) {
     if (error instanceof UsageError) throw error;

@@ -37,6 +37,7 @@ const UNWRAPPABLE = {
   'trainer-unclear': 'it is not clear which container trains',
   'command-unknown': 'its command is not known',
   'wrapping-off': 'collector.wrapCommand is false',
+  'kept-unwrapped': 'it keeps the command that it was first delivered with',
 };
 export type Unwrappable =
   | { code: keyof typeof UNWRAPPABLE }

@@ -6,7 +6,7 @@ import type { Inventory } from '../inventory/inventory';
 import { collectorSetup } from '../katib/collector-setup';
 import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
-import type { Kept } from '../memory/kept';
+import { type Kept, unlessRefused } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, mapAt, stringAt } from '../text/json';
 import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
@@ -17,7 +17,7 @@ import { isQueued } from './collector/resources';
 import { experimentLabels, primaryLabelsFor } from './sibling-pods';
 import type { PodPlan, TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
-import { stockPodsOf } from './stock-pod';
+import { type StockPod, stockPodsOf } from './stock-pod';
 
 /** So many of a pod's replicas take about the memory of its plan. */
 const REPLICAS_A_POD = 32;
@@ -38,39 +38,52 @@ export interface Run extends Recall {
   trials: PlannedTrial[];
   /** The remembered Experiments that a new hydration would change. */
   kept: ReadonlyMap<Resource, Kept>;
+  /** The remembered Experiments whose new hydration has failed, and that are yet to be kept. */
+  refused: ReadonlySet<Resource>;
 }
 
-export function planRun(given: Omit<Run, 'trials'>): Run {
-  const { inventory, config: common, kept } = given;
+export function planRun(given: Omit<Run, 'trials' | 'refused'>): Run {
+  const { inventory, config, recalled, kept } = given;
+  const refused = new Set<Resource>();
   const spendPods = budgetOf('pods');
-  const trials = findTemplates(inventory).templates.flatMap((template) => {
+  // All pods are counted before any is planned, so that too many are refused at once.
+  const stockTrials = findTemplates(inventory).templates.flatMap((template) => {
     if (kept.has(template.resource)) return [];
-    const { reader, path } = template;
-    const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
-    if (apiVersion === undefined || name === undefined)
-      return reader.refuse(path, 'an object with apiVersion and kind');
-    const config = configOf(template.resource, common);
-    const kind = jobKindOf(apiVersion, name, config);
-    if (!kind) return [];
-    const plan = planTrial(template, kind, inventory, config);
-    for (const { pod } of plan.pods)
+    const read = () => stockTrialOf(template, inventory, config);
+    const trial = unlessRefused(template.resource, { recalled, refused }, read);
+    for (const { pod } of trial?.pods ?? [])
       spendPods(1 + Math.floor(pod.replicas.length / REPLICAS_A_POD));
-    return { template, kind, config, plan };
+    return trial ?? [];
   });
-  return { ...given, trials };
+  const trials = stockTrials.flatMap(({ pods, ...trial }) => {
+    const planned = () => planTrial(trial.template, pods, inventory, trial.config);
+    const plan = unlessRefused(trial.template.resource, { recalled, refused }, planned);
+    return plan ? { ...trial, plan } : [];
+  });
+  return { ...given, trials, refused };
+}
+
+/** Undefined for a kind of job that we do not know. */
+function stockTrialOf(template: TrialTemplate, inventory: Inventory, common: Config) {
+  const { reader, path } = template;
+  const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
+  if (apiVersion === undefined || name === undefined)
+    return reader.refuse(path, 'an object with apiVersion and kind');
+  const config = configOf(template.resource, common);
+  const kind = jobKindOf(apiVersion, name, config);
+  if (!kind) return undefined;
+  const pods = stockPodsOf(template, kind, inventory, config);
+  if (pods.length > LIMITS.podsInTrial)
+    fail('limit-exceeded', template.resource.place(path), { problem: PROBLEMS.podsInTrial });
+  return { template, kind, config, pods };
 }
 
 function planTrial(
   template: TrialTemplate,
-  kind: JobKind,
+  pods: readonly StockPod[],
   inventory: Inventory,
   config: Config,
 ): TrialPlan {
-  const pods = stockPodsOf(template, kind, inventory, config);
-  if (pods.length > LIMITS.podsInTrial)
-    fail('limit-exceeded', template.resource.place(template.path), {
-      problem: PROBLEMS.podsInTrial,
-    });
   const setup = collectorSetup(soleOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
   const given = { pods, inventory, config, isQueued: isQueued(template, inventory) };
   const { mode, obstacles, policy } = chooseCollectorMode(template, given);

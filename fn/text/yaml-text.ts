@@ -4,7 +4,7 @@ import { TextError } from './error';
 import { extract } from './edit/extract';
 import { type Layout, layoutOf } from './edit/layout';
 import { at, clone, type Json, type Path, sameValue } from './json';
-import { lineCounter, lineEnding, withFinalNewline } from './lines';
+import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
 import { type Operation, withPointers } from './edit/operation';
 import { entryAt, isBlockScalar, isTied, type Node, nodeAt, type Outline } from './read/outline';
 import { parse, parseIfValid } from './read/parse';
@@ -54,6 +54,17 @@ export class YamlText {
       ({ node, start: offset } = entry);
     }
     return (this.countLines ??= lineCounter(this.text))(offset);
+  }
+
+  /** The column of the block collection at a path, or of the last that there is along it. Flow style has none. */
+  blockIndentOf(path: Path): number {
+    let node = this.outline.root;
+    for (const step of path) {
+      const inner = entryAt(node, step)?.node;
+      if (!inner || !('entries' in inner)) break;
+      node = inner;
+    }
+    return 'entries' in node && !node.flow ? columnOf(this.text, node.contentStart) : 0;
   }
 
   /** The map at a path, which is a list item, as a document of its own. */

@@ -8,7 +8,16 @@ import { collectorKindOf } from '../katib/defaults';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, type Json, type JsonMap, listAt, nodesIn, stringAt } from '../text/json';
+import {
+  asText,
+  at,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  nodesIn,
+  stringAt,
+} from '../text/json';
 import { setting, type Transform } from './transform';
 
 const COLLECTORS = ['runtime', 'metricsCollectors'];
@@ -60,7 +69,9 @@ function reasonNotToWait({ inventory, config, kept }: Run): string | undefined {
   if (config.collector.waitAllProcesses === false) return 'collector.waitAllProcesses';
   if (policyIn(inventory, config)) return undefined;
   if (config.collector.mode === 'webhook') return 'collector.mode';
-  const hasDependent = [...kept.values()].some(({ after }) => needsNoWait(after));
+  const hasDependent = [...kept.values()].some(({ remembered }) =>
+    needsNoWait(mapAt(remembered.stored, 'spec')),
+  );
   return hasDependent ? 'a live Experiment' : undefined;
 }
 

@@ -27,9 +27,8 @@ import { isOpen, podProblems } from './validity';
 export const refusedPods: Check = (run) =>
   findingsOf([previewedPods, proxyConflicts, staleReferences, publicCollector], run);
 
-const previewedPods: Check = function* ({ inventory, config, kept }) {
+const previewedPods: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
-    if (kept.has(experiment)) continue;
     // A value can change the shape of a template in YAML. That need not stop a render.
     const result = caught(Failure, () => previewOf(experiment, inventory, config));
     const preview = result instanceof Failure ? undefined : result;
