@@ -133,9 +133,8 @@ function byStructure(base, ours, theirs) {
   return isList ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }
 
-/** As Git merges: each side's changes are made at their lines of the base, unless two touch. */
-function byLines(...sides) {
-  const [base, ...branches] = sides.map((side) => toYaml(side));
+/** As Git merges: each side's changes are made at their lines of the base, unless two touch. Then it is undefined. */
+export function mergedLines(base, ...branches) {
   const changes = branches
     .flatMap((text) => structuredPatch('', '', base, text, '', '', { context: 0 }).hunks)
     .map(({ oldStart, oldLines, lines }) => ({
@@ -148,10 +147,16 @@ function byLines(...sides) {
   for (const [index, change] of changes.entries()) {
     const below = changes[index - 1];
     if (isDeepStrictEqual(change, below)) continue;
-    if (below && change.start + change.count >= below.start) throw new Conflict();
+    if (below && change.start + change.count >= below.start) return undefined;
     lines.splice(change.start, change.count, ...change.added);
   }
-  return objectsIn(lines.join('\n'))[0];
+  return lines.join('\n');
+}
+
+function byLines(...sides) {
+  const text = mergedLines(...sides.map((side) => toYaml(side)));
+  if (text === undefined) throw new Conflict();
+  return objectsIn(text)[0];
 }
 
 class Conflict extends Error {}
