@@ -1,8 +1,10 @@
 /** Usage: npm run bench [-- TEXT]. Prints the table of docs/performance.md, or its rows that hold TEXT. */
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { render } from '../../fn/index';
 import { outputOf } from '../../fn/testing/cli';
 import { folderWith } from '../../fn/testing/folders';
+import { lockOf } from '../../fn/testing/locks';
 import { EXECUTABLE } from '../../fn/testing/paths';
 import {
   asBlockList,
@@ -23,6 +25,9 @@ const MEASURE = `TIMEFORMAT='%3R %3U %3S'; { time command time -f %M -o peak "$@
 const RENDER = [process.execPath, EXECUTABLE, 'render', 'input.yaml'];
 const FUNCTION = [process.execPath, EXECUTABLE];
 const thousand = () => experiments(1000);
+/** Under this setting, a new hydration would change each Experiment that a lock has. */
+const IN_MIRROR = [...RENDER, '--set', 'collector.registry=mirror.example'];
+const withLock = () => `${lockOf(render(thousand()).output)}---\n${thousand()}`;
 
 /** What is timed: a command, and its input. */
 const RUNS = {
@@ -32,6 +37,8 @@ const RUNS = {
   kubeflowList: [RENDER, () => asBlockList(kubeflow())],
   yq: [['yq', YQ_PROGRAM, 'input.yaml'], kubeflow],
   thousand: [RENDER, thousand],
+  remembered: [RENDER, withLock],
+  kept: [IN_MIRROR, withLock],
   list: [RENDER, () => asBlockList(thousand())],
   jsonList: [RENDER, () => asJsonList(thousand())],
   resourceList: [FUNCTION, () => asBlockList(thousand(), 'ResourceList')],
@@ -71,6 +78,8 @@ const ROWS = [
   ['One Experiment', 'An empty Node', 'one', 'emptyNode', asLong(4), 61],
   ['Kubeflow and 30 Experiments', 'yq', 'kubeflow', 'yq', asFast(2), 9],
   ['1,000 Experiments', 'kustomize', 'thousand', 'kustomize', asFast(1), 7],
+  ['1,000 Experiments in a lock', 'New ones', 'remembered', 'thousand', asLong(1.5), 7],
+  ['The same, after a change of config', 'New ones', 'kept', 'thousand', asLong(1.5), 7],
   ['10,000 Experiments', '1,000', 'tenThousand', 'thousand', asLong(12), 3],
   ['500 templates in one ConfigMap', '50', 'fiveHundredTemplates', 'fiftyTemplates', asLong(12), 7],
 ];
@@ -101,12 +110,11 @@ const shown = ([time, memory]) =>
   `${Math.round(time).toLocaleString('en')} ms, ${Math.round(memory)} MiB`;
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
-// Debian's yq is another program of the same name.
-if (!outputOf('yq', ['--version']).includes('mikefarah'))
-  throw new Error("The benchmark needs the yq that is written in Go: conda-forge's go-yq.");
-
 const rows = ROWS.filter(([input, peer]) => `${input} ${peer}`.includes(process.argv[2] ?? ''));
 const names = new Set(rows.flatMap((row) => row.slice(2, 4)));
+// Debian's yq is another program of the same name.
+if (names.has('yq') && !outputOf('yq', ['--version']).includes('mikefarah'))
+  throw new Error("The benchmark needs the yq that is written in Go: conda-forge's go-yq.");
 const runners = new Map([...names].map((name) => [name, prepared(RUNS[name])]));
 
 printRow('Input', 'Against', 'Its cost', "The other's", 'Result', 'Target');
@@ -127,4 +135,11 @@ for (const [input, peer, ours, theirs, judge, count] of rows) {
     result,
     `${target}: ${isMet ? 'met' : 'not met'}`,
   );
+}
+
+if (names.has('remembered')) {
+  const bytes = (withLock().length - thousand().length) / 1000;
+  const result = `${Math.round(bytes).toLocaleString('en')} bytes each`;
+  const target = `2,000, at most: ${bytes <= 2000 ? 'met' : 'not met'}`;
+  printRow('The size of that lock', '', '', '', result, target);
 }
