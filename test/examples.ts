@@ -1,23 +1,31 @@
 import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { podOf } from '../fn/testing/builders';
+import { katibConfig, podOf } from '../fn/testing/builders';
 import { outputOf } from '../fn/testing/cli';
 import { filesIn, folderWith } from '../fn/testing/folders';
 import { EXECUTABLE, ROOT } from '../fn/testing/paths';
-import { objectsIn } from '../fn/testing/second-reader';
+import { objectsIn, toYaml } from '../fn/testing/second-reader';
 import { assertMatchesFile } from './stored';
 
 export const EXAMPLES = join(ROOT, 'examples');
 
-/** An environment with katib-hydrate on its PATH, a kubeconfig that names no cluster, and a new Helm. */
+export const SAVED_COLLECTOR = 'example.org/file-metrics-collector:v0.20.0';
+const saved = katibConfig({ metricsCollectors: [{ kind: 'StdOut', image: SAVED_COLLECTOR }] });
+/** A cluster's katib-config, saved as the manual says. */
+export const SAVED_KATIB_CONFIG = toYaml({
+  ...saved,
+  metadata: { ...saved.metadata, annotations: { 'config.kubernetes.io/local-config': 'true' } },
+});
+
+/** An environment with katib-hydrate on its PATH, a new Helm, and never the default kubeconfig. */
 export function installedEnvironment() {
   const folder = folderWith({ kubeconfig: 'apiVersion: v1\nkind: Config\n' });
   symlinkSync(EXECUTABLE, join(folder, 'katib-hydrate'));
   return {
     ...process.env,
     PATH: folder + delimiter + process.env.PATH,
-    KUBECONFIG: join(folder, 'kubeconfig'),
+    KUBECONFIG: process.env.KATIB_HYDRATE_KUBECONFIG ?? join(folder, 'kubeconfig'),
     HELM_DATA_HOME: folder,
     HELM_CACHE_HOME: folder,
     HELM_CONFIG_HOME: folder,

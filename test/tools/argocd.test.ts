@@ -1,9 +1,18 @@
 /** The plugin's command and the health check, each run as Argo CD would run it. */
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { execute, outputOf } from '../../fn/testing/cli';
-import { copyOfExample, EXAMPLES, hydrationIn, installedEnvironment } from '../examples';
+import {
+  copyOfExample,
+  EXAMPLES,
+  hydrationIn,
+  installedEnvironment,
+  SAVED_COLLECTOR,
+  SAVED_KATIB_CONFIG,
+} from '../examples';
 import { folderWith } from '../../fn/testing/folders';
 import { ROOT } from '../../fn/testing/paths';
 import { objectsIn, readAll } from '../../fn/testing/second-reader';
@@ -86,6 +95,49 @@ test("a chart's dependencies are built, and one with everything turned off is em
     'speech-warmup': true,
     'speech-smoke': true,
   });
+});
+
+/** Serves a folder on the loopback, from a process of its own, since the plugin is run synchronously. */
+async function serving(folder, use) {
+  const args = ['-u', '-m', 'http.server', '--bind', '127.0.0.1', '0'];
+  const server = spawn('python3', args, { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] });
+  try {
+    const [greeting] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
+    use(`http://127.0.0.1:${/port (\d+)/.exec(greeting)[1]}`);
+  } finally {
+    server.kill();
+  }
+}
+
+test('so are those of a Chart.lock, from an HTTP repository that Helm has not been told of', async () => {
+  const repository = folderWith();
+  const helm = (cwd, ...words) => outputOf('helm', words, { cwd, env: installedEnvironment() });
+  helm(repository, 'package', copyOfChart());
+  helm(repository, 'repo', 'index', '.');
+  await serving(repository, (url) => {
+    const cwd = copyOfChart();
+    writeFileSync(join(cwd, 'templates', 'sweeps.yaml'), '');
+    const dependency = `{name: sweeps, alias: inner, version: 1.0.0, repository: "${url}"}`;
+    appendFileSync(join(cwd, 'Chart.yaml'), `dependencies:\n  - ${dependency}\n`);
+    helm(cwd, 'dependency', 'update');
+    rmSync(join(cwd, 'charts'), { recursive: true });
+    const { stdout, stderr } = generate(chart, cwd);
+    assert.equal(hydrationIn(stdout), { 'speech-warmup': true, 'speech-smoke': true }, stderr);
+  });
+});
+
+test('a saved katib-config is read beside plain files, a kustomization or a chart', () => {
+  const ofOverlay = join(copyOfExample('ci'), 'overlays', 'prod');
+  for (const [application, cwd] of [
+    [plain, join(copyOfExample('argocd'), 'app')],
+    [overlay, ofOverlay],
+    [chart, copyOfChart()],
+  ]) {
+    writeFileSync(join(cwd, 'katib-config.yaml'), SAVED_KATIB_CONFIG);
+    const { stdout } = generate(application, cwd);
+    assert.match(stdout, SAVED_COLLECTOR);
+    assert.not.match(stdout, 'name: katib-config');
+  }
 });
 
 test('a failed build, or values from outside the chart, print nothing to prune by', () => {

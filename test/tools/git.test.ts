@@ -2,12 +2,21 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { experiment, namespace } from '../../fn/testing/builders';
+import { render } from '../../fn/index';
+import { configText, experiment, namespace } from '../../fn/testing/builders';
 import { committed } from '../checkout';
 import { cli, execute, outputOf } from '../../fn/testing/cli';
 import { DIFFED_FILES } from '../../fn/testing/diffed-files';
-import { copyOfExample, edit, installedEnvironment, runExample } from '../examples';
+import {
+  copyOfExample,
+  edit,
+  installedEnvironment,
+  runExample,
+  SAVED_COLLECTOR,
+  SAVED_KATIB_CONFIG,
+} from '../examples';
 import { filesIn, folderWith } from '../../fn/testing/folders';
+import { EMPTY_LOCK, lockOf } from '../../fn/testing/locks';
 import { ROOT } from '../../fn/testing/paths';
 import { readAll, toYaml } from '../../fn/testing/second-reader';
 import { suite } from '../../fn/testing/suite';
@@ -34,6 +43,63 @@ test('it fails an edit to a deployed Experiment, but no new trial count or overl
   edit(join(cwd, 'base/experiment.yaml'), 'busybox:1.37', 'busybox:1.38');
   const { status, stdout } = check();
   assert.equal([status, stdout.match(/^::error .*live-experiment-changed/gm).length], [1, 2]);
+});
+
+test("both scripts pass once a team's last sweep is removed, and after that", () => {
+  const cwd = committed(runExample('ci').folder);
+  writeFileSync(join(cwd, 'base/kustomization.yaml'), 'resources: []\n');
+  const locks = () => ['dev', 'prod'].map((name) => filesIn(cwd)[`overlays/${name}/lock.yaml`]);
+  const before = locks();
+  outputOf('./lock-overlays', [], { cwd, env });
+  outputOf('./check-overlays', ['HEAD'], { cwd, env });
+  outputOf('./check-overlays', ['HEAD'], { cwd: committed(cwd), env });
+  assert.equal(locks(), before);
+});
+
+test('both scripts read a katib-config that is saved beside an overlay', () => {
+  const cwd = copyOfExample('ci');
+  writeFileSync(join(cwd, 'overlays/dev/katib-config.yaml'), SAVED_KATIB_CONFIG);
+  edit(join(cwd, 'overlays/dev/kustomization.yaml'), 'resources:', '$&\n  - katib-config.yaml');
+  outputOf('./lock-overlays', [], { cwd, env });
+  assert.match(filesIn(cwd)['overlays/dev/lock.yaml'], SAVED_COLLECTOR);
+  assert.not.match(outputOf('./check-overlays', [], { cwd, env }), 'live-experiment-kept');
+});
+
+test('two branches that each add a sweep seldom conflict in the lock, and lose neither', () => {
+  const hydrated = (name) => render(toYaml(experiment({ metadata: { name } }))).output;
+  let conflicts = 0;
+  for (let index = 0; index < 40; index++) {
+    const base = index % 2 ? EMPTY_LOCK : lockOf(hydrated('base'));
+    const [ours, theirs] = [`sweep-${index}`, index % 3 ? `sweep-${index + 1}` : 'other'].map(
+      hydrated,
+    );
+    const locks = [ours, theirs].map((live) => lockOf(live, { replaced: base }));
+    const cwd = folderWith({ base, 'lock.yaml': locks[0], theirs: locks[1] });
+    if (execute('git', ['merge-file', 'lock.yaml', 'base', 'theirs'], { cwd }).status !== 0) {
+      conflicts++;
+      assert.is(cli(['lock', 'lock.yaml', '-o', 'lock.yaml'], { cwd }).status, 0);
+    }
+    assert.fixture(filesIn(cwd)['lock.yaml'], lockOf(theirs, { replaced: locks[0] }));
+  }
+  assert.ok(conflicts <= 4, `${conflicts} of 40 merges conflict`);
+});
+
+test('a merge with a branch that hydrated a sweep anew has the new spec, or stops', () => {
+  const hydrated = (name, set = {}) =>
+    render(toYaml(experiment({ metadata: { name } })), { set }).output;
+  const base = lockOf(hydrated('x'));
+  const anew = hydrated('x', { 'istio.mode': 'wrap' });
+  const ours = lockOf(anew, { replaced: base });
+  for (let index = 0; index < 40; index++) {
+    const theirs = lockOf(hydrated(`y${index}`), { replaced: base });
+    const cwd = folderWith({ base, 'lock.yaml': ours, theirs });
+    const isClean =
+      execute('git', ['merge-file', 'lock.yaml', 'base', 'theirs'], { cwd }).status === 0;
+    const mended = isClean || cli(['lock', 'lock.yaml', '-o', 'lock.yaml'], { cwd });
+    if (mended.status === 1) assert.match(mended.stderr, 'lock-conflict');
+    else
+      assert.fixture(filesIn(cwd)['lock.yaml'], lockOf(hydrated(`y${index}`), { replaced: ours }));
+  }
 });
 
 test('it fails an Experiment that the lock lacks', () => {
@@ -68,7 +134,12 @@ test('it builds an overlay that has the function as its transformer', () => {
   assert.match(outputOf('./check-overlays', [], { cwd, env }), 'margin-dev');
 });
 
-test('pre-commit runs the hook on the whole repository', () => {
+const filesOfTeam = (name) => [
+  [`${name}/hydrate.yaml`, configText()],
+  [`${name}/sweep.yaml`, toYaml(experiment({ metadata: { name } }))],
+];
+
+test("pre-commit runs the hook on the whole repository, with each team's config", () => {
   const repo = folderWith();
   cpSync(join(ROOT, '.pre-commit-hooks.yaml'), join(repo, '.pre-commit-hooks.yaml'));
   const rev = outputOf('git', ['rev-parse', 'HEAD'], { cwd: committed(repo) }).trim();
@@ -79,6 +150,7 @@ test('pre-commit runs the hook on the whole repository', () => {
       '.pre-commit-config.yaml': toYaml({ repos: [{ repo, rev, hooks }] }),
       'sweep.yaml': toYaml(experiment({ spec: { maxTrialCount: 0 } })),
       'team.yaml': toYaml(namespace()),
+      ...Object.fromEntries(['a', 'b'].flatMap(filesOfTeam)),
     }),
   );
   const options = { cwd, env: { ...env, PRE_COMMIT_HOME: folderWith() } };
