@@ -38,7 +38,7 @@ test('a setting that a finding advises clears it only once the pod has changed',
 
   const bypass = { 'istio.workerBypass': '10.0.0.0/8' };
   for (const [input, options] of remembering(source, live, toYaml(STRICT))) {
-    for (const set of [{}, bypass]) {
+    for (const set of [{}, bypass, { 'findings.strict': true }]) {
       const result = render(input, { ...options, set });
       assert.equal(codes(result), ['workers-behind-sidecars']);
       assert.match(problems(result)[0].message, 'will fail');

@@ -28,6 +28,12 @@ export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding
     if (!object || severity === 'info' || ABOUT_DELIVERY.has(code)) return found;
     // The sweep may be running, and an error would hold back all else in the render. A warning still fails `check`.
     const isSpared = (severity === 'error' ? recalled : kept).has(showObject(object));
-    return isSpared ? { ...found, severity: 'warning', remedy: `${remedy} ${KEPT_REMEDY}` } : found;
+    if (!isSpared) return found;
+    return {
+      ...found,
+      severity: 'warning',
+      remedy: `${remedy} ${KEPT_REMEDY}`,
+      isRemembered: true,
+    };
   });
 }

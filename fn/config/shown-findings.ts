@@ -27,7 +27,10 @@ export function shownFindings(
   const shown = withoutEffects(
     findings.filter((found) => isFixed(found) || !optionsOf(found).suppress.includes(found.code)),
   ).map((found): Finding =>
-    found.severity === 'warning' && !isFixed(found) && optionsOf(found).strict
+    found.severity === 'warning' &&
+    !isFixed(found) &&
+    !found.isRemembered &&
+    optionsOf(found).strict
       ? { ...found, severity: 'error' }
       : found,
   );

@@ -25,6 +25,8 @@ export interface Finding extends Place {
   severity: Severity;
   message: string;
   remedy: string;
+  /** It is about a remembered Experiment, which may be running. Not even `findings.strict` stops a render for it. */
+  isRemembered?: true;
 }
 
 /** A path, and what is wrong there. */
