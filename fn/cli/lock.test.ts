@@ -82,11 +82,16 @@ test('one command mends a conflict, and keeps the Experiments of both branches',
   }
 });
 
-test('--context gives it the source of a marked Experiment', () => {
+test('the source of a marked Experiment is in --context, or beside the lock', () => {
   const input = render(SOURCE, { set: { undoRecord: false } }).output;
-  const cwd = folderWith({ 'm/sweep.yaml': SOURCE });
+  const cwd = folderWith({
+    'm/sweep.yaml': SOURCE,
+    'm/chart.yaml': 'kind: {{ .a }} b\napiVersion: v1\n',
+  });
   assert.match(cli(['lock'], { input }).stderr, 'cannot-lock');
-  const { stdout } = cli(['lock', '--context', 'm'], { cwd, input });
+  const { stdout } = cli(['lock', '--context', 'm/sweep.yaml'], { cwd, input });
+  assert.is(cli(['lock', '-o', 'm/lock.yaml'], { cwd, input }).status, 0);
+  assert.fixture(filesIn(cwd)['m/lock.yaml'], stdout);
   assert.fixture(render(SOURCE, { context: stdout, set: { 'istio.mode': 'wrap' } }).output, input);
 });
 

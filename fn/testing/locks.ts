@@ -14,7 +14,7 @@ export function locking(text, { replaced = '', context = '' } = {}) {
     const { lock, findings } = updatedLock({
       manifests: readStream([{ name: 'input', text }]).manifests,
       replaced: resourcesIn([{ name: 'lock.yaml', text: replaced }]),
-      context: resourcesIn([{ name: 'context', text: context }]),
+      readSources: () => resourcesIn([{ name: 'context', text: context }]),
     });
     return { output: lockText(lock), findings };
   } catch (error) {

@@ -4,10 +4,10 @@ import { isActive } from '../../inventory/inventory';
 import type { Manifest } from '../../krm/manifest';
 import type { StoredResource } from '../../krm/stored-resource';
 import { groupBy } from '../../text/groups';
-import { hasRecord } from '../../undo/record';
+import { hasRecord, recordOf } from '../../undo/record';
 import { isExperiment } from '../given';
 import { stemOf, withoutSuffix } from '../names';
-import { isFromCluster, type Remembered } from '../origin';
+import { isFromCluster, originOf, type Remembered } from '../origin';
 import { intactAdditions, lockedOf } from './entries';
 import { isLock, type Lock, type Locked, readLock } from '.';
 import { scriptIdsIn, type Scripts } from './references';
@@ -18,8 +18,8 @@ export interface LockInput {
   manifests: readonly Manifest[];
   /** The lock that is to be replaced. */
   replaced: readonly StoredResource[];
-  /** The sources of the Experiments that have only a mark. */
-  context: readonly StoredResource[];
+  /** Finds the sources of the Experiments that have only a mark. It is called only if there are any. */
+  readSources: () => readonly StoredResource[];
 }
 
 export function updatedLock(input: LockInput): { lock: Lock; findings: Finding[] } {
@@ -27,13 +27,8 @@ export function updatedLock(input: LockInput): { lock: Lock; findings: Finding[]
   const locks = [...objects.filter(isLock), ...input.replaced].map(readLock);
   const scripts: Scripts = new Map(locks.flatMap((lock) => [...lock.scripts]));
   const experiments = objects.filter((one) => isExperiment(one) && one.name !== '');
-  experiments.forEach(refuseSource);
-  const sources = groupBy(input.context.filter(isExperiment), ({ name }) => stemOf(name));
-  const lockOne = (experiment: Remembered) => {
-    const stems = [stemOf(experiment.name), withoutSuffix(experiment.name)];
-    const candidates = stems.flatMap((stem) => sources.get(stem) ?? []).map(({ stored }) => stored);
-    return lockedOf(experiment, candidates, scripts);
-  };
+  if (!isOlderRender(objects)) experiments.forEach(refuseSource);
+  const lockOne = lockerWith(input.readSources, scripts);
 
   const given = experiments.map(lockOne);
   const earlier = locks.flatMap(({ entries, wholes }) => [...entries, ...wholes.map(lockOne)]);
@@ -55,6 +50,19 @@ export function updatedLock(input: LockInput): { lock: Lock; findings: Finding[]
   };
 }
 
+function lockerWith(readSources: LockInput['readSources'], scripts: Scripts) {
+  let sources: Map<string, StoredResource[]> | undefined;
+  const sourcesOf = ({ name }: Remembered) => {
+    sources ??= groupBy(readSources().filter(isExperiment), (source) => stemOf(source.name));
+    return [stemOf(name), withoutSuffix(name)].flatMap((stem) => sources?.get(stem) ?? []);
+  };
+  return (experiment: Remembered): Locked => {
+    const candidates = originOf(experiment).isMarked ? sourcesOf(experiment) : [];
+    const values = candidates.map(({ stored }) => stored);
+    return lockedOf(experiment, values, scripts);
+  };
+}
+
 /** Tells of a namespace whether the input has all that is live in it. Undefined unless `kubectl get` listed them. */
 function listedNamespaces(manifests: readonly Manifest[]) {
   const objects = manifests.flatMap(({ resources }) => resources);
@@ -67,6 +75,12 @@ function listedNamespaces(manifests: readonly Manifest[]) {
   const shown = new Set(live.map(({ namespace }) => namespace));
   return (namespace: string | undefined) =>
     shown.size !== 1 || namespace === undefined || shown.has(namespace);
+}
+
+/** Before record version 3, a render left no record on an Experiment that needed no change. */
+function isOlderRender(objects: readonly StoredResource[]): boolean {
+  const versions = objects.filter(hasRecord).map((object) => recordOf(object)?.version ?? 0);
+  return versions.length > 0 && versions.every((version) => version < 3);
 }
 
 /** A lock of source would keep the Experiment from ever being hydrated. */
