@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { render } from '../index';
 import { runOnStream } from '../pipeline';
-import { COMMAND, configText, experiment, namespace, operatorJob } from '../testing/builders';
+import {
+  COMMAND,
+  configText,
+  deployment,
+  experiment,
+  namespace,
+  operatorJob,
+} from '../testing/builders';
 import { narrowSidecar, strictDatabase } from '../testing/finding-cases/reports';
 import { sweepsIn } from '../testing/laws';
 import { EMPTY_LOCK, fromCluster, lockOf } from '../testing/locks';
@@ -107,6 +114,18 @@ test("the namespace's admission is asked about the kept pod too", () => {
   const options = { context: lockOf(render(source).output), set: { 'istio.mode': 'wrap' } };
   const result = render(`${toYaml(restricted)}---\n${source}`, options);
   assert.equal([result.ok, codes(result)], [true, ['pod-security-refused']]);
+});
+
+test('what the cluster lacks for a kept pod is said, and stops a render only for a new one', () => {
+  const labels = { 'katib.kubeflow.org/component': 'controller' };
+  const oldKatib = toYaml(
+    deployment('katib-controller', 'kubeflow', labels, 'katib-controller:v0.17.0'),
+  );
+  const source = toYaml(experiment());
+  const context = `${oldKatib}---\n${lockOf(render(source).output)}`;
+  const result = render(source, { context, set: { 'collector.mode': 'container' } });
+  assert.equal([result.ok, codes(result)], [true, ['version-too-old']]);
+  assert.is(render(source, { context: oldKatib }).ok, false);
 });
 
 /** These are about a setting or katib-config, and not about a pod. */

@@ -1,7 +1,7 @@
 /** Law 10: the checks judge a remembered Experiment by the pod that it has, and do not stop its delivery. */
 import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
-import { type Finding, showObject } from '../findings/finding';
+import { type Finding, hasErrors, showObject } from '../findings/finding';
 import type { Run } from '../plan';
 import { keptTrials } from '../plan/kept/trials';
 import { type Check, findingsOf } from './check';
@@ -14,21 +14,24 @@ const ABOUT_DELIVERY = new Set([
 ]);
 
 const KEPT_REMEDY =
-  'This Experiment is remembered, so its own spec changes only once you give it a new name, or delete the live one and list it in rehydrate.';
+  'The Experiment is remembered, so its own spec changes only once you give it a new name, or delete the live one and list it in rehydrate.';
 
 export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding[] {
   const keysOf = (experiments: Run['recalled']) =>
     new Set(Array.from(experiments.keys(), ({ reference }) => showObject(reference)));
   const recalled = keysOf(run.recalled);
   const kept = keysOf(run.kept);
-  const trials = [...run.trials, ...keptTrials(run)];
+  const findings = findingsOf(checks, { ...run, trials: [...run.trials, ...keptTrials(run)] });
+  // What only a kept pod needs, such as a newer Istio, is said at another object.
+  const mayBeForKept = kept.size > 0 && hasErrors(findings);
+  const withoutKept = new Set((mayBeForKept ? findingsOf(checks, run) : findings).map(keyOf));
 
-  return findingsOf(checks, { ...run, trials }).map((found) => {
+  return findings.map((found) => {
     const { code, severity, object, remedy } = found;
     if (!object || severity === 'info' || ABOUT_DELIVERY.has(code)) return found;
     // The sweep may be running, and an error would hold back all else in the render. A warning still fails `check`.
-    const isSpared = (severity === 'error' ? recalled : kept).has(showObject(object));
-    if (!isSpared) return found;
+    const spared = severity === 'error' ? recalled : kept;
+    if (!spared.has(showObject(object)) && withoutKept.has(keyOf(found))) return found;
     return {
       ...found,
       severity: 'warning',
@@ -36,4 +39,8 @@ export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding
       isRemembered: true,
     };
   });
+}
+
+function keyOf({ code, object, message }: Finding): string {
+  return `${code} ${object ? showObject(object) : ''} ${message}`;
 }

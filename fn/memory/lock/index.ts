@@ -120,9 +120,9 @@ export function readLock(object: StoredResource): StoredLock {
     fail('invalid-lock', object.place(path), { problem });
   if (object.apiVersion !== API_VERSION)
     refuse(`its apiVersion is not ${API_VERSION}`, 'apiVersion');
-  const version = at(object.stored, 'version') ?? 1;
+  const version = Number(asText(at(object.stored, 'version') ?? 1));
   if (version !== 1 && version !== LOCK_VERSION)
-    refuse(`it has version ${asText(version)}, and this release reads up to ${LOCK_VERSION}`);
+    refuse(`it has version ${version}, and this release reads up to ${LOCK_VERSION}`, 'version');
   const items = at(object.stored, 'experiments');
   if (!isAbsent(items) && !Array.isArray(items)) return refuse('this is not a list', 'experiments');
 
