@@ -4,7 +4,7 @@ metadata:
   name: dropout
   namespace: vision
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1ic0abp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","ja1qno"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","18ohza1"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1ic0abp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","1czax4x"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","uf40kn"],["add","1/3","1pbubo6"]]}'
 spec:
   maxTrialCount: 12
   objective:
@@ -42,52 +42,110 @@ spec:
                     # katib-hydrate wrapper: runs the command that follows this script,
                     # and succeeds only once the collector has stored its metrics.
                     handover=/var/log/katib/.handover
+                    trap 'exit 143' TERM INT
 
-                    # Copy the output to the metrics file, through a pipe that reopening cannot truncate.
-                    mkfifo "$handover.pipe" || exit
-                    : >/var/log/katib/metrics.log
-                    tee -a /var/log/katib/metrics.log <"$handover.pipe" &
-                    exec 3>"$handover.pipe"
+                    # not_stored WHY fails the trial, and gives the cause in the log and the termination message.
+                    not_stored() {
+                      printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
+                      true >"$handover.failed"
+                      exit $((code == 0 ? 1 : code))
+                    }
+                    cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
 
-                    # Run the command, and pass signals on to it.
-                    "$@" >&3 2>&3 3>&- &
-                    trainer=$!
-                    stopped=
-                    trap 'waiting=1 stopped=1; kill $trainer' TERM INT
-                    for signal in HUP QUIT USR1 USR2; do
-                      trap "waiting=1; kill -$signal $trainer" $signal
+                    # After a slow start the collector has left once, and a sidecar is back in a moment.
+                    seconds_late=0
+                    while [ -e "$handover.late" ]; do
+                      [ $((seconds_late += 1)) -le 30 ] || not_stored 'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container'
+                      sleep 1
                     done
-                    waiting=1
+
+                    # After a restart, train again unless the metrics are already stored.
+                    [ -e "$handover.reported" ] && exit 0
+                    true >/var/log/katib/metrics.log
+                    rm -f "$handover".*
+
+                    # Fail at once if some of the output cannot reach its file.
+                    lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }
+                    check_output() {
+                      [ /var/log/katib/metrics.log -ef "/proc/$output_copier/fd/1" ] || lost_output
+                    }
+                    trap lost_output PIPE
+                    read -r wrapper_pid _ </proc/self/stat
+
+                    # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
+                    mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
+                    { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
+                    output_copier=$!
+                    (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
+                    exec 3>"$handover.output"
+
+                    # Open a pipe for the command's pid and exit code.
+                    pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
+                    exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                    kill -KILL "$pipe_keeper"
+
+                    # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
+                    # foreground, by a subshell that is then killed, which leaves this one free for signals.
+                    {
+                      (
+                        read -r starter_pid _ </proc/self/stat
+                        (
+                          kill -KILL "$starter_pid"
+                          trap : HUP INT QUIT TERM USR1 USR2
+                          (
+                            read -r command_pid _ </proc/self/stat
+                            echo "$command_pid" >&6
+                            exec 2>&7 5<&- 6>&- 7>&-
+                            exec $(command -v setsid) "$@" >&3 2>&3 3>&-
+                          )
+                          echo $? >&6
+                        )
+                        exit
+                      )
+                    } 7>&2 2>/dev/null
+                    exec 6>&-
+                    read -r trainer <&5
+
+                    # Pass signals on to it, and wait for its end.
+                    pass_on() {
+                      waiting=1
+                      case $1 in TERM | INT) told=1 ;; esac
+                      kill -"$1" "$trainer" 2>/dev/null
+                    }
+                    (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
+                    reader=$! waiting=1 told=
+                    for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
                     while [ -n "$waiting" ]; do # A signal ends the wait early.
                       waiting=
-                      wait "$trainer"
+                      wait "$reader"
                       code=$?
                     done
 
                     # A command that failed, or was told to stop, has nothing to report.
-                    [ "$code" = 0 ] && [ -n "$stopped" ] && code=143
+                    [ "$code" = 0 ] && [ -n "$told" ] && code=143
+                    check_output
                     if [ "$code" != 0 ]; then
                       sleep 1 # Lets its last words reach the log.
-                      echo >"$handover.failed"
+                      true >"$handover.failed"
                       exit "$code"
                     fi
 
                     # Ask the collector to report, and succeed only once it has.
                     trap 'exit 143' TERM INT
-                    printf '\nkatib-hydrate: training has ended\n' >&3
-                    echo completed >/var/log/katib/4194305.pid
-                    echo >"$handover.trained"
+                    last_line="katib-hydrate: training has ended ($(cat /proc/sys/kernel/random/uuid))"
+                    echo "$last_line" >"$handover.last" || cannot_write
+                    (printf '\n%s\n' "$last_line" >&3)
+                    echo completed >/var/log/katib/4194305.pid || cannot_write
+                    true >"$handover.trained" || cannot_write
                     deadline=$(($(date +%s) + 600))
                     while [ -e "$handover.trained" ] && [ "$(date +%s)" -le "$deadline" ]; do
+                      check_output
                       sleep 0.1
                     done
                     [ -e "$handover.reported" ] && exit 0
-
-                    # No report was made: say why, and fail.
                     why=$(cat "$handover.error" 2>/dev/null)
-                    [ -n "$why" ] || why='no answer from the collector in 600 s'
-                    echo "katib-hydrate: the metrics were not stored: $why" | tee /dev/termination-log
-                    exit 1
+                    [ -n "$why" ] || why="no answer from the collector in 600 s"
+                    not_stored "$why"
                   - katib_hydrate
                   - echo # stands in for your training
                   - accuracy=${trialParameters.dropout}
@@ -105,33 +163,59 @@ spec:
                     # katib-hydrate collector: once training has ended, runs Katib's collector,
                     # which follows this script, until the metrics are stored.
                     handover=/var/log/katib/.handover
-                    trap 'exit 0' TERM
+                    trap 'show_output; exit 0' TERM
 
-                    # Whether the trainer's container is among the pod's processes.
-                    trainer_runs() {
-                      [ -e "$trainer" ] || trainer=$(grep -ls 'katib-hydrate wrappe[r]' /proc/[0-9]*/cmdline | head -n 1)
-                      [ -n "$trainer" ]
+                    # show_output prints the trainer's new output here, where Katib's UI and SDKs look for it.
+                    show_output() {
+                      [ -r /var/log/katib/metrics.log ] || return
+                      [ -e "$handover.shown" ] || { true >"$handover.shown"; exec 3</var/log/katib/metrics.log; }
+                      cat <&3
+                    }
+                    rm -f "$handover.shown"
+
+                    # children_of PID lists the children of a process.
+                    children_of() {
+                      for process in /proc/[0-9]*; do
+                        read -r pid details <"$process/stat" || continue
+                        case $details in *") "?" $1 "*) echo "$pid" ;; esac
+                      done 2>/dev/null
                     }
 
-                    # Wait for it to start.
-                    polls=0
-                    until trainer_runs || [ -e "$handover.trained" ] || [ -e "$handover.failed" ]; do
-                      sleep 0.2
-                      polls=$((polls + 1))
-                      if [ "$polls" = 300 ] && [ ! -e "$handover.late" ]; then
-                        echo 'katib-hydrate: the trainer has not started. If a webhook took restartPolicy off this' | tee -a /dev/termination-log
-                        echo 'katib-hydrate: init container, it never will: set collector.mode: container' | tee -a /dev/termination-log
-                        echo >"$handover.late"
-                        exit 1 # A sidecar is restarted, and an init container fails the pod.
-                      fi
-                    done
+                    # is_running WORDS says whether a process of the pod has those in the first line of its command.
+                    is_running() {
+                      [ -e "$found_at" ] && return
+                      for found_at in /proc/[0-9]*/cmdline; do
+                        read -r first_line <"$found_at"
+                        case $first_line in *"$1"*) return 0 ;; esac
+                      done 2>/dev/null
+                      found_at=
+                      return 1
+                    }
+
+                    # Wait for the trainer to start. It never will if a webhook took restartPolicy off this init
+                    # container, so leave once. A sidecar comes back, and otherwise the wrapper says what happened.
+                    if [ -e "$handover.late" ]; then
+                      rm "$handover.late"
+                    else
+                      polls=0
+                      until is_running 'katib-hydrate wrapper' || [ -e "$handover.trained" ] || [ -e "$handover.failed" ] || [ -e "$handover.reported" ]; do
+                        sleep 0.2
+                        polls=$((polls + 1))
+                        if [ "$polls" = 300 ]; then
+                          true >"$handover.late"
+                          exit 0
+                        fi
+                      done
+                    fi
 
                     # Wait to be asked for the report.
                     while sleep 0.2; do
-                      # Leave with the trainer: the kubelet would take a second to stop this sidecar.
-                      [ -e "$handover.reported" ] && ! trainer_runs && exit 0
+                      show_output
+                      # Leave once only the pod's pause process is left: the kubelet would take a second to stop this sidecar.
+                      [ -e "$handover.reported" ] && [ "$(children_of 0 | wc -l)" -le 2 ] && exit 0
                       [ -e "$handover.trained" ] || continue
-                      grep -qsx 'katib-hydrate: training has ended' /var/log/katib/metrics.log || continue
+                      [ ! -r /var/log/katib/metrics.log ] || grep -qsFf "$handover.last" /var/log/katib/metrics.log || continue
+                      show_output
 
                       # Katib's collector reports once a process has completed, so show it a made-up one.
                       ln -sfn /proc/1 /dev/shm/4194305
@@ -156,6 +240,7 @@ spec:
                   - -s-db=katib-db-manager.kubeflow:6789
                   - -path=/var/log/katib/metrics.log
                   - -format=TEXT
+                  - -f=([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)
                 resources:
                   requests:
                     cpu: 50m
