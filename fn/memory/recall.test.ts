@@ -119,4 +119,18 @@ for (const hashSuffix of [false, true])
     assert.equal(edited, into(WRAP));
   });
 
+test('-o keeps an image that something rewrote in its folder, and says so until the source agrees', () => {
+  const cwd = folderWith({ 'in/sweep.yaml': SOURCE });
+  const into = () => cli(['render', 'in', '-o', 'out'], { cwd }).stderr;
+  into();
+  const [name, text] = Object.entries(filesIn(join(cwd, 'out'))).at(-1);
+  const mirrored = (yaml) => yaml.replace('trainer:1', 'mirror/trainer:1');
+  writeFileSync(join(cwd, 'out', name), mirrored(text));
+  assert.match(into(), 'kept-spec-rewritten');
+  assert.match(into(), /would differ at .*containers\[0\]\.image.*live-experiment-kept/);
+  assert.equal(sweepsIn(filesIn(join(cwd, 'out'))[name]), sweepsIn(mirrored(text)));
+  writeFileSync(join(cwd, 'in/sweep.yaml'), mirrored(SOURCE));
+  assert.is(into(), '');
+});
+
 test.run();
