@@ -10,6 +10,8 @@ import type { Setting } from './settings';
 const PREFIX = 'katib-hydrate.dev/';
 const SET = `${PREFIX}set`;
 const SKIP = `${PREFIX}skip`;
+/** On each pod that the admission policy changes. It lists what was changed. */
+export const CHANGED_ANNOTATION = `${PREFIX}policy`;
 /** Each is another spelling of one line under `set`, and beats it. */
 const SHORT = new Map([
   [`${PREFIX}istio`, 'istio.mode'],
@@ -23,7 +25,7 @@ export interface OwnSetting extends Setting {
 }
 
 export function isChoice(key: string): boolean {
-  return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION;
+  return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION && key !== CHANGED_ANNOTATION;
 }
 
 export function asksToBeSkipped(resource: StoredResource): boolean {

@@ -3,6 +3,7 @@ import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
+import { policyIn, type PolicySettings } from '../inventory/policy';
 import { collectorSetup } from '../katib/collector-setup';
 import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
@@ -55,8 +56,10 @@ export function planRun(given: Omit<Run, 'trials' | 'refused'>): Run {
       spendPods(1 + Math.floor(pod.replicas.length / REPLICAS_A_POD));
     return trial ?? [];
   });
+  // There is one policy for the cluster, so an Experiment's own settings do not shape it.
+  const policy = policyIn(inventory, config);
   const trials = stockTrials.flatMap(({ pods, ...trial }) => {
-    const planned = () => planTrial(trial.template, pods, inventory, trial.config);
+    const planned = () => planTrial(trial.template, pods, inventory, trial.config, policy);
     const plan = unlessRefused(trial.template.resource, { recalled, refused }, planned);
     return plan ? { ...trial, plan } : [];
   });
@@ -83,10 +86,11 @@ function planTrial(
   pods: readonly StockPod[],
   inventory: Inventory,
   config: Config,
+  clustersPolicy: PolicySettings | undefined,
 ): TrialPlan {
   const setup = collectorSetup(soleOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
   const given = { pods, inventory, config, isQueued: isQueued(template, inventory) };
-  const { mode, obstacles, policy } = chooseCollectorMode(template, given);
+  const { mode, obstacles, policy } = chooseCollectorMode(template, given, clustersPolicy);
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
   const context = { template, inventory, modes, setup, trialName, config, policy, pods };

@@ -164,6 +164,26 @@ test('a remembered Experiment stays as it is when the policy comes, and when it 
   deepStrictEqual(experimentIn(render(served.output)), experimentIn(served));
 });
 
+test("another release's policy counts, whatever its spec is", () => {
+  const [sealed, binding] = readAll(context);
+  const written = '{"reportTimeoutSeconds":600,"later":1,"hash":"sm56qo"}';
+  sealed.metadata.annotations = { 'policy.katib-hydrate.dev/written': written };
+  sealed.spec = { mutations: [] };
+  assert.match(modeIn(beside([experiment()], {}, toYaml(sealed, binding))), 'under the admission policy');
+});
+
+test("an Experiment's own settings do not change what the policy that this render adds will do", () => {
+  const direct = annotated({ 'katib-hydrate.dev/set': 'collector.route=direct' });
+  assert.equal(podOf(experimentIn(beside([direct], { admissionPolicy: 'v1' }, ''))).metadata, {
+    annotations: { 'traffic.sidecar.istio.io/excludeOutboundPorts': '6789' },
+  });
+});
+
+test('a pod that the policy has changed can be in the input', () => {
+  const metadata = { name: 'a', annotations: { 'katib-hydrate.dev/policy': 'collector' } };
+  assert.equal(render(toYaml({ apiVersion: 'v1', kind: 'Pod', metadata })).findings, []);
+});
+
 test('the laws hold with the policy in the input', () => {
   assertLaws(`${context}---\n${toYaml(experiment({ spec: STOPS }), namespace())}`);
 });

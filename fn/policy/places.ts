@@ -18,7 +18,6 @@ export const MAY_LEAVE = 'KATIB_HYDRATE_MAY_LEAVE';
 export const KATIB_REDIRECT = ` 1>${DEFAULT_LOG_FILE} 2>&1 `;
 export const KATIB_MARKER = '&& echo completed > ';
 
-/** On each pod that the policy changes. It lists what was changed. */
-export const CHANGED_ANNOTATION = 'katib-hydrate.dev/policy';
+export { CHANGED_ANNOTATION } from '../config/annotations';
 
 export const ENFORCED_LEVEL = 'pod-security.kubernetes.io/enforce';

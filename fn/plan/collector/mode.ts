@@ -5,7 +5,7 @@ import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/c
 import { fail } from '../../findings/finding';
 import { type Obstacle, OBSTACLES } from '../../findings/reasons';
 import type { Inventory } from '../../inventory/inventory';
-import { policyIn, type PolicySettings } from '../../inventory/policy';
+import type { PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
@@ -102,9 +102,12 @@ interface Choice {
 }
 
 /** The policy comes first, since it leaves the template as it is written. */
-export function chooseCollectorMode(template: TrialTemplate, given: Given): Choice {
+export function chooseCollectorMode(
+  template: TrialTemplate,
+  given: Given,
+  policy: PolicySettings | undefined,
+): Choice {
   const withoutPolicy = chooseAmongOurModes(template, given);
-  const policy = policyIn(given.inventory, given.config);
   if (!policy) return withoutPolicy;
   const situation = { template, policy, ...given };
   const obstacle = obstacleToPolicy(situation);

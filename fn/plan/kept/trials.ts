@@ -3,7 +3,7 @@ import type { Config, IstioMode } from '../../config/config';
 import { configOf } from '../../config/object-config';
 import { Failure } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { policyIn } from '../../inventory/policy';
+import { policyIn, type PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { webhookSetup } from '../../katib/collector-setup';
 import { collectorKindOf } from '../../katib/defaults';
@@ -76,7 +76,12 @@ function keptTrial(
   const stockPods = stockPodsOf(template, kind, inventory, config).map((stock): StockPod =>
     stock.primary === 'chosen' && !primaryLabels ? { ...stock, primary: 'none' } : stock,
   );
-  const policy = policyFor(hydratedAs, { template, pods: stockPods, inventory, config });
+  const policy = policyFor(hydratedAs, policyIn(inventory, common), {
+    template,
+    pods: stockPods,
+    inventory,
+    config,
+  });
   const modes = {
     istio: istioModeOf(delivered, today),
     collector: policy && hydratedAs === 'webhook' ? ('policy' as const) : hydratedAs,
@@ -102,8 +107,11 @@ function collectorModeOf(owner: TrialOwner, delivered: JsonMap): PodMode {
 }
 
 /** The policy serves a kept pod as it does any other, unless that has a collector of ours. */
-function policyFor(mode: PodMode, situation: Omit<PolicySituation, 'policy'>) {
-  const policy = policyIn(situation.inventory, situation.config);
+function policyFor(
+  mode: PodMode,
+  policy: PolicySettings | undefined,
+  situation: Omit<PolicySituation, 'policy'>,
+) {
   if (!policy || mode === 'native' || mode === 'container') return undefined;
   return obstacleToPolicy({ ...situation, policy }) ? undefined : policy;
 }
