@@ -169,7 +169,10 @@ test("another release's policy counts, whatever its spec is", () => {
   const written = '{"reportTimeoutSeconds":600,"later":1,"hash":"sm56qo"}';
   sealed.metadata.annotations = { 'policy.katib-hydrate.dev/written': written };
   sealed.spec = { mutations: [] };
-  assert.match(modeIn(beside([experiment()], {}, toYaml(sealed, binding))), 'under the admission policy');
+  assert.match(
+    modeIn(beside([experiment()], {}, toYaml(sealed, binding))),
+    'under the admission policy',
+  );
 });
 
 test("an Experiment's own settings do not change what the policy that this render adds will do", () => {

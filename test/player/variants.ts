@@ -30,6 +30,7 @@ export function verdictsOf(scenario: Scenario) {
   const beyond = beyondPolicy(scenario);
   if (!hydrated || beyond === 'a mode') return scenario.verdicts;
   if (!beyond) return { policy: underPolicy(hydrated), ...scenario.verdicts };
-  const { collector: _collector, proxy: _proxy, ...outcome } = hydrated;
-  return { both: outcome, ...scenario.verdicts };
+  // Which collector and proxy the pod gets is then the render's choice.
+  const outcome = Object.entries(hydrated).filter(([key]) => !['collector', 'proxy'].includes(key));
+  return { both: Object.fromEntries(outcome), ...scenario.verdicts };
 }

@@ -110,7 +110,10 @@ export const scenarios: Scenarios = {
     config: { collector: { mode: 'container' } },
     mesh: false,
     disturb: killAndResume,
-    verdicts: { hydrated: { ...FAILS, exitCode: 74, message: /the collector has died/ } },
+    verdicts: {
+      unmeshed: FAILS,
+      hydrated: { ...FAILS, exitCode: 74, message: /the collector has died/ },
+    },
   },
 
   'the collector is killed during its report': {

@@ -5,6 +5,14 @@
 import { ref } from '../../player/cluster';
 import { statusOf } from '../../player/run';
 
+/** As in Tekton's pods, a script is out of sight of Katib's webhook. */
+function containerOfStep({ name, script, ...step }) {
+  const container = { ...step, name: `step-${name}` };
+  if (script === undefined) return container;
+  const env = [...(step.env ?? []), { name: 'STEP_SCRIPT', value: script }];
+  return { ...container, env, command: ['sh', '-c', 'eval "$STEP_SCRIPT"'] };
+}
+
 const merged = (...layers) =>
   Object.fromEntries(
     ['labels', 'annotations'].map((key) => [
@@ -33,7 +41,7 @@ const KINDS = {
         name,
         metadata: merged(task.metadata, metadata, { labels: { 'tekton.dev/pipelineTask': name } }),
         spec: {
-          containers: steps.map((step) => ({ ...step, name: `step-${step.name}` })),
+          containers: steps.map(containerOfStep),
           volumes,
         },
       })),

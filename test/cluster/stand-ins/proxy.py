@@ -7,6 +7,7 @@ import struct
 import sys
 import threading
 import time
+from contextlib import suppress
 
 from rpc import call
 
@@ -102,12 +103,12 @@ def answer_quit(connection):
 
 
 def copy(source, target):
-    try:
+    """Passes on the end too, be it orderly or a reset."""
+    with suppress(OSError):
         while data := source.recv(65536):
             target.sendall(data)
+    with suppress(OSError):
         target.shutdown(socket.SHUT_WR)
-    except OSError:
-        pass
 
 
 def ask_istiod(**question):
