@@ -7,7 +7,7 @@ spec:
     spec:
       containers:
         - name: katib-hydrate
-          image: registry.example/katib-hydrate-argocd:0.3.0 # the Dockerfile's argocd target
+          image: registry.example/katib-hydrate-argocd:0.4.0 # the Dockerfile's argocd target
           command: [/var/run/argocd/argocd-cmp-server]
           securityContext:
             runAsNonRoot: true

@@ -38,7 +38,8 @@ Options of preview:
   --param NAME=VALUE The value of a search parameter. Can be repeated
 
 policy takes --config and --set.
-With -o FILE, lock replaces that file in one step. With --allow-empty, no input gives an empty lock.
+With -o FILE, lock adds to the lock in that file. --context gives it the sources of marked
+Experiments. With --allow-empty, no input gives an empty lock.
 
 Other options:
   -h, --help         Print this
