@@ -132,11 +132,14 @@ export const MEMORY_CASES = {
       () => locking(WRAPPED, { replaced: lockOf(WRAPPED) }).findings,
     ],
   ],
-  'kept-spec-rewritten': remedies(of(LIVE, { keep: MIRRORED }), {
-    'into the source': of(LIVE.replace('trainer:1', 'mirror/trainer:1'), { keep: MIRRORED }),
-    'a new name': of(toYaml(RENAMED), { keep: MIRRORED }),
-    rehydrate: of(LIVE, { keep: MIRRORED, set: ANEW }),
-  }),
+  'kept-spec-rewritten': remedies(
+    { objects: [experiment()], keep: MIRRORED },
+    {
+      'into the source': of(LIVE.replace('trainer:1', 'mirror/trainer:1'), { keep: MIRRORED }),
+      'a new name': of(toYaml(RENAMED), { keep: MIRRORED }),
+      rehydrate: { objects: [experiment()], keep: MIRRORED, set: ANEW },
+    },
+  ),
   'running-sweep-pruned': remedies(of(toYaml(RENAMED), { against: fromCluster(HYDRATED) }), {
     'Wait until it has ended': of(toYaml(RENAMED), { against: fromCluster(HYDRATED, 'Succeeded') }),
     'the annotation': of(toYaml(RENAMED), { against: fromCluster(render(toYaml(SPARED)).output) }),
