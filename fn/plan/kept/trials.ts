@@ -93,7 +93,15 @@ function keptTrial(
     const pod = delivered[index];
     return pod ? keptPod(stock, pod, today.istio.mode, context) : [];
   });
-  const plan = { modes, obstacles: [], trialName, labels: {}, primaryLabels, pods };
+  const plan = {
+    modes,
+    obstacles: [],
+    trialName,
+    labels: {},
+    primaryLabels,
+    blamed: undefined,
+    pods,
+  };
   return { template, kind, config, plan };
 }
 
