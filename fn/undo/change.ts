@@ -28,10 +28,12 @@ export function changeOf({ operation, was, before, after }: Step): Change {
  * spelling is the value. This records the stretch of text that would differ.
  */
 export function spellingOf(path: Path, source: Json, undone: Json): Change | undefined {
-  const [was, text] = [at(source, ...path), at(undone, ...path)];
+  const was = at(source, ...path);
+  const text = at(undone, ...path);
   if (typeof was !== 'string' || typeof text !== 'string' || was === text) return undefined;
   const shortest = Math.min(was.length, text.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shortest && was[head] === text[head]) head++;
   while (head + tail < shortest && was.at(-1 - tail) === text.at(-1 - tail)) tail++;
   const stretch = was.slice(head, was.length - tail);

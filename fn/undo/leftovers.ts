@@ -120,9 +120,9 @@ export class Salvage {
     const env = [...container, 'env'];
     for (const list of ['command', 'args'].map((field) => [...container, field])) {
       for (const [index, word] of editor.list(list).entries()) {
-        const holder = editor.list(env).find((item) => word === `"$${asText(at(item, 'name'))}"`);
-        if (OWN_NAME.test(asText(at(holder, 'name'))))
-          editor.set([...list, index], at(holder, 'value') ?? '');
+        const variable = editor.list(env).find((item) => word === `"$${asText(at(item, 'name'))}"`);
+        if (OWN_NAME.test(asText(at(variable, 'name'))))
+          editor.set([...list, index], at(variable, 'value') ?? '');
       }
     }
     this.removeWhere(env, (name) => name.startsWith('KATIB_HYDRATE_'));

@@ -34,15 +34,15 @@ export type Change =
 
 export interface UndoRecord {
   version: number;
-  /** An Experiment's: the hash of its source. Before version 3, only a mark has one, by another rule. */
+  /** The hash of an Experiment's source. Version 2 has it only in a mark, and hashes by another rule. */
   source?: string | undefined;
-  /** In a mark of version 2: the hash of the source's name, if the Experiment has another. */
+  /** Only in a mark of version 2: the hash of the source's name, if hydration renamed the Experiment. */
   name?: string | undefined;
-  /** Which of the pods from before version 3 the object has, if it has one. */
+  /** Which design of the pod the object got, if that was written under version 1 or 2. */
   pod?: 1 | 2 | undefined;
-  /** Undefined in a mark, which `undoRecord: false` leaves in the record's place. */
+  /** Undefined in a mark, which is the short annotation that `undoRecord: false` leaves. */
   changes: readonly Change[] | undefined;
-  /** The object had an empty map of annotations, which undoing would otherwise take out. */
+  /** The source had an empty map of annotations, which undoing would otherwise take out. */
   emptyAnnotations?: boolean;
 }
 
@@ -57,6 +57,11 @@ const ARGUMENTS = new Map([
   ['move', ['string']],
   ['spell', ['string', 'number', 'number', 'string']],
 ]);
+
+/** Where a change was made. */
+export function stepsOf([, steps]: Change): Steps {
+  return steps;
+}
 
 export function renames([, steps]: Change): boolean {
   return samePath(steps, NAME_PATH);
@@ -106,18 +111,20 @@ export function hasRecord(resource: StoredResource): boolean {
 /** Whether an object has a mark, and so cannot be undone. */
 export function isMarked(resource: StoredResource): boolean {
   const text = resource.annotation(RECORD_ANNOTATION) ?? '';
-  // The first test spares the parse of a record, which is long.
-  const record = text.includes('"undo"') ? readRecord(text) : '';
+  // Every mark has this key. Looking for it first saves parsing each full record, which is long.
+  if (!text.includes('"undo"')) return false;
+  const record = readRecord(text);
   return typeof record !== 'string' && !record.changes;
 }
 
 /** An object's record, if it has one. One that cannot be read is an error. */
 export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | undefined {
   const text = at(object.stored, ...RECORD_PATH);
-  const record = text === undefined ? undefined : readRecord(asText(text));
-  return typeof record === 'string'
-    ? fail('unreadable-record', object.place(RECORD_PATH), { problem: record })
-    : record;
+  if (text === undefined) return undefined;
+  const record = readRecord(asText(text));
+  if (typeof record === 'string')
+    return fail('unreadable-record', object.place(RECORD_PATH), { problem: record });
+  return record;
 }
 
 /** The record, or the end of a sentence that says what is wrong with it. */
@@ -128,10 +135,11 @@ export function readRecord(text: string): UndoRecord | string {
   const written = at(json, 'changes');
   if (typeof version === 'number' && version > VERSION)
     return `has format version ${version}, and this release reads up to ${VERSION}`;
-  // Version 1 has the first pod, and version 2 calls the pod its edition.
-  const pod = version === 1 ? 1 : at(json, version === 2 ? 'edition' : 'pod');
   if (version !== 1 && version !== 2 && version !== VERSION) return damaged;
-  if (pod !== 1 && pod !== 2 && (pod !== undefined || version !== VERSION)) return damaged;
+  const pod = podDesignIn(json, version);
+  const hasEarlierPod = pod === 1 || pod === 2;
+  const hasCurrentPod = pod === undefined && version === VERSION;
+  if (!hasEarlierPod && !hasCurrentPod) return damaged;
   const head = {
     version,
     pod,
@@ -142,12 +150,20 @@ export function readRecord(text: string): UndoRecord | string {
   if (!Array.isArray(written)) return damaged;
 
   const changes: Change[] = [];
+  let previous: Steps = [];
   for (const item of written) {
-    const change = Array.isArray(item) ? readChange(item, changes.at(-1)?.[1] ?? []) : undefined;
+    const change: Change | undefined = Array.isArray(item) ? readChange(item, previous) : undefined;
     if (!change) return damaged;
     changes.push(change);
+    previous = stepsOf(change);
   }
   return { ...head, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
+}
+
+function podDesignIn(json: Json | undefined, version: number): Json | undefined {
+  if (version === 1) return 1;
+  if (version === 2) return at(json, 'edition');
+  return at(json, 'pod');
 }
 
 function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {

@@ -10,11 +10,21 @@ import {
   OWN_NAME,
   placeKey,
   type Steps,
+  stepsOf,
   WRAPPER_END,
 } from './record';
 
-/** A change, by the steps that lead to it from a part of the user's. */
+/** A change inside a part of the object, with the steps that lead from that part to it. */
 type Trace = [change: Change, rest: Steps];
+
+/** A child that the record does not name, and that may be a recorded part under a new name. */
+interface Candidate {
+  /** The place key of the recorded part. */
+  key: string;
+  newStep: string;
+  /** How many of the values that we wrote into that part this child has. */
+  evidence: number;
+}
 
 function exactStep(parent: Json | undefined, step: string): string | number {
   if (!Array.isArray(parent)) return step;
@@ -27,29 +37,26 @@ function exactStep(parent: Json | undefined, step: string): string | number {
  * A part is known by the generated text in it, and never by its position.
  */
 export class RecordedPaths {
-  /** What the record names cannot be the new name of something else. */
-  private readonly known: Set<string>;
-  /** What we added or moved ourselves has to keep its name. */
-  private readonly placed: Set<string>;
-  /** The step that each part now has. Undefined means that it is gone. */
-  private readonly judged = new Map<string, string | undefined>();
-  /** By the key of each part that they are in. */
-  private readonly changesBelow: Map<string, { change: Change }[]>;
+  /** The keys and item names in the record. None of them can be the new name of another part. */
+  private readonly recordedNames: Set<string>;
+  /** The places of what we added or moved ourselves. That has to keep its name. */
+  private readonly ourPlaces: Set<string>;
+  /** By its place key, the step that each part has now. Undefined means that it is gone. */
+  private readonly currentSteps = new Map<string, string | undefined>();
+  /** By the place key of each part, the changes inside it. */
+  private readonly changesInside: Map<string, { change: Change }[]>;
 
   /** `stored` is the object before any change is undone. */
   constructor(
     changes: readonly Change[],
     private readonly stored: Json,
   ) {
-    this.known = new Set(
-      changes.flatMap(([, steps]) => steps.map((step) => listStep(step).name ?? step)),
+    this.recordedNames = new Set(changes.flatMap((change) => stepsOf(change).map(nameIn)));
+    this.ourPlaces = new Set(changes.flatMap(placesOf).map(placeKey));
+    const enclosing = changes.flatMap((change) =>
+      stepsOf(change).map((_, depth) => ({ change, depth })),
     );
-    const places = changes.flatMap((change) =>
-      change[0] === 'move' ? [change[1], change[2]] : [change[1]],
-    );
-    this.placed = new Set(places.map(placeKey));
-    const parts = changes.flatMap((change) => change[1].map((_, depth) => ({ change, depth })));
-    this.changesBelow = groupBy(parts, ({ change, depth }) => placeKey(change[1].slice(0, depth)));
+    this.changesInside = groupBy(enclosing, ({ change, depth }) => keyAtDepth(change, depth));
   }
 
   find(root: Json, steps: Steps): Path | undefined {
@@ -58,96 +65,126 @@ export class RecordedPaths {
     for (const [depth, recorded] of steps.entries()) {
       const parent = entered(value);
       const isMissing = child(parent, exactStep(parent, recorded)) === undefined;
-      const mayBeReplaced = Array.isArray(parent) || (depth === 1 && steps[0] === 'data');
-      const step = isMissing || mayBeReplaced ? this.stepNow(steps.slice(0, depth + 1)) : recorded;
-      const found = step === undefined ? undefined : exactStep(parent, step);
-      value = found === undefined ? undefined : child(parent, found);
-      if (found === undefined || value === undefined) return undefined;
+      const isConfigMapEntry = depth === 1 && steps[0] === 'data';
+      const mayHaveChanged = isMissing || isConfigMapEntry || Array.isArray(parent);
+      const step = mayHaveChanged ? this.currentStep(steps.slice(0, depth + 1)) : recorded;
+      if (step === undefined) return undefined;
+      const found = exactStep(parent, step);
+      value = child(parent, found);
+      if (value === undefined) return undefined;
       path.push(found);
     }
     return path;
   }
 
-  private stepNow(part: Steps): string | undefined {
+  private currentStep(part: Steps): string | undefined {
     const key = placeKey(part);
-    if (!this.judged.has(key)) this.judge(part.slice(0, -1));
-    return this.judged.has(key) ? this.judged.get(key) : part.at(-1);
+    if (!this.currentSteps.has(key)) this.matchChildren(part.slice(0, -1));
+    return this.currentSteps.has(key) ? this.currentSteps.get(key) : part.at(-1);
   }
 
-  /** The parts of one parent are judged together, since no two of them can have one heir. */
-  private judge(steps: Steps): void {
+  /** The children of one parent are matched together, so that no two recorded parts get the same one. */
+  private matchChildren(steps: Steps): void {
     const parentPath = this.find(this.stored, steps);
     const parent = entered(parentPath && deepAt(this.stored, parentPath));
-    const strangers = partsOf(parent).filter(
-      ([step]) => !this.known.has(listStep(step).name ?? step),
-    );
-    const claims: { key: string; heir: string; evidence: number }[] = [];
-    const below = (this.changesBelow.get(placeKey(steps)) ?? []).map(({ change }) => change);
-    const parts = groupBy(below, (change) => placeKey(change[1].slice(0, steps.length + 1)));
-    for (const [key, changes] of parts) {
-      const step = changes[0][1][steps.length] ?? '';
-      const traces = tracesAmong(changes, steps.length + 1);
-      const stays =
-        this.placed.has(key) || isStillItself(child(parent, exactStep(parent, step)), traces);
-      this.judged.set(key, stays ? step : undefined);
-      for (const [heir, value] of stays ? [] : strangers)
-        claims.push({ key, heir, evidence: evidenceIn(value, traces) });
+    const unrecorded = childrenOf(parent).filter(([step]) => !this.recordedNames.has(nameIn(step)));
+    const inside = (this.changesInside.get(placeKey(steps)) ?? []).map(({ change }) => change);
+    const depth = steps.length + 1;
+
+    const candidates: Candidate[] = [];
+    for (const [key, changes] of groupBy(inside, (change) => keyAtDepth(change, depth))) {
+      const step = stepsOf(changes[0])[steps.length] ?? '';
+      const traces = tracesAmong(changes, depth);
+      const isUnchanged =
+        this.ourPlaces.has(key) || isStillItself(child(parent, exactStep(parent, step)), traces);
+      this.currentSteps.set(key, isUnchanged ? step : undefined);
+      if (isUnchanged) continue;
+      for (const [newStep, value] of unrecorded)
+        candidates.push({ key, newStep, evidence: evidenceIn(value, traces) });
     }
-    const taken = new Set<string>();
-    for (const { key, heir, evidence } of claims.sort((a, b) => b.evidence - a.evidence)) {
-      if (evidence === 0 || taken.has(heir) || this.judged.get(key) !== undefined) continue;
-      taken.add(heir);
-      this.judged.set(key, heir);
+    this.acceptBestFirst(candidates);
+  }
+
+  private acceptBestFirst(candidates: Candidate[]): void {
+    const takenSteps = new Set<string>();
+    candidates.sort((left, right) => right.evidence - left.evidence);
+    for (const { key, newStep, evidence } of candidates) {
+      const isMatchedAlready = takenSteps.has(newStep) || this.currentSteps.get(key) !== undefined;
+      if (evidence === 0 || isMatchedAlready) continue;
+      takenSteps.add(newStep);
+      this.currentSteps.set(key, newStep);
     }
   }
 }
 
-/** A part that has lost its wrapper, and all else of ours, was written anew under the old name. */
-function isStillItself(part: Json | undefined, traces: readonly Trace[]): boolean {
-  return (
-    part !== undefined &&
-    (traces.some((trace) => isTelling(generatedIn(part, trace))) ||
-      !traces.some(([change]) => change[2] === hashOf(WRAPPER_END)))
-  );
+function nameIn(step: string): string {
+  return listStep(step).name ?? step;
 }
 
-/** The last change at each place that left a value. */
+function keyAtDepth(change: Change, depth: number): string {
+  return placeKey(stepsOf(change).slice(0, depth));
+}
+
+function placesOf(change: Change): Steps[] {
+  if (change[0] !== 'move') return [stepsOf(change)];
+  const [, to, from] = change;
+  return [to, from];
+}
+
+/** A part that had a wrapper, and now has nothing of ours, was written anew under the old name. */
+function isStillItself(part: Json | undefined, traces: readonly Trace[]): boolean {
+  if (part === undefined) return false;
+  if (traces.some((trace) => isDistinctive(generatedIn(part, trace)))) return true;
+  const hadWrapper = traces.some(([[, , hash]]) => hash === hashOf(WRAPPER_END));
+  return !hadWrapper;
+}
+
+/** At each place, the last change that left a value there. */
 function tracesAmong(changes: readonly Change[], depth: number): Trace[] {
   const written = changes.filter(([kind]) => ['add', 'set', 'append'].includes(kind));
-  const last = new Map(written.map((change) => [placeKey(change[1]), change]));
-  return Array.from(last.values(), (change) => [change, change[1].slice(depth)]);
+  const last = new Map(written.map((change) => [placeKey(stepsOf(change)), change]));
+  return Array.from(last.values(), (change) => [change, stepsOf(change).slice(depth)]);
 }
 
-function partsOf(parent: Json | undefined): [step: string, value: Json][] {
+function childrenOf(parent: Json | undefined): [step: string, value: Json][] {
   if (isMap(parent)) return Object.entries(parent);
   return listAt(parent).map((item, index) => [itemStep(item, index), item]);
 }
 
-/** How many of the values a part has; none, unless it has them all, or one that only we write. */
+/** How many of our values a part has. They count only if all are there, or one that has our name in it. */
 function evidenceIn(part: Json, traces: readonly Trace[]): number {
   const found = traces
     .map((trace) => generatedIn(part, trace))
     .filter((value) => value !== undefined);
-  return found.length === traces.length || OWN_NAME.test(JSON.stringify(found)) ? found.length : 0;
+  return found.length === traces.length || found.some(hasOwnName) ? found.length : 0;
+}
+
+function hasOwnName(value: Json): boolean {
+  if (typeof value === 'string') return OWN_NAME.test(value);
+  if (isMap(value))
+    return Object.entries(value).some(([key, item]) => OWN_NAME.test(key) || hasOwnName(item));
+  return listAt(value).some(hasOwnName);
 }
 
 /** Anyone's command may start with `sh -c`. */
-function isTelling(value: Json | undefined): boolean {
+function isDistinctive(value: Json | undefined): boolean {
   return value !== undefined && value !== 'sh' && value !== '-c';
 }
 
-/** The value that a change wrote, if a part has it. Any item of a list may be the one. */
+/** The value that a change wrote, if a part has it. */
 function generatedIn(part: Json, [change, rest]: Trace): Json | undefined {
   let values = [part];
-  for (const step of rest) {
-    values = values.map(entered).flatMap((parent) => {
-      const value = child(parent, step);
-      return Array.isArray(parent) ? parent : value === undefined ? [] : [value];
-    });
-  }
-  return values.find((value) =>
-    change[0] === 'append'
-      ? typeof value === 'string' && value.includes(change[2])
-      : hashOf(value) === change[2],
-  );
+  for (const step of rest) values = values.flatMap((value) => reachedBy(step, entered(value)));
+  return values.find((value) => {
+    if (change[0] !== 'append') return hashOf(value) === change[2];
+    const [, , suffix] = change;
+    return typeof value === 'string' && value.includes(suffix);
+  });
+}
+
+/** Items may have shifted, so a step into a list can lead to any of them. */
+function reachedBy(step: string, parent: Json | undefined): Json[] {
+  if (Array.isArray(parent)) return parent;
+  const value = child(parent, step);
+  return value === undefined ? [] : [value];
 }

@@ -10,16 +10,16 @@ const SOURCE = { command: ['train', 'a b', 'c d'] };
 const wrap = (editor) => editor.insert(['command'], 0, ['sh', '-c', 'script']);
 const hold = (name) => (editor) => editor.append(['env'], { name });
 const substitute = (name, item) => (editor) => {
-  const holder = editor.list(['env']).findIndex((variable) => variable.name === name);
+  const position = editor.list(['env']).findIndex((variable) => variable.name === name);
   const index = editor.list(['command']).indexOf(item);
-  editor.substitute(['command', index], ['env', holder, 'value'], `$${name}`);
+  editor.substitute(['command', index], ['env', position, 'value'], `$${name}`);
 };
 const [first, second] = [substitute('A', 'a b'), substitute('B', 'c d')];
 
 const ORDERS = {
   'one by one, then the wrapper': [hold('A'), first, hold('B'), second, wrap],
   'the wrapper first': [wrap, hold('A'), first, hold('B'), second],
-  'the holders first, and backwards': [hold('A'), hold('B'), second, wrap, first],
+  'the variables first, and backwards': [hold('A'), hold('B'), second, wrap, first],
 };
 
 function undoneAfter(steps, usersEdit) {
@@ -40,7 +40,7 @@ for (const [name, steps] of Object.entries(ORDERS)) {
     assert.equal(undone, { command: ['train', '--new', 'a b', 'c d'] });
   });
 
-  test(`${name}: an item that was deleted with its holder stays deleted`, () => {
+  test(`${name}: an item that was deleted with its variable stays deleted`, () => {
     const undone = undoneAfter(steps, ({ command, env }) => [command.splice(4, 1), env.shift()]);
     assert.equal(undone, { command: ['train', 'c d'] });
   });

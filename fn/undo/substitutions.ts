@@ -1,22 +1,22 @@
 import { samePath } from '../text/json';
 import type { Change } from './record';
 
-/** What `Editor.substitute` did: an item of the user's moved into a generated holder, and a stand-in took its place. */
+/** What `Editor.substitute` did: an item of the user's moved into a generated variable, and a stand-in took its place. */
 export interface Substitution {
   move: Extract<Change, { 0: 'move' }>;
   standIn: Extract<Change, { 0: 'add' }>;
 }
 
-/** Gives the substitution that each change is part of. The holder is found by its path, whenever it was added. */
+/** Gives the substitution that each change is part of. The variable is found by its path, whenever it was added. */
 export function substitutionsIn(changes: readonly Change[]): Map<Change, Substitution> {
   const parts = new Map<Change, Substitution>();
   for (const [index, move] of changes.entries()) {
     const standIn = changes[index + 1];
     if (move[0] !== 'move' || standIn?.[0] !== 'add' || !samePath(standIn[1], move[2])) continue;
-    const holder = changes.find(
+    const variable = changes.find(
       ([kind, steps]) => kind === 'add' && samePath(steps, move[1].slice(0, -1)),
     );
-    for (const part of [holder, move, standIn]) if (part) parts.set(part, { move, standIn });
+    for (const part of [variable, move, standIn]) if (part) parts.set(part, { move, standIn });
   }
   return parts;
 }

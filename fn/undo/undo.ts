@@ -9,6 +9,7 @@ import {
   NAME_PATH,
   RECORD_PATH,
   type Steps,
+  stepsOf,
   type UndoRecord,
 } from './record';
 import { RecordedPaths } from './recorded-paths';
@@ -34,10 +35,14 @@ export function undoIn(editor: Editor, record?: UndoRecord, keepsReplacements = 
   return undo;
 }
 
+type ChangeOf<Kind> = Extract<Change, { 0: Kind }>;
+
+const lastOf = (steps: Steps) => steps.at(-1) ?? '';
+
 /**
  * Reverses recorded changes, last first, in an object that people may have edited since. Their own
- * values may have moved, been renamed or gone. Generated ones that they edited are taken out too,
- * and noted: the caller decides whether that may stand.
+ * values may have been moved, renamed or deleted. A generated value that they edited is taken out
+ * too, and listed in `mismatches`: the caller decides whether to accept that.
  */
 export class Undo {
   readonly mismatches: Mismatch[] = [];
@@ -45,12 +50,12 @@ export class Undo {
   readonly undone: Change[] = [];
   private readonly paths: RecordedPaths;
   private readonly substitutions: Map<Change, Substitution>;
-  /** Where each substitution's stand-in was, if it was found. */
-  private readonly vacancies = new Map<Change, number>();
+  /** For the move of each substitution, the index at which its stand-in was found and removed. */
+  private readonly standInIndexes = new Map<Change, number>();
   /** The moves of the substitutions that the user has deleted. */
   private readonly deleted = new Set<Change>();
 
-  /** With `keepsReplacements`, a plain value that stands in place of ours stays, as the user's. */
+  /** With `keepsReplacements`, a plain value that the user wrote in place of ours is left there. */
   constructor(
     private readonly editor: Editor,
     private readonly changes: readonly Change[],
@@ -61,31 +66,44 @@ export class Undo {
   }
 
   run(): this {
-    const { changes } = this;
-    for (let end = changes.length - 1, change; (change = changes[end]); end--) {
-      const parent = this.resolve(change[1].slice(0, -1));
-      // Without the parent, the user has removed something of theirs, and ours went with it.
-      if (!parent) continue;
-      const substitution = this.substitutions.get(change);
-      if (change === substitution?.standIn && this.isDeleted(substitution, parent))
-        this.deleted.add(substitution.move);
-      if (substitution && this.deleted.has(substitution.move)) continue;
-      this.undone.push(change);
-      const run = !substitution && this.holdsWords(parent) ? runEndingAt(changes, end) : [];
-      if (run.length === 0) this.reverse(change, parent);
-      else this.removeWords(run, parent);
-      end -= Math.max(0, run.length - 1);
-    }
+    let position = this.changes.length - 1;
+    while (position >= 0) position -= this.undoAt(position);
     return this;
   }
 
-  /** With both its holder and its stand-in gone, the user has deleted the item. */
+  /** Gives the number of changes that it dealt with, since the words of a wrapper go together. */
+  private undoAt(position: number): number {
+    const change = this.changes[position];
+    const parent = change && this.resolve(stepsOf(change).slice(0, -1));
+    // Without the parent, the user has removed something of theirs, and ours went with it.
+    if (!parent) return 1;
+
+    const substitution = this.substitutions.get(change);
+    if (change === substitution?.standIn && this.isDeleted(substitution, parent))
+      this.deleted.add(substitution.move);
+    if (substitution && this.deleted.has(substitution.move)) return 1;
+
+    this.undone.push(change);
+    const mayBeWord = !substitution && this.holdsWords(parent);
+    const addedWords = mayBeWord ? runEndingAt(this.changes, position) : [];
+    if (addedWords.length > 0) {
+      this.removeWords(addedWords, parent);
+      return addedWords.length;
+    }
+    this.reverse(change, parent);
+    return 1;
+  }
+
+  /** The user has deleted the item if both its variable and its stand-in are gone. */
   private isDeleted({ move, standIn }: Substitution, list: Path): boolean {
-    const holders = this.resolve(move[1].slice(0, -2));
-    const { name } = listStep(move[1].at(-2) ?? '');
-    const hasHolder =
-      holders !== undefined && this.editor.list(holders).some((item) => itemName(item) === name);
-    return !hasHolder && !this.editor.list(list).some((item) => hashOf(item) === standIn[2]);
+    const variableSteps = stepsOf(move).slice(0, -1);
+    const { name } = listStep(lastOf(variableSteps));
+    const variables = this.resolve(variableSteps.slice(0, -1));
+    const hasVariable =
+      variables !== undefined &&
+      this.editor.list(variables).some((item) => itemName(item) === name);
+    const [, , standInHash] = standIn;
+    return !hasVariable && !this.editor.list(list).some((item) => hashOf(item) === standInHash);
   }
 
   private holdsWords(path: Path): boolean {
@@ -93,20 +111,23 @@ export class Undo {
     return Array.isArray(items) && items.some((item) => typeof item === 'string');
   }
 
-  private removeWords(run: Parameters<typeof findRun>[1], list: Path): void {
+  private removeWords(added: readonly ChangeOf<'add'>[], list: Path): void {
     const words = this.editor.list(list);
-    const stretch = findRun(words, run);
+    const stretch = findRun(words, added);
     const { start = 0, end = 0, editedAt } = stretch ?? {};
-    if (run[0] && (!stretch || editedAt !== undefined)) {
+    const [first] = added;
+    const isIntact = stretch !== undefined && editedAt === undefined;
+    if (first && !isIntact) {
       const path = editedAt === undefined ? list : [...list, editedAt];
-      this.note(run[0], path, 'edited', words.slice(start, end));
+      this.note(first, path, 'edited', words.slice(start, end));
     }
     for (let index = end - 1; index >= start; index--) this.editor.remove([...list, index]);
   }
 
   private reverse(change: Change, parent: Path): void {
     const { editor } = this;
-    const path = [...parent, change[1].at(-1) ?? ''];
+    const step = lastOf(stepsOf(change));
+    const path = [...parent, step];
     const value = editor.get(path);
     switch (change[0]) {
       case 'new':
@@ -117,29 +138,24 @@ export class Undo {
         if (isEmptyCollection(value)) editor.set(path, null);
         break;
       case 'add': {
-        if (this.takeFromCommaList(change[2], path)) break;
-        const found = this.generated(change, parent);
-        const substitution = this.substitutions.get(change);
-        if (found && change === substitution?.standIn)
-          this.vacancies.set(substitution.move, Number(found.at(-1)));
-        if (found) editor.remove(found);
+        const [, , hash] = change;
+        if (!this.takeFromCommaList(hash, path)) this.removeAdded(change, parent);
         break;
       }
       case 'set': {
-        const found = this.generated(change, parent);
-        if (found) editor.set(found, change[3]);
+        const [, , , was] = change;
+        const found = this.findGenerated(change, parent);
+        if (found) editor.set(found, was);
         break;
       }
-      case 'append': {
-        const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${change[2]},`) : -1;
-        if (typeof value === 'string' && start >= 0)
-          editor.set(path, value.slice(0, start) + value.slice(start + change[2].length));
-        else this.note(change, path, 'edited');
+      case 'append':
+        this.removeSuffix(change, path);
+        break;
+      case 'drop': {
+        const [, , was] = change;
+        this.putBack(was, parent, step);
         break;
       }
-      case 'drop':
-        this.putBack(change[2], parent, change[1].at(-1) ?? '');
-        break;
       case 'spell': {
         const [, , hash, start, end, was] = change;
         const isUnedited = typeof value === 'string' && hashOf(value) === hash;
@@ -149,6 +165,25 @@ export class Undo {
       case 'move':
         this.moveBack(change);
     }
+  }
+
+  private removeAdded(change: ChangeOf<'add'>, parent: Path): void {
+    const found = this.findGenerated(change, parent);
+    if (!found) return;
+    const substitution = this.substitutions.get(change);
+    if (change === substitution?.standIn)
+      this.standInIndexes.set(substitution.move, Number(found.at(-1)));
+    this.editor.remove(found);
+  }
+
+  /** The text is a comma list, to which the user may have added more after our suffix. */
+  private removeSuffix(change: ChangeOf<'append'>, path: Path): void {
+    const [, , suffix] = change;
+    const value = this.editor.get(path);
+    const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${suffix},`) : -1;
+    if (typeof value === 'string' && start >= 0)
+      this.editor.set(path, value.slice(0, start) + value.slice(start + suffix.length));
+    else this.note(change, path, 'edited');
   }
 
   private putBack(was: Json, parent: Path, step: string): void {
@@ -167,49 +202,65 @@ export class Undo {
     return Boolean(rest);
   }
 
-  private moveBack(move: Extract<Change, { 0: 'move' }>): void {
+  private moveBack(move: ChangeOf<'move'>): void {
     const [, steps, origin] = move;
-    const vacancy = this.vacancies.get(move);
-    // What the user wrote in place of a stand-in is the argument now.
-    if (this.substitutions.has(move) && vacancy === undefined) return;
-    const [from, list] = [this.resolve(steps), this.resolve(origin.slice(0, -1))];
-    if (from && list && isMap(this.editor.get(list)))
-      this.editor.move(from, [...list, origin.at(-1) ?? '']);
-    else if (from && list) {
-      const { index } = listStep(origin.at(-1) ?? '');
-      const position = vacancy ?? Math.min(index, this.editor.list(list).length);
-      this.editor.move(from, [...list, position]);
-    } else if (vacancy !== undefined && list) {
-      // A list item that the user has deleted stays deleted; one that has a stand-in may not go.
-      this.note(move, this.resolve(steps.slice(0, -1)) ?? list, 'edited');
+    const standInIndex = this.standInIndexes.get(move);
+    // The stand-in was replaced, so what the user wrote in its place is the argument now.
+    if (this.substitutions.has(move) && standInIndex === undefined) return;
+
+    const from = this.resolve(steps);
+    const home = this.resolve(origin.slice(0, -1));
+    if (!home) return;
+    if (!from) {
+      // An item that the user has deleted stays deleted, unless its stand-in shows that it is still in use.
+      if (standInIndex !== undefined)
+        this.note(move, this.resolve(steps.slice(0, -1)) ?? home, 'edited');
+      return;
     }
+    if (isMap(this.editor.get(home))) {
+      this.editor.move(from, [...home, lastOf(origin)]);
+      return;
+    }
+    const { index } = listStep(lastOf(origin));
+    const position = standInIndex ?? Math.min(index, this.editor.list(home).length);
+    this.editor.move(from, [...home, position]);
   }
 
-  /** The path of a generated value, which in a list may have shifted, or of what it has become. */
-  private generated(change: Extract<Change, { 0: 'add' | 'set' }>, parent: Path): Path | undefined {
+  /**
+   * Where a generated value is now, which in a list may have shifted. If it was edited or removed, that
+   * is noted. Undefined means that there is nothing to take out.
+   */
+  private findGenerated(change: ChangeOf<'add' | 'set'>, parent: Path): Path | undefined {
     const [, steps, hash] = change;
-    const last = steps.at(-1) ?? '';
     const items = this.editor.get(parent);
-    const { index, name } = listStep(last);
     const isList = Array.isArray(items);
-    const intact = (isList ? nearestFirst(items, index) : [last]).find((step) => {
+    const { index, name } = listStep(lastOf(steps));
+    const candidates = isList ? nearestFirst(items, index) : [lastOf(steps)];
+    const intact = candidates.find((step) => {
       const value = this.editor.get([...parent, step]);
       return value !== undefined && hashOf(value) === hash;
     });
     if (intact !== undefined) return [...parent, intact];
 
-    const step = isList ? items.findIndex((item) => name && itemName(item) === name) : last;
-    const value = this.editor.get([...parent, step]);
+    const step = isList
+      ? items.findIndex((item) => name && itemName(item) === name)
+      : lastOf(steps);
     const path = [...parent, step];
+    const value = this.editor.get(path);
     if (value === undefined) {
+      // A list item with no name cannot be found again once it is edited.
       const what = isList && name === undefined ? 'edited' : 'removed';
       this.note(change, isList ? parent : path, what);
       return undefined;
     }
-    const stays =
+    const isUsersNow =
       samePath(steps, NAME_PATH) || (this.keepsReplacements && typeof value !== 'object');
-    this.note(change, path, 'edited', stays ? [] : [value]);
-    return stays ? undefined : path;
+    if (isUsersNow) {
+      this.note(change, path, 'edited');
+      return undefined;
+    }
+    this.note(change, path, 'edited', [value]);
+    return path;
   }
 
   private resolve(steps: Steps): Path | undefined {

@@ -27,7 +27,8 @@ export interface Stretch {
 
 /** Undefined if nothing in the list is surely of the run. */
 export function findRun(words: readonly Json[], run: readonly Addition[]): Stretch | undefined {
-  const [present, wanted] = [words.map(hashOf), run.map((change) => change[2])];
+  const present = words.map(hashOf);
+  const wanted = run.map((change) => change[2]);
   const { index } = listStep(run[0]?.[1].at(-1) ?? '');
   const differenceFrom = (start: number) =>
     wanted.findIndex((hash, offset) => present[start + offset] !== hash);
