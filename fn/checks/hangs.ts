@@ -7,56 +7,93 @@ import { isStockCollector } from '../katib/collector';
 import { webhookSetup } from '../katib/collector-setup';
 import { asText, at, listAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
-import { ofEachPod, type PodRule } from './trial-pods';
+import { ofEachPod, type PodRule, type TrialPod } from './trial-pods';
 
+/** A collector that the webhook adds waits for every process in the pod, unless katib-config says otherwise. */
 const waitingCollector: PodRule = function* (trialPod) {
-  const { pod, mesh, sidecars, wrapper, unwrappable, namespace, inventory } = trialPod;
-  const kinds = trialPod.owners
-    .filter(
-      ({ resource, collectorKind }) => resource.namespace === namespace && collectorKind !== 'Push',
-    )
-    .map(({ collectorKind }) => collectorKind);
-  const stock = kinds.filter(isStockCollector).map((kind) => webhookSetup(kind, inventory));
-  const waitsForTrainerOnly = stock.filter(({ waitAll }) => waitAll === false);
-  if (!trialPod.waitsForAll || waitsForTrainerOnly.length === kinds.length) return;
-  const waitsFor = (what: string, isSure: boolean): Finding => ({
-    ...finding('collector-waits-forever', trialPod.place(), { what }),
-    severity: isSure ? 'error' : 'warning',
-  });
-  const isShown = stock.some(({ waitAll, isWaitShown }) => isWaitShown && waitAll !== false);
-  for (const { name, isNative } of pod.isServer ? [] : sidecars.injected)
-    if (isNative) yield waitsFor(name, stock.length > 0);
-  if (sidecars.names.length > 0)
-    yield waitsFor(`the sidecar ${sidecars.names.join(', ')}`, isShown);
+  const { pod, sidecars, namespace, inventory } = trialPod;
+  if (!trialPod.waitsForAll) return;
+  const collectorKinds = trialPod.owners
+    .filter(({ resource }) => resource.namespace === namespace)
+    .map(({ collectorKind }) => collectorKind)
+    .filter((kind) => kind !== 'Push');
+  const setups = collectorKinds
+    .filter(isStockCollector)
+    .map((kind) => webhookSetup(kind, inventory));
+  const waitingForTrainerOnly = setups.filter(({ waitAll }) => waitAll === false);
+  if (waitingForTrainerOnly.length === collectorKinds.length) return;
 
-  // Of a classic proxy, proxy-never-quits has said so already.
-  if (trialPod.dataplane !== 'sidecar' || wrapper?.proxy.quit || (mesh.mayBeClassic && unwrappable))
-    return;
-  const isNeeded =
-    pod.restartPolicy === 'Always' ? 'the pod always restarts' : 'the report has to go through it';
-  const reason = unwrappable ? whyUnwrappable(unwrappable) : isNeeded;
-  const isHandled =
-    unwrappable?.code === 'kept-unwrapped' || mesh.mayBeClassic || mesh.nativeSidecar;
-  const proxy = `the Istio proxy, which nothing quits because ${isHandled ? reason : 'Istio is ignored'}`;
-  yield waitsFor(proxy, isShown && namespaceLabels(inventory, namespace) !== undefined);
+  const waitsFor = (what: string, isCertain: boolean): Finding => ({
+    ...finding('collector-waits-forever', trialPod.place(), { what }),
+    severity: isCertain ? 'error' : 'warning',
+  });
+  if (!pod.isServer) {
+    for (const { name, isNative } of sidecars.injected)
+      if (isNative) yield waitsFor(name, setups.length > 0);
+  }
+  const isKnownToWait = setups.some(({ waitAll, isWaitShown }) => isWaitShown && waitAll !== false);
+  if (sidecars.names.length > 0)
+    yield waitsFor(`the sidecar ${sidecars.names.join(', ')}`, isKnownToWait);
+
+  const reason = whyProxyStays(trialPod);
+  if (reason === undefined) return;
+  const isNamespaceKnown = namespaceLabels(inventory, namespace) !== undefined;
+  yield waitsFor(
+    `the Istio proxy, which nothing quits because ${reason}`,
+    isKnownToWait && isNamespaceKnown,
+  );
 };
 
+/** Undefined if the pod has no proxy, if its wrapper quits the proxy, or if another check reports it. */
+function whyProxyStays({
+  pod,
+  mesh,
+  wrapper,
+  unwrappable,
+  dataplane,
+}: TrialPod): string | undefined {
+  if (dataplane !== 'sidecar' || wrapper?.proxy.quit) return undefined;
+  // That is the finding proxy-never-quits.
+  if (mesh.mayBeClassic && unwrappable) return undefined;
+  const isIstioHandled =
+    unwrappable?.code === 'kept-unwrapped' || mesh.mayBeClassic || mesh.nativeSidecar;
+  if (!isIstioHandled) return 'Istio is ignored';
+  if (unwrappable) return whyUnwrappable(unwrappable);
+  return pod.restartPolicy === 'Always'
+    ? 'the pod always restarts'
+    : 'the report has to go through it';
+}
+
+/** A container beside the trainer that never exits keeps the pod running. */
 const endlessHelpers: PodRule = function* ({ pod, sidecars, waitsForAll, place }) {
   if (pod.isServer) return;
-  const matters = pod.replicas.some(({ bearing }) => bearing !== 'outlived');
-  const isAwaited = pod.replicas.some(({ bearing }) => bearing === 'awaited');
-  for (const { name, isEndless } of matters ? sidecars.helpers : []) {
-    const outlook = isEndless ? ', and its command never ends' : '';
-    const found = finding('helper-may-not-end', place(), { name, outlook });
-    yield isEndless && isAwaited ? { ...found, severity: 'error' } : found;
+  const jobMayWait = pod.replicas.some(({ dependence }) => dependence !== 'outlived');
+  const jobWaits = pod.replicas.some(({ dependence }) => dependence === 'awaited');
+  if (jobMayWait) {
+    for (const { name, isEndless } of sidecars.helpers) {
+      const outlook = isEndless ? ', and its command never ends' : '';
+      const found = finding('helper-may-not-end', place(), { name, outlook });
+      yield isEndless && jobWaits ? { ...found, severity: 'error' } : found;
+    }
   }
-  for (const { name, lacks } of (matters && !pod.isStep) || waitsForAll ? sidecars.injected : [])
+
+  // A pipeline's controller stops the injected containers of a step by itself.
+  const injectedOnesMatter = waitsForAll || (jobMayWait && !pod.isStep);
+  if (!injectedOnesMatter) return;
+  for (const { name, lacks } of sidecars.injected)
     if (lacks !== undefined)
       yield finding('helper-never-ends', place(), { name, annotation: lacks });
 };
 
 /** Istio's CNI plugin redirects a pod's traffic from its start, and a classic proxy starts after the init containers. */
-const offline: PodRule = function* ({ pod, mesh, sidecars, dataplane, place, inventory }) {
+const startsBeforeProxy: PodRule = function* ({
+  pod,
+  mesh,
+  sidecars,
+  dataplane,
+  place,
+  inventory,
+}) {
   const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
   if (dataplane !== 'sidecar' || !mesh.mayBeClassic || isNative) return;
   const own = listAt(pod.specFields, 'initContainers')
@@ -68,11 +105,16 @@ const offline: PodRule = function* ({ pod, mesh, sidecars, dataplane, place, inv
   yield usesCni(inventory) ? found : { ...found, severity: 'info' };
 };
 
-/** Where something starts before the trainer, a proxy that has to be quit is native all the same. */
-const restarted: PodRule = function* ({ pod, mesh, wrapper, dataplane, place }) {
+/** The kubelet restarts a native proxy that was quit, and under OnFailure the Job counts that against its backoffLimit. */
+const proxyRestartFailsJob: PodRule = function* ({ pod, mesh, wrapper, dataplane, place }) {
   const isQuit = dataplane === 'sidecar' && mesh.nativeSidecar && wrapper?.proxy.quit;
   if (isQuit && pod.restartPolicy === 'OnFailure' && (pod.backoffLimit ?? Infinity) <= 1)
     yield finding('proxy-restart-fails-job', place(), {});
 };
 
-export const hangingPods = ofEachPod([waitingCollector, endlessHelpers, offline, restarted]);
+export const hangingPods = ofEachPod([
+  waitingCollector,
+  endlessHelpers,
+  startsBeforeProxy,
+  proxyRestartFailsJob,
+]);

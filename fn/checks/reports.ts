@@ -12,65 +12,79 @@ import { type PlacedPod, podsIn } from './trial-pods';
 export const metricsVolumes: Check = function* ({ trials }) {
   for (const placed of podsIn(trials)) {
     const { owners, reporter, trainer } = placed;
-    const locations = owners.flatMap((owner) =>
-      owner.collectorKind === 'Push' ? [] : (metricsLocation(owner) ?? []),
-    );
     if (!reporter || !trainer) continue;
-    for (const location of new Map(locations.map((one) => [one.folder, one])).values())
-      yield* troubles(placed, trainer, location);
+    const locations = owners
+      .filter(({ collectorKind }) => collectorKind !== 'Push')
+      .flatMap((owner) => metricsLocation(owner) ?? []);
+    const byFolder = new Map(locations.map((location) => [location.folder, location]));
+    for (const location of byFolder.values()) {
+      const mount = mountAt(location.folder, listAt(trainer.fields, 'volumeMounts'));
+      if (mount === undefined) yield* hiddenByNewVolume(placed, trainer, location);
+      else yield* clashesWithOwnMount(placed, trainer, location, mount);
+    }
   }
 };
 
-function* troubles(
+/** The trainer has no volume at the metrics folder, so it gets one, which covers what its image has there. */
+function* hiddenByNewVolume(
   placed: PlacedPod,
   trainer: Trainer,
-  location: MetricsLocation,
+  { folder }: MetricsLocation,
+): Iterable<Finding> {
+  const mountsInside = listAt(trainer.fields, 'volumeMounts')
+    .map((mount) => asText(at(mount, 'mountPath')))
+    .filter((mountPath) => isUnder(folder, `/${mountPath}`));
+  const isMounted = (file: string) => mountsInside.some((mountPath) => isUnder(mountPath, file));
+  const file = filesRunBy(trainer).find((file) => isUnder(folder, file) && !isMounted(file));
+  if (file) yield finding('volume-hides-command', placed.place(trainer.path), { folder, file });
+}
+
+function* clashesWithOwnMount(
+  placed: PlacedPod,
+  trainer: Trainer,
+  { path, folder }: MetricsLocation,
+  mount: Json,
 ): Iterable<Finding> {
   const { collector, trial } = placed;
-  const { path, folder } = location;
-  const { resource } = trial.template;
-  const mounts = listAt(trainer.fields, 'volumeMounts');
-  const own = mountAt(folder, mounts);
-  const file = own === undefined && hiddenFile(trainer, folder, mounts);
-  if (file) yield finding('volume-hides-command', placed.place(trainer.path), { folder, file });
-  if (own === undefined) return;
-  const written = listAt(trial.template.reader.get(trainer.path), 'volumeMounts');
-  const index = written.findIndex((mount) => at(mount, 'mountPath') === at(own, 'mountPath'));
+  const { resource, reader } = trial.template;
+  const mountPath = at(mount, 'mountPath');
+  const written = listAt(reader.get(trainer.path), 'volumeMounts');
+  const index = written.findIndex((one) => at(one, 'mountPath') === mountPath);
   // A runtime or a patch may have brought the mount.
   const place = placed.place(index < 0 ? trainer.path : [...trainer.path, 'volumeMounts', index]);
-  if (!collector && at(own, 'mountPath') === folder)
-    yield finding('metrics-mount-taken', place, { folder });
-  if (!collector) return;
+  if (!collector) {
+    // Katib's webhook will add a second mount at the same path.
+    if (mountPath === folder) yield finding('metrics-mount-taken', place, { folder });
+    return;
+  }
+
   const { format } = collector.handover;
   if (resource.kind === 'Trial' || format === 'output') return;
-  const scope = scopeOfFile(placed, own, path);
+  const scope = scopeOfFile(placed, mount, path);
   if (scope === 'own') return;
   const found = finding('metrics-file-shared', place, { path });
   // A trainer that runs alone may well overwrite the last one's file.
-  const isAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
-  yield isAlone || scope === 'unsure' ? found : { ...found, severity: 'error' };
+  const runsAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
+  yield runsAlone || scope === 'unsure' ? found : { ...found, severity: 'error' };
+}
+
+function isUnder(folder: string, file: string): boolean {
+  return !posix.relative(`/${folder}`, file).startsWith('..');
 }
 
 const SCRIPT = /\.(?:py|sh|R|jl|js|jar)$/;
 
-/** The program or a script of the command, if it is in the image under that folder. */
-function hiddenFile({ command, fields }: Trainer, folder: string, mounts: Json[]) {
-  const isUnder = (parent: string, file: string) =>
-    !posix.relative(`/${parent}`, file).startsWith('..');
-  const inner = mounts
-    .map((mount) => asText(at(mount, 'mountPath')))
-    .filter((mountPath) => isUnder(folder, `/${mountPath}`));
-  const workingDir = stringAt(fields, 'workingDir');
+/** The absolute paths of the program and the scripts in a command, as far as the command shows them. */
+function filesRunBy({ command, fields }: Trainer): string[] {
   // A script with several commands may well fetch the file first.
-  if (command.items.some((item) => /[;&|>\n]/.test(item))) return undefined;
-  return command.items
-    .join(' ')
-    .split(' ')
-    .filter((word, index) =>
-      index === 0 ? word.includes('/') : SCRIPT.test(word) && !word.includes('='),
-    )
-    .flatMap((word) =>
-      word.startsWith('/') ? word : workingDir ? posix.join('/', workingDir, word) : [],
-    )
-    .find((file) => isUnder(folder, file) && !inner.some((mountPath) => isUnder(mountPath, file)));
+  if (command.items.some((item) => /[;&|>\n]/.test(item))) return [];
+  const [program = '', ...words] = command.items.join(' ').split(' ');
+  const files = words.filter((word) => SCRIPT.test(word) && !word.includes('='));
+  if (program.includes('/')) files.unshift(program);
+
+  const workingDir = stringAt(fields, 'workingDir');
+  return files.flatMap((file) => {
+    if (file.startsWith('/')) return file;
+    return workingDir ? posix.join('/', workingDir, file) : [];
+  });
 }

@@ -8,7 +8,7 @@ import { ownerOf } from '../katib/trial-owner';
 import { asText, at, listAt, mapAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { isRefusedByKatib, missingContainers, replicasMatching } from '../workloads/pod';
-import { primaryBearing } from '../workloads/success';
+import { dependenceOnPrimary } from '../workloads/success';
 import { type Check, inUse } from './check';
 import { podsIn } from './trial-pods';
 
@@ -62,7 +62,8 @@ export const primaryPods: Check = function* ({ inventory, trials }) {
         .map(([key, value]) => `${key}=${asText(value)}`)
         .join(', ');
       const neverEnd =
-        primaries.every(({ isServer }) => isServer) && primaryBearing(owner, pods) === 'outlived';
+        primaries.every(({ isServer }) => isServer) &&
+        dependenceOnPrimary(owner, pods) === 'outlived';
       if (primaries.length === 0 || neverEnd)
         yield { ...finding('no-primary-pod', place, { labels }), severity };
     }

@@ -1,4 +1,7 @@
-/** Law 9. Whether a remembered Experiment would change shows only once it has been hydrated anew. */
+/**
+ * An Experiment is hydrated only once, because Katib refuses any change to a live one. Whether this
+ * release and config would change a remembered Experiment shows only by hydrating it again.
+ */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
@@ -9,19 +12,23 @@ import { planRun, type Run } from '../plan';
 import { addRecords, transform, type Transformed } from '.';
 import { holdOutputToLimit } from './output-size';
 
-/** Hydrates everything anew. If that changes or refuses any remembered Experiment, it starts over and keeps those. */
 export function hydrateOnce(inventory: Inventory, config: Config, recall: Recall): Transformed {
   const planned = planRun({ inventory, config, ...recall, kept: new Map() });
   holdOutputToLimit(planned);
-  const anew = transform(planned);
-  const kept = keptIn(anew.run);
-  const trials = planned.trials.filter(({ template }) => !kept.has(template.resource));
-  const result = kept.size > 0 ? transform({ ...planned, trials, kept, refused: new Set() }) : anew;
+  let result = transform(planned);
+
+  const kept = experimentsToKeep(result.run);
+  if (kept.size > 0) {
+    // Start over. These now get what they were given before, in place of a new plan.
+    const trials = planned.trials.filter(({ template }) => !kept.has(template.resource));
+    result = transform({ ...planned, trials, kept, refused: new Set() });
+  }
   addRecords(result);
   return result;
 }
 
-function keptIn({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
+/** The remembered Experiments that the new hydration has changed, or has failed on. */
+function experimentsToKeep({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
   const kept = new Map<Resource, Kept>();
   for (const [experiment, recollection] of recalled) {
     const differs = refused.has(experiment)

@@ -9,7 +9,7 @@ import {
   type Path,
   stringAt,
 } from '../text/json';
-import type { Bearing, Pod, Replica, RestartPolicy } from './pod';
+import type { Dependence, Pod, Replica, RestartPolicy } from './pod';
 
 /** `path` leads from the job to the pod template. */
 export type Controller = (
@@ -22,7 +22,7 @@ export const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
 
 export const JOB_LABELS = ['batch.kubernetes.io/*', 'job-name', 'controller-uid'];
 export const JOBSET_LABELS = [...JOB_LABELS, 'jobset.sigs.k8s.io/*'];
-export const UNKNOWN_REPLICAS: Replica[] = [{ labels: {}, bearing: 'unsure' }];
+export const UNKNOWN_REPLICAS: Replica[] = [{ labels: {}, dependence: 'unsure' }];
 const MOST_REPLICAS = 256;
 
 /** A count that is a trial parameter may be several. */
@@ -55,21 +55,21 @@ export function countInJob(spec: Json | undefined): number {
 }
 
 /** A success policy lets a Job succeed while some of its pods still run. */
-function bearingInJob(spec: Json | undefined): Bearing {
+function dependenceInJob(spec: Json | undefined): Dependence {
   return isAbsent(at(spec, 'successPolicy')) ? 'awaited' : 'unsure';
 }
 
 /** By default a JobSet waits for all of its jobs. */
-export function bearingInJobSet(spec: Json | undefined, job: Json | undefined): Bearing {
+export function dependenceInJobSet(spec: Json | undefined, job: Json | undefined): Dependence {
   const targets = listAt(spec, 'successPolicy', 'targetReplicatedJobs');
   const isTarget = targets.length === 0 || targets.some((name) => name === at(job, 'name'));
   return isTarget && at(spec, 'successPolicy', 'operator') !== 'Any' && at(job, 'replicas') !== 0
-    ? bearingInJob(at(job, 'template', 'spec'))
+    ? dependenceInJob(at(job, 'template', 'spec'))
     : 'unsure';
 }
 
 export const jobController: Controller = (job, path) => ({
-  replicas: [{ labels: {}, bearing: bearingInJob(job.spec) }],
+  replicas: [{ labels: {}, dependence: dependenceInJob(job.spec) }],
   count: countInJob(job.spec),
   lateLabels: JOB_LABELS,
   ...retriesOf(job, path, 'Never'),
@@ -80,7 +80,7 @@ export const jobSetController: Controller = (jobSet, path) => {
   const labels = { [JOBSET_JOB]: stringAt(job, 'name') ?? '' };
   const { mayRetry, ...retries } = retriesOf(jobSet, path, 'OnFailure');
   return {
-    replicas: [{ labels, bearing: bearingInJobSet(jobSet.spec, job) }],
+    replicas: [{ labels, dependence: dependenceInJobSet(jobSet.spec, job) }],
     count: countOf(at(job, 'replicas')) * countInJob(at(job, 'template', 'spec')),
     lateLabels: JOBSET_LABELS,
     ...retries,

@@ -6,15 +6,15 @@ import { at, isMap, type Json, type JsonMap, listAt, type Path } from '../text/j
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
 /**
- * What a pod's end means to its job. The job cannot succeed before an `awaited` pod has, and always
+ * How a job's success depends on a pod. The job cannot succeed before an `awaited` pod has, and always
  * succeeds while an `outlived` one still runs.
  */
-export type Bearing = 'awaited' | 'outlived' | 'unsure';
+export type Dependence = 'awaited' | 'outlived' | 'unsure';
 
 export interface Replica {
   /** Those that its controller adds. */
   labels: JsonMap;
-  bearing: Bearing;
+  dependence: Dependence;
 }
 
 type Match = 'all' | 'some' | 'none';

@@ -2,7 +2,7 @@ import * as assert from 'uvu/assert';
 import { experiment, job, operatorJob } from '../testing/builders';
 import { plannedTrialOf } from '../testing/plans';
 import { suite } from '../testing/suite';
-import { primaryBearing } from './success';
+import { dependenceOnPrimary } from './success';
 
 const test = suite('success');
 
@@ -76,7 +76,7 @@ for (const [expected, cases] of Object.entries({
       const objects = [experiment({ template: { trialSpec, ...fields } })];
       const { template, plan } = plannedTrialOf(objects, config);
       const pods = plan.pods.map(({ pod }) => pod);
-      assert.is(primaryBearing(template.owners[0], pods), expected);
+      assert.is(dependenceOnPrimary(template.owners[0], pods), expected);
     });
   }
 }

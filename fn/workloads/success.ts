@@ -3,7 +3,7 @@ import { isUnset } from '../katib/defaults';
 import type { TrialOwner } from '../katib/trial-owner';
 import { asText, at } from '../text/json';
 import { primaryPodLabelsOf, templateField } from './defaults';
-import { type Bearing, type Pod, replicaMatches } from './pod';
+import { type Dependence, type Pod, replicaMatches } from './pod';
 
 /** The conditions that the known controllers set only once the job has succeeded, as Katib's GJSON spells them. */
 const TERMINAL =
@@ -13,18 +13,18 @@ const TERMINAL =
  * `awaited`: the job cannot meet the owner's success condition before some primary pod has ended.
  * `outlived`: it meets it while every primary pod still runs.
  */
-export function primaryBearing(owner: TrialOwner, pods: readonly Pod[]): Bearing {
+export function dependenceOnPrimary(owner: TrialOwner, pods: readonly Pod[]): Dependence {
   const options = at(owner.resource.source, ...owner.optionsPath);
   const condition = templateField(options, 'successCondition');
   if (!isUnset(condition) && !TERMINAL.test(asText(condition).replace(/\s/g, ''))) return 'unsure';
   const wanted = primaryPodLabelsOf(owner);
-  const bearings = new Set<Bearing>();
+  const dependences = new Set<Dependence>();
   for (const pod of pods) {
     for (const replica of pod.replicas) {
       const match = replicaMatches(pod, replica, wanted);
-      if (match === 'all' && replica.bearing === 'awaited') return 'awaited';
-      if (match !== 'none') bearings.add(replica.bearing);
+      if (match === 'all' && replica.dependence === 'awaited') return 'awaited';
+      if (match !== 'none') dependences.add(replica.dependence);
     }
   }
-  return bearings.size === 1 && bearings.has('outlived') ? 'outlived' : 'unsure';
+  return dependences.size === 1 && dependences.has('outlived') ? 'outlived' : 'unsure';
 }

@@ -46,7 +46,7 @@ function taskPod(reader: StrictReader, job: Path, path: Path): Pod {
     ...(ownMetadata && { ownMetadata }),
     path,
     specFields,
-    replicas: [{ labels: { 'tekton.dev/pipelineTask': asText(task.name) }, bearing: 'unsure' }],
+    replicas: [{ labels: { 'tekton.dev/pipelineTask': asText(task.name) }, dependence: 'unsure' }],
   };
 }
 

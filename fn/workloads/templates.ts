@@ -154,7 +154,8 @@ class Search implements TemplateSearch {
 }
 
 function requireObject(configMap: Resource, key: string, text: string): void {
-  const [entry, value] = [['data', key], embeddedOrError(text)];
+  const entry = ['data', key];
+  const value = embeddedOrError(text);
   if (value instanceof TextError)
     fail(value.code, configMap.placeOfError(entry, value), { problem: value.message });
   if (!isMap(value))

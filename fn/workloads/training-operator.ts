@@ -1,7 +1,7 @@
 /** What training-operator 1.9 and mpi-operator 0.8 make of a replica spec. */
 import { type JsonMap, mapAt, numberAt } from '../text/json';
 import { type Controller, countOf, JOB_LABELS, policyOf, replicaIndexes } from './controllers';
-import type { Bearing, RestartPolicy } from './pod';
+import type { Dependence, RestartPolicy } from './pod';
 
 export const JOB_ROLE = 'training.kubeflow.org/job-role';
 export const REPLICA_TYPE = 'training.kubeflow.org/replica-type';
@@ -55,7 +55,7 @@ export function trainingOperator(rules: TrainingRules): Controller {
       leaders.length > 0
         ? leaders.includes(type)
         : rules.firstWorkerLeads === true && type === 'worker' && index === 0;
-    const bearing = (index: number): Bearing => {
+    const dependence = (index: number): Dependence => {
       if (rules.servers?.includes(type)) return 'outlived';
       // Of two leaders, either ends the job.
       if (count === 0 || leaders.length > 1) return 'unsure';
@@ -72,7 +72,7 @@ export function trainingOperator(rules: TrainingRules): Controller {
     return {
       replicas: replicaIndexes(count).map((index) => ({
         labels: (rules.labels ?? usualLabels)({ type, index, leads: leads(index) }, jobSpec),
-        bearing: bearing(index),
+        dependence: dependence(index),
       })),
       count,
       lateLabels: [...TRAINING_LABELS, ...(isJob ? JOB_LABELS : [])],

@@ -5,9 +5,13 @@ import { asText, at, type Json } from '../../text/json';
 import { builtInKinds } from '../../workloads/job-kinds';
 import type { Rule } from '../admission/rule';
 
-/** Each kind of job says just one of these. */
+/** The word for success that a path asks for. Each kind of job uses just one of them. */
 const SUCCESS_TYPE = /\btype==?"(Complete|Completed|Succeeded)"/;
 const QUOTED = /"(?:\\.|[^"\\])*"/g;
+
+/** A literal, or a list of paths. These make values of their own, which may well be objects. */
+const MAKES_A_VALUE = /^[[!]|^\{(?!\s*\.)|[.|][[{!](?!@this\])/;
+const COMPARES_WITH_SINGLE_QUOTES = /[^!]= *'/;
 
 /** Tried in order, on a path whose strings and queries have been emptied. */
 const FLAWS: [RegExp, string][] = [
@@ -40,31 +44,43 @@ export const conditions: Rule = function* ({ experiment, spec: { trialTemplate }
 };
 
 function flawOf(path: string, trialTemplate: Json | undefined): string | undefined {
-  const unquoted = path.replace(QUOTED, '""');
-  const outline = withoutQueries(unquoted);
+  const withoutStrings = path.replace(QUOTED, '""');
+  const outline = withoutQueries(withoutStrings);
   if (outline === undefined) return 'its brackets do not pair up';
-  const flaw = FLAWS.find(([pattern]) => pattern.test(outline))?.[1];
-  // Literals and lists of paths make values of their own, which may well be objects.
-  if (flaw && !/^[[!]|^\{(?!\s*\.)|[.|][[{!](?!@this\])/.test(outline)) return flaw;
-  if (/[^!]= *'/.test(unquoted)) return "GJSON takes single quotes for part of a string's text";
-  const trialSpec = at(trialTemplate, 'trialSpec');
-  const [known] = builtInKinds(trialSpec);
-  const usual = SUCCESS_TYPE.exec(asText(known?.katibDefaults?.successCondition))?.[1];
-  const asked = SUCCESS_TYPE.exec(path)?.[1];
-  return usual && asked && asked !== usual
-    ? `a ${asText(at(trialSpec, 'kind'))} ends as ${usual}, never as ${asked}`
-    : undefined;
+  if (!MAKES_A_VALUE.test(outline)) {
+    for (const [pattern, flaw] of FLAWS) if (pattern.test(outline)) return flaw;
+  }
+  if (COMPARES_WITH_SINGLE_QUOTES.test(withoutStrings))
+    return "GJSON takes single quotes for part of a string's text";
+  return wrongWordForSuccess(path, at(trialTemplate, 'trialSpec'));
 }
 
-/** With nothing between the brackets of each query, in either of GJSON's spellings. */
+function wrongWordForSuccess(path: string, trialSpec: Json | undefined): string | undefined {
+  const [kind] = builtInKinds(trialSpec);
+  const used = SUCCESS_TYPE.exec(asText(kind?.katibDefaults?.successCondition))?.[1];
+  const asked = SUCCESS_TYPE.exec(path)?.[1];
+  if (!used || !asked || asked === used) return undefined;
+  return `a ${asText(at(trialSpec, 'kind'))} ends as ${used}, never as ${asked}`;
+}
+
+/**
+ * Empties each query, which GJSON spells `#(...)` or `#[...]`, to `#()`. Gives undefined if the
+ * brackets do not pair up.
+ */
 function withoutQueries(path: string): string | undefined {
-  let [outline, depth] = ['', 0];
+  let outline = '';
+  let depth = 0;
   for (const character of path) {
-    const opens = character === '(' || (character === '[' && (depth > 0 || outline.endsWith('#')));
-    const closes = character === ')' || (character === ']' && depth > 0);
-    if (opens) outline += depth++ === 0 ? '()' : '';
-    else if (closes && --depth < 0) return undefined;
-    else if (!closes && depth === 0) outline += character;
+    const isInQuery = depth > 0;
+    if (character === '(' || (character === '[' && (isInQuery || outline.endsWith('#')))) {
+      if (!isInQuery) outline += '()';
+      depth++;
+    } else if (character === ')' || (character === ']' && isInQuery)) {
+      if (!isInQuery) return undefined;
+      depth--;
+    } else if (!isInQuery) {
+      outline += character;
+    }
   }
   return depth === 0 ? outline : undefined;
 }

@@ -11,7 +11,7 @@ import { metricNames } from '../../katib/defaults';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
 import type { Resource } from '../../krm/resource';
 import { listAt, sameValue } from '../../text/json';
-import { primaryBearing } from '../../workloads/success';
+import { dependenceOnPrimary } from '../../workloads/success';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
 import type { PodMode } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
@@ -62,7 +62,8 @@ const RULES: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
     'names-unknown': ({ owner }) =>
       (owner.isTrial && owner.resource.name === '') ||
       (suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined),
-    'job-may-not-wait': ({ owner, pods }) => primaryBearing(owner, pods.map(podOf)) !== 'awaited',
+    'job-may-not-wait': ({ owner, pods }) =>
+      dependenceOnPrimary(owner, pods.map(podOf)) !== 'awaited',
     'copy-would-be-refused': ({ owner }) => hasStrayPlaceholder(owner),
     // Only the webhook can add it later, so those who ask to do without that keep the sidecar.
     'job-is-queued': ({ isQueued, owner, config }) =>

@@ -13,7 +13,7 @@ import {
   sameValue,
 } from '../../text/json';
 import {
-  bearingInJobSet,
+  dependenceInJobSet,
   countInJob,
   countOf,
   JOB_INDEX,
@@ -60,10 +60,10 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
       const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
       const field = role === 'trainer' || role === 'initializer' ? role : 'runtimeRef';
       const count = podCount(job, runtime.spec, trainer.numNodes);
-      const bearing =
+      const dependence =
         role === 'server'
           ? 'outlived'
-          : bearingInJobSet(at(runtime.spec, 'template', 'spec'), value);
+          : dependenceInJobSet(at(runtime.spec, 'template', 'spec'), value);
       return {
         path: [...path, field],
         metadata: trainJobMetadata(path, spec, name),
@@ -81,7 +81,7 @@ export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod
         backoffLimit: numberAt(value, 'template', 'spec', 'backoffLimit'),
         replicas: replicaIndexes(count).map((index) => ({
           labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
-          bearing,
+          dependence,
         })),
         count,
         lateLabels: JOBSET_LABELS,
