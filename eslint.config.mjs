@@ -30,6 +30,21 @@ const LAYERS = [
 const TESTS = ['fn/testing/**/*.ts', 'test/**/*.ts', '**/*.test.ts'];
 const IMPURE = 'Only cli/ touches the process, files, the network or the clock.';
 
+const DENSE_IDIOMS = [
+  {
+    selector: 'ForOfStatement > ConditionalExpression.right',
+    message: 'Put the condition in an if, or give the list a name.',
+  },
+  {
+    selector: 'VariableDeclarator[id.type="ArrayPattern"] > ArrayExpression.init',
+    message: 'Declare each variable by itself.',
+  },
+  {
+    selector: 'IfStatement > .test CallExpression[callee.property.name="push"]',
+    message: 'Push in a statement of its own, and not in a condition.',
+  },
+];
+
 const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
 function layerRules(layer, position) {
@@ -66,6 +81,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       'max-lines': ['error', 300],
+      'no-restricted-syntax': ['error', ...DENSE_IDIOMS],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [

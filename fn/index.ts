@@ -129,11 +129,13 @@ function hydrateConfigs(configs: Configs): Promise<void> {
   const { ok, output, findings } = hydrateResourceList(
     `kind: ResourceList\nfunctionConfig: ${config}\nitems:\n${items.join('')}`,
   );
-  // Under names.hashSuffix an object comes back with another name.
-  if (ok) configs.deleteAll();
-  for (const line of ok ? output.split('\n') : []) {
-    if (line.startsWith('- {'))
-      configs.insert(JSON.parse(line.slice('- '.length)) as KubernetesObject);
+  if (ok) {
+    // Under names.hashSuffix an object comes back with another name.
+    configs.deleteAll();
+    for (const line of output.split('\n')) {
+      if (line.startsWith('- {'))
+        configs.insert(JSON.parse(line.slice('- '.length)) as KubernetesObject);
+    }
   }
   for (const { severity, ...result } of findings.map(resultOf)) {
     configs.addResults({

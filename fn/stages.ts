@@ -50,8 +50,8 @@ export interface Outcome {
 function undo(input: readonly StoredResource[], given: Surroundings, isOurs = isActive) {
   const { force = false, namespace, context } = given;
   const spendAliased = budgetOf('aliasedInAll');
-  for (const holder of new Set(input.filter(isSweep).map(({ holder }) => holder)))
-    spendAliased(holder.aliasedValues);
+  const sweepDocuments = new Set(input.filter(isSweep).map(({ document }) => document));
+  for (const document of sweepDocuments) spendAliased(document.aliasedValues);
   const restorations = new Map(
     input.filter(isOurs).map((stored) => [stored, new Restoration(stored, force, namespace)]),
   );

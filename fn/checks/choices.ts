@@ -29,8 +29,10 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
     const place = template.resource.place(template.path);
     const modes = { istio: istioText(plan), collector: collectorText(plan) };
     yield finding('modes-chosen', place, modes);
-    for (const { resource, optionsPath } of template.isShared ? template.owners : [])
-      yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
+    if (template.isShared) {
+      for (const { resource, optionsPath } of template.owners)
+        yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
+    }
     const stock = plan.pods.map(({ collector }) => collector).find(Boolean);
     const { address, isAssumed } = databaseOf(inventory, config);
     const assumptions = [

@@ -2,7 +2,9 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import { holdTo, LIMITS } from '../text/limits';
 
-export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
 
 const PIPE_BYTES = 64 * 1024;
 

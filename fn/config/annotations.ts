@@ -44,7 +44,8 @@ export function settingsOf(resource: StoredResource): OwnSetting[] {
     .flatMap((name) => {
       if (!KEYS.includes(name))
         refuse(resource, name, `Unknown annotation${didYouMean(name, KEYS)}`);
-      const [key, value] = [SHORT.get(name), asText(annotations[name])];
+      const key = SHORT.get(name);
+      const value = asText(annotations[name]);
       return key
         ? { key, value, place: resource.place([...ANNOTATIONS, name]), isShort: true }
         : [];

@@ -26,12 +26,13 @@ export function applySetting(object: JsonMap, setting: Setting): Path {
   for (const [depth, step] of path.entries()) {
     const next = path[depth + 1];
     const present: Json | undefined = child(parent, step);
-    const holder: JsonMap | Json[] = typeof next === 'number' ? listAt(present) : mapAt(present);
-    const value = next === undefined ? typed(setting.value, schemaAt(path)) : holder;
+    const collection: JsonMap | Json[] =
+      typeof next === 'number' ? listAt(present) : mapAt(present);
+    const value = next === undefined ? typed(setting.value, schemaAt(path)) : collection;
     if (!Array.isArray(parent)) put(parent, String(step), value);
     else if (Number(step) <= parent.length) parent[Number(step)] = value;
     else refuse(setting, `${setting.key} skips item ${parent.length} of the list`);
-    parent = holder;
+    parent = collection;
   }
   return path;
 }

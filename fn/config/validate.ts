@@ -59,7 +59,8 @@ function* crossCheck({ findings, istio, namespaces, sidecars }: Config): Iterabl
       yield [path, `${code} is an error, and errors cannot be suppressed`];
   }
   for (const [index, range] of istio.workerBypass.entries()) {
-    const [path, problem] = [['spec', 'istio', 'workerBypass', index], rangeProblem(range)];
+    const path = ['spec', 'istio', 'workerBypass', index];
+    const problem = rangeProblem(range);
     if (problem) yield [path, `istio.workerBypass: ${JSON.stringify(range)} ${problem}`];
   }
   for (const [index, rule] of namespaces.entries())

@@ -37,7 +37,9 @@ export class Inventory {
       if (this.isContext(resource) && isKnown()) return false;
       for (const rest of ['', `name ${name}`, `in ${namespace ?? ''}`]) {
         const key = `${group}/${kind}/${rest}`;
-        if (!this.index.get(key)?.push(resource)) this.index.set(key, [resource]);
+        const indexed = this.index.get(key);
+        if (indexed) indexed.push(resource);
+        else this.index.set(key, [resource]);
       }
       return true;
     });

@@ -51,7 +51,8 @@ function lookUp(
   const text = stringAt(resource && valueOf(resource), 'data', KATIB_CONFIG_KEY);
   const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
-  const [own, listed] = [stringAt(wanted.images as JsonMap, kind), stringAt(entry, 'image')];
+  const own = stringAt(wanted.images as JsonMap, kind);
+  const listed = stringAt(entry, 'image');
   const policy = stringAt(entry, 'imagePullPolicy');
   const waitAll = at(entry, 'waitAllProcesses');
   // Context may say only how the cluster differs from what Katib ships.

@@ -26,7 +26,8 @@ export function databaseOf(inventory: Inventory, { collector }: Config): Databas
   return inventory.once(`database ${collector.dbManager ?? ''}`, () => {
     const shown = shownAddress(inventory);
     const address = collector.dbManager ?? shown.address;
-    const [service = '', port] = [address.split(/[.:]/)[0], Number(address.split(':')[1])];
+    const [service = ''] = address.split(/[.:]/);
+    const port = Number(address.split(':')[1]);
     // A short name, an IP address or a host outside the cluster says nothing of Katib's namespace.
     const namespace =
       /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/.exec(address)?.[1] ?? shown.home ?? SHIPPED.namespace;

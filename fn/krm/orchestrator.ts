@@ -41,9 +41,11 @@ export function withSettledComments(item: string): string {
   const keyColumn = columnOf(item, firstContent(item, 0)) + '- '.length;
   // Below a list that is not indented, a comment may be the last item's, which kpt does not put back.
   const endsInList = Array.isArray(Object.values(mapAt(outline.root.value, 0)).at(-1));
-  let [text, position] = ['', 0];
+  let text = '';
+  let position = 0;
   for (const { start } of outline.comments.filter((each) => opensLine(item, each.start))) {
-    const [column, next] = [columnOf(item, start), nextLine(item, start)];
+    const column = columnOf(item, start);
+    const next = nextLine(item, start);
     // The foot of a whole document has no spelling within a list, so that is left for kpt to put back.
     const isLeftOut = column === keyColumn && !endsInList && start > outline.root.end;
     // Without a blank line, one above a shallower line is read as the innermost field's.

@@ -78,7 +78,8 @@ export function istioNamespaces(resources: readonly StoredResource[]): Set<strin
 
 /** Ranks each of the resources by its header alone, so that ordering costs no parse. */
 export function tiersOf(resources: readonly StoredResource[]): Tiers {
-  const [istio, leads] = [istioNamespaces(resources), profilesLead(resources)];
+  const istio = istioNamespaces(resources);
+  const leads = profilesLead(resources);
   return (resource) =>
     TIERS.indexOf(leads && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
 }

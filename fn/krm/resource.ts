@@ -14,7 +14,7 @@ export class Resource extends StoredResource {
     assumedNamespace?: string,
     private readonly restored?: JsonMap,
   ) {
-    super(asRead.holder, asRead.path, asRead, asRead.metadataText);
+    super(asRead.document, asRead.path, asRead, asRead.metadataText);
     this.name = stringAt(restored, 'metadata', 'name') ?? asRead.name;
     this.namespace =
       asRead.namespace ?? (isBuiltInClusterScoped(asRead) ? undefined : assumedNamespace);

@@ -64,7 +64,7 @@ export function patchOf(
   // A spec that was undone and then put back keeps its text.
   const keepsSpec = sameValue(value.spec, resource.stored.spec);
   const operations = [
-    ...(resource.holder.aliasedValues > 0 ? leakedAnnotations(resource.stored) : []),
+    ...(resource.document.aliasedValues > 0 ? leakedAnnotations(resource.stored) : []),
     ...revisions.flatMap((revision) => revision.operations),
   ].filter(({ path }) => !keepsSpec || path[0] !== 'spec');
   if (resource.path.length === 0) return operations;

@@ -34,7 +34,7 @@ export class StoredResource implements Locator {
   private local: boolean | undefined;
 
   constructor(
-    readonly holder: LocatedText,
+    readonly document: LocatedText,
     readonly path: Path,
     header: Header,
     /** The text of its metadata, if it has not been parsed. */
@@ -50,7 +50,7 @@ export class StoredResource implements Locator {
   }
 
   get stored(): JsonMap {
-    return (this.parsed ??= mapAt(this.holder.value, ...this.path));
+    return (this.parsed ??= mapAt(this.document.value, ...this.path));
   }
 
   is(group: string, kind: string): boolean {
@@ -59,7 +59,7 @@ export class StoredResource implements Locator {
 
   /** A test that spares a parse: false means that the object cannot hold the words. */
   mentions(words: string): boolean {
-    return this.metadataText === undefined || this.holder.yaml.text.includes(words);
+    return this.metadataText === undefined || this.document.yaml.text.includes(words);
   }
 
   /** The same for its metadata, which spares a search of a large object too. An alias could bring in anything. */
@@ -93,7 +93,7 @@ export class StoredResource implements Locator {
       getAnnotation(annotated, key) ?? getAnnotation(annotated, legacy);
     const file = asText(either(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
     // An orchestrator that names the file has reformatted the text, so our line numbers would be wrong.
-    if (!file) return { object, field, file: this.holder.origin.file, line: this.lineOf(path) };
+    if (!file) return { object, field, file: this.document.origin.file, line: this.lineOf(path) };
     const index = Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0;
     return { object, field, file, index };
   }
@@ -106,7 +106,7 @@ export class StoredResource implements Locator {
   }
 
   private lineOf(path: Path): number {
-    const line = this.holder.lineOf([...this.path, ...path]);
+    const line = this.document.lineOf([...this.path, ...path]);
     const entry =
       this.kind === 'ConfigMap' && path.length > 2
         ? stringAt(this.stored, ...path.slice(0, 2))

@@ -95,7 +95,8 @@ function planTrial(
   const trialName = trialNameIn(template);
   const context = { template, inventory, modes, setup, trialName, config, policy, pods };
   const planned = pods.map((pod) => planPod(pod, context));
-  const [labels, primaryLabels] = [experimentLabels(planned, context), primaryLabelsFor(context)];
+  const labels = experimentLabels(planned, context);
+  const primaryLabels = primaryLabelsFor(context);
   const blamed = containerToBlame(template, planned);
   return { modes, obstacles, trialName, labels, primaryLabels, blamed, pods: planned };
 }

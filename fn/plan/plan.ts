@@ -173,9 +173,9 @@ export interface WrapperPlan {
   /** Where Katib's collector leaves a marker when it stops the trainer early, and the port that it then reports to. */
   earlyStopping: { folders: string[]; databasePort: number } | undefined;
   /** The labels that only the run gives a primary pod, each with the variable that shows the pod's own. */
-  primaryLabels: { key: string; value: string; holder: string }[];
+  primaryLabels: { key: string; value: string; variable: string }[];
   /** The variables whose names dash and busybox drop, each with one that carries its value past them. */
-  restored: { name: string; holder: string }[];
+  restored: { name: string; variable: string }[];
 }
 
 export interface ProxySteps {

@@ -124,7 +124,7 @@ function runTimeLabels(
     .map(([key, value], index) => ({
       key,
       value: asText(value),
-      holder: `KATIB_HYDRATE_LABEL_${index}`,
+      variable: `KATIB_HYDRATE_LABEL_${index}`,
     }));
 }
 
@@ -132,7 +132,7 @@ function droppedVariables({ env }: Trainer): WrapperPlan['restored'] {
   return env
     .map((variable) => asText(at(variable, 'name')))
     .filter((name) => !/^[A-Za-z_]\w*$/.test(name.replace(/\$+\{.*?\}/g, '_')))
-    .map((name, index) => ({ name, holder: `KATIB_HYDRATE_ENV_${index}` }));
+    .map((name, index) => ({ name, variable: `KATIB_HYDRATE_ENV_${index}` }));
 }
 
 function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {

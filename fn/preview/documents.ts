@@ -29,7 +29,7 @@ export function previewStream(
 
 function documentsOf({ experiment, job, pods, values, template, trialName }: Preview): string[] {
   if (typeof job === 'string')
-    return fail('preview-impossible', template.holder.place(template.path), { problem: job });
+    return fail('preview-impossible', template.resource.place(template.path), { problem: job });
   const assigned = [...values].map(([name, value]) => `${name}=${value}`).join(' ');
   const notes = [
     `A trial of ${showObject(experiment.reference)}${assigned && `, with ${assigned}`}`,

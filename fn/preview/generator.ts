@@ -28,7 +28,8 @@ const TEMPLATE = ['spec', 'trialTemplate'];
 
 /** A hydrated template, and where it is. */
 export interface TemplateText {
-  holder: Resource;
+  /** The Experiment, or a ConfigMap. */
+  resource: Resource;
   path: Path;
   /** The YAML of one in a ConfigMap. Katib prints an inline one as JSON. */
   text?: string;
@@ -44,11 +45,13 @@ export function templateOf(experiment: Resource, inventory: Inventory): Template
   const path = [...TEMPLATE, 'trialSpec'];
   const inline = at(inventory.current(experiment), ...path);
   const parameters = listAt(inventory.current(experiment), ...TEMPLATE, 'trialParameters');
-  if (isMap(inline)) return { holder: experiment, path, value: inline, parameters };
-  const { configMap: holder, key = '' } = templateReference(experiment, inventory) ?? {};
-  const text = stringAt(holder && inventory.current(holder), 'data', key) ?? '';
+  if (isMap(inline)) return { resource: experiment, path, value: inline, parameters };
+  const { configMap, key = '' } = templateReference(experiment, inventory) ?? {};
+  const text = stringAt(configMap && inventory.current(configMap), 'data', key) ?? '';
   const value = embeddedMap(text);
-  return holder && value && { holder, path: ['data', key], text, value, parameters };
+  return (
+    configMap && value && { resource: configMap, path: ['data', key], text, value, parameters }
+  );
 }
 
 /** A value for each search parameter: the given one, else the first of its list or the least of its range. */

@@ -62,7 +62,13 @@ export function previewOf(
   const trial = { owner, experimentName, trialName, inventory, config };
   const wanted = mapAt(templateField(spec.trialTemplate, 'primaryPodLabels'));
   const reader = new JobReader(template, job);
-  const filled = { resource: template.holder, path: [], reader, isShared: false, owners: [owner] };
+  const filled = {
+    resource: template.resource,
+    path: [],
+    reader,
+    isShared: false,
+    owners: [owner],
+  };
   const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
   const runtime = kind?.runtime?.assumption(filled, inventory) ? undefined : kind?.runtime;
   const policy = policyIn(inventory, config);
@@ -89,7 +95,7 @@ class JobReader extends StrictReader {
     private readonly template: TemplateText,
     private readonly job: JsonMap,
   ) {
-    super(template.holder);
+    super(template.resource);
   }
 
   override get(path: Path): Json | undefined {

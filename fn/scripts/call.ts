@@ -8,7 +8,9 @@ import { awaitTrainer, startTrainer } from './supervision';
 
 /** The command as it is to be invoked. A joined script can have more text appended. */
 export function callOf(invocation: Invocation, { restored }: WrapperPlan, appended = ''): string {
-  const variables = restored.map(({ name, holder }) => `${quoted(name)}="$${holder}" `).join('');
+  const variables = restored
+    .map(({ name, variable }) => `${quoted(name)}="$${variable}" `)
+    .join('');
   const start = variables && `env ${variables}`;
   if (invocation.kind === 'exact') return `${start}"$@"`;
   if (invocation.kind === 'words') return `${start}sh -c "exec $*"`;

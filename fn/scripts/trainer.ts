@@ -56,7 +56,7 @@ export function trainerScript(wrapper: WrapperPlan): string {
 
 function unlessPrimary(wrapper: WrapperPlan): Lines {
   const differs = wrapper.primaryLabels.map(
-    ({ holder, value }) => `[ "$${holder}" != ${quoted(value)} ]`,
+    ({ variable, value }) => `[ "$${variable}" != ${quoted(value)} ]`,
   );
   if (differs.length === 0) return [];
   const call = callOf(EXACT, wrapper);

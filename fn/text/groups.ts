@@ -4,7 +4,11 @@ export function groupBy<T, Key>(
   keyOf: (item: T) => Key,
 ): Map<Key, [T, ...T[]]> {
   const groups = new Map<Key, [T, ...T[]]>();
-  for (const item of items)
-    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }

@@ -97,8 +97,8 @@ export function isEmptyCollection(value: Json | undefined): boolean {
 export function* nodesIn(value: Json, path: Path = []): Iterable<[Path, Json]> {
   yield [path, value];
   if (typeof value !== 'object' || value === null) return;
-  for (const [step, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
-    yield* nodesIn(item, [...path, step]);
+  const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
+  for (const [step, item] of entries) yield* nodesIn(item, [...path, step]);
 }
 
 export function clone(value: Json): Json {

@@ -52,7 +52,8 @@ export function budgetOf(limit: Limit): (amount: number) => void {
 
 /** Gives a check of one input after another, against the limits on all of them together. */
 export function inputLimiter(): (text: string) => void {
-  const [bytes, separators] = [budgetOf('inputBytes'), budgetOf('separators')];
+  const bytes = budgetOf('inputBytes');
+  const separators = budgetOf('separators');
   const objects = budgetOf('objects');
   return (text) => {
     bytes(text.length);

@@ -21,7 +21,8 @@ export function linesBefore(text: string, offset: number): number {
 
 /** `linesBefore` for many offsets of one text, each counted from the last. */
 export function lineCounter(text: string): (offset: number) => number {
-  let [last, count] = [0, 0];
+  let last = 0;
+  let count = 0;
   return (offset) => {
     const between = text.slice(Math.min(last, offset), Math.max(last, offset));
     count += Math.sign(offset - last) * linesBefore(between, between.length);
@@ -54,7 +55,8 @@ export function replaced(
   splices: readonly { start: number; end: number; text: string }[],
   stretch = { start: 0, end: text.length },
 ): string {
-  let [result, position] = ['', stretch.start];
+  let result = '';
+  let position = stretch.start;
   for (const splice of splices) {
     result += text.slice(position, splice.start) + splice.text;
     position = splice.end;

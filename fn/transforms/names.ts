@@ -15,21 +15,21 @@ interface Renames {
 interface Field {
   /** The last key of its path, and the map that has that key. */
   key: string;
-  holder: Json | undefined;
+  parent: Json | undefined;
   text: string;
 }
 
 /** Each row gives the new text of a field that is such a reference. */
 const REFERENCES: ((field: Field, renames: Renames) => string | false)[] = [
-  ({ key, holder, text }, { experiment }) =>
+  ({ key, parent, text }, { experiment }) =>
     (key === KATIB_EXPERIMENT ||
-      (key === 'values' && at(holder, 'key') === KATIB_EXPERIMENT) ||
-      (key === 'resourceNames' && listAt(holder, 'resources').includes('experiments'))) &&
+      (key === 'values' && at(parent, 'key') === KATIB_EXPERIMENT) ||
+      (key === 'resourceNames' && listAt(parent, 'resources').includes('experiments'))) &&
     experiment(text),
-  ({ key, holder, text }, { experiment }) =>
+  ({ key, parent, text }, { experiment }) =>
     key === 'name' &&
-    at(holder, 'kind') === 'Experiment' &&
-    experiment(text, asText(at(holder, 'namespace')) || undefined),
+    at(parent, 'kind') === 'Experiment' &&
+    experiment(text, asText(at(parent, 'namespace')) || undefined),
   ({ key, text }, { experiment }) =>
     key === 'config.kubernetes.io/depends-on' &&
     text.replace(
@@ -37,9 +37,9 @@ const REFERENCES: ((field: Field, renames: Renames) => string | false)[] = [
       (name, namespace: string) => experiment(name, namespace),
     ),
   ({ key, text }, { suggestion }) => key === 'claimName' && suggestion(text),
-  ({ key, holder, text }, { experiment }) =>
+  ({ key, parent, text }, { experiment }) =>
     key === 'subPath' &&
-    asText(at(holder, 'name')).startsWith('suggestion-volume') &&
+    asText(at(parent, 'name')).startsWith('suggestion-volume') &&
     text.replace(/^[^/]+/, (name) => experiment(name)),
 ];
 
@@ -48,7 +48,8 @@ const HINTS = ['xperiment', 'claimName'];
 
 export const renameExperiments: Transform = function* ({ inventory, names, kept }) {
   if (names.size === 0) return;
-  const [experiments, suggestions] = [new Map<string, string>(), new Map<string, string>()];
+  const experiments = new Map<string, string>();
+  const suggestions = new Map<string, string>();
   for (const [resource, name] of names) {
     experiments.set(keyOf(resource.name, resource.namespace), name);
     const claim = suggestionName(ownerOf(resource, inventory));
@@ -68,7 +69,7 @@ export const renameExperiments: Transform = function* ({ inventory, names, kept 
       // A kept spec may not change, and has its own name in it already.
       if (typeof text !== 'string' || (kept.has(resource) && path[0] === 'spec')) continue;
       const depth = path.findLastIndex((step) => typeof step === 'string');
-      const field = { key: String(path[depth]), holder: at(value, ...path.slice(0, depth)), text };
+      const field = { key: String(path[depth]), parent: at(value, ...path.slice(0, depth)), text };
       const renamed = REFERENCES.map((rule) => rule(field, renames)).find(Boolean);
       if (renamed && renamed !== text) yield setting(resource, path, renamed);
     }

@@ -17,7 +17,7 @@ export function holdOutputToLimit({ trials, recalled }: Run): void {
     const { resource } = template;
     if (recalled.has(resource)) continue;
     for (const pod of plan.pods) {
-      const indent = resource.holder.yaml.blockIndentOf([...resource.path, ...pod.pod.path]);
+      const indent = resource.document.yaml.blockIndentOf([...resource.path, ...pod.pod.path]);
       for (const script of scriptsOf(pod)) spend(script.length + indent * linesIn(script));
       for (const copy of copiesIn(pod)) spend(copy.length);
     }

@@ -69,7 +69,8 @@ export const optOutWorkloads: Transform = function* ({ inventory, config }) {
     if (isOff || found.length === 0) yield idle(`exempt[${index}]`, problem);
     workloads.push(...found);
   }
-  for (const workload of isOff ? [] : inventory.active(workloads))
+  if (isOff) return;
+  for (const workload of inventory.active(workloads))
     for (const path of podTemplatesOf(workload, config))
       for (const [key, value] of Object.entries(POD_OPT_OUT))
         yield setting(workload, [...path, 'metadata', 'labels', key], value);

@@ -50,8 +50,8 @@ function everyForm() {
     ...WRAPPER,
     proxy: stepsFor(1),
     markerFolders: ["/it's a"],
-    primaryLabels: [{ holder: 'LABEL', value: 'a' }],
-    restored: [{ holder: 'HOLDER', name: 'a.b' }],
+    primaryLabels: [{ variable: 'LABEL', value: 'a' }],
+    restored: [{ variable: 'HOLDER', name: 'a.b' }],
     earlyStopping: { folders: ["/it's a"], databasePort: 1 },
   };
   const script = { invocation: { kind: 'script', ownShell: 'bash' }, collectsLastCommand: true };

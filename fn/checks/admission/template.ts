@@ -65,14 +65,14 @@ function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
   } else if (!reference?.namespace) {
     yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
   } else {
-    const { configMap: holder, key } = reference;
-    if (!holder) return;
-    const text = stringAt(valueOf(holder), 'data', key);
+    const { configMap: referenced, key } = reference;
+    if (!referenced) return;
+    const text = stringAt(valueOf(referenced), 'data', key);
     const stored = embeddedMap(text ?? '');
     if (text === undefined)
       yield { ...refuse(`the ConfigMap has no key ${key}`), isHarmless: true };
     else yield* placeholders(experiment, fields, text);
-    if (stored) yield* jobFields(stored, holder, ['data', key]);
+    if (stored) yield* jobFields(stored, referenced, ['data', key]);
   }
 }
 
@@ -80,9 +80,11 @@ function* trialParameters({ experiment, spec }: Subject, fields: JsonMap): Itera
   const searched = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
   const isKnown = (reference: string) =>
     searched.length === 0 || searched.includes(reference) || isMetadataReference(reference);
-  const [names, references] = [new Set<string>(), new Set<string>()];
+  const names = new Set<string>();
+  const references = new Set<string>();
   for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
-    const [name, reference] = [stringAt(parameter, 'name'), stringAt(parameter, 'reference')];
+    const name = stringAt(parameter, 'name');
+    const reference = stringAt(parameter, 'reference');
     const refuse = (problem: string) =>
       refusal(experiment, [[...PARAMETERS.slice(1), index], problem]);
     if (name === undefined || reference === undefined)
@@ -114,9 +116,9 @@ function* placeholders(experiment: Resource, fields: JsonMap, text: string): Ite
   if (name) yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), { name });
 }
 
-function* jobFields(job: JsonMap, holder: Resource, path: Path): Iterable<Refusal> {
+function* jobFields(job: JsonMap, resource: Resource, path: Path): Iterable<Refusal> {
   const refuse = (problem: string, within: Path) =>
-    finding('invalid-template', holder.place([...path, ...within]), { problem });
+    finding('invalid-template', resource.place([...path, ...within]), { problem });
   for (const field of ['name', 'namespace']) {
     if (stringAt(job, 'metadata', field))
       yield refuse(`it may not set a ${field}`, ['metadata', field]);

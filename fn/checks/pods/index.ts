@@ -46,7 +46,8 @@ function* turnedAway(
   const { namespace } = experiment;
   if (namespace === undefined) return;
   const level = asText(namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL]);
-  const [quotas, ranges] = [quotasOf(namespace, inventory), limitRangesIn(namespace, inventory)];
+  const quotas = quotasOf(namespace, inventory);
+  const ranges = limitRangesIn(namespace, inventory);
   if (level === '' && quotas.length + ranges.length === 0) return;
   // OpenShift fills in what the restricted level asks for, before that is judged.
   const judged = level === 'restricted' && openShiftIn(inventory, namespace) ? 'baseline' : level;
@@ -77,7 +78,7 @@ function* turnedAway(
 
 function* invalidPods(preview: Preview, labels: JsonMap): Iterable<Finding> {
   const { experiment, template, job, pods, values, trialName } = preview;
-  const { holder, path: root } = template;
+  const { resource, path: root } = template;
   const risky = listAt(experiment.source, 'spec', 'parameters').flatMap((parameter) =>
     listAt(parameter, 'feasibleSpace', 'list')
       .map(asText)
@@ -86,11 +87,12 @@ function* invalidPods(preview: Preview, labels: JsonMap): Iterable<Finding> {
   );
   const jobs = risky.map((others) => generateJob(experiment, template, trialName, others));
   const problem = [job, ...jobs].find((result) => typeof result === 'string');
-  if (problem !== undefined) yield finding('trial-cannot-be-made', holder.place(root), { problem });
+  if (problem !== undefined)
+    yield finding('trial-cannot-be-made', resource.place(root), { problem });
   const isWhole = typeof job !== 'string' && job.apiVersion === 'batch/v1';
   for (const { path, value } of pods)
     for (const flaw of [...podProblems(value, isWhole, labels)].filter((text) => !isOpen(text)))
-      yield finding('pod-cannot-start', holder.place([...root, ...path]), { problem: flaw });
+      yield finding('pod-cannot-start', resource.place([...root, ...path]), { problem: flaw });
 }
 
 /** Parts that need the same are named together. */

@@ -31,9 +31,11 @@ export function* quotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[]): It
       at(pod, 'spec', 'resources', side, name) ?? at(pod, 'spec', 'resources', 'limits', name);
     const amount = (container: JsonMap) => amountOf(container, side, name, ranges);
     const isRequired = (name === 'cpu' || name === 'memory') && isAbsent(ofPod);
-    for (const container of isRequired ? containersOf(pod.spec) : [])
-      if (amount(container) === undefined)
-        yield { part: asText(container.name), what: `${side}.${name}` };
+    if (isRequired) {
+      for (const container of containersOf(pod.spec))
+        if (amount(container) === undefined)
+          yield { part: asText(container.name), what: `${side}.${name}` };
+    }
     const total =
       key === 'pods' || key === 'count/pods'
         ? quantityOf(1)?.amount
@@ -72,7 +74,8 @@ const BOUNDS: [string, string, (bound: number, request: number, limit: number) =
 function* missedBounds(part: string, ranges: readonly Json[], size: Size): Iterable<Need> {
   for (const [field, words, misses] of BOUNDS) {
     for (const [name, bound] of ranges.flatMap((range) => Object.entries(mapAt(range, field)))) {
-      const [request, limit] = [Number(size('requests', name)), Number(size('limits', name))];
+      const request = Number(size('requests', name));
+      const limit = Number(size('limits', name));
       if (misses(Number(quantityOf(bound)?.amount), request, limit))
         yield { part, what: `${words} ${asText(bound)} for ${name}` };
     }
@@ -92,7 +95,8 @@ function amountOf(container: JsonMap, side: Side, name: string, ranges: readonly
 
 /** Sidecars run beside the containers. Other init containers run alone, so only the largest counts. */
 function peak(pod: JsonMap, amount: (container: JsonMap) => bigint | undefined): bigint {
-  let [together, alone] = [0n, 0n];
+  let together = 0n;
+  let alone = 0n;
   const inits = listAt(pod, 'spec', 'initContainers');
   for (const container of containersOf(pod.spec)) {
     const own = amount(container) ?? 0n;

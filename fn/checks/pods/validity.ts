@@ -39,9 +39,11 @@ export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap)
     );
     for (const path of repeated(fieldOf(mounts, 'mountPath')))
       yield `${name} will have two mounts at ${path}`;
-    for (const volume of isWhole ? fieldOf(mounts, 'name') : [])
-      if (!volumes.includes(volume))
-        yield `${name} mounts ${volume}, which is not a volume of the pod`;
+    if (isWhole) {
+      for (const volume of fieldOf(mounts, 'name'))
+        if (!volumes.includes(volume))
+          yield `${name} mounts ${volume}, which is not a volume of the pod`;
+    }
     for (const [resource, limit] of Object.entries(mapAt(container, 'resources', 'limits'))) {
       const least = quantityOf(at(container, 'resources', 'requests', resource));
       const most = quantityOf(limit);

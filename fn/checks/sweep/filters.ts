@@ -36,7 +36,9 @@ export const filters: Rule = function* ({ experiment, spec }) {
     const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
     const isJson = kind === 'File' && format === 'JSON';
     const names = metricNames(spec.objective);
-    for (const pattern of isJson ? [] : usable) {
+    // The collector applies no filter to JSON.
+    const applied = isJson ? [] : usable;
+    for (const pattern of applied) {
       const cut = cutShort(pattern, '2.5e-05', NUMBER);
       // One that takes no fraction is for a count.
       if (cut?.taken.startsWith('2.5') && names.some((name) => mayCapture(pattern, name)))

@@ -22,7 +22,8 @@ const INDEX = '.katib-hydrate-files';
 const INDEX_HEADER =
   '# The files that katib-hydrate wrote here, and may replace or remove. Commit this with them.';
 const OUR_PATH = /^(?:[a-z0-9][a-z0-9-]*\/)*[a-z0-9-][\w.~-]*\.yaml$/;
-const [NEW_MODE, ANY_MODE] = [0o666, 0o777];
+const NEW_MODE = 0o666;
+const ANY_MODE = 0o777;
 
 export interface OutputFile {
   text: string;

@@ -45,7 +45,8 @@ const parse = memoize((text): Quantity | undefined => {
 
 /** How often a number can be divided by a base, up to a limit, and what is left of it. */
 function factored(number: bigint, base: bigint, most: number): [bigint, number] {
-  let [rest, times] = [number, 0];
+  let rest = number;
+  let times = 0;
   for (; rest % base === 0n && times < most; times++) rest /= base;
   return [rest, times];
 }

@@ -60,14 +60,17 @@ export function cutShort(
 
 /** A capturing group, counted from 1, and the text on each side of it. */
 function groupOf(pattern: string, wanted: number) {
-  let [start, depth, count] = [0, 0, 0];
+  let start = 0;
+  let depth = 0;
+  let count = 0;
   for (const { 0: token, index } of pattern.matchAll(TOKEN)) {
     if (depth === 0) {
       if (token.startsWith('(') && token !== '(?' && ++count === wanted)
         [start, depth] = [index, 1];
     } else if (token.startsWith('(')) depth++;
     else if (token === ')' && --depth === 0) {
-      const [before, after] = [pattern.slice(0, start), pattern.slice(index + 1)];
+      const before = pattern.slice(0, start);
+      const after = pattern.slice(index + 1);
       return { before, text: pattern.slice(start, index + 1), after };
     }
   }

@@ -50,7 +50,8 @@ export function planCollector(
   const { template, inventory, modes, setup, trialName, config } = context;
   const { pod, trainer } = stock;
   const owner = soleOwner(template);
-  const [format, wanted] = [FORMATS[owner?.collectorKind ?? ''], owner && metricsLocation(owner)];
+  const format = FORMATS[owner?.collectorKind ?? ''];
+  const wanted = owner && metricsLocation(owner);
   if (!owner || !trainer || !format || !wanted) throw new Error('This pod can have no collector');
   const isSidecar = modes.collector === 'native';
   const volumes = listAt(pod.specFields, 'volumes');

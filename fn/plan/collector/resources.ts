@@ -71,7 +71,8 @@ function within(range: Json, name: string, amounts: Amounts): Amounts {
   const bounded = (own: Json | undefined) =>
     moved(moved(own, 'up', at(range, 'min', name)), 'down', most);
   const limits = bounded(amounts.limits);
-  const [limit, ratio] = [quantityOf(limits), quantityOf(at(range, 'maxLimitRequestRatio', name))];
+  const limit = quantityOf(limits);
+  const ratio = quantityOf(at(range, 'maxLimitRequestRatio', name));
   const [scale, unit] = name === 'cpu' ? [1000, 'm'] : [2 ** -20, 'Mi'];
   const share = limit && ratio && Math.ceil((Number(limit.amount) * scale) / Number(ratio.amount));
   const requests = moved(bounded(amounts.requests), 'up', share && `${share}${unit}`);
@@ -80,7 +81,8 @@ function within(range: Json, name: string, amounts: Amounts): Amounts {
 
 /** A quantity that is not yet at a bound takes its place, as Go would spell it. */
 function moved(own: Json | undefined, way: 'up' | 'down', to: Json | undefined): Json | undefined {
-  const [present, bound] = [quantityOf(own), quantityOf(to)];
+  const present = quantityOf(own);
+  const bound = quantityOf(to);
   if (!present || !bound || present.amount === bound.amount) return own;
   return present.amount < bound.amount === (way === 'up') ? bound.canonical : own;
 }

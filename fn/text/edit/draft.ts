@@ -147,12 +147,12 @@ function apply(root: Slot, operation: Operation): void {
 }
 
 function take(root: Slot, path: Path): Slot {
-  const holder = descend(root, path.slice(0, -1));
+  const parentSlot = descend(root, path.slice(0, -1));
   const step = path.at(-1) ?? '';
-  const parent = open(holder);
+  const parent = open(parentSlot);
   // A merge key would bring the entry back.
   if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
-  const slot = stepInto(holder, step);
+  const slot = stepInto(parentSlot, step);
   parent.slots.splice(parent.slots.lastIndexOf(slot), 1);
   const { node: list } = parent;
   const moved =

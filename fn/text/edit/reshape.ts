@@ -25,7 +25,8 @@ export function reshape(
 function reshapeList(editor: Editor, path: Path, before: Json[], after: Json[]): void {
   const comparator = (left: Json, right: Json) =>
     isMap(left) && isMap(right) ? at(left, 'name') === at(right, 'name') : sameValue(left, right);
-  let [from, to] = [0, 0];
+  let from = 0;
+  let to = 0;
   for (const { added, removed, value } of diffArrays(before, after, { comparator })) {
     for (const item of value) {
       if (added) editor.insert(path, to, [item]);

@@ -159,7 +159,8 @@ export class Splicer {
     const written = this.fragments.afterColon(draft, column);
     if (parent.kind === 'list' && written.startsWith('\n')) return undefined;
     const lineBreak = written.indexOf('\n');
-    const [head, body] = [written.slice(0, lineBreak), written.slice(lineBreak + 1)];
+    const head = written.slice(0, lineBreak);
+    const body = written.slice(lineBreak + 1);
     const wasOneLine =
       !this.text.slice(start, node.end).includes('\n') && !isBlockScalar(this.text, node);
     // The comment beside it stays, unless it has moved off with an item that shared the line.

@@ -26,7 +26,8 @@ export function blockList(text: string, key: string): BlockList | undefined {
   let end = text.length;
   let comments: Span | undefined;
   for (let line = outerLine.exec(text); line; line = outerLine.exec(text)) {
-    const [start, at] = [line.index + 1, outerLine.lastIndex - 1];
+    const start = line.index + 1;
+    const at = outerLine.lastIndex - 1;
     const top = comments && text.slice(comments.end, start).trim() === '' ? comments.start : start;
     comments = text[at] === '#' ? { start: top, end: nextLine(text, start) } : undefined;
     if (comments) continue;

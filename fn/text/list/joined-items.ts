@@ -14,7 +14,8 @@ export function joinedItems(texts: readonly string[]): string {
   const fitted = items.map((item, index) => {
     const dash = firstContent(item, 0);
     const start = lineStart(item, dash);
-    const [above, previous] = [item.slice(0, start), items[index - 1]];
+    const above = item.slice(0, start);
+    const previous = items[index - 1];
     if (previous === undefined || above === '') return item;
     const safe = above.replace(/^[ \t]*(?:\r?\n|(#))/gm, (_, hash?: string) =>
       hash ? spaces(dash - start) + hash : '',

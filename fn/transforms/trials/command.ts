@@ -14,10 +14,10 @@ export function wrapCommand(pod: PodEditor): void {
   if (trainer.command.endsInScript) pod.editor.move(pod.trainer('script'), pod.trainer('args', 0));
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
   for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
-  for (const { key, holder } of wrapper.primaryLabels)
-    pod.editor.append(pod.trainer('env'), labelVariable(holder, key));
-  for (const { name, holder } of wrapper.restored)
-    pod.editor.append(pod.trainer('env'), { name: holder, value: `$(${name})` });
+  for (const { key, variable } of wrapper.primaryLabels)
+    pod.editor.append(pod.trainer('env'), labelVariable(variable, key));
+  for (const { name, variable } of wrapper.restored)
+    pod.editor.append(pod.trainer('env'), { name: variable, value: `$(${name})` });
   pod.editor.insert(path, 0, wrapperCommand(wrapper));
 }
 
