@@ -48,7 +48,7 @@ export const MEMORY_ENTRIES = {
   'old-pod-kept': {
     severity: 'warning',
     message:
-      'This keeps its pod from {from}, which is of edition 1 and can lose a trial. A new one would differ at {field}',
+      'This keeps its pod from {from}. That pod is of the first design, and can lose a trial. A new one would differ at {field}',
     remedy: 'Give it a new name, or delete the live one and list it in rehydrate.',
     why: 'That pod, which release 0.1 and a v1alpha1 config wrote, reports once, after the job may have succeeded. Katib refuses edits to a live Experiment, so it cannot be mended in place.',
   },
