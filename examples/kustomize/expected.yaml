@@ -12,7 +12,7 @@ apiVersion: kubeflow.org/v1beta1
 kind: Experiment
 metadata:
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1ic0abp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","1czax4x"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","uf40kn"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1ic0abp","changes":[["new","0/spec/trialTemplate/trialSpec/spec/template/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","7/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","c8gl9p"],["add","3/trialTemplate/trialSpec/spec/template/spec/shareProcessNamespace","lk2v39"],["add","5/trialParameters/1:trialName","6i67mw"],["new","2/trialSpec/spec/template/spec/volumes"],["add","0/0:metrics-volume","18fnviu"],["new","2/containers/0:trainer/volumeMounts"],["add","0/0:metrics-volume","yznfw7"],["new","4/initContainers"],["add","0/0:metrics-logger-and-collector","1czax4x"],["add","2/containers/0:trainer/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1k2pxbs"],["add","1/3","1pbubo6"]]}'
   name: dropout
   namespace: vision
 spec:
@@ -62,7 +62,7 @@ spec:
                 not_stored() {
                   printf 'katib-hydrate: the metrics were not stored: %s\n' "$1" | tee /dev/termination-log
                   true >"$handover.failed"
-                  exit $((code == 0 ? 1 : code))
+                  exit $((code == 0 ? 74 : code))
                 }
                 cannot_write() { not_stored "cannot write $handover.*; its volume may be full"; }
 
@@ -87,7 +87,7 @@ spec:
                 read -r wrapper_pid _ </proc/self/stat
 
                 # Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.
-                mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log || cannot_write
+                { mkfifo "$handover.output" "$handover.output-copy" && true >/var/log/katib/metrics.log; } || cannot_write
                 { (trap '' HUP INT QUIT TERM USR1 USR2; exec cat <"$handover.output-copy") & } >>/var/log/katib/metrics.log
                 output_copier=$!
                 (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
@@ -95,7 +95,8 @@ spec:
 
                 # Open a pipe for the command's pid and exit code.
                 pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
-                exec 5<"/proc/$pipe_keeper/fd/5" 6>"/proc/$pipe_keeper/fd/5"
+                exec 5<"/proc/$pipe_keeper/fd/5"
+                exec 6>"/proc/$pipe_keeper/fd/5"
                 kill -KILL "$pipe_keeper"
 
                 # A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the
@@ -114,21 +115,17 @@ spec:
                       )
                       echo $? >&6
                     )
-                    exit
+                    exit # Never reached. It keeps the shell from running both subshells as one.
                   )
+                  exec 6>&-
                 } 7>&2 2>/dev/null
-                exec 6>&-
                 read -r trainer <&5
 
                 # Pass signals on to it, and wait for its end.
-                pass_on() {
-                  waiting=1
-                  case $1 in TERM | INT) told=1 ;; esac
-                  kill -"$1" "$trainer" 2>/dev/null
-                }
                 (trap '' HUP INT QUIT TERM USR1 USR2; read -r code <&5 || code=137; exit "$code") &
                 reader=$! waiting=1 told=
-                for signal in HUP INT QUIT TERM USR1 USR2; do trap "pass_on $signal" $signal; done
+                for signal in TERM INT; do trap "waiting=1 told=1; kill -$signal $trainer 2>/dev/null" $signal; done
+                for signal in HUP QUIT USR1 USR2; do trap "waiting=1; kill -$signal $trainer 2>/dev/null" $signal; done
                 while [ -n "$waiting" ]; do # A signal ends the wait early.
                   waiting=
                   wait "$reader"
