@@ -47,7 +47,8 @@ async function sweep(run, onHalfWay) {
       const [first, ...others] = run.trials;
       const stuck = others.filter((trial) => isOverdue(trial) && conditionOf(trial) === 'Running');
       const wanted = isTrue(first, 'Succeeded') ? Math.min(WIDTH + stuck.length, TRIALS) : 1;
-      if (wanted !== parallelTrialCount) {
+      // Katib refuses any edit once it has made all of the trials.
+      if (wanted !== parallelTrialCount && others.length < TRIALS - WIDTH) {
         parallelTrialCount = wanted;
         await cluster.merge(run.experiment, { spec: { parallelTrialCount } });
       }
