@@ -55,7 +55,7 @@ test("Katib's install obeys the laws", () => {
   );
 });
 
-test('of the Kubeflow build, all but seven parts of Katib come out byte for byte', () => {
+test('of the Kubeflow build, all but six parts of Katib come out byte for byte', () => {
   const documentsOf = (text) => text.split(/^---\n/m).filter(Boolean);
   const { output } = render(kubeflow);
   const before = new Set(documentsOf(kubeflow));
@@ -66,7 +66,6 @@ test('of the Kubeflow build, all but seven parts of Katib come out byte for byte
       .map(({ metadata }) => metadata.name)
       .sort(),
     [
-      'katib-config',
       'katib-controller',
       'katib-db-manager',
       'katib-mysql',
@@ -77,7 +76,9 @@ test('of the Kubeflow build, all but seven parts of Katib come out byte for byte
   );
   assert.ok(render(output).output === output);
   assert.ok(documentsOf(revert(output).output).every((text) => before.has(text)));
-  assert.equal(warningsOf(kubeflow), []);
+  // Its katib-config is left as it is, so sweeps from the SDKs need the policy.
+  assert.equal(warningsOf(kubeflow), ['own-collector-hangs']);
+  assert.equal(warningsOf(kubeflow, { admissionPolicy: 'v1' }), []);
 });
 
 test("on Kubeflow, a Profile's Job draws nothing, and its workers only what their policy does to them", () => {
@@ -94,7 +95,7 @@ test("on Kubeflow, a Profile's Job draws nothing, and its workers only what thei
 test('check finds the faulty examples, and faults no other', () => {
   const faults = Object.entries(examples).map(([name, text]) => [
     name,
-    warningsOf(`${install}${text}`),
+    warningsOf(`${install}${text}`, { 'collector.waitAllProcesses': false }),
   ]);
   assert.equal(Object.fromEntries(faults.filter(([, codes]) => codes.length > 0)), {
     'hp-tuning_hyperband.yaml': ['hyperband-stops-short'],

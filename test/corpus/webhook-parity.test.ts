@@ -1,5 +1,6 @@
 /** Our `container` pod against the one that the model of Katib's webhook makes, field by field. */
 import * as assert from 'uvu/assert';
+import { NUMBERS_ONLY } from '../../fn/katib/collector';
 import { run } from '../../fn/testing/builders';
 import { filesIn } from '../../fn/testing/folders';
 import { trialOf } from '../models/katib';
@@ -40,27 +41,27 @@ const valueOf = (flags, name) => flags[flags.indexOf(name) + 1];
 
 // Each takes one intended difference out of our pod, having checked that it is just that.
 const INTENDED_DIFFERENCES = {
-  "a script that runs the collector image's own entrypoint, with the same flags": (
-    ours,
-    theirs,
-  ) => {
-    const [collector, stock] = [ours, theirs].map(({ spec }) => spec.containers.at(-1));
-    assert.match(
-      collector.command.slice(4).join(' '),
-      /^\.\/file-metricscollector$|^python -c .*run_path\("main.py"/s,
-    );
-    const flags = stock.args.filter((word, index) => index % 2 === 0 && word !== '-o-type');
-    assert.equal(
-      startedAs(collector, ours).argv.slice(collector.command.length),
-      flags.map((flag) => `${flag}=${valueOf(stock.args, flag)}`),
-    );
-    delete collector.command;
-    delete collector.env;
-    Object.assign(collector, { args: stock.args, imagePullPolicy: stock.imagePullPolicy });
-    collector.volumeMounts = collector.volumeMounts.filter(
-      ({ mountPath }) => mountPath !== '/dev/shm',
-    );
-  },
+  "a script that runs the collector image's own entrypoint, with the same flags, and a filter against nan":
+    (ours, theirs) => {
+      const [collector, stock] = [ours, theirs].map(({ spec }) => spec.containers.at(-1));
+      assert.match(
+        collector.command.slice(4).join(' '),
+        /^\.\/file-metricscollector$|^python -c .*run_path\("main.py"/s,
+      );
+      const flags = stock.args.filter((word, index) => index % 2 === 0 && word !== '-o-type');
+      // Only the file collector has a format. For JSON it ignores every filter.
+    const usesDefaultFilter = flags.includes('-format') && !flags.includes('-f');
+      assert.equal(startedAs(collector, ours).argv.slice(collector.command.length), [
+        ...flags.map((flag) => `${flag}=${valueOf(stock.args, flag)}`),
+        ...(usesDefaultFilter ? [`-f=${NUMBERS_ONLY}`] : []),
+      ]);
+      delete collector.command;
+      delete collector.env;
+      Object.assign(collector, { args: stock.args, imagePullPolicy: stock.imagePullPolicy });
+      collector.volumeMounts = collector.volumeMounts.filter(
+        ({ mountPath }) => mountPath !== '/dev/shm',
+      );
+    },
   'a wrapper that takes the command as arguments, where Katib joins it into a script': (
     { spec },
     theirs,
