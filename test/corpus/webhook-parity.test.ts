@@ -50,7 +50,7 @@ const INTENDED_DIFFERENCES = {
       );
       const flags = stock.args.filter((word, index) => index % 2 === 0 && word !== '-o-type');
       // Only the file collector has a format. For JSON it ignores every filter.
-    const usesDefaultFilter = flags.includes('-format') && !flags.includes('-f');
+      const usesDefaultFilter = flags.includes('-format') && !flags.includes('-f');
       assert.equal(startedAs(collector, ours).argv.slice(collector.command.length), [
         ...flags.map((flag) => `${flag}=${valueOf(stock.args, flag)}`),
         ...(usesDefaultFilter ? [`-f=${NUMBERS_ONLY}`] : []),
