@@ -32,6 +32,8 @@ export type Change =
   | [kind: 'move', at: Steps, from: Steps]
   | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
 
+export type ChangeOf<Kind> = Extract<Change, { 0: Kind }>;
+
 export interface UndoRecord {
   version: number;
   /** The hash of an Experiment's source. Version 2 has it only in a mark, and hashes by another rule. */

@@ -1,10 +1,10 @@
 import { samePath } from '../text/json';
-import type { Change } from './record';
+import type { Change, ChangeOf } from './record';
 
 /** What `Editor.substitute` did: an item of the user's moved into a generated variable, and a stand-in took its place. */
 export interface Substitution {
-  move: Extract<Change, { 0: 'move' }>;
-  standIn: Extract<Change, { 0: 'add' }>;
+  move: ChangeOf<'move'>;
+  standIn: ChangeOf<'add'>;
 }
 
 /** Gives the substitution that each change is part of. The variable is found by its path, whenever it was added. */

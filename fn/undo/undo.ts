@@ -1,13 +1,14 @@
 import type { Editor } from '../text/edit/editor';
-import { isEmptyCollection, isMap, type Json, type Path, samePath } from '../text/json';
+import { isEmptyCollection, isMap, type Json, type Path } from '../text/json';
 import { hashOf } from './hash';
 import {
   ANNOTATIONS,
   type Change,
+  type ChangeOf,
   itemName,
   listStep,
-  NAME_PATH,
   RECORD_PATH,
+  renames,
   type Steps,
   stepsOf,
   type UndoRecord,
@@ -34,8 +35,6 @@ export function undoIn(editor: Editor, record?: UndoRecord, keepsReplacements = 
     editor.remove(ANNOTATIONS);
   return undo;
 }
-
-type ChangeOf<Kind> = Extract<Change, { 0: Kind }>;
 
 const lastOf = (steps: Steps) => steps.at(-1) ?? '';
 
@@ -253,8 +252,7 @@ export class Undo {
       this.note(change, isList ? parent : path, what);
       return undefined;
     }
-    const isUsersNow =
-      samePath(steps, NAME_PATH) || (this.keepsReplacements && typeof value !== 'object');
+    const isUsersNow = renames(change) || (this.keepsReplacements && typeof value !== 'object');
     if (isUsersNow) {
       this.note(change, path, 'edited');
       return undefined;
@@ -267,8 +265,8 @@ export class Undo {
     return this.paths.find(this.editor.view, steps);
   }
 
-  private note([, steps]: Change, path: Path, what: Mismatch['what'], dropped: Json[] = []): void {
+  private note(change: Change, path: Path, what: Mismatch['what'], dropped: Json[] = []): void {
     // An object that no longer has the name that we gave it was renamed, and that is the user's right.
-    if (!samePath(steps, NAME_PATH)) this.mismatches.push({ path, what, steps, dropped });
+    if (!renames(change)) this.mismatches.push({ path, what, steps: stepsOf(change), dropped });
   }
 }

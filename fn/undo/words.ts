@@ -1,9 +1,9 @@
 /** Words that were put into a command together, such as a wrapper's. They are found together too. */
 import { type Json, samePath } from '../text/json';
 import { hashOf } from './hash';
-import { type Change, listStep } from './record';
+import { type Change, type ChangeOf, listStep } from './record';
 
-type Addition = Extract<Change, { 0: 'add' }>;
+type Addition = ChangeOf<'add'>;
 
 /** The additions, ending with the one at `end`, that put one nameless item after another. */
 export function runEndingAt(changes: readonly Change[], end: number): Addition[] {
