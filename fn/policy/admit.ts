@@ -2,6 +2,7 @@
  * What the policy does to a pod that Katib's webhook has seen, for `preview` and the checks. They show no
  * proxy and no stop rules. A cluster test holds this to what an API server makes of the policy itself.
  */
+import { CHANGED_ANNOTATION } from '../config/annotations';
 import { knowsImage, type PolicySettings } from '../inventory/policy';
 import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL } from '../katib/labels';
@@ -12,7 +13,6 @@ import { commandFor, SCRIPT_NAME } from '../scripts/shell';
 import { asText, at, isMap, type JsonMap, listAt, mapAt, numberAt, stringAt } from '../text/json';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
-  CHANGED_ANNOTATION,
   MAY_LEAVE,
   KATIB_MARKER,
   KATIB_REDIRECT,

@@ -1,7 +1,9 @@
 /** The policy's patch, in parts. Those that move a container come last, since the others go by index. */
+import { escapePathComponent } from 'fast-json-patch';
+import { CHANGED_ANNOTATION } from '../config/annotations';
 import { ISTIO_EXCLUDED_PORTS, READY_PATH, READY_PORT } from '../istio/keys';
 import { cel, text } from './cel';
-import { CHANGED_ANNOTATION, PROCESS_FOLDER, STATE_FOLDER, STATE_VOLUME } from './places';
+import { PROCESS_FOLDER, STATE_FOLDER, STATE_VOLUME } from './places';
 
 /** As many seconds as Istio gives a native proxy. */
 export const PROXY_START_SECONDS = 600;
@@ -10,7 +12,7 @@ const add = (path: string, value: string) => `JSONPatch{op: 'add', path: ${path}
 const ofTrainer = (field: string) => `variables.trainerPath + ${text(field)}`;
 const ofCollector = (field: string) => `variables.collectorPath + ${text(field)}`;
 const mountAt = (path: string) => `{'name': ${text(STATE_VOLUME)}, 'mountPath': ${text(path)}}`;
-const annotation = (key: string) => text(`/metadata/annotations/${key.replace('/', '~1')}`);
+const annotation = (key: string) => text(`/metadata/annotations/${escapePathComponent(key)}`);
 
 const MARK_POD = cel`
   // Say on the pod what was changed.

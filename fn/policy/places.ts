@@ -18,6 +18,4 @@ export const MAY_LEAVE = 'KATIB_HYDRATE_MAY_LEAVE';
 export const KATIB_REDIRECT = ` 1>${DEFAULT_LOG_FILE} 2>&1 `;
 export const KATIB_MARKER = '&& echo completed > ';
 
-export { CHANGED_ANNOTATION } from '../config/annotations';
-
 export const ENFORCED_LEVEL = 'pod-security.kubernetes.io/enforce';
