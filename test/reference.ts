@@ -59,38 +59,61 @@ export function findingsPage() {
     .concat('\n');
 }
 
-function rowsOf(schema, path) {
-  const free =
+/** The fields directly under a setting, each with its schema and its dotted path. */
+function fieldsOf(schema, path) {
+  const anyKey =
     typeof schema.additionalProperties === 'object' ? schema.additionalProperties : undefined;
-  const children = [
-    ...knownKeys(schema).map((key) => [childSchema(schema, key), path ? `${path}.${key}` : key]),
-    ...knownKeys(schema.items).map((key) => [childSchema(schema.items, key), `${path}[].${key}`]),
-    ...knownKeys(free).map((key) => [childSchema(free, key), `${path}.IMAGE.${key}`]),
-  ];
-  const values =
-    schema.enum?.map((value) => code(String(value))).join(', ') ??
-    [schema.type].flat().join(' or ');
-  const isSection = knownKeys(schema).length > 0;
-  const given =
-    schema.default === undefined || isSection
-      ? ''
-      : code(typeof schema.default === 'string' ? schema.default : JSON.stringify(schema.default));
-  const row = `| ${code(path)} | ${isSection ? '' : values} | ${given} | ${schema.description} |`;
+  const under = (parent, prefix) =>
+    knownKeys(parent).map((key) => ({ schema: childSchema(parent, key), path: prefix + key }));
   return [
-    ...(path ? [row] : []),
-    ...children.flatMap(([child, childPath]) => rowsOf(child, childPath)),
+    ...under(schema, path ? `${path}.` : ''),
+    ...under(schema.items, `${path}[].`),
+    ...under(anyKey, `${path}.IMAGE.`),
   ];
 }
 
+/** The values that a setting takes, and its default. A setting that only groups others has neither. */
+function valuesOf(schema) {
+  if (knownKeys(schema).length > 0) return undefined;
+  const values =
+    schema.enum?.map((value) => code(String(value))).join(', ') ??
+    [schema.type].flat().join(' or ');
+  if (schema.default === undefined) return values;
+  const given =
+    typeof schema.default === 'string' ? schema.default : JSON.stringify(schema.default);
+  return `${values}; default ${code(given)}`;
+}
+
+/** A list item for each field under a setting, with the deeper fields nested in it. */
+function listItemsOf(parent, indent = '') {
+  return fieldsOf(parent.schema, parent.path).flatMap((field) => {
+    const values = valuesOf(field.schema);
+    const name = `**${code(field.path)}**${values ? ` (${values})` : ''}`;
+    return [
+      `${indent}- ${name}: ${field.schema.description}`,
+      ...listItemsOf(field, `${indent}  `),
+    ];
+  });
+}
+
+function sectionOf(setting) {
+  const values = valuesOf(setting.schema);
+  return [
+    `## ${setting.path}`,
+    setting.schema.description,
+    values && `Values: ${values}.`,
+    listItemsOf(setting).join('\n'),
+  ].filter(Boolean);
+}
+
 export function configurationPage() {
-  return `${generatedFrom('schemas/katib-hydrate.schema.json')}
-
-# Configuration reference
-
-The fields of \`spec\` in a \`KatibHydrate\` object. [Commands](commands.md#giving-a-config) shows the ways to give them, and the annotations for a single object.
-
-| Field | Values | Default | Meaning |
-| --- | --- | --- | --- |
-${rowsOf(schemaAt(['spec']), '').join('\n')}
-`;
+  return [
+    generatedFrom('schemas/katib-hydrate.schema.json'),
+    '# Configuration reference',
+    'This page lists every setting of katib-hydrate. The settings go under `spec` in a `KatibHydrate` object, and all of them are optional. [Commands](commands.md#giving-a-config) shows how to pass that object, and how to change a setting for a single Experiment.',
+    "To _hydrate_ an Experiment is to rewrite its trial template so that its pods work in an Istio mesh, and a _render_ is one run that does so. The _input_ is the manifests that a render reads and prints. The [_context_](commands.md#context) is further objects that it only reads, such as Katib's ConfigMap katib-config. A _native sidecar_ is an init container that runs beside a pod's other containers.",
+    ...fieldsOf(schemaAt(['spec']), '').flatMap(sectionOf),
+  ]
+    .join('\n\n')
+    .concat('\n');
 }
