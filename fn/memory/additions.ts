@@ -1,15 +1,21 @@
-/** What hydration added to an Experiment, as edits that can be made to its source again. */
+/**
+ * An Experiment's additions are the edits that turn its source into the Experiment that was
+ * delivered. Applying them to that source gives the same spec, whatever the release or the config.
+ */
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { type Editor, ShapeError, type Step } from '../text/edit/editor';
 import { isEmptyCollection, type Json, type Path, samePath, startsWith } from '../text/json';
 import { TRIAL_COUNTS } from '../undo/source-hash';
 
-/** With this label, the suggestion's pod skips Katib's webhook as the trials do. So it goes with the spec. */
-export const WEBHOOK_LABEL = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
+/**
+ * Where the trials skip Katib's pod webhook, this label on the Experiment makes the suggestion's pod
+ * skip it too. The spec depends on the label, so it is the only addition outside the spec.
+ */
+export const WEBHOOK_LABEL_PATH = ['metadata', 'labels', KATIB_NAMESPACE_LABEL];
 
 export type Addition =
   | { verb: 'set'; path: Path; value: Json }
-  /** The path ends in the index that the first item gets. */
+  /** The last step of the path is the index at which the first item is inserted. */
   | { verb: 'insert'; path: Path; value: Json[] }
   | { verb: 'move'; path: Path; from: Path }
   | { verb: 'remove'; path: Path };
@@ -37,62 +43,68 @@ export function applyAdditions(editor: Editor, additions: readonly Addition[]): 
   }
 }
 
-/** The additions that an editor made in these steps. */
+/** The additions that repeat an editor's steps. */
 export function additionsMadeBy(steps: readonly Step[]): Addition[] {
-  return shortened(steps.map(repetitionOf));
+  return compact(steps.map(repeatStep).filter(isImmutable));
 }
 
-/** The additions that an editor took out in these steps. */
+/** The additions that put back what an editor's steps took out while undoing a hydration. */
 export function additionsUndoneBy(steps: readonly Step[]): Addition[] {
-  return shortened(steps.map(reversalOf).reverse());
+  return compact(steps.map(invertStep).reverse().filter(isImmutable));
 }
 
-function repetitionOf({ operation }: Step): Addition {
+function repeatStep({ operation }: Step): Addition {
   const { op, path } = operation;
   if (op === 'move') return { verb: 'move', path, from: operation.from };
   if (!('value' in operation)) return { verb: 'remove', path };
   const { value } = operation;
-  return op === 'add' ? newValue(path, value) : { verb: 'set', path, value };
+  return op === 'add' ? insertOrSet(path, value) : { verb: 'set', path, value };
 }
 
-function reversalOf({ operation, was }: Step): Addition {
+function invertStep({ operation, was }: Step): Addition {
   const { op, path } = operation;
   if (op === 'move') return { verb: 'move', path: operation.from, from: path };
   if (op === 'add') return { verb: 'remove', path };
-  return op === 'remove' ? newValue(path, was) : { verb: 'set', path, value: was };
+  return op === 'remove' ? insertOrSet(path, was) : { verb: 'set', path, value: was };
 }
 
-function newValue(path: Path, value: Json): Addition {
-  const isItem = typeof path.at(-1) === 'number';
-  return isItem ? { verb: 'insert', path, value: [value] } : { verb: 'set', path, value };
+function insertOrSet(path: Path, value: Json): Addition {
+  const isListItem = typeof path.at(-1) === 'number';
+  return isListItem ? { verb: 'insert', path, value: [value] } : { verb: 'set', path, value };
 }
 
-/** Keeps those that Katib never lets change, and says them in as few edits as make the same steps. */
-function shortened(all: readonly Addition[]): Addition[] {
-  const additions = all.filter(({ path }) => isImmutable(path));
-  const short: Addition[] = [];
-  for (const [index, addition] of additions.entries()) {
-    if (isParentFor(addition, additions[index + 1])) continue;
-    const previous = short.at(-1);
-    if (previous?.verb === 'insert' && addition.verb === 'insert' && follows(addition, previous))
-      previous.value.push(...addition.value);
-    else short.push(addition);
-  }
-  return short;
-}
-
-function isImmutable(path: Path): boolean {
-  if (path[0] !== 'spec') return samePath(path, WEBHOOK_LABEL);
+/** Whether an addition must stay once the Experiment exists. Katib lets only a spec's trial counts change. */
+function isImmutable({ path }: Addition): boolean {
+  if (path[0] !== 'spec') return samePath(path, WEBHOOK_LABEL_PATH);
   return !TRIAL_COUNTS.includes(String(path[1]));
 }
 
-/** An editor adds a missing map or list by itself, once something is put into it. */
-function isParentFor(addition: Addition, next: Addition | undefined): boolean {
-  const isEmpty = addition.verb === 'set' && isEmptyCollection(addition.value);
-  return isEmpty && next !== undefined && startsWith(next.path, addition.path);
+/** Fewer additions that make an editor take the same steps. */
+function compact(additions: readonly Addition[]): Addition[] {
+  const compacted: Addition[] = [];
+  for (const [index, addition] of additions.entries()) {
+    // An editor creates a missing map or list by itself, when something is put into it.
+    if (createsEmptyParentOf(addition, additions[index + 1])) continue;
+    const previous = compacted.at(-1);
+    if (previous?.verb === 'insert' && continuesInsertion(addition, previous)) {
+      previous.value.push(...addition.value);
+    } else {
+      compacted.push(addition);
+    }
+  }
+  return compacted;
 }
 
-function follows({ path }: Addition, previous: { path: Path; value: Json[] }): boolean {
-  const end = Number(previous.path.at(-1)) + previous.value.length;
-  return samePath(path, [...previous.path.slice(0, -1), end]);
+function createsEmptyParentOf(addition: Addition, next: Addition | undefined): boolean {
+  const setsEmptyCollection = addition.verb === 'set' && isEmptyCollection(addition.value);
+  return setsEmptyCollection && next !== undefined && startsWith(next.path, addition.path);
+}
+
+type Insertion = Extract<Addition, { verb: 'insert' }>;
+
+/** Whether an addition inserts its items right after those that `previous` inserted. */
+function continuesInsertion(addition: Addition, previous: Insertion): addition is Insertion {
+  if (addition.verb !== 'insert') return false;
+  const nextIndex = Number(previous.path.at(-1)) + previous.value.length;
+  return samePath(addition.path, [...previous.path.slice(0, -1), nextIndex]);
 }

@@ -2,20 +2,26 @@ import type { Locator } from '../findings/finding';
 import type { JsonMap } from '../text/json';
 import { createdAt, isFromCluster, isMadeFrom, type Remembered } from './origin';
 
-/** What a memory holds of one Experiment. */
+/** What a memory knows about one Experiment. */
 export interface Entry extends Locator {
   name: string;
   namespace: string | undefined;
-  /** Only the cluster shows that an Experiment is live. A lock or a render may never have been applied. */
+  /**
+   * Where the entry comes from. Only an entry from a cluster proves that the Experiment is live,
+   * since what is in a lock or a render may never have been applied.
+   */
   evidence: 'cluster' | 'lock' | 'render';
+  /** The Experiment's `creationTimestamp`, if that is known. */
   created: string | undefined;
-  /** The Experiment itself. Of a lock's entries, only those that release 0.3 wrote have it. */
+  /** The whole Experiment. An entry of a lock has it only if release 0.3 wrote the entry. */
   whole: Remembered | undefined;
+  /** Whether the Experiment was made from this source. */
   isMadeFrom: (source: JsonMap) => boolean;
-  /** The Experiment as it was delivered, given the source that it was made from. */
+  /** The Experiment as it was delivered. A lock needs the Experiment's source to rebuild that. */
   delivered: (source: JsonMap) => Remembered;
 }
 
+/** The entry for an Experiment that is given whole, as in a render or the output of `kubectl get`. */
 export function entryOf(experiment: Remembered): Entry {
   return {
     name: experiment.name,

@@ -1,4 +1,4 @@
-/** The memories that a run is given, from their texts. */
+/** Reads the memories that a run is given: `--keep`, `--against`, locks and the output folder. */
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Manifest } from '../krm/manifest';
@@ -9,46 +9,49 @@ import { entriesOfLock } from './lock/entries';
 import { isLock } from './lock';
 import { Memory } from './memory';
 
-/** One path that says what is live: a file, or the files of a folder. */
+/** The file, or the files of the folder, that one path such as that of `--keep` names. */
 export interface Listing {
   name: string;
   inputs: readonly Input[];
 }
 
 export interface GivenMemories {
-  /** Experiments whose names and immutable specs are to stay. */
+  /** Experiments whose names and immutable specs must not change. */
   keep?: readonly Listing[];
-  /** Live Experiments, for Katib's verdict on updating them. */
+  /** Live Experiments, to check whether Katib would accept the updates to them. */
   against?: readonly Listing[];
-  /** What the folder that is to be written holds already. */
+  /** The files that are already in the output folder. */
   output?: readonly Input[] | undefined;
 }
 
-/** Each is undefined if the run was not given it. */
+/** A memory is undefined if the run was not given it. */
 export type Memories = Record<'keep' | 'lock' | 'output' | 'against', Memory | undefined>;
 
-/** `objects` are the input and the context, where a lock may be. */
+/**
+ * `objects` are those of the input and the context, among which there may be locks.
+ * `defaultNamespace` is given to each entry that names no namespace.
+ */
 export function memoriesOf(
   { keep = [], against = [], output }: GivenMemories,
   objects: readonly StoredResource[],
   inventory: Inventory,
-  namespace: string | undefined,
+  defaultNamespace: string | undefined,
 ): Memories {
-  const memory = (title: string, found: readonly StoredResource[]) => {
-    const entries = found
+  const buildMemory = (title: string, contents: readonly StoredResource[]) => {
+    const entries = contents
       .flatMap(entriesIn)
       .filter(({ name }) => name !== '')
-      .map((entry) => ({ ...entry, namespace: entry.namespace ?? namespace }));
+      .map((entry) => ({ ...entry, namespace: entry.namespace ?? defaultNamespace }));
     return new Memory(title, entries, inventory);
   };
-  const listed = (title: string, listings: readonly Listing[]) =>
-    listings.length > 0 ? memory(title, listings.flatMap(objectsOf)) : undefined;
+  const readListings = (title: string, listings: readonly Listing[]) =>
+    listings.length > 0 ? buildMemory(title, listings.flatMap(objectsOf)) : undefined;
   const locks = objects.filter(isLock);
   return {
-    keep: listed('--keep', keep),
-    lock: locks.length > 0 ? memory('the lock', locks) : undefined,
-    output: output && memory('the output folder', objectsIn(output)),
-    against: listed('--against', against),
+    keep: readListings('--keep', keep),
+    lock: locks.length > 0 ? buildMemory('the lock', locks) : undefined,
+    output: output && buildMemory('the output folder', objectsIn(output)),
+    against: readListings('--against', against),
   };
 }
 
@@ -57,11 +60,15 @@ function entriesIn(object: StoredResource): Entry[] {
   return isExperiment(object) ? [entryOf(object)] : [];
 }
 
+/** Whether an object is an Experiment that is meant for a cluster, as local config is not. */
 export function isExperiment(object: StoredResource): boolean {
   return object.is('kubeflow.org', 'Experiment') && !object.isLocal;
 }
 
-/** An empty List says that nothing is live. An empty file says only that a command has failed. */
+/**
+ * The manifests in a listing, which must have at least one. An empty List says that nothing is live,
+ * but an empty file says only that the command which wrote the file has failed.
+ */
 export function manifestsOf({ name, inputs }: Listing): Manifest[] {
   const { manifests } = readStream(inputs);
   if (manifests.length === 0)

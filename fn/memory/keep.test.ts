@@ -21,7 +21,7 @@ const experimentIn = (text) => objectsIn(text).find(({ kind }) => kind === 'Expe
 const problems = ({ findings }) =>
   findings.flatMap(({ severity, code, field }) => (severity === 'info' ? [] : [[code, field]]));
 
-test('a kept Experiment comes out byte for byte as it did, from its source or in place', () => {
+test('a kept Experiment comes out byte for byte as it did before, from its source or in place', () => {
   const skipping = { webhooks: { trialPods: 'skip' } };
   const marked = { ...skipping, undoRecord: false };
   for (const spec of [{}, WRAP, HASHED, skipping, marked, { ...marked, ...HASHED }]) {
@@ -32,7 +32,7 @@ test('a kept Experiment comes out byte for byte as it did, from its source or in
   }
 });
 
-test('whatever the two configs, it has the earlier spec, and reverts to its source', () => {
+test('under any change of config, a kept Experiment has the earlier spec, and reverts to its source', () => {
   holds(40, [manifests, config, config], (objects, first, second) => {
     assumeServed(objects, first, second);
     const source = toYaml(...objects);
@@ -43,7 +43,7 @@ test('whatever the two configs, it has the earlier spec, and reverts to its sour
   });
 });
 
-test('under a mark, a null in a container that was moved stays', () => {
+test('under undoRecord: false, a null stays in a container that was moved', () => {
   const source = experiment();
   podOf(source).spec.containers.push({ name: 'helper', image: 'helper:1', env: null });
   const keep = rendered(toYaml(source), {
@@ -56,13 +56,13 @@ test('under a mark, a null in a container that was moved stays', () => {
   );
 });
 
-test('one that was never hydrated stays so, and its Namespace is labelled all the same', () => {
+test('a live Experiment that was never hydrated stays so, and its Namespace is labelled all the same', () => {
   const { output } = rendered(`${toYaml(namespace())}---\n${SOURCE}`, WRAP, { keep: SOURCE });
   assert.equal(experimentIn(output).spec, experimentIn(SOURCE).spec);
   assert.match(output, 'metrics-collector-injection: enabled');
 });
 
-test('its counts and metadata are those of the source and the config', () => {
+test('the trial counts and metadata of a kept Experiment come from the source and the config', () => {
   const keep = rendered(SOURCE).output;
   const source = SOURCE.replace('maxTrialCount: 4', 'maxTrialCount: 8');
   const order = { syncWaves: true };
@@ -83,7 +83,7 @@ test('skip on the source does not lose the hydration that is live', () => {
 
 const EDITED = SOURCE.replace('train.py', 'other.py');
 
-test('an edit of what a cluster has is an error at the edit, and not at the text that follows from it', () => {
+test('an edit of a live Experiment is an error at the edited field, and not at the generated text', () => {
   const FIELD = 'spec.trialTemplate.trialSpec.spec.template.spec.containers[0].command[1]';
   for (const live of [SOURCE, rendered(SOURCE).output]) {
     const result = rendered(EDITED, WRAP, { keep: fromCluster(live) });
@@ -93,7 +93,7 @@ test('an edit of what a cluster has is an error at the edit, and not at the text
   assert.is(problems(rendered(EDITED, {}, { keep }))[0][0], 'live-experiment-changed');
 });
 
-test('an edit of what only an earlier render has is hydrated anew, and fails --against', () => {
+test('an edited Experiment that only an earlier render has is hydrated anew, and fails --against', () => {
   for (const spec of [{}, { undoRecord: false }]) {
     const earlier = rendered(SOURCE, spec).output;
     assert.equal(rendered(EDITED, WRAP, { keep: earlier }), rendered(EDITED, WRAP));
@@ -102,7 +102,7 @@ test('an edit of what only an earlier render has is hydrated anew, and fails --a
   }
 });
 
-test('a default that a kept source spells out is kept, and reverts', () => {
+test('a default that is written out in the source of a kept Experiment stays, and reverts', () => {
   const file = { collector: { kind: 'File' } };
   const defaultFile = {
     ...file,
@@ -124,7 +124,7 @@ test('a default that a kept source spells out is kept, and reverts', () => {
   }
 });
 
-test('what was rewritten after hydration is kept and said, and the source still reverts', () => {
+test('a field that was rewritten after hydration is kept and reported, and the source still reverts', () => {
   const POD = 'spec.trialTemplate.trialSpec.spec.template.spec.containers[0]';
   for (const [from, to, field] of [
     ['trainer:1', 'mirror/trainer:1', `${POD}.image`],
@@ -158,7 +158,7 @@ test('under names.hashSuffix the live name stays, and an edited source is a new 
   }
 });
 
-test('of two live ones from one source, the newer is kept', () => {
+test('of two live Experiments from one source, the newer is kept', () => {
   const [newer, older] = [{}, WRAP].map((spec) =>
     experimentIn(rendered(SOURCE, { ...spec, ...HASHED }).output),
   );
@@ -187,7 +187,7 @@ test('without a namespace a unique name matches, and --namespace chooses among s
   assert.equal(isKept(nowhere, both, { namespace: 'third' }), [false]);
 });
 
-test('the command keeps the folder that it writes, from the first render on, and reads stdin', () => {
+test('--keep can name the output folder, even on the first render, and can read stdin', () => {
   const cwd = folderWith({ 'sweep.yaml': SOURCE });
   const into = (...flags) => {
     assert.is(cli(['render', '.', '-o', 'out', '--keep', './out/', ...flags], { cwd }).status, 0);

@@ -1,35 +1,44 @@
-/** How an Experiment's source gets the spec that is remembered. */
+/**
+ * Katib refuses changes to a live Experiment's spec. So where a new hydration would change a
+ * remembered Experiment, the Experiment is kept: its source is edited to have the remembered spec.
+ */
 import { Failure } from '../findings/finding';
 import { collectorKindOf } from '../katib/defaults';
 import type { Resource } from '../krm/resource';
 import type { Editor } from '../text/edit/editor';
 import { reshape } from '../text/edit/reshape';
 import { at, type JsonMap, mapAt, type Path } from '../text/json';
-import { applyAdditions, WEBHOOK_LABEL } from './additions';
+import { applyAdditions, WEBHOOK_LABEL_PATH } from './additions';
 import { originOf, type Remembered } from './origin';
 import { firstChange, immutableSpec, JOB_PATH } from './stored-spec';
 
-export interface Recollection {
-  /** Its `stored` has the whole spec that was delivered, whichever memory had it. */
+/** A remembered Experiment that was made from the same source as an Experiment in the input. */
+export interface MemoryMatch {
+  /** `remembered.stored` has the whole spec that was delivered, even if the memory is a lock. */
   remembered: Remembered;
-  /** What messages call that memory. */
+  /** The name of the memory in messages, such as "the lock". */
   from: string;
 }
 
-export interface Kept extends Recollection {
-  /** The first field that a new hydration would change. */
+/** A remembered Experiment that a new hydration would change. */
+export interface Kept extends MemoryMatch {
+  /** The path of the first field that would change. */
   differs: Path;
 }
 
-/** A remembered Experiment may be running, so it is kept where a new hydration of it fails. */
+/**
+ * Runs one step of hydrating a resource. If the step fails for a remembered Experiment, the
+ * Experiment is added to `refused` and its later steps are skipped. It may be running, so it will
+ * be kept as it is. Any other failure is thrown, and so is an exceeded limit.
+ */
 export function unlessRefused<T>(
   resource: Resource,
-  { recalled, refused }: { recalled: ReadonlyMap<Resource, Recollection>; refused: Set<Resource> },
-  hydrate: () => T,
+  { recalled, refused }: { recalled: ReadonlyMap<Resource, MemoryMatch>; refused: Set<Resource> },
+  step: () => T,
 ): T | undefined {
   if (refused.has(resource)) return undefined;
   try {
-    return hydrate();
+    return step();
   } catch (error) {
     const isRefusal = error instanceof Failure && error.finding.code !== 'limit-exceeded';
     if (!isRefusal || !recalled.has(resource)) throw error;
@@ -41,34 +50,42 @@ export function unlessRefused<T>(
 /** Edits a source until Katib cannot tell its immutable spec from that of the remembered Experiment. */
 export function restoreSpec(editor: Editor, remembered: Remembered): void {
   const { source, additions, isMarked } = originOf(remembered);
-  // Something may have rewritten the user's own fields after hydration, and the additions follow that.
-  if (source) conform(editor, source);
+  // Another tool may have rewritten the user's own fields after hydration. The additions fit the
+  // rewritten fields, so those come first.
+  if (source) matchSpec(editor, source);
   applyAdditions(editor, additions);
-  const label = isMarked ? at(remembered.stored, ...WEBHOOK_LABEL) : undefined;
-  if (label) editor.set(WEBHOOK_LABEL, label);
-  // All is still to do under a mark. Otherwise, at most a default that the source now spells out.
-  conform(editor, remembered.stored);
+  const label = isMarked ? at(remembered.stored, ...WEBHOOK_LABEL_PATH) : undefined;
+  if (label) editor.set(WEBHOOK_LABEL_PATH, label);
+  // A marked Experiment has no list of additions, so this call makes all of its edits. For any
+  // other, all that can still differ is a default that the source has since written out.
+  matchSpec(editor, remembered.stored);
 }
 
-function conform(editor: Editor, wanted: JsonMap): void {
-  const present = mapAt(editor.get([]));
-  if (firstChange(wanted, present) === undefined) return;
-  const before = comparable(present);
-  // A collector's defaults go with its kind, so where that changes they cannot be taken as written.
-  if (collectorKindOf(collectorOf(present)) !== collectorKindOf(collectorOf(wanted)))
-    before.metricsCollectorSpec = mapAt(collectorOf(present));
-  reshape(editor, ['spec'], before, comparable(wanted));
+/** Edits the editor's Experiment wherever its immutable spec differs from that of `wanted`. */
+function matchSpec(editor: Editor, wanted: JsonMap): void {
+  const current = mapAt(editor.get([]));
+  if (firstChange(wanted, current) === undefined) return;
+  const before = comparableSpec(current);
+  // Katib's defaults for a collector depend on its kind. If the kind changes, the old defaults no
+  // longer apply, so only the fields that are really written count as present.
+  const currentCollector = collectorSpecOf(current);
+  if (collectorKindOf(currentCollector) !== collectorKindOf(collectorSpecOf(wanted))) {
+    before.metricsCollectorSpec = mapAt(currentCollector);
+  }
+  reshape(editor, ['spec'], before, comparableSpec(wanted));
 }
 
-function collectorOf(experiment: JsonMap) {
+function collectorSpecOf(experiment: JsonMap) {
   return at(experiment, 'spec', 'metricsCollectorSpec');
 }
 
-/** With Katib's defaults on both sides, they do not count as a difference. The job has none, and stays as written. */
-function comparable(experiment: JsonMap): JsonMap {
+/**
+ * The immutable spec with Katib's defaults filled in, so that a default does not count as a
+ * difference. Katib fills in no defaults in the trial's job, so the job stays as it is written.
+ */
+function comparableSpec(experiment: JsonMap): JsonMap {
   const spec = immutableSpec(experiment);
   const trialSpec = at(experiment, ...JOB_PATH);
-  return trialSpec
-    ? { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec } }
-    : spec;
+  if (!trialSpec) return spec;
+  return { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec } };
 }

@@ -4,72 +4,90 @@ import { groupBy } from '../text/groups';
 import type { Entry } from './entry';
 import { stemOf, withoutSuffix } from './names';
 
-/** Experiments from outside the input: those of `--keep`, `--against`, a lock or the `-o` folder. */
+/**
+ * The Experiments that one place outside the input knows of: `--keep`, `--against`, the locks or
+ * the output folder. The methods find the entries that belong to an Experiment of the input.
+ */
 export class Memory {
-  /** The input's Experiments that could be any of several, with the namespaces in question. */
+  /** The input's Experiments that a look-up could not place in one namespace, with the candidates. */
   readonly ambiguous = new Map<Resource, string[]>();
   private readonly byStem: Map<string, { entry: Entry }[]>;
 
-  /** `title` is what messages call it. */
+  /** `title` is the memory's name in messages. No decision rests on it. */
   constructor(
     readonly title: string,
     readonly entries: readonly Entry[],
     private readonly inventory: Inventory,
   ) {
-    const filed = entries.flatMap((entry) => {
+    // An entry's name may or may not end in a hash, so the entry is indexed under both readings.
+    const indexed = entries.flatMap((entry) => {
       const stems = new Set([stemOf(entry.name), stemOf(withoutSuffix(entry.name))]);
       return Array.from(stems, (stem) => ({ stem, entry }));
     });
-    this.byStem = groupBy(filed, ({ stem }) => stem);
+    this.byStem = groupBy(indexed, ({ stem }) => stem);
   }
 
-  /** Those that applying an Experiment under a name would update. A lock has one for each source. */
+  /**
+   * The entries that applying the Experiment under `name` would update. A lock can have several,
+   * one for each source that has had the name.
+   */
   named(experiment: Resource, name: string): Entry[] {
-    return this.among(experiment, name, (entry) => entry.name === name);
+    return this.findInNamespace(experiment, name, (entry) => entry.name === name);
   }
 
-  /** Those made from an Experiment's source, oldest first. Hashed names can make several. */
+  /** The entries made from the Experiment's source, oldest first. Hashed names can make several. */
   madeFrom(experiment: Resource): Entry[] {
     const { name, source } = experiment;
-    const isMatch = (entry: Entry) => goesBy(entry, name) && entry.isMadeFrom(source);
-    return this.among(experiment, name, isMatch).sort(byAge);
+    const isMatch = (entry: Entry) => hasPlainOrHashedName(entry, name) && entry.isMadeFrom(source);
+    return this.findInNamespace(experiment, name, isMatch).sort(oldestFirst);
   }
 
-  /** Those that have an Experiment's name, with or without a hash, whatever their source. */
+  /** The entries that have the Experiment's name, with or without a hash, whatever their source. */
   versionsOf({ name, namespace }: Resource): Entry[] {
-    return this.near(name, namespace).filter((entry) => goesBy(entry, name));
+    return this.candidates(name, namespace).filter((entry) => hasPlainOrHashedName(entry, name));
   }
 
-  /** Where either side names no namespace, the name alone has to tell. */
-  private among(experiment: Resource, name: string, fits: (entry: Entry) => boolean): Entry[] {
+  /** The matching entries in the Experiment's namespace. Notes in `ambiguous` if that is unclear. */
+  private findInNamespace(
+    experiment: Resource,
+    name: string,
+    isMatch: (entry: Entry) => boolean,
+  ): Entry[] {
     const { namespace } = experiment;
-    const fitting = this.near(name, namespace).filter(fits);
-    const exact = fitting.filter((entry) => entry.namespace === namespace);
-    if (exact.length > 0 || fitting.length === 0) return exact;
-    const namesakes = this.inventory
-      .named('kubeflow.org', 'Experiment', experiment.name)
-      .filter((other) => !this.inventory.isContext(other));
-    const namespaces = new Set(
-      (namespace === undefined ? fitting : namesakes).map((other) => other.namespace ?? 'none'),
-    );
-    if (namespaces.size <= 1) return fitting;
+    const matches = this.candidates(name, namespace).filter(isMatch);
+    if (matches.length === 0) return [];
+    const inSameNamespace = matches.filter((entry) => entry.namespace === namespace);
+    if (inSameNamespace.length > 0) return inSameNamespace;
+
+    // Either the Experiment or the entries name no namespace. The name alone is enough, unless the
+    // other side has that name in several namespaces.
+    const otherSide = namespace === undefined ? matches : this.experimentsInInput(experiment.name);
+    const namespaces = new Set(otherSide.map((other) => other.namespace ?? 'none'));
+    if (namespaces.size <= 1) return matches;
     this.ambiguous.set(experiment, [...namespaces].sort());
     return [];
   }
 
-  /** Those whose names start alike, and that are not known to be in another namespace. */
-  private near(name: string, namespace: string | undefined): Entry[] {
-    const mayBeThere = (entry: Entry) =>
+  private experimentsInInput(name: string): Resource[] {
+    return this.inventory
+      .named('kubeflow.org', 'Experiment', name)
+      .filter((experiment) => !this.inventory.isContext(experiment));
+  }
+
+  /** The entries whose names have the same stem, and that are not known to be in another namespace. */
+  private candidates(name: string, namespace: string | undefined): Entry[] {
+    const mayBeInNamespace = (entry: Entry) =>
       namespace === undefined || entry.namespace === undefined || entry.namespace === namespace;
-    return (this.byStem.get(stemOf(name)) ?? []).map(({ entry }) => entry).filter(mayBeThere);
+    const indexed = this.byStem.get(stemOf(name)) ?? [];
+    return indexed.map(({ entry }) => entry).filter(mayBeInNamespace);
   }
 }
 
-function goesBy(entry: Entry, name: string): boolean {
+function hasPlainOrHashedName(entry: Entry, name: string): boolean {
   return entry.name === name || withoutSuffix(entry.name) === stemOf(name);
 }
 
-function byAge({ created: left = '' }: Entry, { created: right = '' }: Entry): number {
+function oldestFirst({ created: left = '' }: Entry, { created: right = '' }: Entry): number {
   if (left === right) return 0;
   return left < right ? -1 : 1;
 }

@@ -25,7 +25,7 @@ test('the name changes with the source, and with nothing else', () => {
   assert.is.not(nameOf({ container: { image: 'a' } }), name);
 });
 
-test("long names stay within Katib's 40 characters, and apart", () => {
+test("long names stay within Katib's 40 characters, and stay distinct", () => {
   const names = ['a', 'b'].map((end) => `${'x'.repeat(31)}-${'y'.repeat(9)}${end}`);
   const sources = names.map((name) => experiment({ metadata: { name } }));
   const { output, findings } = run(sources, HASHED);
@@ -88,7 +88,7 @@ test('references follow, within the namespace that they mean, and revert', () =>
   assert.fixture(revert(output).output, source);
 });
 
-test("so do the label and the claim that we write in place of Katib's webhook", () => {
+test("the new name reaches the label and the claim that are written in place of Katib's webhook", () => {
   const algorithmSettings = [{ name: 'suggestion_trial_dir', value: '/checkpoints' }];
   const source = experiment({
     spec: { algorithm: { algorithmName: 'pbt', algorithmSettings }, resumePolicy: 'FromVolume' },

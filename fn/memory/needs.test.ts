@@ -47,7 +47,7 @@ const stillHydrated = (text) =>
     metadata.annotations ? `${kind} ${metadata.name}` : [],
   );
 
-test('it spares them and what they need, in place or from source, and takes the tool out of all else', () => {
+test('revert leaves live Experiments and what they need, in place or from source, and takes the tool out of all else', () => {
   const keep = liveOf(HYDRATED, 'inline', 'shared');
   const { output } = revert(HYDRATED, { keep });
   assert.equal(stillHydrated(output), [

@@ -1,4 +1,10 @@
-/** What a remembered Experiment was hydrated from, and what hydration added to it. */
+/**
+ * A remembered Experiment's origin: the source that it was hydrated from, and what hydration added.
+ * Both are found by undoing the changes in its undo record.
+ *
+ * Under `undoRecord: false` the annotation has the source's hash but no changes. Such an annotation
+ * is called a mark, and a marked Experiment cannot be undone.
+ */
 import type { Locator } from '../findings/finding';
 import { Revision } from '../krm/revision';
 import type { Step } from '../text/edit/editor';
@@ -15,15 +21,17 @@ export interface Remembered extends Locator {
   name: string;
   namespace: string | undefined;
   stored: JsonMap;
-  /** One that was rebuilt from a lock has no record to tell this. */
+  /** Set on an Experiment that was rebuilt from a lock, since that has no undo record to read. */
   origin?: Origin;
 }
 
 export interface Origin {
-  /** One that was never hydrated is its own source. A mark hides both this and the additions. */
+  /** An Experiment that was never hydrated is its own source. Undefined for a marked Experiment. */
   source: JsonMap | undefined;
+  /** Empty for a marked Experiment. */
   additions: readonly Addition[];
   isMarked: boolean;
+  /** The design of its pod, if a release before 0.3 wrote the pod. */
   pod: UndoRecord['pod'];
   /** Generated text that was edited after hydration. */
   mismatches: readonly Mismatch[];
@@ -39,12 +47,12 @@ export function originOf(experiment: Remembered): Origin {
 
 function readOrigin(experiment: Remembered): Origin {
   const record = recordOf(experiment);
-  const untouched = { additions: [], isMarked: false, pod: record?.pod, mismatches: [] };
-  if (!record) return { ...untouched, source: experiment.stored };
-  if (!record.changes) return { ...untouched, source: undefined, isMarked: true };
+  const defaults = { additions: [], isMarked: false, pod: record?.pod, mismatches: [] };
+  if (!record) return { ...defaults, source: experiment.stored };
+  if (!record.changes) return { ...defaults, source: undefined, isMarked: true };
 
-  // A `spell` only gives the user's own text its spelling back, so it is no addition of ours.
-  const spellings = record.changes.filter(([kind]) => kind === 'spell');
+  // A `spell` change only restores the formatting of the user's own text, so it is not an addition.
+  const formatChanges = record.changes.filter(([kind]) => kind === 'spell');
   const changes = record.changes.filter(([kind]) => kind !== 'spell');
   const steps: Step[] = [];
   const revision = new Revision(experiment, experiment.stored);
@@ -52,11 +60,11 @@ function readOrigin(experiment: Remembered): Origin {
     (editor) => undoIn(editor, { ...record, changes }),
     (step) => steps.push(step),
   );
-  revision.edit((editor) => new Undo(editor, spellings).run());
-  return { ...untouched, source: revision.value, additions: additionsUndoneBy(steps), mismatches };
+  revision.edit((editor) => new Undo(editor, formatChanges).run());
+  return { ...defaults, source: revision.value, additions: additionsUndoneBy(steps), mismatches };
 }
 
-/** Whether it has a field that only an API server or Katib fills in. */
+/** Whether an Experiment has a field that only an API server or Katib fills in. */
 export function isFromCluster({ stored }: Remembered): boolean {
   return (
     stringAt(stored, 'metadata', 'uid') !== undefined ||
@@ -69,37 +77,43 @@ export function createdAt(experiment: JsonMap): string | undefined {
   return stringAt(experiment, 'metadata', 'creationTimestamp');
 }
 
-/** The hash of its source as its record has it. Before version 3 no record had one by this rule. */
+/** The source's hash in the undo record. Records before version 3 have none, or one by another rule. */
 export function recordedHash(experiment: Remembered): string | undefined {
   const record = recordOf(experiment);
   return record && record.version >= 3 ? record.source : undefined;
 }
 
 /**
- * What undoing leaves of it, unless that shows that its file was edited after hydration, as by a
- * search and replace. Our additions were never made for the edited source. A cluster's copy counts
- * all the same, since it is what runs.
+ * The source that undoing gives, or undefined if that no longer has the recorded hash. The file was
+ * then edited after hydration, as by a search and replace, and the additions were never made for
+ * the edited source. A copy from a cluster is trusted all the same, since that copy is what runs.
  */
 export function trustedSource(experiment: Remembered): JsonMap | undefined {
   const { source } = originOf(experiment);
   const recorded = recordedHash(experiment);
-  const isEdited = source && recorded !== undefined && recorded !== sourceHash(source);
-  return isEdited && !isFromCluster(experiment) ? undefined : source;
+  const wasEdited = source && recorded !== undefined && recorded !== sourceHash(source);
+  return wasEdited && !isFromCluster(experiment) ? undefined : source;
 }
 
-/** Whether an Experiment was made from this source, or from one that Katib cannot tell from it. */
+/** Whether an Experiment was made from this source, or from a source that is the same to Katib. */
 export function isMadeFrom(experiment: Remembered, source: JsonMap): boolean {
   const record = recordOf(experiment);
-  const name = stringAt(source, ...NAME_PATH);
+  const sourceName = stringAt(source, ...NAME_PATH);
+
   if (recordedHash(experiment) === sourceHash(source)) {
-    // A suffix that another tool has added since is no name of ours. A mark does not tell.
-    return experiment.name === name || (record?.changes?.some(renames) ?? true);
+    if (experiment.name === sourceName) return true;
+    // Another name counts only if hydration gave it, and not if another tool added a suffix later.
+    // A mark does not say which of the two happened, so it is taken for hydration's.
+    return record?.changes?.some(renames) ?? true;
   }
+
+  // A mark of version 2 has one hash of the source's spec, and another of its name if that differs.
   if (record?.version === 2 && !record.changes) {
-    const isNamesake = (record.name ?? hashOf(experiment.name)) === hashOf(name);
-    return isNamesake && record.source === hashOf(immutableSpec(source));
+    const hasSameName = (record.name ?? hashOf(experiment.name)) === hashOf(sourceName);
+    return hasSameName && record.source === hashOf(immutableSpec(source));
   }
-  const own = trustedSource(experiment);
-  if (own === undefined || stringAt(own, ...NAME_PATH) !== name) return false;
-  return sameValue(immutableSpec(own), immutableSpec(source));
+
+  const undone = trustedSource(experiment);
+  if (undone === undefined || stringAt(undone, ...NAME_PATH) !== sourceName) return false;
+  return sameValue(immutableSpec(undone), immutableSpec(source));
 }

@@ -32,7 +32,7 @@ test('a new image in katib-config changes no hydrated Experiment, and one findin
   assert.match(stderr, /initContainers\[0\]\.image.*live-experiment-kept.*fix: .*rehydrate/s);
 });
 
-test('if today would give the same spec, nothing is said and it is checked like any other', () => {
+test('if a new hydration gives the same spec, nothing is reported and the Experiment is checked like any other', () => {
   const first = render(SOURCE);
   const named = ({ findings }) => findings.map(({ code }) => code);
   assert.equal(named(render(first.output)), named(first));
@@ -64,14 +64,14 @@ test('an edited source, and a copy with a new name, are hydrated anew', () => {
     );
 });
 
-test('one that needs no change gets a record too, and so is remembered', () => {
+test('an Experiment that needs no change gets an undo record too, and so is remembered', () => {
   const pushing = experiment({ spec: { metricsCollectorSpec: { collector: { kind: 'Push' } } } });
   const [first] = hydrated([pushing], { istio: { mode: 'ignore' } });
   assert.equal(first.spec, objectsIn(toYaml(pushing))[0].spec);
   assert.equal(hydrated([first]), [first]);
 });
 
-test('one that today would be refused is kept all the same', () => {
+test('an Experiment whose new hydration would be refused is kept all the same', () => {
   const [stored] = hydrated([experiment({ container: { command: undefined } })]);
   stored.metadata.annotations['katib-hydrate.dev/collector'] = 'native';
   assert.equal(hydrated([stored]), [stored]);

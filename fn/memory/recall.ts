@@ -1,6 +1,6 @@
 /**
- * Law 9, which is one rule for every memory: the same source keeps its name and spec, and a changed
- * source is hydrated anew.
+ * The stage that looks up each Experiment of the input in the memories. One rule holds for them all:
+ * the same source keeps the name and spec that it was given, and a changed source is hydrated anew.
  */
 import picomatch from 'picomatch/posix';
 import type { Config } from '../config/config';
@@ -10,74 +10,82 @@ import type { Resource } from '../krm/resource';
 import { hasRecord, VERSION } from '../undo/record';
 import type { Restoration } from '../undo/restoration';
 import { sourceHash } from '../undo/source-hash';
-import type { Entry } from './entry';
 import type { Memories } from './given';
-import type { Recollection } from './kept';
-import { refuseRivals } from './lock/rivals';
+import type { MemoryMatch } from './kept';
+import { failOnConflict } from './lock/conflicts';
 import type { Memory } from './memory';
 import { hashedName } from './names';
 import { firstChange } from './stored-spec';
 
 export interface Recall {
-  recalled: ReadonlyMap<Resource, Recollection>;
-  /** The Experiments that get another name than their source's. */
+  /** The Experiments whose source was found in a memory. */
+  recalled: ReadonlyMap<Resource, MemoryMatch>;
+  /** The new name of each Experiment that does not keep its source's name. */
   names: ReadonlyMap<Resource, string>;
-  /** Those that the setting `rehydrate` lists. */
+  /** The Experiments that the setting `rehydrate` lists. They are not looked up. */
   forgotten: ReadonlySet<Resource>;
 }
 
-interface Asked extends Partial<Memories> {
-  /** The input itself, where it is hydrated. */
+interface SearchedMemories extends Partial<Memories> {
+  /** Input that is already hydrated is a memory too. This gives the result of undoing an Experiment. */
   input?: (experiment: Resource) => Restoration | undefined;
 }
 
-export function recall(inventory: Inventory, memories: Asked, config: Config): Recall {
+export function recall(inventory: Inventory, memories: SearchedMemories, config: Config): Recall {
   const forgotten = new Set(config.rehydrate.flatMap((glob) => listedBy(glob, inventory)));
-  const recalled = new Map<Resource, Recollection>();
+  const recalled = new Map<Resource, MemoryMatch>();
   const names = new Map<Resource, string>();
 
   for (const experiment of inventory.experiments) {
     const isSkipped = inventory.isSkipped(experiment);
-    // Hydrated text that is skipped or marked is not undone, so it has no source to compare.
+    // A skipped or marked Experiment that is hydrated was not undone, so it has no source to compare.
     if (experiment.name === '' || (isSkipped && hasRecord(experiment))) continue;
     const isHashed = !isSkipped && configOf(experiment, config).names.hashSuffix;
     const newName = isHashed ? hashedName(experiment) : experiment.name;
-    const found = forgotten.has(experiment) ? undefined : lookUp(experiment, newName, memories);
-    if (found) recalled.set(experiment, found);
-    const name = found?.remembered.name ?? newName;
+    const match = forgotten.has(experiment) ? undefined : findMatch(experiment, newName, memories);
+    if (match) recalled.set(experiment, match);
+    const name = match?.remembered.name ?? newName;
     if (name !== experiment.name) names.set(experiment, name);
   }
   return { recalled, names, forgotten };
 }
 
-/** A glob may match the name of the source or of the stored object, alone or after `NAMESPACE/`. */
+/**
+ * The Experiments that a glob of `rehydrate` matches. It may match the name of the source, the name
+ * as it is in the input, or the hashed name, each either alone or after `NAMESPACE/`.
+ */
 export function listedBy(glob: string, inventory: Inventory): Resource[] {
   const matches = picomatch(glob, { nonegate: true });
-  return inventory.experiments.filter((experiment) =>
-    [experiment.name, experiment.reference.name, hashedName(experiment)].some(
-      (name) => matches(name) || matches(`${experiment.namespace ?? ''}/${name}`),
-    ),
+  return inventory.experiments.filter((experiment) => {
+    const names = [experiment.name, experiment.reference.name, hashedName(experiment)];
+    return names.some((name) => matches(name) || matches(`${experiment.namespace ?? ''}/${name}`));
+  });
+}
+
+/** The first memory that has the Experiment's source decides. `newName` is the name that a new hydration would give. */
+function findMatch(
+  experiment: Resource,
+  newName: string,
+  { keep, lock, input, output }: SearchedMemories,
+): MemoryMatch | undefined {
+  return (
+    findInMemory(keep, experiment, newName) ??
+    findInMemory(lock, experiment, newName) ??
+    findInInput(experiment, input?.(experiment)) ??
+    findInMemory(output, experiment, newName)
   );
 }
 
-/** The first memory that has this source decides. `newName` is what a new hydration would call it. */
-function lookUp(experiment: Resource, newName: string, memories: Asked): Recollection | undefined {
-  const ask = (memory: Memory | undefined) => memory && askMemory(memory, experiment, newName);
-  const ofInput = () =>
-    isUnedited(memories.input?.(experiment))
-      ? { remembered: experiment.asRead, from: 'the input' }
-      : undefined;
-  return ask(memories.keep) ?? ask(memories.lock) ?? ofInput() ?? ask(memories.output);
-}
-
-function askMemory(
-  memory: Memory,
+function findInMemory(
+  memory: Memory | undefined,
   experiment: Resource,
   newName: string,
-): Recollection | undefined {
+): MemoryMatch | undefined {
+  if (!memory) return undefined;
   const entries = memory.madeFrom(experiment);
   const isHashed = (name: string) => name !== experiment.name;
-  // Where one source is live under several names, those that are not printed may be pruned.
+  // One source can be live under several names. Only one name is printed, and the others may then be
+  // pruned. So prefer the very name that the config gives, then a name of that form, then the newest.
   const chosen =
     entries.findLast(({ name }) => name === newName) ??
     entries.findLast(({ name }) => isHashed(name) === isHashed(newName)) ??
@@ -85,19 +93,28 @@ function askMemory(
   if (!chosen) return undefined;
 
   const remembered = chosen.delivered(experiment.source);
-  const disagrees = (other: Entry) =>
-    other !== chosen &&
-    other.evidence === 'lock' &&
-    other.name === chosen.name &&
-    firstChange(other.delivered(experiment.source).stored, remembered.stored) !== undefined;
-  const rival = chosen.evidence === 'lock' ? entries.find(disagrees) : undefined;
-  if (rival) refuseRivals(rival, chosen);
+  if (chosen.evidence === 'lock') {
+    // A git merge can leave a lock with two specs for one name and source.
+    const duplicates = entries.filter(
+      (other) => other !== chosen && other.evidence === 'lock' && other.name === chosen.name,
+    );
+    for (const duplicate of duplicates) {
+      const { stored } = duplicate.delivered(experiment.source);
+      if (firstChange(stored, remembered.stored)) failOnConflict(duplicate, chosen);
+    }
+  }
   return { remembered, from: memory.title };
 }
 
-/** An older record has no hash to tell by, and to keep its Experiment is the side that loses nothing. */
-function isUnedited(restoration: Restoration | undefined): boolean {
-  if (!restoration?.record || !restoration.hasIntactSpec) return false;
+/** A hydrated Experiment in the input is its own memory, unless it was edited after hydration. */
+function findInInput(
+  experiment: Resource,
+  restoration: Restoration | undefined,
+): MemoryMatch | undefined {
+  if (!restoration?.record || !restoration.hasIntactSpec) return undefined;
   const { record, resource } = restoration;
-  return record.version < VERSION || record.source === sourceHash(resource.source);
+  // An older undo record has no hash that would show an edit. Its Experiment is taken for unedited,
+  // because keeping an Experiment loses nothing.
+  const isUnedited = record.version < VERSION || record.source === sourceHash(resource.source);
+  return isUnedited ? { remembered: experiment.asRead, from: 'the input' } : undefined;
 }

@@ -1,4 +1,7 @@
-/** An Experiment's spec as Katib stores and compares it. A mark of version 2 holds a hash of this form. */
+/**
+ * An Experiment's spec as Katib stores it and compares it on an update. Locks, and the undo records
+ * of version 2 that list no changes, hold a hash of this form, so the form must not change.
+ */
 import { asGoReads } from '../katib/job-types';
 import { Editor } from '../text/edit/editor';
 import { at, child, type Json, type JsonMap, mapAt, type Path, sameValue } from '../text/json';
@@ -7,20 +10,23 @@ import { fillExperimentDefaults } from '../workloads/defaults';
 
 export const JOB_PATH = ['spec', 'trialTemplate', 'trialSpec'];
 
+/** The spec without nulls, read as Katib's Go types read it, and with Katib's defaults. */
 export function storedSpec(experiment: JsonMap): JsonMap {
   const editor = new Editor({ spec: asGoReads(withoutNulls(mapAt(experiment, 'spec'))) });
   fillExperimentDefaults(editor);
   return mapAt(editor.get(['spec']));
 }
 
+/** The stored spec without the trial counts, which are all that Katib lets change. */
 export function immutableSpec(experiment: JsonMap): JsonMap {
   return withoutCounts(storedSpec(experiment));
 }
 
-/** The first field that Katib would refuse to change from one Experiment to the other. */
+/** The first field in which two Experiments differ, of those that Katib does not let change. */
 export function firstChange(before: JsonMap, after: JsonMap): Path | undefined {
-  // Most are written alike around their jobs, which spares reading them as Go does.
-  if (!sameValue(aroundJob(before), aroundJob(after)))
+  // Most pairs are written alike outside their jobs. Then only the jobs need comparing, which spares
+  // the work of building both stored specs.
+  if (!sameValue(specOutsideJob(before), specOutsideJob(after)))
     return firstDifference(immutableSpec(before), immutableSpec(after));
   const jobBefore = at(before, ...JOB_PATH) ?? null;
   const jobAfter = at(after, ...JOB_PATH) ?? null;
@@ -28,28 +34,28 @@ export function firstChange(before: JsonMap, after: JsonMap): Path | undefined {
   return firstDifference(withoutNulls(jobBefore), withoutNulls(jobAfter), JOB_PATH);
 }
 
-/** Katib stores a job as it is written. Of the job, only its kind decides on defaults. */
-function aroundJob(experiment: JsonMap): JsonMap {
+/** The spec with only the job's kind in place of the job. Katib's defaults depend on nothing else in the job. */
+function specOutsideJob(experiment: JsonMap): JsonMap {
   const spec = withoutCounts(mapAt(experiment, 'spec'));
   const kind = at(experiment, ...JOB_PATH, 'kind') ?? null;
   return { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec: kind } };
 }
 
-/** Where two specs first differ, as a path in the Experiment. */
+/** Where two specs first differ, as a path in the Experiment. `path` leads to `left` and `right`. */
 export function firstDifference(
   left: Json | undefined,
   right: Json | undefined,
   path: Path = ['spec'],
 ): Path | undefined {
   if (sameValue(left, right)) return undefined;
-  if (!left || !right || typeof left !== 'object' || typeof right !== 'object') return path;
-  const steps = [...Object.keys(right), ...Object.keys(left)].map((step) =>
-    Array.isArray(right) ? Number(step) : step,
-  );
-  const step = steps.find(
-    (candidate) => !sameValue(child(left, candidate), child(right, candidate)),
-  );
-  return step === undefined
-    ? path
-    : firstDifference(child(left, step), child(right, step), [...path, step]);
+  if (!isCollection(left) || !isCollection(right)) return path;
+  const keys = [...Object.keys(right), ...Object.keys(left)];
+  const steps: Path = Array.isArray(right) ? keys.map(Number) : keys;
+  const differing = steps.find((step) => !sameValue(child(left, step), child(right, step)));
+  if (differing === undefined) return path;
+  return firstDifference(child(left, differing), child(right, differing), [...path, differing]);
+}
+
+function isCollection(value: Json | undefined): value is Json[] | JsonMap {
+  return typeof value === 'object' && value !== null;
 }

@@ -1,9 +1,10 @@
-/** From an Experiment to its entry in a lock, and back again with the help of its source. */
+/** Turns an Experiment into an entry of a lock, and rebuilds the Experiment from that entry and its source. */
 import { fail } from '../../findings/finding';
 import type { StoredResource } from '../../krm/stored-resource';
 import { Editor, ShapeError, type Step } from '../../text/edit/editor';
 import { caught } from '../../text/error';
 import { at, type JsonMap, listAt, mapAt, stringAt } from '../../text/json';
+import { memoize } from '../../text/memoize';
 import { hashOf } from '../../undo/hash';
 import { NAME_PATH } from '../../undo/record';
 import { sourceHash } from '../../undo/source-hash';
@@ -20,17 +21,20 @@ import {
   trustedSource,
 } from '../origin';
 import { immutableSpec } from '../stored-spec';
-import { type Locked, readLock } from '.';
-import { additionsIn, linesOf } from './lines';
-import { type Scripts, withoutReferences, withReferences } from './references';
-import { qualifiedName } from './rivals';
+import { type LockEntry, readLock } from '.';
+import { formatAdditions, parseAdditions } from './lines';
+import { resolveReferences, type Scripts, withReferences } from './references';
+import { qualifiedName } from './conflicts';
 
-/** Locks hold this hash, so it cannot change. */
+/** Committed locks hold this hash, so the way it is computed must not change. */
 function hashWithDefaults(source: JsonMap): string {
   return hashOf([stringAt(source, ...NAME_PATH) ?? '', immutableSpec(source)]);
 }
 
-/** In any order, since under a mark that follows the order of keys, which a cluster changes. */
+/**
+ * The checksum ignores the order of the additions. For a marked Experiment their order follows the
+ * order of its keys, which a cluster changes.
+ */
 function checksumOf(additions: readonly Addition[]): string | undefined {
   const values = additions.map((addition) => {
     const { verb, path } = addition;
@@ -40,30 +44,42 @@ function checksumOf(additions: readonly Addition[]): string | undefined {
   return values.length > 0 ? hashOf(values.map(hashOf).sort()) : undefined;
 }
 
-/** Its additions, with their references. Undefined if they are not as `lock` wrote them. */
-export function intactAdditions(entry: Locked): Addition[] | undefined {
-  const additions = additionsIn(entry.additions ?? '');
-  return additions && checksumOf(additions) === entry.checksum ? additions : undefined;
+/** Experiments of the same shape have the same lines, which are parsed and hashed only once. */
+const readAdditions = memoize((lines) => {
+  const additions = parseAdditions(lines);
+  return { additions, checksum: additions && checksumOf(additions) };
+});
+
+/** An entry's additions, with their references unresolved. Undefined if they have been edited. */
+export function intactAdditions(entry: LockEntry): readonly Addition[] | undefined {
+  const { additions, checksum } = readAdditions(entry.additions ?? '');
+  return checksum === entry.checksum ? additions : undefined;
 }
 
-/** Adds its scripts to `scripts`. A marked Experiment needs its source to be among `sources`. */
-export function lockedOf(
+/**
+ * Builds an Experiment's entry, and adds its scripts to `scripts`. A marked Experiment, which was
+ * hydrated under `undoRecord: false`, cannot be undone, so its source must be among `sources`.
+ */
+export function buildLockEntry(
   experiment: Remembered,
   sources: readonly JsonMap[],
   scripts: Scripts,
-): Locked {
+): LockEntry {
   const { name, namespace, stored } = experiment;
   const origin = originOf(experiment);
   const refuse = (problem: string) => fail('cannot-lock', experiment.place(), { problem });
   const source =
     origin.source ??
     sources.find((candidate) => isMadeFrom(experiment, candidate)) ??
-    refuse('it has a mark in place of a record, and its source was not given');
-  if (origin.mismatches.some(holdsVariables))
+    refuse('it was hydrated with `undoRecord: false`, and its source was not given');
+  // Someone may have put a secret into such a variable, and the lock would store it as an addition.
+  if (origin.mismatches.some(isEditedContainerWithVariables))
     refuse('a container that we generated has been edited, and has variables');
 
-  const ours = origin.isMarked ? additionsBetween(source, experiment) : origin.additions;
-  const additions = withReferences(ours, source, scripts);
+  const plainAdditions = origin.isMarked
+    ? findAdditionsByComparing(source, experiment)
+    : origin.additions;
+  const additions = withReferences(plainAdditions, source, scripts);
   const trusted = origin.isMarked ? source : trustedSource(experiment);
   const sourceName = stringAt(source, ...NAME_PATH);
   return {
@@ -75,19 +91,20 @@ export function lockedOf(
     created: createdAt(stored),
     pod: origin.pod,
     marked: origin.isMarked ? true : undefined,
-    additions: linesOf(additions) || undefined,
+    additions: formatAdditions(additions) || undefined,
     checksum: checksumOf(additions),
     place: () => experiment.place(),
   };
 }
 
-/** Katib itself respells a Custom collector, which is then no sign of an edit. */
-function holdsVariables({ path, dropped }: Mismatch): boolean {
+function isEditedContainerWithVariables({ path, dropped }: Mismatch): boolean {
+  // Katib itself reformats a Custom collector, so a mismatch there does not show an edit.
+  if (path.at(-1) === 'customCollector') return false;
   const variables = dropped.flatMap((container) => listAt(container, 'env'));
-  return path.at(-1) !== 'customCollector' && variables.some((one) => at(one, 'value'));
+  return variables.some((variable) => at(variable, 'value'));
 }
 
-function additionsBetween(source: JsonMap, experiment: Remembered): Addition[] {
+function findAdditionsByComparing(source: JsonMap, experiment: Remembered): Addition[] {
   const steps: Step[] = [];
   const editor = new Editor(source);
   editor.onStep = (step) => steps.push(step);
@@ -95,38 +112,39 @@ function additionsBetween(source: JsonMap, experiment: Remembered): Addition[] {
   return additionsMadeBy(steps);
 }
 
+/** Reads a lock into the entries of a memory. */
 export function entriesOfLock(object: StoredResource): Entry[] {
-  const { entries, wholes, scripts } = readLock(object);
+  const { entries, wholeExperiments, scripts } = readLock(object);
   return [
-    ...wholes.map((whole): Entry => ({ ...entryOf(whole), evidence: 'lock' })),
+    ...wholeExperiments.map((whole): Entry => ({ ...entryOf(whole), evidence: 'lock' })),
     ...entries.map((entry): Entry => ({
       name: entry.name,
       namespace: entry.namespace,
       evidence: 'lock',
       created: entry.created,
       whole: undefined,
-      isMadeFrom: (source) => hasSource(entry, source),
-      delivered: (source) => rebuilt(entry, source, scripts),
+      isMadeFrom: (source) => isEntryFor(entry, source),
+      delivered: (source) => rebuildExperiment(entry, source, scripts),
       place: () => entry.place(),
     })),
   ];
 }
 
-function hasSource(entry: Locked, source: JsonMap): boolean {
+function isEntryFor(entry: LockEntry, source: JsonMap): boolean {
   if ((entry.sourceName ?? entry.name) !== stringAt(source, ...NAME_PATH)) return false;
   return entry.source === sourceHash(source) || entry.withDefaults === hashWithDefaults(source);
 }
 
-function rebuilt(entry: Locked, source: JsonMap, scripts: Scripts): Remembered {
+function rebuildExperiment(entry: LockEntry, source: JsonMap, scripts: Scripts): Remembered {
   const refuse = (problem: string) =>
     fail('invalid-lock', entry.place(), {
       problem: `the entry for ${qualifiedName(entry)} ${problem}`,
     });
-  const written = intactAdditions(entry) ?? refuse('has been edited');
-  const additions = withoutReferences(written, source, scripts, refuse);
+  const unresolved = intactAdditions(entry) ?? refuse('has been edited');
+  const additions = resolveReferences(unresolved, source, scripts, refuse);
   const editor = new Editor(source);
-  if (caught(ShapeError, () => applyAdditions(editor, additions)))
-    refuse('does not fit its source');
+  const misfit = caught(ShapeError, () => applyAdditions(editor, additions));
+  if (misfit) refuse('does not fit its source');
   editor.set(NAME_PATH, entry.name);
   return {
     name: entry.name,

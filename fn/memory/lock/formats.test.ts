@@ -15,7 +15,7 @@ const test = suite('locks that releases wrote');
 const files = filesIn(join(ROOT, 'testdata', 'formats', 'v3', 'locks'));
 const source = files['source.yaml'];
 const delivered = sweepsIn(files['delivered.yaml'], { all: true });
-/** A config that never wrote them, and never would. */
+/** A config under which a new hydration would give other specs. */
 const set = { 'istio.mode': 'disabled', 'collector.registry': 'mirror.example' };
 
 for (let version = 1; version <= LOCK_VERSION; version++) {
@@ -31,7 +31,7 @@ for (let version = 1; version <= LOCK_VERSION; version++) {
     );
   });
 
-  test(`version ${version} is rewritten as today's, alone or by the next render`, () => {
+  test(`version ${version} is rewritten in the current version, alone or by the next render`, () => {
     const { output } = render(source, { context: lock, set });
     for (const input of [lock, output]) {
       const rewritten = locking(input, { replaced: lock, context: source });
@@ -41,7 +41,7 @@ for (let version = 1; version <= LOCK_VERSION; version++) {
   });
 }
 
-test('the marked entry of version 1 is not dropped for want of its source', () => {
+test('the marked entry of version 1 is not dropped when its source is missing', () => {
   const [{ code, line }] = locking(files['lock-v1.yaml']).findings;
   assert.is(code, 'cannot-lock');
   assert.match(files['lock-v1.yaml'].split('\n')[line - 1], '"name":"marked"');

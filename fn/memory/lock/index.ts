@@ -1,6 +1,7 @@
 /**
- * The text of a KatibHydrateLock: the memory for routes that start from source. docs/lock.md
- * describes it. People store it, so every version ever released must stay readable.
+ * Reads and writes the text of a lock, an object of the kind KatibHydrateLock. It is the memory for
+ * pipelines that start from source each time, and docs/lock.md describes its format. People commit
+ * their locks, so every version ever released must stay readable.
  */
 import { API_VERSION } from '../../config/schema';
 import { fail, type Locator } from '../../findings/finding';
@@ -21,49 +22,59 @@ import { blockScalar } from '../../text/scalars';
 import { hashOf } from '../../undo/hash';
 import type { Remembered } from '../origin';
 import { scriptId, type Scripts } from './references';
-import { qualifiedName } from './rivals';
+import { qualifiedName } from './conflicts';
 
 export const LOCK_KIND = 'KatibHydrateLock';
 export const LOCK_VERSION = 2;
 
 /** One Experiment in a lock. */
-export interface Locked extends Locator {
+export interface LockEntry extends Locator {
   name: string;
   namespace: string | undefined;
-  /** The name of its source, if hydration added a hash to that. */
+  /** The source's name, if hydration added a hash to it. */
   sourceName: string | undefined;
-  /** The hash of its source as it was written. */
+  /** The hash of the source as it was written. */
   source: string | undefined;
-  /** The hash of its source with Katib's defaults, which is all that a cluster can show. */
+  /** The hash of the source with Katib's defaults filled in. A cluster shows a source only in that form. */
   withDefaults: string | undefined;
-  /** It tells apart those that one source has made under several names. */
+  /** The `creationTimestamp`, which orders the entries when one source is live under several names. */
   created: string | undefined;
-  /** As in its record. */
+  /** The design of the pod, if a release before 0.3 wrote the pod. */
   pod: 1 | 2 | undefined;
-  /** It had a mark, and its additions cannot be undone. */
+  /** The Experiment was hydrated under `undoRecord: false`, so it cannot be undone. */
   marked: true | undefined;
-  /** A line for each, as `linesOf` writes them. */
+  /** One line for each addition, as `formatAdditions` writes them. */
   additions: string | undefined;
-  /** The hash of the additions, which shows an edit of them. */
+  /** The hash of the additions, by which an edit of them is detected. */
   checksum: string | undefined;
 }
 
 export interface Lock {
-  entries: Locked[];
+  entries: LockEntry[];
   scripts: Scripts;
 }
 
-/** Version 1 held each Experiment whole, as a line of JSON. A merge can leave both sorts in one file. */
+/** A lock as it was read. A git merge can leave entries of both versions in one file. */
 export interface StoredLock extends Lock {
-  wholes: Remembered[];
+  /** The entries of version 1, each of which is a whole Experiment as a line of JSON. */
+  wholeExperiments: Remembered[];
 }
 
+/** An entry's fields, in the order in which they are written. */
 const FIELDS = [
-  ...['name', 'namespace', 'sourceName', 'source', 'withDefaults', 'created'],
-  ...['pod', 'marked', 'additions', 'checksum'],
-] as (keyof Omit<Locked, 'place'>)[];
+  'name',
+  'namespace',
+  'sourceName',
+  'source',
+  'withDefaults',
+  'created',
+  'pod',
+  'marked',
+  'additions',
+  'checksum',
+] as const;
 
-const HEAD = `# Written by \`katib-hydrate lock\`: what hydration added to each Experiment that may be live.
+const HEADER = `# Written by \`katib-hydrate lock\`: what hydration added to each Experiment that may be live.
 # Do not edit it. After a git conflict, run: katib-hydrate lock FILE -o FILE
 # The numbered lines keep the entries of two branches apart, so that git can merge them.
 apiVersion: ${API_VERSION}
@@ -74,36 +85,45 @@ metadata:
     config.kubernetes.io/local-config: "true"
 `;
 
-/** Git merges two insertions only if a line that neither branch changed stands between them. */
+/**
+ * Git merges two insertions only if a line that neither branch changed stands between them. So each
+ * list in a lock has this many numbered comment lines, and its items are spread among them.
+ */
 const SLOTS = 32;
 
 export function isLock({ kind }: StoredResource): boolean {
   return kind === LOCK_KIND;
 }
 
-/** The same entries give the same text, in any order. */
+/** The text of a lock. It does not depend on the order of the entries. */
 export function lockText({ entries, scripts }: Lock): string {
-  const experiments = entries.map((entry) => ({ key: qualifiedName(entry), text: textOf(entry) }));
-  const shared = Array.from(scripts, ([key, script]) => ({ key, text: fieldLines(key, script) }));
+  const experiments = entries.map((entry) => ({
+    key: qualifiedName(entry),
+    text: formatEntry(entry),
+  }));
+  const scriptItems = Array.from(scripts, ([key, script]) => ({
+    key,
+    text: formatField(key, script),
+  }));
   return [
-    HEAD,
-    `experiments:\n${inSlots(experiments)}`,
-    `scripts:\n${inSlots(shared)}`,
+    HEADER,
+    `experiments:\n${formatInSlots(experiments)}`,
+    `scripts:\n${formatInSlots(scriptItems)}`,
     `version: ${LOCK_VERSION}\n`,
   ].join('');
 }
 
-function textOf(entry: Locked): string {
-  const fields = FIELDS.map((field) => fieldLines(field, entry[field]));
+function formatEntry(entry: LockEntry): string {
+  const fields = FIELDS.map((field) => formatField(field, entry[field]));
   return `- ${shift(fields.join(''), 2).trimStart()}`;
 }
 
-function fieldLines(key: string, value: Json | undefined): string {
+function formatField(key: string, value: Json | undefined): string {
   return value === undefined ? '' : `${key}: ${blockScalar(value)}\n`;
 }
 
-/** By the hash of their keys, since names in order would put most new entries at the end. */
-function inSlots(items: readonly { key: string; text: string }[]): string {
+/** An item's slot follows from the hash of its key. In order of name, most new entries would go at the end. */
+function formatInSlots(items: readonly { key: string; text: string }[]): string {
   const sorted = items
     .map(({ key, text }) => ({ text, hash: parseInt(hashOf(key), 36) }))
     .sort((left, right) => left.hash - right.hash || (left.text < right.text ? -1 : 1));
@@ -126,32 +146,37 @@ export function readLock(object: StoredResource): StoredLock {
   const items = at(object.stored, 'experiments');
   if (!isAbsent(items) && !Array.isArray(items)) return refuse('this is not a list', 'experiments');
 
-  const lock: StoredLock = { entries: [], wholes: [], scripts: intactScripts(object) };
+  const lock: StoredLock = {
+    entries: [],
+    wholeExperiments: [],
+    scripts: readIntactScripts(object),
+  };
   for (const [index, item] of (items ?? []).entries()) {
     const place = () => object.place(['experiments', index]);
-    const found = typeof item === 'string' ? readWhole(item, place) : readLocked(item, place);
-    if (!found) return refuse('this is not an entry as `lock` writes it', 'experiments', index);
-    if ('stored' in found) lock.wholes.push(found);
-    else lock.entries.push(found);
+    const entry =
+      typeof item === 'string' ? readWholeExperiment(item, place) : readEntry(item, place);
+    if (!entry) return refuse('this is not an entry as `lock` writes it', 'experiments', index);
+    if ('stored' in entry) lock.wholeExperiments.push(entry);
+    else lock.entries.push(entry);
   }
   return lock;
 }
 
-/** An edited script counts as missing, which is an error once an Experiment needs it. */
-function intactScripts({ stored }: StoredResource): Scripts {
-  const scripts = Object.entries(mapAt(stored, 'scripts'));
-  return new Map(
-    scripts.flatMap(([id, script]) =>
-      typeof script === 'string' && scriptId(script) === id ? [[id, script]] : [],
-    ),
-  );
+/** Leaves out any script that was edited. A missing script is an error only once an Experiment needs it. */
+function readIntactScripts({ stored }: StoredResource): Scripts {
+  const scripts: Scripts = new Map();
+  for (const [id, script] of Object.entries(mapAt(stored, 'scripts'))) {
+    if (typeof script === 'string' && scriptId(script) === id) scripts.set(id, script);
+  }
+  return scripts;
 }
 
-function readLocked(item: Json, place: Locator['place']): Locked | undefined {
+function readEntry(item: Json, place: Locator['place']): LockEntry | undefined {
   const name = stringAt(item, 'name');
   const source = stringAt(item, 'source');
   const withDefaults = stringAt(item, 'withDefaults');
-  if (name === undefined || (source ?? withDefaults) === undefined) return undefined;
+  const hasHash = source !== undefined || withDefaults !== undefined;
+  if (name === undefined || !hasHash) return undefined;
   const pod = at(item, 'pod');
   return {
     name,
@@ -168,7 +193,7 @@ function readLocked(item: Json, place: Locator['place']): Locked | undefined {
   };
 }
 
-function readWhole(line: string, place: Locator['place']): Remembered | undefined {
+function readWholeExperiment(line: string, place: Locator['place']): Remembered | undefined {
   const stored = mapAt(parseJson(line));
   const name = stringAt(stored, 'metadata', 'name');
   if (name === undefined || !stored.spec) return undefined;

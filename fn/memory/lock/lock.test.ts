@@ -34,7 +34,7 @@ const checked = (text, lock, settings = []) =>
 const relocked = (source, lock, set = {}) =>
   lockOf(render(source, { context: lock, set }).output, { replaced: lock });
 
-test('it serves in the input, the context, --keep and a ResourceList, and is never printed', () => {
+test('a lock works in the input, the context, --keep and a ResourceList, and is never printed', () => {
   const lock = lockOf(LIVE);
   assert.fixture(render(`${lock}---\n${SOURCE}`, { set: WRAP }).output.replace(/^---\n/, ''), LIVE);
   assert.fixture(render(SOURCE, { set: WRAP, context: lock }).output, LIVE);
@@ -46,7 +46,7 @@ test('it serves in the input, the context, --keep and a ResourceList, and is nev
   assert.equal(readAll(output)[0].items, [...objectsIn(lock), ...objectsIn(LIVE)]);
 });
 
-test('whatever the Experiment and the two configs, it gives the spec back, which reverts', () => {
+test('for any Experiment and any change of config, a lock gives the spec back, and that reverts', () => {
   holds(40, [manifests, config, config, fc.boolean()], (objects, first, second, undoRecord) => {
     assumeServed(objects, first, second);
     const source = toYaml(...objects);
@@ -59,7 +59,7 @@ test('whatever the Experiment and the two configs, it gives the spec back, which
   });
 });
 
-test('it holds any text, and depends on neither the order nor the counts', () => {
+test('a lock holds any text, and depends on neither the order of the input nor the trial counts', () => {
   const source = { fileSystemPath: { kind: 'File', path: "/it's \u0085 \u2028 é 😀 #/m" } };
   const odd = named('odd', {
     spec: { metricsCollectorSpec: { collector: { kind: 'File' }, source } },
@@ -71,7 +71,7 @@ test('it holds any text, and depends on neither the order nor the counts', () =>
   assert.fixture(kept.output, live);
 });
 
-test('a plain Job takes under 2 KB of it, and its scripts are there once', () => {
+test('a plain Job takes under 2 KB of a lock, and its scripts are stored once', () => {
   const lockFor = (count) => {
     const objective = (index) => ({ type: 'minimize', objectiveMetricName: `loss-${index}` });
     const sweeps = Array.from({ length: count }, (_, index) =>
@@ -98,7 +98,7 @@ test('an edited source renders, and check says that the lock is out of date unti
   assert.match(rehydrated[0].message, 'another spec');
 });
 
-test('as --against, it fails an edit and a new hydration', () => {
+test('given as --against, a lock fails an edit and a new hydration', () => {
   const against = lockOf(LIVE);
   const codes = (text, set = {}) =>
     problems(render(text, { against, set })).map(({ code }) => code);
@@ -116,7 +116,7 @@ test('a search and replace over the repository changes the source, and so a hash
   );
 });
 
-test('one that reaches our additions or scripts is an error, which the cluster mends', () => {
+test('a search and replace in the additions or scripts is an error, which a lock from the cluster fixes', () => {
   for (const [from, to] of [
     [':v0.19.0', ':v0.20.0'],
     ['katib-hydrate wrapper', 'our wrapper'],
@@ -163,7 +163,7 @@ test("the cluster's copy, with its defaults and its order of keys, changes no li
   }
 });
 
-test('it drops nothing that one namespace or one object cannot speak for', () => {
+test('a listing of one namespace, or a single object, drops no entry from elsewhere', () => {
   const elsewhere = render(toYaml(experiment({ metadata: { namespace: 'other' } }))).output;
   const replaced = lockOf(`${LIVE}---\n${elsewhere}`);
   assert.fixture(lockOf(fromCluster(LIVE), { replaced }), replaced);
@@ -172,7 +172,7 @@ test('it drops nothing that one namespace or one object cannot speak for', () =>
   assert.fixture(lockOf(toYaml(single), { replaced: both }), both);
 });
 
-test('of two specs for one source it takes the one that the render gives, or stops and names both', () => {
+test('of two specs for one source, lock takes the one that the render gives, or stops and names both', () => {
   const wrapped = render(SOURCE, { set: WRAP }).output;
   const both = `${lockOf(LIVE)}---\n${lockOf(wrapped)}`;
   for (const [{ code, message, line }] of [
@@ -188,7 +188,7 @@ test('of two specs for one source it takes the one that the render gives, or sto
   assert.match(findings[0].message, 'is replaced');
 });
 
-test('a script outlives its last entry, for another branch that adds one with it', () => {
+test('a script outlives its last entry, since another branch may add an entry that uses it', () => {
   const base = lockOf(LIVE);
   const rehydrated = readAll(relocked(SOURCE, base, { ...WRAP, rehydrate: 'tune' }))[0];
   const other = toYaml(named('other'));
@@ -199,7 +199,7 @@ test('a script outlives its last entry, for another branch that adds one with it
   );
 });
 
-test('one that was never hydrated has only its hash, and stays as it is', () => {
+test('an Experiment that was never hydrated has only its hash, and stays as it is', () => {
   const defaulted = experiment({ spec: { resumePolicy: 'Never', parallelTrialCount: 3 } });
   const context = lockOf(fromCluster(toYaml(defaulted)));
   assert.equal(entriesOf(context).map(Object.keys), [['name', 'namespace', 'withDefaults']]);
@@ -211,7 +211,7 @@ test('plain source is refused, also beside a hydrated Experiment', () => {
     assert.match(locking(text).findings[0].message, 'neither hydrated nor from a cluster');
 });
 
-test('under a mark it needs the very source, and so it does where our container has been given variables', () => {
+test('lock needs the exact source under undoRecord: false, and where a generated container has been given variables', () => {
   const marked = render(SOURCE, { set: { undoRecord: false } }).output;
   for (const context of ['', EDITED])
     assert.is(locking(marked, { context }).findings[0].code, 'cannot-lock');
@@ -222,7 +222,7 @@ test('under a mark it needs the very source, and so it does where our container 
   assert.is(locking(fromCluster(toYaml(injected))).findings[0].code, 'cannot-lock');
 });
 
-test('of two live ones from one source, the newer is kept', () => {
+test('of two live Experiments from one source, the newer is kept', () => {
   const [older, newer] = ['01', '02'].map((month) => {
     const hashed = render(SOURCE, { context: EMPTY_LOCK, set: HASHED }).output;
     const { name } = objectsIn(hashed)[0].metadata;

@@ -1,7 +1,11 @@
 /**
- * What an entry's additions refer to, and do not hold. `{"$script": ID}` stands for a script that
- * the lock has once. `{"$source": PATH}` stands for a value of the user's that hydration copied.
- * Where it also edited that, `pieces` lists our own text and the stretches of theirs, as `[FROM, TO]`.
+ * In a lock, some strings in the additions are replaced by references. That keeps the lock small,
+ * and keeps the user's values, which may be secret, out of it.
+ *
+ * - `{"$script": ID}` stands for a script, which the lock stores once for all entries.
+ * - `{"$source": PATH}` stands for a value that hydration copied from that path in the source.
+ * - `{"$source": PATH, "pieces": [...]}` stands for a value that hydration copied and edited. Each
+ *   piece is either text that hydration wrote, or `[FROM, TO]`, a slice of the source's value.
  */
 import { diffWordsWithSpace } from 'diff';
 import {
@@ -18,89 +22,112 @@ import {
 } from '../../text/json';
 import { hashOf } from '../../undo/hash';
 import type { Addition } from '../additions';
-import { pathIn, pathText } from './lines';
+import { formatPath, parsePath } from './lines';
 
+/** A lock's scripts, by ID. */
 export type Scripts = Map<string, string>;
 
-/** A value of the user's, and its place in the source. */
-interface Owned {
+/** A string in the source that must not appear in a lock. */
+interface PrivateValue {
   path: Path;
   text: string;
 }
 
-/** We write these whatever the user has written, so they give nothing away. */
+/** Hydration writes these words whatever the user has written, so they reveal nothing. */
 const COMMON_WORDS = ['', 'sh', '-c', 'true', 'false'];
 
 export function scriptId(script: string): string {
   return `script-${hashOf(script)}`;
 }
 
-/** Puts references in place of the user's values and of scripts, which it adds to `scripts`. */
+/** Replaces the user's values and the scripts by references, and adds the scripts to `scripts`. */
 export function withReferences(
   additions: readonly Addition[],
   source: JsonMap,
   scripts: Scripts,
 ): Addition[] {
-  const owned = usersValues(source);
-  const referenceTo = (text: string, path: Path): Json => {
-    const copied = owned.find((own) => own.text === text);
-    if (copied) return { $source: pathText(copied.path) };
-    const edited = editedAnnotation(text, path, owned);
-    if (edited) return edited;
-    const id = scriptId(text);
-    const isIdFree = (scripts.get(id) ?? text) === text;
-    if (!text.includes('\n') || !isIdFree) return text;
-    scripts.set(id, text);
-    return { $script: id };
-  };
-  return replacing(additions, (value, path) =>
-    typeof value === 'string' ? referenceTo(value, path) : undefined,
-  );
+  const privateValues = findPrivateValues(source);
+  return replaceValues(additions, (value, path) => {
+    if (typeof value !== 'string') return undefined;
+    const original = privateValues.find(({ text }) => text === value);
+    if (original) return { $source: formatPath(original.path) };
+    return (
+      referToEditedAnnotation(value, path, privateValues) ?? referToScript(value, scripts) ?? value
+    );
+  });
 }
 
-/** `refuse` is given the end of a sentence about a reference that leads nowhere. */
-export function withoutReferences(
+/** Any text of several lines counts as a script, unless another script already has the same ID. */
+function referToScript(text: string, scripts: Scripts): Json | undefined {
+  if (!text.includes('\n')) return undefined;
+  const id = scriptId(text);
+  if (scripts.has(id) && scripts.get(id) !== text) return undefined;
+  scripts.set(id, text);
+  return { $script: id };
+}
+
+/**
+ * Hydration edits some of the user's annotations: it adds items to a comma list, and a key to the
+ * proxy's config. Of the source's annotations with the same key, this refers to the one that leaves
+ * the least text to write out. It returns undefined if none of them shares any text.
+ */
+function referToEditedAnnotation(
+  text: string,
+  path: Path,
+  privateValues: readonly PrivateValue[],
+): Json | undefined {
+  const references = privateValues
+    .filter((original) => isAnnotation(original.path) && original.path.at(-1) === path.at(-1))
+    .map((original) => ({
+      $source: formatPath(original.path),
+      pieces: splitIntoPieces(text, original.text),
+    }));
+  const literalLength = ({ pieces }: { pieces: Json[] }) => pieces.map(asText).join('').length;
+  const [best] = references.sort((left, right) => literalLength(left) - literalLength(right));
+  return best && literalLength(best) < text.length ? best : undefined;
+}
+
+function splitIntoPieces(edited: string, original: string): Json[] {
+  const pieces: Json[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffWordsWithSpace(original, edited)) {
+    if (added) {
+      pieces.push(value);
+      continue;
+    }
+    if (!removed) pieces.push([offset, offset + value.length]);
+    offset += value.length;
+  }
+  return pieces;
+}
+
+/**
+ * Replaces each reference by the text that it stands for. If that text is missing, `refuse` is
+ * called with the end of a sentence whose subject is the entry.
+ */
+export function resolveReferences(
   additions: readonly Addition[],
   source: JsonMap,
   scripts: Scripts,
   refuse: (problem: string) => never,
 ): Addition[] {
-  return replacing(additions, (value) => {
+  return replaceValues(additions, (value) => {
     const id = stringAt(value, '$script');
-    if (id !== undefined)
+    if (id !== undefined) {
       return scripts.get(id) ?? refuse(`needs ${id}, which is missing or has been edited`);
+    }
     const path = stringAt(value, '$source');
     if (path === undefined) return undefined;
-    const own =
-      stringAt(source, ...pathIn(path)) ?? refuse(`needs ${path}, which its source lacks`);
+    const original = stringAt(source, ...parsePath(path));
+    if (original === undefined) return refuse(`needs ${path}, which its source lacks`);
     const pieces = at(value, 'pieces');
-    return Array.isArray(pieces) ? pieces.map((piece) => textOf(piece, own)).join('') : own;
+    if (!Array.isArray(pieces)) return original;
+    return pieces.map((piece) => textOfPiece(piece, original)).join('');
   });
 }
 
-/** We add items to a comma list of the user's, and a key to their proxy's config. */
-function editedAnnotation(text: string, path: Path, owned: readonly Owned[]): Json | undefined {
-  const versions = owned
-    .filter((own) => isAnnotation(own.path) && own.path.at(-1) === path.at(-1))
-    .map((own) => ({ $source: pathText(own.path), pieces: piecesOf(text, own.text) }));
-  const spelledOut = ({ pieces }: { pieces: Json[] }) => pieces.map(asText).join('').length;
-  const [closest] = versions.sort((left, right) => spelledOut(left) - spelledOut(right));
-  return closest && spelledOut(closest) < text.length ? closest : undefined;
-}
-
-function piecesOf(text: string, own: string): Json[] {
-  const pieces: Json[] = [];
-  let position = 0;
-  for (const { value, added, removed } of diffWordsWithSpace(own, text)) {
-    const end = added ? position : position + value.length;
-    if (!removed) pieces.push(added ? value : [position, end]);
-    position = end;
-  }
-  return pieces;
-}
-
-function textOf(piece: Json, own: string): string {
-  return typeof piece === 'string' ? piece : own.slice(numberAt(piece, 0), numberAt(piece, 1));
+function textOfPiece(piece: Json, original: string): string {
+  return typeof piece === 'string' ? piece : original.slice(numberAt(piece, 0), numberAt(piece, 1));
 }
 
 export function scriptIdsIn(additions: readonly Addition[]): string[] {
@@ -108,17 +135,20 @@ export function scriptIdsIn(additions: readonly Addition[]): string[] {
   return [...nodesIn(values)].flatMap(([, value]) => stringAt(value, '$script') ?? []);
 }
 
-/** The images, arguments, variables and annotations in a spec, in an order that no tool changes. */
-function usersValues(source: JsonMap): Owned[] {
-  const found = [...nodesIn(source.spec ?? null, ['spec'])].flatMap(([path, text]) =>
-    typeof text === 'string' && isPrivate(path) && !COMMON_WORDS.includes(text)
-      ? [{ path, text }]
-      : [],
-  );
-  return found.sort((left, right) => (showPath(left.path) < showPath(right.path) ? -1 : 1));
+/**
+ * The images, arguments, variables and annotations in a source's spec. They are sorted by path, so
+ * that a tool which reorders keys does not change which of two equal values is referred to.
+ */
+function findPrivateValues(source: JsonMap): PrivateValue[] {
+  const values: PrivateValue[] = [];
+  for (const [path, text] of nodesIn(source.spec ?? null, ['spec'])) {
+    if (typeof text !== 'string' || COMMON_WORDS.includes(text)) continue;
+    if (isPrivatePath(path)) values.push({ path, text });
+  }
+  return values.sort((left, right) => (showPath(left.path) < showPath(right.path) ? -1 : 1));
 }
 
-function isPrivate(path: Path): boolean {
+function isPrivatePath(path: Path): boolean {
   const key = path.at(-1);
   const parent = path.at(-2);
   const isArgument = key === 'script' || parent === 'command' || parent === 'args';
@@ -130,25 +160,27 @@ function isAnnotation(path: Path): boolean {
   return path.at(-2) === 'annotations';
 }
 
-/** Gives what is to stand in a value's place, or undefined to go on with its parts. */
-type Replace = (value: Json, path: Path) => Json | undefined;
+/** Returns the replacement for a value, or undefined to have the value's children tried instead. */
+type Replacer = (value: Json, path: Path) => Json | undefined;
 
-function replacing(additions: readonly Addition[], replace: Replace): Addition[] {
+/** A copy of the additions in which every value, at any depth, has been offered to the replacer. */
+function replaceValues(additions: readonly Addition[], replacer: Replacer): Addition[] {
   return additions.map((addition) => {
-    const inValue = (value: Json) => replaced(value, addition.path, replace);
-    if (addition.verb === 'set') return { ...addition, value: inValue(addition.value) };
-    if (addition.verb === 'insert') return { ...addition, value: addition.value.map(inValue) };
+    const replace = (value: Json) => replaceDeep(value, addition.path, replacer);
+    if (addition.verb === 'set') return { ...addition, value: replace(addition.value) };
+    if (addition.verb === 'insert') return { ...addition, value: addition.value.map(replace) };
     return addition;
   });
 }
 
-function replaced(value: Json, path: Path, replace: Replace): Json {
-  const replacement = replace(value, path);
+function replaceDeep(value: Json, path: Path, replacer: Replacer): Json {
+  const replacement = replacer(value, path);
   if (replacement !== undefined) return replacement;
-  if (Array.isArray(value))
-    return value.map((item, index) => replaced(item, [...path, index], replace));
+  if (Array.isArray(value)) {
+    return value.map((item, index) => replaceDeep(item, [...path, index], replacer));
+  }
   if (!isMap(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, replaced(item, [...path, key], replace)]),
+    Object.entries(value).map(([key, item]) => [key, replaceDeep(item, [...path, key], replacer)]),
   );
 }

@@ -1,4 +1,7 @@
-/** What the `lock` command makes of some Experiments and of earlier locks. It never loses or guesses. */
+/**
+ * Computes the lock that the `lock` command writes, from the Experiments in its input and from earlier
+ * locks. An entry that may be live is never dropped, and a conflict is an error and not a guess.
+ */
 import { fail, finding, type Finding } from '../../findings/finding';
 import { isActive } from '../../inventory/inventory';
 import type { Manifest } from '../../krm/manifest';
@@ -8,17 +11,17 @@ import { hasRecord, recordOf } from '../../undo/record';
 import { isExperiment } from '../given';
 import { stemOf, withoutSuffix } from '../names';
 import { isFromCluster, originOf, type Remembered } from '../origin';
-import { intactAdditions, lockedOf } from './entries';
-import { isLock, type Lock, type Locked, readLock } from '.';
+import { failOnConflict, qualifiedName } from './conflicts';
+import { buildLockEntry, intactAdditions } from './entries';
+import { isLock, type Lock, type LockEntry, readLock } from '.';
 import { scriptIdsIn, type Scripts } from './references';
-import { qualifiedName, refuseRivals } from './rivals';
 
 export interface LockInput {
   /** A render or the output of `kubectl get`, and any earlier locks. */
   manifests: readonly Manifest[];
-  /** The lock that is to be replaced. */
+  /** The lock in the file that is about to be overwritten. */
   replaced: readonly StoredResource[];
-  /** Finds the sources of the Experiments that have only a mark. It is called only if there are any. */
+  /** Reads the sources of Experiments hydrated under `undoRecord: false`. It is called only if there are any. */
   readSources: () => readonly StoredResource[];
 }
 
@@ -26,144 +29,189 @@ export function updatedLock(input: LockInput): { lock: Lock; findings: Finding[]
   const objects = input.manifests.flatMap(({ resources }) => resources);
   const locks = [...objects.filter(isLock), ...input.replaced].map(readLock);
   const scripts: Scripts = new Map(locks.flatMap((lock) => [...lock.scripts]));
-  const experiments = objects.filter((one) => isExperiment(one) && one.name !== '');
-  if (!isOlderRender(objects)) experiments.forEach(refuseSource);
-  const lockOne = lockerWith(input.readSources, scripts);
+  const experiments = objects.filter((object) => isExperiment(object) && object.name !== '');
+  if (!isRenderOfOlderRelease(objects)) experiments.forEach(requireHydratedOrLive);
 
-  const given = experiments.map(lockOne);
-  const earlier = locks.flatMap(({ entries, wholes }) => [...entries, ...wholes.map(lockOne)]);
-  const families = groupBy([...given, ...earlier], familyOf);
-  const isGiven = new Set(given);
-  const isListed = listedNamespaces(input.manifests);
-  const outcomes = Array.from(families.values(), (family) =>
-    mergeFamily(
-      family.filter((entry) => isGiven.has(entry)),
-      family.filter((entry) => !isGiven.has(entry)),
-      isListed?.(family[0].namespace) ?? false,
-    ),
-  );
-  const entries = outcomes.flatMap((outcome) => outcome.entries);
+  const buildEntry = entryBuilder(input.readSources, scripts);
+  const newEntries = new Set(experiments.map(buildEntry));
+  const oldEntries = locks.flatMap((lock) => [
+    ...lock.entries,
+    ...lock.wholeExperiments.map(buildEntry),
+  ]);
+  const listing = findClusterListing(input.manifests);
+
+  const entries: LockEntry[] = [];
+  const findings: Finding[] = [];
+  // Each edit of an Experiment adds another entry under its source's name.
+  for (const group of groupBy([...newEntries, ...oldEntries], qualifiedSourceName).values()) {
+    const merged = mergeEntries({
+      newEntries: group.filter((entry) => newEntries.has(entry)),
+      oldEntries: group.filter((entry) => !newEntries.has(entry)),
+      inputHasAllLive: listing !== undefined && coversNamespace(listing, group[0].namespace),
+    });
+    entries.push(...merged.entries);
+    findings.push(...merged.findings);
+  }
+  // Unused scripts are dropped only when the input is from a cluster. After a render they stay,
+  // because another git branch may be adding an Experiment that refers to one of them.
   return {
-    // After a render, another branch may be adding an Experiment with a script that this one no longer needs.
-    lock: { entries, scripts: isListed ? usedScripts(entries, scripts) : scripts },
-    findings: outcomes.flatMap((outcome) => outcome.findings),
+    lock: { entries, scripts: listing ? usedScripts(entries, scripts) : scripts },
+    findings,
   };
 }
 
-function lockerWith(readSources: LockInput['readSources'], scripts: Scripts) {
-  let sources: Map<string, StoredResource[]> | undefined;
-  const sourcesOf = ({ name }: Remembered) => {
-    sources ??= groupBy(readSources().filter(isExperiment), (source) => stemOf(source.name));
-    return [stemOf(name), withoutSuffix(name)].flatMap((stem) => sources?.get(stem) ?? []);
+/** Returns a function that builds an entry. It reads the sources once, when an Experiment first needs them. */
+function entryBuilder(readSources: LockInput['readSources'], scripts: Scripts) {
+  let sourcesByStem: Map<string, StoredResource[]> | undefined;
+  const possibleSourcesOf = ({ name }: Remembered) => {
+    sourcesByStem ??= groupBy(readSources().filter(isExperiment), (source) => stemOf(source.name));
+    return [stemOf(name), withoutSuffix(name)].flatMap((stem) => sourcesByStem?.get(stem) ?? []);
   };
-  return (experiment: Remembered): Locked => {
-    const candidates = originOf(experiment).isMarked ? sourcesOf(experiment) : [];
-    const values = candidates.map(({ stored }) => stored);
-    return lockedOf(experiment, values, scripts);
+  return (experiment: Remembered): LockEntry => {
+    const candidates = originOf(experiment).isMarked ? possibleSourcesOf(experiment) : [];
+    const sources = candidates.map(({ stored }) => stored);
+    return buildLockEntry(experiment, sources, scripts);
   };
 }
 
-/** Tells of a namespace whether the input has all that is live in it. Undefined unless `kubectl get` listed them. */
-function listedNamespaces(manifests: readonly Manifest[]) {
+/** Input in which `kubectl get` has listed the live Experiments. */
+interface ClusterListing {
+  /** The namespaces of the Experiments in the listing. */
+  namespaces: ReadonlySet<string | undefined>;
+}
+
+/** Returns undefined for any other input, such as a render or a single live Experiment. */
+function findClusterListing(manifests: readonly Manifest[]): ClusterListing | undefined {
   const objects = manifests.flatMap(({ resources }) => resources);
-  const live = objects.filter((one) => isExperiment(one) && isFromCluster(one));
-  // Asked for one Experiment, kubectl prints no List. Where nothing is live, it prints an empty one.
+  const live = objects.filter((object) => isExperiment(object) && isFromCluster(object));
+  // Asked for one Experiment by name, kubectl prints no List. If nothing is live, it prints an empty List.
   const hasList = manifests.some(({ isList }) => isList);
-  const isListing = live.length > 0 ? hasList || live.length > 1 : hasList && objects.every(isLock);
-  if (!isListing) return undefined;
-  // A listing of one namespace may have been asked for with -n, and then says nothing of the others.
-  const shown = new Set(live.map(({ namespace }) => namespace));
-  return (namespace: string | undefined) =>
-    shown.size !== 1 || namespace === undefined || shown.has(namespace);
+  const listsLiveExperiments = live.length > 1 || (hasList && live.length === 1);
+  const listsNothing = hasList && objects.every(isLock);
+  if (!listsLiveExperiments && !listsNothing) return undefined;
+  return { namespaces: new Set(live.map(({ namespace }) => namespace)) };
 }
 
-/** Before record version 3, a render left no record on an Experiment that needed no change. */
-function isOlderRender(objects: readonly StoredResource[]): boolean {
+/** A listing that shows only one namespace may come from `kubectl get -n`, and so says nothing of the others. */
+function coversNamespace({ namespaces }: ClusterListing, namespace: string | undefined): boolean {
+  return namespaces.size !== 1 || namespace === undefined || namespaces.has(namespace);
+}
+
+/**
+ * Whether all undo records in the input are older than version 3. The releases that wrote those left
+ * no undo record on an Experiment that needed no change, so such an Experiment looks like source.
+ */
+function isRenderOfOlderRelease(objects: readonly StoredResource[]): boolean {
   const versions = objects.filter(hasRecord).map((object) => recordOf(object)?.version ?? 0);
   return versions.length > 0 && versions.every((version) => version < 3);
 }
 
-/** A lock of source would keep the Experiment from ever being hydrated. */
-function refuseSource(experiment: StoredResource): void {
+/** An entry made from unhydrated source would keep the Experiment from ever being hydrated. */
+function requireHydratedOrLive(experiment: StoredResource): void {
   if (hasRecord(experiment) || !isActive(experiment) || isFromCluster(experiment)) return;
   const problem = 'it is neither hydrated nor from a cluster';
   fail('empty-memory', experiment.place(), { problem });
 }
 
-/** The entries whose sources have one name: each edit of a sweep adds another. */
-function familyOf(entry: Locked): string {
+function qualifiedSourceName(entry: LockEntry): string {
   return qualifiedName({ ...entry, name: entry.sourceName ?? entry.name });
 }
 
-function mergeFamily(given: readonly Locked[], earlier: readonly Locked[], isListed: boolean) {
+/** The entries whose sources have the same namespace and name. */
+interface EntryGroup {
+  /** The entries for the Experiments in the input. */
+  newEntries: readonly LockEntry[];
+  /** The entries of the earlier locks. */
+  oldEntries: readonly LockEntry[];
+  /** The input lists every live Experiment in this namespace, so whatever it lacks is not live. */
+  inputHasAllLive: boolean;
+}
+
+/** What can happen to an old entry, in words that end the finding about it. */
+const OUTCOMES = {
+  replaced: 'is replaced, since it has another spec now',
+  dropped: 'is dropped, since it is not live',
+  superseded: 'is superseded. It stays, since it may be live',
+};
+
+function mergeEntries({ newEntries, oldEntries, inputHasAllLive }: EntryGroup) {
+  // Both sides of a git conflict may have the same old entry, which is reported only once.
   const findings = new Map<string, Finding>();
-  const tell = (entry: Locked, outcome: string) => {
-    const details = {
-      name: qualifiedName(entry),
-      source: entry.source ?? entry.withDefaults ?? '',
-    };
-    const found = finding('lock-entry-superseded', {}, { ...details, outcome });
-    // Both sides of a conflict may have the entry.
-    findings.set(found.message, found);
+  const report = (entry: LockEntry, outcome: keyof typeof OUTCOMES) => {
+    const name = qualifiedName(entry);
+    const source = entry.source ?? entry.withDefaults ?? '';
+    const details = { name, source, outcome: OUTCOMES[outcome] };
+    findings.set(`${name} ${source} ${outcome}`, finding('lock-entry-superseded', {}, details));
   };
 
-  const current = withoutRepeats(given);
-  const isNews = current.some((entry) => !earlier.some((old) => isSameEntry(old, entry)));
-  const staying: Locked[] = [];
-  for (const old of earlier) {
-    const successor = current.find((entry) => isSameEntry(entry, old));
-    if (successor) {
-      if (!saysTheSame(old, successor)) tell(old, 'is replaced, since it has another spec now');
-    } else if (isListed) {
-      tell(old, 'is dropped, since it is not live');
+  const current = withoutDuplicates(newEntries);
+  const addsEntry = current.some(
+    (entry) => !oldEntries.some((old) => haveSameNameAndSource(old, entry)),
+  );
+  const retained: LockEntry[] = [];
+  for (const old of oldEntries) {
+    const replacement = current.find((entry) => haveSameNameAndSource(entry, old));
+    if (replacement) {
+      if (!haveSameAdditions(old, replacement)) report(old, 'replaced');
+    } else if (inputHasAllLive) {
+      report(old, 'dropped');
     } else {
-      if (isNews) tell(old, 'is superseded. It stays, since it may be live');
-      staying.push(old);
+      if (addsEntry) report(old, 'superseded');
+      retained.push(old);
     }
   }
-  // A cluster orders keys in its own way, which is no reason for a diff.
-  const asWritten = (entry: Locked) => {
-    const old = earlier.find((other) => isSameEntry(other, entry) && saysTheSame(other, entry));
-    return old ? { ...old, created: entry.created ?? old.created } : entry;
-  };
-  const entries = [...current.map(asWritten), ...withoutRepeats(staying)];
+
+  const entries = [
+    ...current.map((entry) => preferOldText(entry, oldEntries)),
+    ...withoutDuplicates(retained),
+  ];
   return {
-    entries: entries.map((entry) => withoutIdleDate(entry, entries)),
+    entries: entries.map((entry) => withoutUnneededDate(entry, entries)),
     findings: [...findings.values()],
   };
 }
 
-function withoutRepeats(entries: readonly Locked[]): Locked[] {
-  const distinct: Locked[] = [];
+/** A cluster orders keys in its own way. An old entry that means the same is reused, so that the file shows no diff. */
+function preferOldText(entry: LockEntry, oldEntries: readonly LockEntry[]): LockEntry {
+  const old = oldEntries.find(
+    (other) => haveSameNameAndSource(other, entry) && haveSameAdditions(other, entry),
+  );
+  return old ? { ...old, created: entry.created ?? old.created } : entry;
+}
+
+/** Fails if two entries for the same name and source have different additions. */
+function withoutDuplicates(entries: readonly LockEntry[]): LockEntry[] {
+  const distinct: LockEntry[] = [];
   for (const entry of entries) {
-    const first = distinct.find((other) => isSameEntry(other, entry));
+    const first = distinct.find((other) => haveSameNameAndSource(other, entry));
     if (!first) distinct.push(entry);
-    else if (!saysTheSame(first, entry)) refuseRivals(first, entry);
+    else if (!haveSameAdditions(first, entry)) failOnConflict(first, entry);
   }
   return distinct;
 }
 
-function isSameEntry(left: Locked, right: Locked): boolean {
-  return left.name === right.name && haveOneSource(left, right);
+function haveSameNameAndSource(left: LockEntry, right: LockEntry): boolean {
+  return left.name === right.name && haveSameSource(left, right);
 }
 
-function haveOneSource(left: Locked, right: Locked): boolean {
-  const agree = (hash: 'source' | 'withDefaults') =>
+function haveSameSource(left: LockEntry, right: LockEntry): boolean {
+  const agreeOn = (hash: 'source' | 'withDefaults') =>
     left[hash] !== undefined && left[hash] === right[hash];
-  return agree('source') || agree('withDefaults');
+  return agreeOn('source') || agreeOn('withDefaults');
 }
 
-function saysTheSame(left: Locked, right: Locked): boolean {
-  const isIntact = [left, right].every((entry) => intactAdditions(entry) !== undefined);
-  return isIntact && left.checksum === right.checksum;
+function haveSameAdditions(left: LockEntry, right: LockEntry): boolean {
+  const areIntact = [left, right].every((entry) => intactAdditions(entry) !== undefined);
+  return areIntact && left.checksum === right.checksum;
 }
 
-function withoutIdleDate(entry: Locked, family: readonly Locked[]): Locked {
-  const isNeeded = family.some((other) => other !== entry && haveOneSource(other, entry));
+/** The date is needed only to order several entries that were made from one source. */
+function withoutUnneededDate(entry: LockEntry, group: readonly LockEntry[]): LockEntry {
+  const isNeeded = group.some((other) => other !== entry && haveSameSource(other, entry));
   return isNeeded ? entry : { ...entry, created: undefined };
 }
 
-function usedScripts(entries: readonly Locked[], scripts: Scripts): Scripts {
+function usedScripts(entries: readonly LockEntry[], scripts: Scripts): Scripts {
   const used = new Set(entries.flatMap((entry) => scriptIdsIn(intactAdditions(entry) ?? [])));
   return new Map([...scripts].filter(([id]) => used.has(id)));
 }
