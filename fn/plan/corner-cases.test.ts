@@ -1,4 +1,4 @@
-/** Decisions that only an unusual template shows, judged by what is written. */
+/** Decisions that only an unusual template shows, tested by the output. */
 import * as assert from 'uvu/assert';
 import {
   COMMAND,
@@ -186,7 +186,7 @@ test("the collector runs as the pod's user, and as nobody only where there is no
   assert.is(userUnder({ runAsNonRoot: true }), 65534);
 });
 
-test('a doubt names the right argument where the entrypoint is unknown', () => {
+test('a finding about the command names the right argument where the entrypoint is unknown', () => {
   const { findings } = run([
     experiment({ container: { command: undefined, args: [COMMAND[2], 'f(x)', '--last'] } }),
   ]);

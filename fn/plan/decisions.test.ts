@@ -20,7 +20,7 @@ const test = suite('what a plan decides');
 const experimentIn = (objects) => objects.find(({ kind }) => kind === 'Experiment');
 const podIn = (objects, config = {}) => podOf(experimentIn(hydrated(objects, config)));
 
-/** The ports that pass the proxy by, the kind of proxy, and the port on which it is quit. */
+/** The ports that bypass the proxy, the kind of proxy, and the port on which it is quit. */
 function endingOf({ metadata: { annotations = {} }, spec }) {
   const native = annotations['sidecar.istio.io/nativeSidecar'];
   return [

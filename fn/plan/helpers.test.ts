@@ -42,7 +42,7 @@ test("Linkerd's proxy is made native, by the annotation that would otherwise dec
   assert.equal(added(asking({ 'linkerd.io/inject': 'disabled' }), team(LINKERD)), []);
 });
 
-test('it is refused only where the input shows a classic proxy that we may not make native', () => {
+test('a pod with Linkerd is refused only where the input shows a classic proxy that hydration may not make native', () => {
   const classic = { ...LINKERD, [native('')]: 'false' };
   assert.match(errors([asking(classic)])[0], `${native('')}: "true"`);
   const inContainerMode = (...objects) => errors(objects, { collector: { mode: 'container' } });
@@ -75,6 +75,8 @@ test('the Cloud SQL proxy becomes a native sidecar, unless something quits it', 
   assert.ok(isPromoted('gcr.io/cloud-sql-connectors/cloud-sql-proxy:2'));
   assert.ok(isPromoted('mirror.example/cloudsql-docker/gce-proxy@sha256:0'));
   assert.not(isPromoted('cloud-sql-proxy:2', ['--quitquitquit']));
+  assert.not(isPromoted('cloud-sql-proxy:2', ['/bin/bash', '-c', 'proxy & wait-for-trainer']));
+  assert.ok(isPromoted('cloud-sql-proxy:2', ['-credential_file=key.json']));
   assert.not(isPromoted('not-cloud-sql-proxy:2'));
 });
 

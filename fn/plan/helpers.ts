@@ -1,128 +1,172 @@
-/** Well-known helpers that can keep a trial from ending: a row for each. */
+/**
+ * A helper is a container that runs beside the trainer, such as a proxy or a secrets agent. This file
+ * knows the common ones that can keep a trial's pod from ending, and has a table row for each.
+ */
 import type { Inventory } from '../inventory/inventory';
 import { PROXY_USER } from '../istio/keys';
 import { embeddedMap } from '../text/embedded';
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
+import { someString } from '../text/strings';
 import type { Pod } from '../workloads/pod';
 import type { InjectedHelper } from './plan';
 import type { TemplateContext } from './template-context';
 
-/** One that users write into the pod themselves. */
-interface Written {
+/** A helper that users write into the pod themselves. */
+interface WrittenHelperRow {
   name: string;
   image: RegExp;
-  /** What, in its command or its variables, shows that something ends it. */
-  endedBy: RegExp;
+  /** Whether the container's command or variables show that something will end it. */
+  isEnded: (container: Json) => boolean;
 }
 
-/** One that its own webhook adds, with a part that starts before the trainer. */
-interface Injected {
+/** A helper that its own webhook adds. Some part of it starts before the trainer. */
+interface InjectedHelperRow {
   name: string;
-  askedBy: string;
-  /** It reads a Namespace's annotations where the pod has none of that key. */
-  inherits?: true;
-  /** Unless the first of these that is set is true, it is a regular container that never ends. */
-  cures?: string[];
-  /** With this the trainer can quit it. */
-  quitBy?: string;
-  /** Once cured, it is a native sidecar. That takes nothing from the user, so we ask for it ourselves. */
+  /** The annotation that asks for the helper. */
+  injectAnnotation: string;
+  /** Its webhook falls back on the Namespace's annotation where the pod has none with that key. */
+  readsNamespace?: true;
+  /**
+   * The annotations that stop the helper from being a regular container that never ends. The first
+   * of them that is set decides, and it has to be true.
+   */
+  fixAnnotations?: string[];
+  /** The annotation that lets the trainer quit the helper. */
+  quitAnnotation?: string;
+  /** With the fix, the helper is a native sidecar. That costs the user nothing, so hydration adds the fix. */
   isNative: boolean;
-  /** Whether its own settings make it native, where no annotation speaks. */
-  isNativeUnasked?: (inventory: Inventory) => boolean;
+  /** Whether the helper's own installation makes it a native sidecar when no annotation decides. */
+  isNativeByDefault?: (inventory: Inventory) => boolean;
 }
 
 const VAULT = 'vault.hashicorp.com';
 const VAULT_PORT = '8200';
 
-const HELPERS: (Written | Injected)[] = [
+const WRITTEN_HELPERS: WrittenHelperRow[] = [
+  {
+    name: 'the Cloud SQL proxy',
+    image: /(?:^|\/)(?:cloud-?sql-proxy|gce-proxy)(?:[:@]|$)/,
+    // A shell script around the proxy may be there to stop it.
+    isEnded: (container) => mentionsQuitEndpoint(container) || runsShellScript(container),
+  },
+];
+
+const INJECTED_HELPERS: InjectedHelperRow[] = [
   {
     name: "Vault's agent",
-    askedBy: `${VAULT}/agent-inject`,
-    cures: [`${VAULT}/agent-pre-populate-only`],
-    quitBy: `${VAULT}/agent-enable-quit`,
+    injectAnnotation: `${VAULT}/agent-inject`,
+    fixAnnotations: [`${VAULT}/agent-pre-populate-only`],
+    quitAnnotation: `${VAULT}/agent-enable-quit`,
     isNative: false,
   },
   {
     name: "Linkerd's proxy",
-    askedBy: 'linkerd.io/inject',
-    inherits: true,
-    // Every version that has native sidecars reads the last.
-    cures: ['', 'beta.', 'alpha.'].map(
-      (stage) => `config.${stage}linkerd.io/proxy-enable-native-sidecar`,
-    ),
+    injectAnnotation: 'linkerd.io/inject',
+    readsNamespace: true,
+    // The last is the one that is added, since every version of Linkerd with native sidecars reads it.
+    fixAnnotations: [
+      'config.linkerd.io/proxy-enable-native-sidecar',
+      'config.beta.linkerd.io/proxy-enable-native-sidecar',
+      'config.alpha.linkerd.io/proxy-enable-native-sidecar',
+    ],
     isNative: true,
-    isNativeUnasked: linkerdIsNative,
+    isNativeByDefault: isLinkerdNativeByDefault,
   },
-  // Where it is a regular container, its driver still ends it after all the others.
-  { name: 'the GCS FUSE sidecar', askedBy: 'gke-gcsfuse/volumes', isNative: true },
-  {
-    name: 'the Cloud SQL proxy',
-    image: /(?:^|\/)(?:cloud-?sql-proxy|gce-proxy)(?:[:@]|$)/,
-    endedBy: /quitquitquit|sh","-c/i,
-  },
+  // Even where this one is a regular container, its driver ends it after all the others.
+  { name: 'the GCS FUSE sidecar', injectAnnotation: 'gke-gcsfuse/volumes', isNative: true },
 ];
 
-const isOn = (value: Json | undefined) => /^(?:true|t|1|enabled|ingress)$/i.test(asText(value));
+/** Whether an annotation has a value that any of these webhooks takes for "yes". */
+function isEnabled(value: Json | undefined): boolean {
+  return /^(?:true|t|1|enabled|ingress)$/i.test(asText(value));
+}
 
-/** That is the default from Linkerd 2.20, and its ConfigMap has every value that is in force. */
-function linkerdIsNative(inventory: Inventory): boolean {
+/**
+ * Native is the default from Linkerd 2.20, and is assumed unless the input has Linkerd's ConfigMap.
+ * That ConfigMap lists every value that is in force.
+ */
+function isLinkerdNativeByDefault(inventory: Inventory): boolean {
   return inventory.named('', 'ConfigMap', 'linkerd-config').every(({ source }) => {
     const values = embeddedMap(asText(at(source, 'data', 'values')));
     return at(values, 'proxy', 'nativeSidecar') === true;
   });
 }
 
-export function isEndlessHelper(container: Json): boolean {
-  const settings = () =>
-    JSON.stringify(['command', 'args', 'env'].flatMap((field) => listAt(container, field)));
-  return HELPERS.some(
-    (row) =>
-      'image' in row &&
-      row.image.test(asText(at(container, 'image'))) &&
-      !row.endedBy.test(settings()),
+/** The proxy's quit endpoint is turned on by a flag or by a variable, and both have this word in their names. */
+function mentionsQuitEndpoint(container: Json): boolean {
+  return ['command', 'args', 'env'].some((field) =>
+    someString(listAt(container, field), (text) => /quitquitquit/i.test(text)),
   );
 }
 
-export function injectedHelpers(
-  pod: Pod,
-  { template, inventory, config }: TemplateContext,
-): InjectedHelper[] {
-  const namespaces = [...new Set(template.owners.map(({ resource }) => resource.namespace ?? ''))]
+/** Whether the command has a shell, such as `bash` or `/bin/sh`, that is followed by `-c`. */
+function runsShellScript(container: Json): boolean {
+  const words = [...listAt(container, 'command'), ...listAt(container, 'args')].map(asText);
+  return words.some((word, index) => /sh$/i.test(word) && /^-c/i.test(words[index + 1] ?? ''));
+}
+
+/** Whether a container is a known helper that nothing will end. */
+export function isEndlessHelper(container: Json): boolean {
+  const image = asText(at(container, 'image'));
+  return WRITTEN_HELPERS.some((row) => row.image.test(image) && !row.isEnded(container));
+}
+
+/** The helpers that other webhooks will add to a pod. */
+export function injectedHelpers(pod: Pod, context: TemplateContext): InjectedHelper[] {
+  const { template, inventory } = context;
+  const namespaceNames = new Set(template.owners.map(({ resource }) => resource.namespace ?? ''));
+  const withNamespaceAnnotations = [...namespaceNames]
     .flatMap((name) => inventory.named('', 'Namespace', name))
-    .map(({ source }) => mapAt(source, 'metadata', 'annotations'));
-  return HELPERS.flatMap((row): InjectedHelper[] => {
-    if (!('askedBy' in row)) return [];
-    const { name, askedBy, cures = [], quitBy = '', isNative } = row;
-    const seen = [...(row.inherits ? namespaces : []), {}]
-      .map((inherited): JsonMap => ({ ...inherited, ...pod.annotations }))
-      .find((annotations) => isOn(annotations[askedBy]));
-    if (!seen) return [];
-    const cure = cures.find((key) => key in seen) ?? cures.at(-1);
-    if (cure === undefined || isOn(seen[cure]) || isOn(seen[quitBy])) return [{ name, isNative }];
-    // Those who ask for `container` may have a cluster without native sidecars.
-    const isOursToAsk =
-      isNative && !(cure in pod.annotations) && config.collector.mode !== 'container';
-    if (isOursToAsk) return [{ name, isNative, added: cure }];
-    if (!(cure in seen) && row.isNativeUnasked?.(inventory)) return [{ name, isNative }];
-    return [{ name, isNative: false, lacks: cure }];
+    .map(({ source }) => ({ ...mapAt(source, 'metadata', 'annotations'), ...pod.annotations }));
+
+  return INJECTED_HELPERS.flatMap((row) => {
+    const asksForHelper = (annotations: JsonMap) => isEnabled(annotations[row.injectAnnotation]);
+    const inherited = row.readsNamespace ? withNamespaceAnnotations.find(asksForHelper) : undefined;
+    const annotations = inherited ?? pod.annotations;
+    return asksForHelper(annotations) ? planInjectedHelper(row, annotations, pod, context) : [];
   });
+}
+
+/** `annotations` are those that the helper's webhook sees, which may include the Namespace's. */
+function planInjectedHelper(
+  row: InjectedHelperRow,
+  annotations: JsonMap,
+  pod: Pod,
+  { inventory, config }: TemplateContext,
+): InjectedHelper {
+  const { name, fixAnnotations = [], quitAnnotation, isNative } = row;
+  const fix = fixAnnotations.find((key) => key in annotations) ?? fixAnnotations.at(-1);
+  const canBeQuit = quitAnnotation !== undefined && isEnabled(annotations[quitAnnotation]);
+  if (fix === undefined || isEnabled(annotations[fix]) || canBeQuit) return { name, isNative };
+
+  // A user who asks for `container` mode may have a cluster without native sidecars.
+  const mayUseNative = config.collector.mode !== 'container';
+  const podDecides = fix in pod.annotations;
+  if (isNative && mayUseNative && !podDecides) return { name, isNative, added: fix };
+  if (!(fix in annotations) && row.isNativeByDefault?.(inventory)) return { name, isNative };
+  return { name, isNative: false, lacks: fix };
 }
 
 interface EarlyHelper {
   name: string;
-  /** The one that puts it first. */
+  /** The annotation that puts the helper's init container first. */
   annotation: string;
-  /** The one that it calls. */
+  /** The port that the init container connects to. */
   port: string;
 }
 
-/** Those whose webhook runs after Istio's, and puts an init container with captured traffic ahead of all others. */
+/**
+ * The helpers whose init container will start before Istio's proxy, though its traffic is redirected
+ * to that proxy. Their webhook runs after Istio's, and puts the init container ahead of all others.
+ */
 export function helpersThatGoFirst(annotations: JsonMap): EarlyHelper[] {
   const setting = (key: string) => annotations[`${VAULT}/${key}`];
   const hasInitContainer =
-    isOn(setting('agent-inject')) && isOn(setting('agent-pre-populate') ?? true);
-  const isCaptured = asText(setting('agent-run-as-user')) !== String(PROXY_USER);
-  if (!hasInitContainer || !isOn(setting('agent-init-first')) || !isCaptured) return [];
+    isEnabled(setting('agent-inject')) && isEnabled(setting('agent-pre-populate') ?? true);
+  const goesFirst = isEnabled(setting('agent-init-first'));
+  // Istio does not redirect the traffic of the proxy's own user.
+  const isRedirected = asText(setting('agent-run-as-user')) !== String(PROXY_USER);
+  if (!hasInitContainer || !goesFirst || !isRedirected) return [];
   const port = portOf(asText(setting('service'))) ?? VAULT_PORT;
   return [{ name: "Vault's agent", annotation: `${VAULT}/agent-init-first`, port }];
 }

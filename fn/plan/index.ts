@@ -1,4 +1,4 @@
-/** The stage that decides. Transforms and checks read what it returns. */
+/** The stage that makes a plan for each trial template. Transforms carry out the plans, and checks read them. */
 import type { Config } from '../config/config';
 import { configOf } from '../config/object-config';
 import { fail } from '../findings/finding';
@@ -11,7 +11,7 @@ import { type Kept, unlessRefused } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { at, freeName, listAt, mapAt, stringAt } from '../text/json';
 import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
-import { type JobKind, jobKindOf } from '../workloads/job-kinds';
+import { type JobKind, jobKindOf, podsOf } from '../workloads/job-kinds';
 import { findTemplates, soleOwner, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
 import { isQueued } from './collector/resources';
@@ -20,13 +20,13 @@ import type { PodPlan, TrialName, TrialPlan } from './plan';
 import { planPod } from './pod';
 import { type StockPod, stockPodsOf } from './stock-pod';
 
-/** So many of a pod's replicas take about the memory of its plan. */
-const REPLICAS_A_POD = 32;
+/** Against the limit on pods, this many replicas count as one more pod. They take about as much RAM as its plan. */
+const REPLICAS_COUNTED_AS_POD = 32;
 
 export interface PlannedTrial {
   template: TrialTemplate;
   kind: JobKind;
-  /** The run's, with the settings of the object that holds the template. */
+  /** The run's config, with the settings of the object that holds the template. */
   config: Config;
   plan: TrialPlan;
 }
@@ -35,49 +35,71 @@ export interface PlannedTrial {
 export interface Run extends Recall {
   inventory: Inventory;
   config: Config;
-  /** A template of a kind that we do not know has no plan, nor has that of a kept Experiment. */
+  /** A template has no plan if its kind of job is unknown, or if its Experiment is kept. */
   trials: PlannedTrial[];
-  /** The remembered Experiments that a new hydration would change. */
+  /** The remembered Experiments that are left as they are, because a new hydration would change them. */
   kept: ReadonlyMap<Resource, Kept>;
-  /** The remembered Experiments whose new hydration has failed, and that are yet to be kept. */
+  /** The remembered Experiments whose new hydration has failed. A second pass will keep them. */
   refused: ReadonlySet<Resource>;
+}
+
+/** A template and its pods, before any mode is chosen. */
+interface StockTrial extends Omit<PlannedTrial, 'plan'> {
+  pods: StockPod[];
 }
 
 export function planRun(given: Omit<Run, 'trials' | 'refused'>): Run {
   const { inventory, config, recalled, kept } = given;
   const refused = new Set<Resource>();
-  const spendPods = budgetOf('pods');
-  // All pods are counted before any is planned, so that too many are refused at once.
-  const stockTrials = findTemplates(inventory).templates.flatMap((template) => {
-    if (kept.has(template.resource)) return [];
-    const read = () => stockTrialOf(template, inventory, config);
-    const trial = unlessRefused(template.resource, { recalled, refused }, read);
-    for (const { pod } of trial?.pods ?? [])
-      spendPods(1 + Math.floor(pod.replicas.length / REPLICAS_A_POD));
-    return trial ?? [];
-  });
-  // There is one policy for the cluster, so an Experiment's own settings do not shape it.
+  const attempt = <T>({ resource }: TrialTemplate, step: () => T) =>
+    unlessRefused(resource, { recalled, refused }, step);
+
+  // All pods are counted before any is planned, so that a run with too many fails at once.
+  const countPods = budgetOf('pods');
+  const stockTrials: StockTrial[] = [];
+  for (const template of findTemplates(inventory).templates) {
+    if (kept.has(template.resource)) continue;
+    const trial = attempt(template, () => readStockTrial(template, inventory, config));
+    if (!trial) continue;
+    for (const { pod } of trial.pods) {
+      countPods(1 + Math.floor(pod.replicas.length / REPLICAS_COUNTED_AS_POD));
+    }
+    stockTrials.push(trial);
+  }
+
+  // A cluster has one admission policy, so an Experiment's own settings do not affect it.
   const policy = policyIn(inventory, config);
-  const trials = stockTrials.flatMap(({ pods, ...trial }) => {
-    const planned = () => planTrial(trial.template, pods, inventory, trial.config, policy);
-    const plan = unlessRefused(trial.template.resource, { recalled, refused }, planned);
-    return plan ? { ...trial, plan } : [];
-  });
+  const trials: PlannedTrial[] = [];
+  for (const { pods, ...trial } of stockTrials) {
+    const { template } = trial;
+    const plan = attempt(template, () =>
+      planTrial(template, pods, inventory, trial.config, policy),
+    );
+    if (plan) trials.push({ ...trial, plan });
+  }
   return { ...given, trials, refused };
 }
 
-/** Undefined for a kind of job that we do not know. */
-function stockTrialOf(template: TrialTemplate, inventory: Inventory, common: Config) {
+/** Returns undefined for an unknown kind of job. */
+function readStockTrial(
+  template: TrialTemplate,
+  inventory: Inventory,
+  runConfig: Config,
+): StockTrial | undefined {
   const { reader, path } = template;
-  const [apiVersion, name] = ['apiVersion', 'kind'].map((key) => stringAt(reader.map(path), key));
-  if (apiVersion === undefined || name === undefined)
+  const job = reader.map(path);
+  const apiVersion = stringAt(job, 'apiVersion');
+  const kindName = stringAt(job, 'kind');
+  if (apiVersion === undefined || kindName === undefined) {
     return reader.refuse(path, 'an object with apiVersion and kind');
-  const config = configOf(template.resource, common);
-  const kind = jobKindOf(apiVersion, name, config);
+  }
+  const config = configOf(template.resource, runConfig);
+  const kind = jobKindOf(apiVersion, kindName, config);
   if (!kind) return undefined;
-  const pods = stockPodsOf(template, kind, inventory, config);
-  if (pods.length > LIMITS.podsInTrial)
+  const pods = stockPodsOf(podsOf(template, kind, inventory), template, kind, inventory, config);
+  if (pods.length > LIMITS.podsInTrial) {
     fail('limit-exceeded', template.resource.place(path), { problem: PROBLEMS.podsInTrial });
+  }
   return { template, kind, config, pods };
 }
 
@@ -86,53 +108,57 @@ function planTrial(
   pods: readonly StockPod[],
   inventory: Inventory,
   config: Config,
-  clustersPolicy: PolicySettings | undefined,
+  clusterPolicy: PolicySettings | undefined,
 ): TrialPlan {
   const setup = collectorSetup(soleOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
-  const given = { pods, inventory, config, isQueued: isQueued(template, inventory) };
-  const { mode, obstacles, policy } = chooseCollectorMode(template, given, clustersPolicy);
+  const modeInput = { pods, inventory, config, isQueued: isQueued(template, inventory) };
+  const { mode, obstacles, policy } = chooseCollectorMode(template, modeInput, clusterPolicy);
   const modes = { istio: config.istio.mode, collector: mode };
   const trialName = trialNameIn(template);
   const context = { template, inventory, modes, setup, trialName, config, policy, pods };
-  const planned = pods.map((pod) => planPod(pod, context));
-  const labels = experimentLabels(planned, context);
+  const podPlans = pods.map((pod) => planPod(pod, context));
+  const labels = experimentLabels(podPlans, context);
   const primaryLabels = primaryLabelsFor(context);
-  const blamed = containerToBlame(template, planned);
-  return { modes, obstacles, trialName, labels, primaryLabels, blamed, pods: planned };
+  const blamed = containerForFailurePolicy(template, podPlans);
+  return { modes, obstacles, trialName, labels, primaryLabels, blamed, pods: podPlans };
 }
 
+/** A Job that sets any of these gets no failure policy from hydration. */
+const FAILURE_FIELDS = ['podFailurePolicy', 'backoffLimitPerIndex', 'podReplacementPolicy'];
+
 /**
- * Katib deletes a failed trial's pod, and keeps only its Job's message. A failure policy puts the exit
- * code there in place of "backoff limit". It also ends retries, so it serves only a Job that has none.
+ * The container to name in a `podFailurePolicy`, if the Job is to get one. Katib deletes a failed
+ * trial's pod and keeps only the Job's message. With the policy, that message has the container's exit
+ * code in place of "backoff limit". The policy also ends retries, so it suits only a Job that has none.
  */
-function containerToBlame(
+function containerForFailurePolicy(
   { reader, path }: TrialTemplate,
-  [plan]: readonly PodPlan[],
+  podPlans: readonly PodPlan[],
 ): string | undefined {
   const job = reader.map(path);
   const spec = mapAt(job, 'spec');
-  const hasNoRetries =
-    job.apiVersion === 'batch/v1' &&
-    spec.backoffLimit === 0 &&
-    plan?.pod.restartPolicy === 'Never' &&
-    ['podFailurePolicy', 'backoffLimitPerIndex', 'podReplacementPolicy'].every(
-      (field) => !(field in spec),
-    );
-  // A sidecar shows that the cluster is new enough for the field.
-  return hasNoRetries && plan.collector?.handover.isSidecar ? plan.trainer?.name : undefined;
+  const [plan] = podPlans;
+  if (job.apiVersion !== 'batch/v1' || !plan) return undefined;
+  const hasNoRetries = spec.backoffLimit === 0 && plan.pod.restartPolicy === 'Never';
+  const handlesOwnFailures = FAILURE_FIELDS.some((field) => field in spec);
+  // A cluster that has native sidecars is also new enough for `podFailurePolicy`.
+  const isSupported = plan.collector?.handover.isSidecar === true;
+  return hasNoRetries && !handlesOwnFailures && isSupported ? plan.trainer?.name : undefined;
 }
 
+/** How the template can refer to its trial's name. An Experiment needs a trial parameter for that. */
 function trialNameIn({ resource, reader, path }: TrialTemplate): TrialName {
   if (resource.kind === 'Trial') return { text: resource.name };
   const parameters = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters');
-  // A source for Flux's substitution doubles the dollar of each placeholder, so ours follow suit.
+  // A source that is written for Flux's substitution doubles the `$` of each placeholder. The added
+  // placeholders then have to do the same.
   const escape = escapesPlaceholders(reader.get(path)) ? '$' : '';
   const reference = escape + TRIAL_NAME_REFERENCE;
   const declared = parameters.find((parameter) => at(parameter, 'reference') === reference);
-  const own = stringAt(declared, 'name');
-  const name = own ?? freeName('trialName', parameters);
+  const declaredName = stringAt(declared, 'name');
+  const name = declaredName ?? freeName('trialName', parameters);
   return {
     text: escape + placeholder(name),
-    undeclared: own === undefined ? { name, reference } : undefined,
+    undeclared: declaredName === undefined ? { name, reference } : undefined,
   };
 }

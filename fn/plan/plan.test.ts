@@ -18,7 +18,7 @@ test('a plan is a plain value', () => {
   visit(plan);
 });
 
-test('it says what each pod needs', () => {
+test('a plan says what each pod needs', () => {
   const { pods } = planOf([experiment({ template: { trialSpec: WORKERS } })], {
     istio: { mode: 'wrap' },
   });
@@ -39,7 +39,7 @@ test('it says what each pod needs', () => {
   );
 });
 
-test('it gives reasons as codes', () => {
+test('a plan gives reasons as codes', () => {
   const plan = planOf([experiment({ container: { command: undefined } })]);
   assert.equal(plan.obstacles, ['command-unknown']);
   assert.equal(plan.pods[0].unwrappable, { code: 'command-unknown' });

@@ -1,3 +1,4 @@
+/** Plans one pod of a template, by putting together the plans for its collector, proxy, sidecars and wrapper. */
 import { QUIT_PATH } from '../istio/keys';
 import {
   KATIB_EXPERIMENT,
@@ -14,42 +15,65 @@ import type { PodMode, PodPlan, Reporter } from './plan';
 import { planSidecars } from './sidecars';
 import { metadataAmongPeers, mustSkipWebhook } from './sibling-pods';
 import type { StockPod } from './stock-pod';
-import { planCommand, planWrapper } from './wrapper';
+import { type CommandPlan, planCommand, planWrapper } from './wrapper';
 
-const REPORTERS: Partial<Record<PodMode, Reporter>> = {
+const REPORTER_BY_MODE: Partial<Record<PodMode, Reporter>> = {
   native: 'ours',
   container: 'ours',
   webhook: 'other',
   policy: 'policy',
 };
 
+/** The part of a pod's plan that says how its metrics are reported. */
+interface Reporting extends Pick<PodPlan, 'reporter' | 'collector' | 'waitsForAll'> {
+  /** The template's collector mode, or `none` if this pod gets no collector. */
+  mode: PodMode;
+  command: CommandPlan;
+}
+
+export function planReporting(stock: StockPod, context: TemplateContext): Reporting {
+  const mode = getsCollector(stock, context) ? context.modes.collector : 'none';
+  const command = planCommand(stock, mode, context);
+  const isWrapped = command.unwrappable === undefined;
+  const collector = addsCollector(mode) ? planCollector(stock, context, { isWrapped }) : undefined;
+  const trainerPushes = stock.primary !== 'none' && context.modes.collector === 'none';
+  return {
+    mode,
+    command,
+    collector,
+    reporter: trainerPushes ? 'trainer' : REPORTER_BY_MODE[mode],
+    // katib-config can turn that wait off, but it can also change while the sweep runs. So the pod
+    // has to work whatever katib-config says.
+    waitsForAll: mode === 'webhook',
+  };
+}
+
+/** Whether hydration writes the collector in this mode, in place of the one from Katib's webhook. */
+export function addsCollector(mode: PodMode): boolean {
+  return mode === 'native' || mode === 'container';
+}
+
 export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   const { pod, trainer } = stock;
-  const mode = modeOf(stock, context);
-  // katib-config can change under a running sweep, so the pod has to work whatever that says.
-  const waitsForAll = mode === 'webhook';
-
-  const command = planCommand(stock, mode, context);
+  const { mode, command, collector, reporter, waitsForAll } = planReporting(stock, context);
   const { unwrappable } = command;
-  const isWrappable = unwrappable === undefined;
-  const isOurs = mode === 'native' || mode === 'container';
-  const collector = isOurs ? planCollector(stock, context, isWrappable) : undefined;
-  const pushes = stock.primary !== 'none' && context.modes.collector === 'none';
-  const reporter = pushes ? 'trainer' : REPORTERS[mode];
   const sidecars = planSidecars(stock, context);
-  const hasSidecars = sidecars.names.length + sidecars.injected.length > 0;
   const needsWebhook = mode !== 'native' && mode !== 'none';
-  const webhookLabels = needsWebhook ? undefined : webhookLabelsFor(stock, context);
-  // The policy knows a trial's pod by a label from Katib's webhook.
+
+  // The policy recognises a trial's pod by a label that Katib's webhook adds.
   const isSeenByPolicy = !optsOutOfWebhook(pod.labels) && !mustSkipWebhook(stock, context);
-  const policy = isSeenByPolicy ? context.policy : undefined;
-  const quitsByItself = trainer?.command.items.some((item) => item.includes(QUIT_PATH)) ?? false;
-  const needs = { reporter, waitsForAll, isWrappable, hasSidecars, quitsByItself };
-  const { mesh, steps } = planMesh(pod, { ...context, policy }, needs);
+  const meshContext = { ...context, policy: isSeenByPolicy ? context.policy : undefined };
+  const { mesh, steps } = planMesh(pod, meshContext, {
+    reporter,
+    waitsForAll,
+    isWrappable: unwrappable === undefined,
+    hasSidecars: sidecars.names.length > 0 || sidecars.injected.length > 0,
+    commandQuitsProxy: trainer?.command.items.some((item) => item.includes(QUIT_PATH)) ?? false,
+  });
   return {
     pod,
     trainer,
-    webhookLabels,
+    webhookLabels: needsWebhook ? undefined : labelsForSkippingWebhook(stock, context),
     mesh,
     amongPeers: metadataAmongPeers(stock, mesh, context),
     sidecars,
@@ -61,25 +85,27 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
   };
 }
 
-/** The template's collector mode, or `none` for a pod that gets no collector. */
-function modeOf({ pod, primary }: StockPod, { modes }: TemplateContext): PodMode {
-  const isPassedOver = primary === 'none' || (pod.isServer && modes.collector === 'container');
-  return isPassedOver ? 'none' : modes.collector;
+/** Only primary pods get a collector. In `container` mode, a pod that only serves the others gets none. */
+function getsCollector({ pod, primary }: StockPod, { modes }: TemplateContext): boolean {
+  if (primary === 'none') return false;
+  return !(pod.isServer && modes.collector === 'container');
 }
 
-/** Skipping the webhook takes the trial's name and a container to give it to, which a shared template lacks. */
-function webhookLabelsFor(
+/** The labels that opt a pod out of Katib's webhook, with those that the webhook would have added. */
+function labelsForSkippingWebhook(
   { pod }: StockPod,
-  { template: { isShared, resource }, trialName, config }: TemplateContext,
+  { template, trialName, config }: TemplateContext,
 ): JsonMap | undefined {
-  const labels = mapAt(resource.source, 'metadata', 'labels');
-  const isWanted = config.webhooks.trialPods === 'skip' || labels[KATIB_WEBHOOKS] === 'disabled';
-  if (!isWanted || isShared || resource.name === '' || pod.containers.length === 0)
-    return undefined;
-  return {
-    ...labels,
-    ...(resource.kind === 'Experiment' && { [KATIB_EXPERIMENT]: resource.name }),
-    [KATIB_TRIAL]: trialName.text,
-    ...POD_OPT_OUT,
-  };
+  const { isShared, resource } = template;
+  const ownerLabels = mapAt(resource.source, 'metadata', 'labels');
+  const wantsToSkip =
+    config.webhooks.trialPods === 'skip' || ownerLabels[KATIB_WEBHOOKS] === 'disabled';
+  // Doing the webhook's work takes the names of the owner and the trial, which a shared template
+  // lacks, and a container to give the trial's name to.
+  const canSkip = !isShared && resource.name !== '' && pod.containers.length > 0;
+  if (!wantsToSkip || !canSkip) return undefined;
+
+  const labels = { ...ownerLabels };
+  if (resource.kind === 'Experiment') labels[KATIB_EXPERIMENT] = resource.name;
+  return { ...labels, [KATIB_TRIAL]: trialName.text, ...POD_OPT_OUT };
 }

@@ -1,4 +1,4 @@
-/** Whether a report goes through the pod's proxy, or past it. */
+/** Decides whether a report reaches Katib's database manager through the pod's proxy, or directly. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { whyNoPlainText } from '../istio/authorization';
@@ -17,7 +17,7 @@ export interface MeshedComponent extends Workload {
   isAmbient: boolean;
 }
 
-/** One of Katib's pods, if the input shows it in the mesh. */
+/** The pod of one of Katib's components, or undefined unless the input shows that it is in the mesh. */
 export function meshedComponent(
   name: ComponentName,
   inventory: Inventory,
@@ -26,19 +26,28 @@ export function meshedComponent(
   const pod = katibPod(name, inventory, config);
   const { namespace, isShown } = pod;
   const labels = namespaceLabels(inventory, namespace);
-  // The plan comes before the transform that sets these.
-  const isOurs = inventory.active(inventory.named('', 'Namespace', namespace)).length > 0;
-  const wanted = istioLabels(isOurs ? rulesFor(namespace, config) : [], labels ?? {});
-  const dataplane = dataplaneOf(pod, { ...labels, ...wanted });
+  // Planning comes before the transform that labels Namespaces, so work out the labels that it will set.
+  const isNamespaceHydrated =
+    inventory.active(inventory.named('', 'Namespace', namespace)).length > 0;
+  const addedLabels = istioLabels(
+    isNamespaceHydrated ? rulesFor(namespace, config) : [],
+    labels ?? {},
+  );
+  const dataplane = dataplaneOf(pod, { ...labels, ...addedLabels });
   const port = name === 'db-manager' ? databaseOf(inventory, config).podPort : undefined;
   const component = { namespace, labels: pod.labels, port, isAmbient: dataplane === 'ambient' };
-  // Where the input leaves it open, a policy shows that someone expects a proxy there.
+  if (dataplane !== 'none') return component;
+
+  // Where the input leaves the question open, a PeerAuthentication shows that someone expects a proxy.
   const mtls = mtlsOf(inventory, component);
-  const isExpected = isShown ? mtls && !labels && !refusesSidecar(pod) : mtls?.isTargeted;
-  return dataplane !== 'none' || isExpected ? component : undefined;
+  if (!mtls) return undefined;
+  // Katib ships its pods without a proxy, so only a policy that selects this very pod counts.
+  if (!isShown) return mtls.isTargeted ? component : undefined;
+  const isLeftToUnknownNamespace = !labels && !refusesSidecar(pod);
+  return isLeftToUnknownNamespace ? component : undefined;
 }
 
-/** What keeps a report in plain text from the database manager, as a clause. */
+/** Why the database manager refuses plain text, as a clause for a message. Undefined if it does not. */
 export function whyOnlyMtls(inventory: Inventory, config: Config): string | undefined {
   const database = meshedComponent('db-manager', inventory, config);
   return database && whyNoPlainText(inventory, database);
@@ -48,15 +57,18 @@ export function whyOnlyMtls(inventory: Inventory, config: Config): string | unde
 export function isHiddenFrom(pod: Workload, inventory: Inventory, config: Config): boolean {
   const { service, namespace } = databaseOf(inventory, config);
   const { isRegistryOnly, sees } = egressOf(inventory, pod);
-  // To a service that it does not know, a proxy sends plain text.
-  return !sees(service, namespace) && (isRegistryOnly || !!whyOnlyMtls(inventory, config));
+  if (sees(service, namespace)) return false;
+  // A proxy either blocks traffic to a service that it does not know, or sends it as plain text.
+  return isRegistryOnly || Boolean(whyOnlyMtls(inventory, config));
 }
 
-/** `waitsForAll` says that the mesh route would cost a collector the quit that it waits for. */
-export function wantedRoute(
+/**
+ * The route that a pod's report should take. `waitsForAll` says that the collector reports only once
+ * the proxy has exited, so that it cannot use the proxy.
+ */
+export function preferredRoute(
   { labels }: Pod,
-  reporter: Reporter,
-  waitsForAll: boolean,
+  { reporter, waitsForAll }: { reporter: Reporter; waitsForAll: boolean },
   { template, inventory, config }: TemplateContext,
 ): Route {
   if (config.collector.route !== 'auto') return config.collector.route;
@@ -66,6 +78,7 @@ export function wantedRoute(
     isHiddenFrom({ namespace, labels }, inventory, config),
   );
   if (waitsForAll || isHidden) return 'direct';
-  // These reports go through the proxy as the template is written, wherever the database manager is.
-  return database || reporter === 'trainer' || reporter === 'policy' ? 'mesh' : 'direct';
+  // These two report through the proxy with no edit to the template, wherever the database manager is.
+  if (reporter === 'trainer' || reporter === 'policy') return 'mesh';
+  return database ? 'mesh' : 'direct';
 }

@@ -69,7 +69,7 @@ for (const [name, [several, single]] of Object.entries({
   });
 }
 
-test("it adds to the user's own annotations", () => {
+test("workerBypass adds to the user's own annotations", () => {
   const after = (own) => {
     const { annotations } = podOf(hydrated([parallel(own)], bypassing())[0]).metadata;
     return [annotations[INBOUND], annotations[RANGES]];
@@ -81,7 +81,7 @@ test("it adds to the user's own annotations", () => {
   assert.equal(after({ [INBOUND]: '*', [RANGES]: '' }), ['', '10.4.0.0/14,fd00:10::/56']);
 });
 
-test('it leaves alone a pod whose proxy is none of our business', () => {
+test('workerBypass leaves alone a pod whose proxy hydration does not manage', () => {
   for (const mode of ['ambient', 'disabled', 'ignore'])
     assert.not.match(run([parallel()], bypassing({ mode })).output, INBOUND);
   assert.not.match(
@@ -90,7 +90,7 @@ test('it leaves alone a pod whose proxy is none of our business', () => {
   );
 });
 
-test('what is not an address range is refused by its place', () => {
+test('a value that is not an address range is refused, with its position', () => {
   const texts = [
     '10.0.0.1',
     '10.0.0/8',

@@ -1,3 +1,4 @@
+/** Describes a template's pods as stock Katib would treat them: which are primary, and how each trainer is run. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { isStockCollector } from '../katib/collector';
@@ -5,15 +6,21 @@ import { doubtAbout, EXACT, invocationOf } from '../katib/command/invocation';
 import { LATE_VALUE, type Word, wordOf } from '../katib/command/words';
 import { effectiveContainer } from '../workloads/container';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { type JobKind, podsOf } from '../workloads/job-kinds';
-import { containerNamed, missingContainers, type Pod, replicasMatching } from '../workloads/pod';
+import type { JobKind } from '../workloads/job-kinds';
+import {
+  containerNamed,
+  type ContainerPlace,
+  missingContainers,
+  type Pod,
+  replicasMatching,
+} from '../workloads/pod';
 import { soleOwner, type TrialTemplate } from '../workloads/templates';
 import type { Trainer } from './plan';
 
-/** What a pod would be to stock Katib, whichever modes we choose. */
+/** A pod as stock Katib would treat it. None of this depends on the modes that are chosen. */
 export interface StockPod {
   pod: Pod;
-  /** Which of its replicas are primary. A `chosen` pod is so only by a label of ours. */
+  /** Which of its replicas are primary. `chosen` means that it is primary only by a label that hydration adds. */
   primary: 'all' | 'some' | 'none' | 'chosen';
   /** Katib's webhook would rewrite the command of at least one replica. */
   wouldBeRewritten: boolean;
@@ -22,31 +29,50 @@ export interface StockPod {
   words: Word[];
 }
 
+/** `pods` are all the pods of the template. */
 export function stockPodsOf(
+  pods: readonly Pod[],
   template: TrialTemplate,
   kind: JobKind,
   inventory: Inventory,
   config: Config,
 ): StockPod[] {
-  const owner = soleOwner(template);
-  const pods = podsOf(template, kind, inventory);
-  const hasContainer = (pod: Pod) => missingContainers(pod, template.owners).length === 0;
-  const matchOf = (pod: Pod) => {
-    if (!hasContainer(pod)) return 'none';
-    return owner ? replicasMatching(pod, primaryPodLabelsOf(owner)) : 'some';
+  const chosen = findMissedPrimary(pods, template, kind, inventory);
+  const primaryOf = (pod: Pod): StockPod['primary'] => {
+    if (!chosen) return primaryReplicas(pod, template);
+    return pod === chosen ? 'chosen' : 'none';
   };
-  // Where the labels miss the only pod that can report, as Katib's do an MPI launcher, that one is meant.
-  const [only, ...others] = pods.filter((pod) => !pod.isServer && hasContainer(pod));
-  const isMissed =
-    only?.count === 1 &&
-    others.length === 0 &&
-    matchOf(only) === 'none' &&
-    isStockCollector(owner?.collectorKind ?? '') &&
-    !kind.runtime?.assumption(template, inventory);
-  return pods.map((pod) => {
-    const primary = !isMissed ? matchOf(pod) : pod === only ? 'chosen' : 'none';
-    return stockPodOf(pod, primary, template, kind, config);
-  });
+  return pods.map((pod) => stockPodOf(pod, primaryOf(pod), template, kind, config));
+}
+
+function hasPrimaryContainer(pod: Pod, template: TrialTemplate): boolean {
+  return missingContainers(pod, template.owners).length === 0;
+}
+
+/** Which replicas `primaryPodLabels` pick. For a shared template that depends on the Experiment, so it is `some`. */
+function primaryReplicas(pod: Pod, template: TrialTemplate): 'all' | 'some' | 'none' {
+  if (!hasPrimaryContainer(pod, template)) return 'none';
+  const owner = soleOwner(template);
+  return owner ? replicasMatching(pod, primaryPodLabelsOf(owner)) : 'some';
+}
+
+/**
+ * The only pod that can report, if `primaryPodLabels` miss it, as Katib's default labels miss an MPI
+ * launcher. The user must have meant that pod to be primary.
+ */
+function findMissedPrimary(
+  pods: readonly Pod[],
+  template: TrialTemplate,
+  kind: JobKind,
+  inventory: Inventory,
+): Pod | undefined {
+  const candidates = pods.filter((pod) => !pod.isServer && hasPrimaryContainer(pod, template));
+  const [pod] = candidates;
+  if (candidates.length !== 1 || pod?.count !== 1) return undefined;
+  if (primaryReplicas(pod, template) !== 'none') return undefined;
+  if (!isStockCollector(soleOwner(template)?.collectorKind ?? '')) return undefined;
+  // If the job's runtime is not in the input, its pods are only assumed, and the labels may be right.
+  return kind.runtime?.assumption(template, inventory) ? undefined : pod;
 }
 
 function stockPodOf(
@@ -58,39 +84,53 @@ function stockPodOf(
 ): StockPod {
   const owner = soleOwner(template);
   const wouldBeRewritten = primary !== 'none' && (!owner || isStockCollector(owner.collectorKind));
-
-  const named = template.owners.map(({ primaryContainer }) => primaryContainer);
-  const place = [...named, soleContainer(pod, config), kind.container]
-    .map((name) => containerNamed(pod, name))
-    .find(Boolean);
+  const place = findTrainer(pod, template, kind, config);
   if (!place) return { pod, primary, wouldBeRewritten, trainer: undefined, words: [] };
 
   const container = effectiveContainer(template.reader, pod, place, config);
   const { command, env } = container;
   const valuesOf = owner?.valuesOf ?? (() => undefined);
-  const words = command.items.map((item) =>
-    wordOf(kind.references ? item.replace(kind.references, LATE_VALUE) : item, env, valuesOf),
-  );
-  // An unknown entrypoint is taken for one plain word.
-  const unknown = command.isKnown ? [] : [wordOf('entrypoint', [], valuesOf)];
-  const line = [...unknown, ...words];
-  const isJoined = wouldBeRewritten && !command.endsInScript;
-  const invocation = isJoined ? invocationOf(line, config.arguments) : EXACT;
-  const doubt = pod.hasOperatorCommand ? undefined : doubtAbout(line, invocation);
-  const placed = doubt && { ...doubt, index: doubt.index - unknown.length };
-  const trainer = { invocation, doubt: placed, ...container };
-  return { pod, primary, wouldBeRewritten, trainer, words };
+  const words = command.items.map((item) => {
+    // Some operators fill in references of their own, whose values are known only at run time.
+    const text = kind.references ? item.replace(kind.references, LATE_VALUE) : item;
+    return wordOf(text, env, valuesOf);
+  });
+
+  // An unknown entrypoint is assumed to be one plain word.
+  const assumedWords = command.isKnown ? [] : [wordOf('entrypoint', [], valuesOf)];
+  const commandLine = [...assumedWords, ...words];
+  const isJoinedByKatib = wouldBeRewritten && !command.endsInScript;
+  const invocation = isJoinedByKatib ? invocationOf(commandLine, config.arguments) : EXACT;
+  const doubtInLine = pod.hasOperatorCommand ? undefined : doubtAbout(commandLine, invocation);
+  // The trainer's doubt has an index into the command's items, which lack the assumed word.
+  const doubt = doubtInLine && { ...doubtInLine, index: doubtInLine.index - assumedWords.length };
+  return { pod, primary, wouldBeRewritten, trainer: { invocation, doubt, ...container }, words };
 }
 
-/** The primary pods that can report. One that only serves others never ends. */
+/** The trainer is the primary container, or else the pod's only container, or else the kind's usual one. */
+function findTrainer(
+  pod: Pod,
+  template: TrialTemplate,
+  kind: JobKind,
+  config: Config,
+): ContainerPlace | undefined {
+  const primaryNames = template.owners.map(({ primaryContainer }) => primaryContainer);
+  const names = [...primaryNames, soleContainerName(pod, config), kind.container];
+  return names.map((name) => containerNamed(pod, name)).find(Boolean);
+}
+
+/** The name of the pod's only container, or of the only one that `sidecars.promote` does not list. */
+function soleContainerName({ containers }: Pod, { sidecars }: Config): string | undefined {
+  if (containers.length === 1) return containers[0]?.name;
+  const remaining = containers.filter(({ name }) => !sidecars.promote.includes(name));
+  return remaining.length === 1 ? remaining[0]?.name : undefined;
+}
+
+/** Whether a pod is primary and can report. A pod that only serves the others never ends, so it cannot. */
+export function canReport({ pod, primary }: StockPod): boolean {
+  return primary !== 'none' && !pod.isServer;
+}
+
 export function reportingPods(pods: readonly StockPod[]): StockPod[] {
-  return pods.filter(({ pod, primary }) => primary !== 'none' && !pod.isServer);
-}
-
-function soleContainer({ containers }: Pod, { sidecars }: Config): string | undefined {
-  const candidates =
-    containers.length === 1
-      ? containers
-      : containers.filter(({ name }) => !sidecars.promote.includes(name));
-  return candidates.length === 1 ? candidates[0]?.name : undefined;
+  return pods.filter(canReport);
 }

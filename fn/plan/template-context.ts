@@ -6,13 +6,14 @@ import type { TrialTemplate } from '../workloads/templates';
 import type { TrialPlan } from './plan';
 import type { StockPod } from './stock-pod';
 
-/** What holds for a whole template by the time that its pods are planned. */
+/** What is known about a whole template before its pods are planned. */
 export interface TemplateContext extends Pick<TrialPlan, 'modes' | 'trialName'> {
   template: TrialTemplate;
   inventory: Inventory;
+  /** The collector's image, pull policy and resources, before they are fitted to a pod. */
   setup: CollectorSetup;
   config: Config;
-  /** The admission policy, if it sees to the pods' collectors and proxies. */
+  /** The admission policy, if it handles the pods' collectors and proxies. */
   policy: PolicySettings | undefined;
   /** Every pod of the template. */
   pods: readonly StockPod[];

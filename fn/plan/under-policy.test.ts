@@ -71,7 +71,7 @@ for (const [name, parts] of Object.entries(AS_WRITTEN)) {
   });
 }
 
-test('so do those of a TrainJob and a PyTorchJob, and a template in a ConfigMap', () => {
+test('a TrainJob, a PyTorchJob and a template in a ConfigMap also stay as they are written', () => {
   const workers = operatorJob('PyTorchJob', 'pytorchReplicaSpecs', { Master: 1, Worker: 2 });
   for (const template of [
     { trialSpec: TRAIN_JOB, primaryContainerName: 'node' },
@@ -120,14 +120,14 @@ const HYDRATED = {
   'a demand': [[annotated({ 'katib-hydrate.dev/collector': 'native' })], {}, /collector: native$/],
 };
 for (const [name, [objects, set, reason]] of Object.entries(HYDRATED)) {
-  test(`it gets our own collector, and check says why: ${name}`, () => {
+  test(`the template gets a hydrated collector, and check says why: ${name}`, () => {
     const result = beside(objects, set);
     assert.match(modeIn(result), reason);
     deepStrictEqual(experimentIn(result).spec, experimentIn(beside(objects, set, '')).spec);
   });
 }
 
-test('a policy that is told of another build serves it', () => {
+test('a policy that is told of another build of the collector serves the template', () => {
   const knowing = policy({ set: { 'collector.images.StdOut': 'own/collector:1' } }).output;
   assert.match(
     modeIn(beside([experiment(), otherBuild], {}, knowing)),
@@ -191,7 +191,7 @@ test('the laws hold with the policy in the input', () => {
   assertLaws(`${context}---\n${toYaml(experiment({ spec: STOPS }), namespace())}`);
 });
 
-test('preview and check judge the pod that the policy makes', () => {
+test('preview and check examine the pod that the policy makes', () => {
   const restricted = namespace('team', { 'pod-security.kubernetes.io/enforce': 'restricted' });
   const source = experiment({
     spec: STOPS,

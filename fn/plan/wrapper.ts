@@ -1,48 +1,83 @@
-/** Whether a command can be wrapped, and what its wrapper has to do. */
+/**
+ * Decides whether the trainer's command can get a wrapper, and what the wrapper has to do. The wrapper
+ * is a shell script that goes in front of the command and runs it.
+ */
 import { posix } from 'node:path';
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
 import { isFileCollector, metricsLocation } from '../katib/collector';
 import { asLastCommandScript } from '../katib/command/capture';
 import { type Invocation, ownShellOf } from '../katib/command/invocation';
-import { FILLED, isInert, lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
+import { lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import { databaseOf } from '../katib/database';
 import { DEFAULT_LOG_FILE } from '../katib/defaults';
 import { asText, at } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { soleOwner } from '../workloads/templates';
-import { isMisread, staysUnwrapped } from './collector/policy';
+import {
+  isBrokenByKatibRewrite,
+  isUnsafeInShell,
+  isWrappingOff,
+  mayCollectOutput,
+} from './collector/policy';
 import type { Handover, PodMode, ProxySteps, Trainer, WrapperPlan } from './plan';
 import type { StockPod } from './stock-pod';
 import type { TemplateContext } from './template-context';
 
-interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'> {
+/** What is decided about a command before the proxy and the collector are planned. */
+export interface CommandPlan extends Pick<WrapperPlan, 'isRewritten' | 'viaEnvironment'> {
   unwrappable: Unwrappable | undefined;
 }
 
-export function planCommand(
+export function planCommand(stock: StockPod, mode: PodMode, context: TemplateContext): CommandPlan {
+  const isRewritten = mustSurviveRewrite(stock, mode, context);
+  const viaEnvironment = isRewritten ? unsafeArgumentIndexes(stock, context.config) : [];
+  const command = { isRewritten, viaEnvironment };
+  return { ...command, unwrappable: findObstacleToWrapping(stock, mode, command, context) };
+}
+
+/** Whether a wrapper has to be written so that it still works after Katib's webhook has rewritten the command. */
+function mustSurviveRewrite(
   stock: StockPod,
   mode: PodMode,
   { template, config }: TemplateContext,
-): CommandPlan {
-  // Under the policy, a command that Katib reads as it is meant stays as it is.
-  const isRewritten =
-    mode === 'policy'
-      ? isMisread(stock, template, config)
-      : mode === 'webhook' && stock.wouldBeRewritten;
-  const viaEnvironment = isRewritten ? unsafeArguments(stock, config) : [];
-  const isLeftAlone = mode === 'native' && staysUnwrapped(soleOwner(template), config);
-  return {
-    isRewritten,
-    viaEnvironment,
-    // Katib would join a script of ours to the operator's program, as so many words.
-    unwrappable:
-      isRewritten && stock.pod.isStep
-        ? { code: 'operator-command' }
-        : obstacleToWrapping(stock, isLeftAlone, viaEnvironment),
-  };
+): boolean {
+  // Under the policy, a command that survives the rewrite by itself is left as it is.
+  if (mode === 'policy') return isBrokenByKatibRewrite(stock, template, config);
+  return mode === 'webhook' && stock.wouldBeRewritten;
 }
 
+/** The indexes of the command's items that Katib's shell would split or change. */
+function unsafeArgumentIndexes({ trainer, words }: StockPod, config: Config): number[] {
+  if (!trainer?.command.isKnown || trainer.invocation.kind === 'words') return [];
+  return words.flatMap((word, index) => (isUnsafeInShell(word, config) ? [index] : []));
+}
+
+function findObstacleToWrapping(
+  { pod, trainer }: StockPod,
+  mode: PodMode,
+  { isRewritten, viaEnvironment }: Omit<CommandPlan, 'unwrappable'>,
+  { template, config }: TemplateContext,
+): Unwrappable | undefined {
+  if (pod.hasOperatorCommand) return { code: 'operator-command' };
+  // A pipeline's operator puts its own program in front of a step's command. Katib would then join
+  // the wrapper's script to that program as ordinary words.
+  if (isRewritten && pod.isStep) return { code: 'operator-command' };
+  if (!trainer) return { code: 'trainer-unclear' };
+  const { command, fields, env } = trainer;
+  if (!command.isKnown) return { code: 'command-unknown' };
+  if (mode === 'native' && isWrappingOff(soleOwner(template), config)) {
+    return { code: 'wrapping-off' };
+  }
+  // Once an argument has moved into a variable, it can refer only to variables that are defined earlier.
+  for (const index of viaEnvironment) {
+    const variable = lateVariable(command.items[index] ?? '', fields, env);
+    if (variable !== undefined) return { code: 'late-variable', variable };
+  }
+  return undefined;
+}
+
+/** Returns undefined if the command cannot be wrapped, or if a wrapper would have nothing to do. */
 export function planWrapper(
   stock: StockPod,
   { isRewritten, viaEnvironment, unwrappable }: CommandPlan,
@@ -53,34 +88,42 @@ export function planWrapper(
   const { trainer } = stock;
   if (!trainer || unwrappable) return undefined;
   const { invocation, command } = trainer;
-  // Katib's own reading of a leading `sh -c` has to be kept from it, even where no argument needs moving.
-  const needsRescue =
-    viaEnvironment.length > 0 ||
-    (isRewritten && invocation.kind === 'exact' && isJoinedByKatib(command.items));
-  const earlyStopping = isRewritten && !context.policy ? earlyStoppingOf(context) : undefined;
-  const stopsEarly = earlyStopping && context.template.owners.some((owner) => owner.stopsEarly);
-  if (!proxy.wait && !proxy.quit && !handover && !needsRescue && !stopsEarly) return undefined;
+
+  // Katib would join the arguments of `sh -c SCRIPT ARGUMENT...` into the script. A wrapper prevents
+  // that, so it is needed even if no argument has to move into a variable.
+  const wouldLoseScriptArguments =
+    isRewritten && invocation.kind === 'exact' && passesArgumentsToScript(command.items);
+  const protectsArguments = viaEnvironment.length > 0 || wouldLoseScriptArguments;
+  const earlyStopping = isRewritten && !context.policy ? planEarlyStopping(context) : undefined;
+  const handlesEarlyStop =
+    earlyStopping !== undefined && context.template.owners.some((owner) => owner.stopsEarly);
+  const handlesProxy = proxy.wait !== undefined || proxy.quit !== undefined;
+  if (!handlesProxy && !handover && !protectsArguments && !handlesEarlyStop) return undefined;
+
   const needsTrialName = viaEnvironment.some((index) =>
     command.items[index]?.includes(`$(${TRIAL_NAME_VARIABLE})`),
   );
-  const script = isRewritten || handover ? lastCommandScript(stock, context) : undefined;
+  const asScript = isRewritten || handover ? lastCommandScript(stock, context) : undefined;
   return {
-    invocation: script ?? invocation,
+    invocation: asScript ?? invocation,
     proxy,
     handover,
     isRewritten,
     viaEnvironment,
     needsTrialName,
-    markerFolders: stock.primary === 'none' ? [] : customFolders(context),
+    markerFolders: stock.primary === 'none' ? [] : customCollectorFolders(context),
     earlyStopping,
-    collectsLastCommand: script !== undefined,
-    primaryLabels: handover?.isSidecar === false ? runTimeLabels(stock, context) : [],
-    restored: droppedVariables(trainer),
+    collectsLastCommand: asScript !== undefined,
+    primaryLabels: handover?.isSidecar === false ? labelsToTestAtRunTime(stock, context) : [],
+    restored: variablesDroppedByShell(trainer),
   };
 }
 
-/** Any Experiment may come to use a shared template. */
-function earlyStoppingOf({
+function passesArgumentsToScript(items: readonly string[]): boolean {
+  return ownShellOf(items[0], items[1]) !== undefined && items.length > 3;
+}
+
+function planEarlyStopping({
   template,
   inventory,
   config,
@@ -88,6 +131,7 @@ function earlyStoppingOf({
   const folders = template.owners
     .filter(({ stopsEarly, collectorKind }) => stopsEarly && isFileCollector(collectorKind))
     .flatMap((owner) => metricsLocation(owner)?.folder ?? []);
+  // An Experiment that is not in the input may use a shared template, with the default folder.
   if (template.isShared) folders.push(posix.dirname(DEFAULT_LOG_FILE));
   if (folders.length === 0) return undefined;
   return {
@@ -96,70 +140,49 @@ function earlyStoppingOf({
   };
 }
 
-function customFolders({ template: { owners } }: TemplateContext): string[] {
-  const customs = owners.filter(({ collectorKind }) => collectorKind === 'Custom');
-  return [...new Set(customs.flatMap((owner) => metricsLocation(owner)?.folder ?? []))];
+function customCollectorFolders({ template }: TemplateContext): string[] {
+  const owners = template.owners.filter(({ collectorKind }) => collectorKind === 'Custom');
+  return [...new Set(owners.flatMap((owner) => metricsLocation(owner)?.folder ?? []))];
 }
 
-/** How to run a script of which Katib would collect only the last command's output. */
+/**
+ * Stock Katib appends its redirect to a script's text, so it collects only the last command's output.
+ * Where that makes a difference, this returns the invocation by which a wrapper does the same.
+ */
 export function lastCommandScript(
   { trainer, words }: StockPod,
   { template, config }: TemplateContext,
 ): Invocation | undefined {
-  const mayCollectOutput = (soleOwner(template)?.collectorKind ?? 'StdOut') === 'StdOut';
-  return trainer && mayCollectOutput && config.arguments !== 'exact'
-    ? asLastCommandScript(words, trainer.invocation)
-    : undefined;
+  if (!trainer || !mayCollectOutput(template) || config.arguments === 'exact') return undefined;
+  return asLastCommandScript(words, trainer.invocation);
 }
 
-/** Tested even where every replica seems primary, since a runtime or an autoscaler may add more. */
-function runTimeLabels(
+/**
+ * The `primaryPodLabels` that the pod's template lacks, and that its controller may add. The wrapper
+ * tests them even where every replica seems primary, since a runtime or an autoscaler may add replicas.
+ */
+function labelsToTestAtRunTime(
   { pod, primary }: StockPod,
   { template }: TemplateContext,
 ): WrapperPlan['primaryLabels'] {
   if (primary === 'chosen') return [];
-  return template.owners
-    .flatMap((owner) => Object.entries(primaryPodLabelsOf(owner)))
-    .filter(([key, value]) => pod.labels[key] !== value)
-    .map(([key, value], index) => ({
-      key,
-      value: asText(value),
-      variable: `KATIB_HYDRATE_LABEL_${index}`,
-    }));
+  const required = template.owners.flatMap((owner) => Object.entries(primaryPodLabelsOf(owner)));
+  const missing = required.filter(([key, value]) => pod.labels[key] !== value);
+  return missing.map(([key, value], index) => ({
+    key,
+    value: asText(value),
+    variable: `KATIB_HYDRATE_LABEL_${index}`,
+  }));
 }
 
-function droppedVariables({ env }: Trainer): WrapperPlan['restored'] {
-  return env
-    .map((variable) => asText(at(variable, 'name')))
-    .filter((name) => !/^[A-Za-z_]\w*$/.test(name.replace(/\$+\{.*?\}/g, '_')))
-    .map((name, index) => ({ name, variable: `KATIB_HYDRATE_ENV_${index}` }));
+/** dash and busybox do not pass on a variable whose name is not a shell identifier, such as `my.var`. */
+function variablesDroppedByShell({ env }: Trainer): WrapperPlan['restored'] {
+  const names = env.map((variable) => asText(at(variable, 'name')));
+  const dropped = names.filter((name) => !isShellIdentifier(name));
+  return dropped.map((name, index) => ({ name, variable: `KATIB_HYDRATE_ENV_${index}` }));
 }
 
-function isJoinedByKatib([program, flag, ...rest]: readonly string[]): boolean {
-  return ownShellOf(program, flag) !== undefined && rest.length > 1;
-}
-
-function unsafeArguments({ trainer, words }: StockPod, config: Config): number[] {
-  if (!trainer?.command.isKnown || trainer.invocation.kind === 'words') return [];
-  // Asked for outright, `exact` does not rest on what the search space promises.
-  const distrustsValues = config.arguments === 'exact';
-  return words.flatMap((word, index) =>
-    !isInert(word) || (distrustsValues && word.text.includes(FILLED)) ? [index] : [],
-  );
-}
-
-function obstacleToWrapping(
-  { pod, trainer }: StockPod,
-  isLeftAlone: boolean,
-  viaEnvironment: readonly number[],
-): Unwrappable | undefined {
-  if (pod.hasOperatorCommand) return { code: 'operator-command' };
-  if (!trainer) return { code: 'trainer-unclear' };
-  const { command, fields, env } = trainer;
-  if (!command.isKnown) return { code: 'command-unknown' };
-  if (isLeftAlone) return { code: 'wrapping-off' };
-  const variable = viaEnvironment
-    .map((index) => lateVariable(command.items[index] ?? '', fields, env))
-    .find(Boolean);
-  return variable === undefined ? undefined : { code: 'late-variable', variable };
+/** A `${...}` placeholder in the name is assumed to be filled with valid characters. */
+function isShellIdentifier(name: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(name.replace(/\$+\{.*?\}/g, '_'));
 }

@@ -1,4 +1,8 @@
-/** The fall-back table: the first mode, from the wanted one on, that can serve a template. */
+/**
+ * Chooses a template's collector mode. Starting at the configured mode, it tries `native`, `container`
+ * and `webhook` in that order, and takes the first to which there is no obstacle. An admission
+ * policy, if the cluster has one, is preferred to all three.
+ */
 import { posix } from 'node:path';
 import { settingsOf } from '../../config/annotations';
 import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/config';
@@ -15,11 +19,12 @@ import { dependenceOnPrimary } from '../../workloads/success';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
 import type { PodMode } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
-import { hasStrayPlaceholder } from './copied';
-import { obstacleToPolicy, reasonToHydrate, staysUnwrapped } from './policy';
+import { hasUndeclaredPlaceholder } from './placeholders';
+import { isWrappingOff, obstacleToPolicy, reasonToAvoidPolicy } from './policy';
 import { mountAt } from './volumes';
 
-interface Given {
+/** What the choice rests on, besides the template itself. */
+interface ModeInput {
   pods: readonly StockPod[];
   inventory: Inventory;
   config: Config;
@@ -27,125 +32,161 @@ interface Given {
   isQueued: boolean;
 }
 
-interface Situation extends Given {
+interface RuleInput extends ModeInput {
   owner: TrialOwner;
+  /** The primary pods that can report. */
   primaries: StockPod[];
 }
 
-type Rules = Partial<Record<Obstacle, (situation: Situation) => boolean>>;
+/** For each obstacle, a test of whether it applies. findings/reasons.ts says in words what each means. */
+type Rules = Partial<Record<Obstacle, (input: RuleInput) => boolean>>;
 
-const podOf = ({ pod }: StockPod) => pod;
-const hasUnknownCommand = ({ primaries }: Situation) =>
-  primaries.some(({ trainer }) => trainer?.command.isKnown !== true);
-
-const demandOf = (resource: Resource) =>
-  settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
-
-const BLOCK_BOTH: Rules = {
+const COMMON_RULES: Rules = {
   'stops-early': ({ owner }) => owner.stopsEarly,
   'custom-collector': ({ owner }) => owner.collectorKind === 'Custom',
   'no-stock-collector': ({ owner }) => !isStockCollector(owner.collectorKind),
-  'collector-incomplete': ({ owner }) => !isComplete(owner),
+  'collector-incomplete': ({ owner }) => !hasUsableCollectorSpec(owner),
   'no-primary-pod': ({ primaries }) => primaries.length === 0,
 };
 
-/** The first rule that applies gives the reason. */
-const RULES: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
+/** The first rule that applies gives the obstacle. `webhook` can serve any template, so it has no rules. */
+const RULES_BY_MODE: Record<Exclude<CollectorMode, 'webhook'>, Rules> = {
   native: {
-    ...BLOCK_BOTH,
-    'command-unknown': (situation) =>
-      hasUnknownCommand(situation) && !staysUnwrapped(situation.owner, situation.config),
+    ...COMMON_RULES,
+    'command-unknown': (input) =>
+      hasUnknownCommand(input) && !isWrappingOff(input.owner, input.config),
     'operator-makes-pods': ({ primaries }) => primaries.some(({ pod }) => !pod.spec),
     'primary-chosen': ({ primaries }) => primaries.some(({ primary }) => primary === 'chosen'),
     'primary-shares-template': ({ primaries }) =>
       primaries.some(({ primary }) => primary === 'some'),
-    'names-unknown': ({ owner }) =>
-      (owner.isTrial && owner.resource.name === '') ||
-      (suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined),
-    'job-may-not-wait': ({ owner, pods }) =>
-      dependenceOnPrimary(owner, pods.map(podOf)) !== 'awaited',
-    'copy-would-be-refused': ({ owner }) => hasStrayPlaceholder(owner),
-    // Only the webhook can add it later, so those who ask to do without that keep the sidecar.
-    'job-is-queued': ({ isQueued, owner, config }) =>
-      isQueued &&
-      config.webhooks.trialPods !== 'skip' &&
-      !staysUnwrapped(owner, config) &&
-      !demandOf(owner.resource),
+    'names-unknown': lacksNeededName,
+    'job-may-not-wait': jobMayNotWait,
+    'copy-would-be-refused': ({ owner }) => hasUndeclaredPlaceholder(owner),
+    'job-is-queued': shouldKeepCollectorOutOfQueue,
     'command-needs-shell': ({ primaries, owner, config }) =>
-      staysUnwrapped(owner, config) &&
+      isWrappingOff(owner, config) &&
       primaries.some(({ trainer }) => trainer?.invocation.kind !== 'exact'),
   },
   container: {
-    ...BLOCK_BOTH,
+    ...COMMON_RULES,
     'command-unknown': hasUnknownCommand,
-    'primaries-differ': ({ primaries, owner }) => {
-      const folder = metricsLocation(owner)?.folder ?? '';
-      const needs = primaries.map(({ pod, trainer }) => [
-        pod.restartPolicy === 'Never',
-        mountAt(folder, listAt(trainer?.fields, 'volumeMounts')) ?? null,
-      ]);
-      return needs.some((need) => !sameValue(need, needs[0]));
-    },
+    'primaries-differ': primariesNeedDifferentCollectors,
   },
 };
 
-function isComplete(owner: TrialOwner): boolean {
+function hasUsableCollectorSpec(owner: TrialOwner): boolean {
   const folder = metricsLocation(owner)?.folder;
-  if (folder !== undefined && (!posix.isAbsolute(folder) || folder === '/')) return false;
-  return metricNames(owner.objective).length > 0;
+  const isBadFolder = folder !== undefined && (!posix.isAbsolute(folder) || folder === '/');
+  return !isBadFolder && metricNames(owner.objective).length > 0;
+}
+
+function hasUnknownCommand({ primaries }: RuleInput): boolean {
+  return primaries.some(({ trainer }) => trainer?.command.isKnown !== true);
+}
+
+/** A sidecar's pod has to name the trial, and the suggestion's volume claim if it mounts that. */
+function lacksNeededName({ owner }: RuleInput): boolean {
+  if (owner.isTrial && owner.resource.name === '') return true;
+  return suggestionFolder(owner) !== undefined && suggestionName(owner) === undefined;
+}
+
+function jobMayNotWait({ owner, pods }: RuleInput): boolean {
+  const jobPods = pods.map(({ pod }) => pod);
+  return dependenceOnPrimary(owner, jobPods) !== 'awaited';
+}
+
+/**
+ * Kueue does not count a collector that Katib's webhook adds later, so a queued job is better off
+ * without the sidecar. It keeps the sidecar if the user's settings allow no other mode: they skip the
+ * webhook, turn wrapping off, or name a mode in an annotation.
+ */
+function shouldKeepCollectorOutOfQueue({ isQueued, owner, config }: RuleInput): boolean {
+  if (!isQueued) return false;
+  const needsSidecar =
+    config.webhooks.trialPods === 'skip' ||
+    isWrappingOff(owner, config) ||
+    findModeAnnotation(owner.resource) !== undefined;
+  return !needsSidecar;
+}
+
+/** In `container` mode, Katib adds one and the same Custom collector to every primary pod. */
+function primariesNeedDifferentCollectors({ primaries, owner }: RuleInput): boolean {
+  const folder = metricsLocation(owner)?.folder ?? '';
+  const needs = primaries.map(({ pod, trainer }) => ({
+    neverRestarts: pod.restartPolicy === 'Never',
+    metricsMount: mountAt(folder, listAt(trainer?.fields, 'volumeMounts')) ?? null,
+  }));
+  return needs.some((need) => !sameValue(need, needs[0]));
+}
+
+/** The `collector.mode` that an object sets for itself in an annotation. */
+function findModeAnnotation(resource: Resource) {
+  return settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
 }
 
 interface Choice {
   mode: PodMode;
+  /** Why the modes that would have been preferred were not chosen. */
   obstacles: Obstacle[];
   /** The admission policy, if the template can leave its pods to that. */
   policy?: PolicySettings;
 }
 
-/** The policy comes first, since it leaves the template as it is written. */
+/** The policy is preferred wherever it works, because it leaves the template as it is written. */
 export function chooseCollectorMode(
   template: TrialTemplate,
-  given: Given,
+  input: ModeInput,
   policy: PolicySettings | undefined,
 ): Choice {
-  const withoutPolicy = chooseAmongOurModes(template, given);
+  const withoutPolicy = chooseWithoutPolicy(template, input);
   if (!policy) return withoutPolicy;
-  const situation = { template, policy, ...given };
+  const situation = { template, policy, ...input };
   const obstacle = obstacleToPolicy(situation);
-  const reason = obstacle ?? reasonToHydrate(situation);
-  if (withoutPolicy.mode === 'none') return reason ? withoutPolicy : { ...withoutPolicy, policy };
-  // Katib's own collector is the policy's, whether or not the command needs a wrapper.
-  const hasKatibsCollector = withoutPolicy.mode === 'webhook' && !obstacle;
-  const isDemanded = demandOf(template.resource) !== undefined;
-  if (hasKatibsCollector || (!reason && !isDemanded))
+  const objection = obstacle ?? reasonToAvoidPolicy(situation);
+
+  // A trainer that pushes its own metrics has no collector, but the policy can still handle its proxy.
+  if (withoutPolicy.mode === 'none') {
+    return objection ? withoutPolicy : { ...withoutPolicy, policy };
+  }
+
+  // If the pods get Katib's own collector anyway, the policy acts on it, even if the command needs a wrapper.
+  const policyActsAnyway = withoutPolicy.mode === 'webhook' && !obstacle;
+  const hasOwnMode = findModeAnnotation(template.resource) !== undefined;
+  if (policyActsAnyway || (!objection && !hasOwnMode)) {
     return { mode: 'policy', obstacles: [], policy };
-  const obstacles = new Set([...(reason ? [reason] : []), ...withoutPolicy.obstacles]);
+  }
+  if (!objection) return withoutPolicy;
+  const obstacles = new Set([objection, ...withoutPolicy.obstacles]);
   return { mode: withoutPolicy.mode, obstacles: [...obstacles] };
 }
 
-function chooseAmongOurModes(template: TrialTemplate, given: Given): Choice {
-  const { pods, config } = given;
+function chooseWithoutPolicy(template: TrialTemplate, input: ModeInput): Choice {
   const owner = soleOwner(template);
   if (owner?.collectorKind === 'Push') return { mode: 'none', obstacles: [] };
-  const primaries = reportingPods(pods);
-  const obstacleTo = (mode: CollectorMode): Obstacle | undefined => {
+  const primaries = reportingPods(input.pods);
+  const findObstacle = (mode: CollectorMode): Obstacle | undefined => {
     if (mode === 'webhook') return undefined;
     if (!owner) return 'shared-template';
-    const situation = { owner, primaries, ...given };
-    const rules = RULES[mode];
-    return (Object.keys(rules) as Obstacle[]).find((obstacle) => rules[obstacle]?.(situation));
+    const ruleInput = { owner, primaries, ...input };
+    const rules = RULES_BY_MODE[mode];
+    return (Object.keys(rules) as Obstacle[]).find((obstacle) => rules[obstacle]?.(ruleInput));
   };
 
+  // A mode that an object names in its own annotation has no fall-back: an obstacle is an error.
   for (const { resource } of [template, ...template.owners]) {
-    // A mode that an object asks for itself is never fallen back from.
-    const demand = demandOf(resource);
-    const mode = COLLECTOR_MODES.find((known) => known === demand?.value);
-    const obstacle = mode && obstacleTo(mode);
-    if (demand && obstacle)
-      fail('mode-unavailable', demand.place, { mode, reason: OBSTACLES[obstacle] });
+    const annotation = findModeAnnotation(resource);
+    const mode = COLLECTOR_MODES.find((known) => known === annotation?.value);
+    if (!annotation || !mode) continue;
+    const obstacle = findObstacle(mode);
+    if (obstacle) fail('mode-unavailable', annotation.place, { mode, reason: OBSTACLES[obstacle] });
   }
-  const modes = COLLECTOR_MODES.slice(COLLECTOR_MODES.indexOf(config.collector.mode));
-  const mode = modes.find((candidate) => !obstacleTo(candidate)) ?? 'webhook';
-  const obstacles = modes.slice(0, modes.indexOf(mode)).flatMap((tried) => obstacleTo(tried) ?? []);
-  return { mode, obstacles: [...new Set(obstacles)] };
+
+  const candidates = COLLECTOR_MODES.slice(COLLECTOR_MODES.indexOf(input.config.collector.mode));
+  const obstacles = new Set<Obstacle>();
+  for (const mode of candidates) {
+    const obstacle = findObstacle(mode);
+    if (!obstacle) return { mode, obstacles: [...obstacles] };
+    obstacles.add(obstacle);
+  }
+  return { mode: 'webhook', obstacles: [...obstacles] };
 }

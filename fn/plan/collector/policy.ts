@@ -7,7 +7,7 @@ import { isStockCollector, metricsLocation } from '../../katib/collector';
 import { webhookSetup } from '../../katib/collector-setup';
 import { endSwallowsAppendedText, lastCommandDiffers } from '../../katib/command/capture';
 import { ownShellOf } from '../../katib/command/invocation';
-import { FILLED, isInert } from '../../katib/command/words';
+import { FILLED, isInert, type Word } from '../../katib/command/words';
 import { KATIB_WEBHOOKS } from '../../katib/labels';
 import { at, listAt } from '../../text/json';
 import { soleOwner, type TrialTemplate } from '../../workloads/templates';
@@ -22,7 +22,7 @@ export interface PolicySituation {
   policy: PolicySettings;
 }
 
-/** What keeps the policy from the template's pods, however the template is edited. */
+/** Why the policy cannot serve the template's pods, however the template is edited. */
 export function obstacleToPolicy(situation: PolicySituation): Obstacle | undefined {
   const { template, pods, inventory, policy } = situation;
   const owners = template.owners.filter(({ collectorKind }) => collectorKind !== 'Push');
@@ -33,30 +33,45 @@ export function obstacleToPolicy(situation: PolicySituation): Obstacle | undefin
     return 'image-unknown-to-policy';
 
   const folders = owners.flatMap((owner) => metricsLocation(owner)?.folder ?? []);
-  const isMountTaken = reportingPods(pods).some(({ trainer }) =>
+  const mountsMetricsFolder = reportingPods(pods).some(({ trainer }) =>
     folders.some((folder) => mountAt(folder, listAt(trainer?.fields, 'volumeMounts'))),
   );
-  return isMountTaken ? 'metrics-folder-is-mounted' : undefined;
+  return mountsMetricsFolder ? 'metrics-folder-is-mounted' : undefined;
 }
 
-/** Why the template is better off with a collector of ours, though the policy would serve its pods. */
-export function reasonToHydrate({ template, pods, config }: PolicySituation): Obstacle | undefined {
+/** Why the template is better off with a hydrated collector, even though the policy could serve its pods. */
+export function reasonToAvoidPolicy({
+  template,
+  pods,
+  config,
+}: PolicySituation): Obstacle | undefined {
   const label = at(template.resource.source, 'metadata', 'labels', KATIB_WEBHOOKS);
   if (config.webhooks.trialPods === 'skip' || label === 'disabled') return 'skips-webhook';
-  if (staysUnwrapped(soleOwner(template), config)) return 'wrapping-off';
-  return pods.some((pod) => isMisread(pod, template, config)) ? 'command-misread' : undefined;
+  if (isWrappingOff(soleOwner(template), config)) return 'wrapping-off';
+  if (pods.some((pod) => isBrokenByKatibRewrite(pod, template, config))) return 'command-misread';
+  return undefined;
 }
 
-/** Whether `native` is asked to leave the command as it is. Only a wrapper can collect output. */
-export function staysUnwrapped(
+/**
+ * Whether `collector.wrapCommand: false` takes effect, so that `native` mode leaves the command as it
+ * is. The setting is ignored for a StdOut collector, because only a wrapper can capture the output.
+ */
+export function isWrappingOff(
   owner: { collectorKind: string } | undefined,
   config: Config,
 ): boolean {
   return owner?.collectorKind !== 'StdOut' && !config.collector.wrapCommand;
 }
 
-/** Whether Katib's rewriting, which the policy keeps, breaks a command or loses its output. */
-export function isMisread(stock: StockPod, template: TrialTemplate, config: Config): boolean {
+/**
+ * Katib's webhook joins a command's items with spaces, appends text of its own, and runs the result
+ * in a shell. The policy keeps that rewrite. This says whether it breaks the command or loses output.
+ */
+export function isBrokenByKatibRewrite(
+  stock: StockPod,
+  template: TrialTemplate,
+  config: Config,
+): boolean {
   const { pod, trainer, words, wouldBeRewritten } = stock;
   if (!trainer || !wouldBeRewritten || pod.hasOperatorCommand) return false;
   const { command, invocation } = trainer;
@@ -64,22 +79,32 @@ export function isMisread(stock: StockPod, template: TrialTemplate, config: Conf
 
   const texts = words.map(({ text }) => text);
   const startsWithShell = ownShellOf(texts[0], texts[1]) !== undefined;
-  // A step's operator puts a program of its own in front, so Katib finds no shell there to keep.
-  const isJoinedAsScript =
-    startsWithShell && pod.isStep
-      ? false
-      : invocation.kind === 'script' || (startsWithShell && words.length === 3);
-  const isExactAskedFor = config.arguments === 'exact';
-  if (!isJoinedAsScript)
-    return (
-      (startsWithShell && words.length > 3) ||
-      words.some((word) => !isInert(word) || (isExactAskedFor && word.text.includes(FILLED)))
-    );
+  const isOneShellScript = startsWithShell && words.length === 3;
+  // A pipeline's operator puts its own program before a step's command, so Katib does not see the `sh -c`.
+  const isShellHidden = startsWithShell && pod.isStep === true;
+  const runsAsScript = !isShellHidden && (invocation.kind === 'script' || isOneShellScript);
+  if (!runsAsScript) {
+    // Katib would join the arguments of `sh -c SCRIPT ARGUMENT...` into the script.
+    const passesArgumentsToScript = startsWithShell && words.length > 3;
+    return passesArgumentsToScript || words.some((word) => isUnsafeInShell(word, config));
+  }
 
   const script = texts.slice(startsWithShell ? 2 : 0).join(' ');
-  const collectsOutput = (soleOwner(template)?.collectorKind ?? 'StdOut') === 'StdOut';
-  return (
-    endSwallowsAppendedText(script, collectsOutput) ||
-    (collectsOutput && isExactAskedFor && lastCommandDiffers(script))
-  );
+  const collectsOutput = mayCollectOutput(template);
+  if (endSwallowsAppendedText(script, collectsOutput)) return true;
+  // Katib captures only the last command's output, but `arguments: exact` asks for all of it.
+  return collectsOutput && config.arguments === 'exact' && lastCommandDiffers(script);
+}
+
+/** Whether a shell may split or change a word that is passed to it unquoted. */
+export function isUnsafeInShell(word: Word, config: Config): boolean {
+  if (!isInert(word)) return true;
+  // `arguments: exact` does not rely on a parameter having only the values that the search space lists.
+  return config.arguments === 'exact' && word.text.includes(FILLED);
+}
+
+/** Any Experiment may use a template in a ConfigMap, so such a template may get a StdOut collector. */
+export function mayCollectOutput(template: TrialTemplate): boolean {
+  const owner = soleOwner(template);
+  return owner === undefined || owner.collectorKind === 'StdOut';
 }

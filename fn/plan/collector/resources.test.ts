@@ -51,7 +51,7 @@ test('a sidecar asks for storage only where the pod, a LimitRange or the config 
   assert.is(storageOf([experiment()], { collector: { resources: { StdOut: { limits } } } }), '1Gi');
 });
 
-test('it is raised to a minimum, as Go would spell that, in either mode', () => {
+test('an amount is raised to the minimum of a LimitRange, in canonical form, in either mode', () => {
   for (const mode of ['native', 'container']) {
     const min = { cpu: 0.1, memory: '0.25Gi' };
     const { requests, limits } = resourcesUnder({ min }, { collector: { mode } });
@@ -62,7 +62,7 @@ test('it is raised to a minimum, as Go would spell that, in either mode', () => 
   }
 });
 
-test('it is lowered to a maximum, and its request raised to a ratio', () => {
+test('an amount is lowered to the maximum of a LimitRange, and the request is raised to meet its ratio', () => {
   assert.equal(resourcesUnder({ max: { cpu: '40m', 'ephemeral-storage': '1Gi' } }), {
     requests: { cpu: '40m', memory: '10Mi', 'ephemeral-storage': '500Mi' },
     limits: { cpu: '40m', memory: '100Mi', 'ephemeral-storage': '1Gi' },
@@ -87,7 +87,7 @@ test('less memory, and a change to what the config says, are left to the user', 
   );
 });
 
-test('its user is in the range of OpenShift, or left to it, and elsewhere said to be assumed', () => {
+test('the user is in the range of OpenShift or is left to OpenShift, and elsewhere is reported as assumed', () => {
   const source = experiment({ pod: { securityContext: { runAsNonRoot: true } } });
   const outcome = (...objects) => [
     collectorOf([source, ...objects]).securityContext?.runAsUser,

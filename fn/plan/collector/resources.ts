@@ -1,4 +1,4 @@
-/** Our collector's resources, such that no queue or LimitRange refuses the pod for them. */
+/** Chooses the collector's requests and limits, so that no Kueue queue or LimitRange refuses the pod for them. */
 import type { Inventory } from '../../inventory/inventory';
 import { quantityOf } from '../../katib/go/quantity';
 import { at, isEmptyCollection, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
@@ -7,82 +7,113 @@ import type { TrialTemplate } from '../../workloads/templates';
 
 const STORAGE = 'ephemeral-storage';
 
-/** Kueue counts what is in a job's template against its queue, and not what a pod's webhook adds later. */
+/**
+ * Whether Kueue manages the job: the job names a queue, or its namespace has a default one. Kueue
+ * counts the containers in a job's template against the queue, but not any that a webhook adds later.
+ */
 export function isQueued({ resource, reader, path }: TrialTemplate, inventory: Inventory): boolean {
-  return (
-    at(reader.get(path), 'metadata', 'labels', 'kueue.x-k8s.io/queue-name') !== undefined ||
-    inventory
-      .inNamespace('kueue.x-k8s.io', 'LocalQueue', resource.namespace)
-      .some(({ name }) => name === 'default')
-  );
+  const queueName = at(reader.get(path), 'metadata', 'labels', 'kueue.x-k8s.io/queue-name');
+  if (queueName !== undefined) return true;
+  const queues = inventory.inNamespace('kueue.x-k8s.io', 'LocalQueue', resource.namespace);
+  return queues.some(({ name }) => name === 'default');
 }
 
-/** The items of a namespace's LimitRanges. */
+/** The items of `spec.limits` in all of a namespace's LimitRanges. */
 export function limitRangesIn(namespace: string | undefined, inventory: Inventory): Json[] {
   return inventory
     .inNamespace('', 'LimitRange', namespace)
     .flatMap(({ source }) => listAt(source, 'spec', 'limits'));
 }
 
-interface Surroundings {
-  /** What `collector.resources` says, which stays as it is. */
-  asked: JsonMap | undefined;
+interface Constraints {
+  /** The setting `collector.resources`. A resource that it names is neither adjusted nor left out. */
+  configured: JsonMap | undefined;
   /** The pod's spec, if the collector is to be written into it. */
   podSpec: JsonMap | undefined;
-  /** The pod's own `resources`, which its containers share. */
-  budget: Json | undefined;
-  ranges: readonly Json[];
+  /** The pod-level `resources`, which the pod's containers share. */
+  podResources: Json | undefined;
+  limitRanges: readonly Json[];
 }
 
+/** The request and the limit for one resource, such as `cpu`. */
+interface Amounts {
+  request: Json | undefined;
+  limit: Json | undefined;
+}
+
+/** Adjusts the collector's usual `resources` to the pod and its namespace. */
 export function fittedResources(
   usual: JsonMap,
-  { asked, podSpec, budget, ranges }: Surroundings,
+  { configured, podSpec, podResources, limitRanges }: Constraints,
 ): JsonMap {
-  const ofPod = containersOf(podSpec).map(({ resources }) => resources);
-  // Kueue can manage a job that names no queue, and few queues cover storage.
-  const omitsStorage = podSpec && ![...ofPod, ...ranges].some((part) => names(part, STORAGE));
-  const fitted: Record<keyof Amounts, JsonMap> = { requests: {}, limits: {} };
+  // Kueue can manage even a job that names no queue, and few queues cover storage. So a collector in
+  // the template asks for storage only if another container or a LimitRange already mentions it.
+  const containerResources = containersOf(podSpec).map(({ resources }) => resources);
+  const isStorageMentioned = [...containerResources, ...limitRanges].some((item) =>
+    mentionsResource(item, STORAGE),
+  );
+  const omitsStorage = podSpec !== undefined && !isStorageMentioned;
+  const containerRanges = limitRanges.filter((range) => at(range, 'type') === 'Container');
+
+  const requests: JsonMap = {};
+  const limits: JsonMap = {};
   for (const name of Object.keys({ ...mapAt(usual, 'requests'), ...mapAt(usual, 'limits') })) {
-    const isAsked = names(asked, name);
-    if (name === STORAGE && omitsStorage && !isAsked) continue;
-    // The trainer may ask for all of the budget, and any more would get the pod refused.
-    if (names(budget, name) && !isAsked) continue;
-    const { requests, limits } = ranges
-      .filter((range) => !isAsked && at(range, 'type') === 'Container')
-      .reduce<Amounts>((amounts, range) => within(range, name, amounts), {
-        requests: at(usual, 'requests', name),
-        limits: at(usual, 'limits', name),
-      });
-    if (requests) fitted.requests[name] = requests;
-    if (limits) fitted.limits[name] = limits;
+    let amounts: Amounts = {
+      request: at(usual, 'requests', name),
+      limit: at(usual, 'limits', name),
+    };
+    if (!mentionsResource(configured, name)) {
+      if (name === STORAGE && omitsStorage) continue;
+      // The trainer may ask for all that the pod has, and any more would get the pod refused.
+      if (mentionsResource(podResources, name)) continue;
+      for (const range of containerRanges) amounts = fitToRange(amounts, name, range);
+    }
+    if (amounts.request) requests[name] = amounts.request;
+    if (amounts.limit) limits[name] = amounts.limit;
   }
-  return Object.fromEntries(Object.entries(fitted).filter(([, side]) => !isEmptyCollection(side)));
+
+  const fitted: JsonMap = {};
+  if (!isEmptyCollection(requests)) fitted.requests = requests;
+  if (!isEmptyCollection(limits)) fitted.limits = limits;
+  return fitted;
 }
 
-function names(sides: Json | undefined, name: string): boolean {
-  return Object.values(mapAt(sides)).some((side) => at(side, name) !== undefined);
+/** Whether any map in a value, such as its `requests` or a LimitRange's `max`, has the resource. */
+function mentionsResource(value: Json | undefined, name: string): boolean {
+  return Object.values(mapAt(value)).some((amounts) => at(amounts, name) !== undefined);
 }
 
-type Amounts = Record<'requests' | 'limits', Json | undefined>;
+function fitToRange(amounts: Amounts, name: string, range: Json): Amounts {
+  const min = at(range, 'min', name);
+  // Memory is never lowered. With less, the collector may be killed while it reports, and that risk
+  // is for the user to take.
+  const max = name === 'memory' ? undefined : at(range, 'max', name);
+  const limit = atMost(atLeast(amounts.limit, min), max);
+  const boundedRequest = atMost(atLeast(amounts.request, min), max);
+  const request = atLeast(boundedRequest, leastRequestFor(limit, name, range));
+  return { request: atMost(request, limit), limit };
+}
 
-function within(range: Json, name: string, amounts: Amounts): Amounts {
-  // With less memory the collector may be killed in its report, so that is the user's to decide.
-  const most = name === 'memory' ? undefined : at(range, 'max', name);
-  const bounded = (own: Json | undefined) =>
-    moved(moved(own, 'up', at(range, 'min', name)), 'down', most);
-  const limits = bounded(amounts.limits);
-  const limit = quantityOf(limits);
+/** The smallest request that the range's `maxLimitRequestRatio` allows, rounded up to a whole `m` or `Mi`. */
+function leastRequestFor(limit: Json | undefined, name: string, range: Json): string | undefined {
+  const limitQuantity = quantityOf(limit);
   const ratio = quantityOf(at(range, 'maxLimitRequestRatio', name));
-  const [scale, unit] = name === 'cpu' ? [1000, 'm'] : [2 ** -20, 'Mi'];
-  const share = limit && ratio && Math.ceil((Number(limit.amount) * scale) / Number(ratio.amount));
-  const requests = moved(bounded(amounts.requests), 'up', share && `${share}${unit}`);
-  return { requests: moved(requests, 'down', limits), limits };
+  if (!limitQuantity || !ratio) return undefined;
+  const unit =
+    name === 'cpu' ? { suffix: 'm', perWhole: 1000 } : { suffix: 'Mi', perWhole: 2 ** -20 };
+  const count = Math.ceil((Number(limitQuantity.amount) * unit.perWhole) / Number(ratio.amount));
+  return count > 0 ? `${count}${unit.suffix}` : undefined;
 }
 
-/** A quantity that is not yet at a bound takes its place, as Go would spell it. */
-function moved(own: Json | undefined, way: 'up' | 'down', to: Json | undefined): Json | undefined {
-  const present = quantityOf(own);
-  const bound = quantityOf(to);
-  if (!present || !bound || present.amount === bound.amount) return own;
-  return present.amount < bound.amount === (way === 'up') ? bound.canonical : own;
+/** A value below the bound is replaced by the bound, in the canonical form that Kubernetes would write. */
+function atLeast(value: Json | undefined, bound: Json | undefined): Json | undefined {
+  const quantity = quantityOf(value);
+  const least = quantityOf(bound);
+  return quantity && least && quantity.amount < least.amount ? least.canonical : value;
+}
+
+function atMost(value: Json | undefined, bound: Json | undefined): Json | undefined {
+  const quantity = quantityOf(value);
+  const most = quantityOf(bound);
+  return quantity && most && quantity.amount > most.amount ? most.canonical : value;
 }

@@ -4,17 +4,19 @@ import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/t
 import { asText, at, freeName, type Json, type JsonMap, mapAt } from '../../text/json';
 import type { SharedVolume } from '../plan';
 
-/** Where the two share a volume if the metrics' folder is on one of the user's. */
+/** Where the added volume is mounted if the user already has a volume at the metrics folder. */
 export const STATE_FOLDER = '/katib-hydrate';
 
 /**
- * Where the file collector is shown its made-up process. That has to be on another device than its
- * parent, as any volume under /dev is. The pod's own /dev/shm may be the node's, so ours covers it.
+ * Katib's file collector reports once a process has ended, so its script shows it a made-up process
+ * in this folder. The folder must be on another device than its parent, as any volume under /dev is.
+ * The pod's own /dev/shm may be the node's, so the added volume is mounted over it.
  */
 export const PROCESS_FOLDER = '/dev/shm';
 
 const MOUNT_FIELDS = ['name', 'mountPath', 'subPath', 'subPathExpr'];
 
+/** The suggestion's volume, as Katib's webhook mounts it for an algorithm that passes checkpoints between trials. */
 export function suggestionVolumeOf(
   owner: TrialOwner,
   trialName: string,
@@ -30,14 +32,19 @@ export function suggestionVolumeOf(
   };
 }
 
+/** The mount whose path is exactly this folder, ignoring differences such as a trailing slash. */
 export function mountAt(folder: string, mounts: readonly Json[]): Json | undefined {
-  const plain = (path: string) => posix.relative('/', `/${path}`);
-  return mounts.find((mount) => plain(asText(at(mount, 'mountPath'))) === plain(folder));
+  const normalize = (path: string) => posix.relative('/', `/${path}`);
+  return mounts.find((mount) => normalize(asText(at(mount, 'mountPath'))) === normalize(folder));
 }
 
-/** A second mount at one path would be refused, so a volume that the user has there is shared instead. */
+/**
+ * A copy, for the collector, of the user's mount at a folder. Kubernetes refuses a second mount at
+ * one path, so the two containers share the user's volume instead of getting a new one there.
+ */
 export function sharedMountAt(folder: string, mounts: readonly Json[]): JsonMap | undefined {
-  const own = mountAt(folder, mounts);
-  const fields = Object.entries(mapAt(own)).filter(([field]) => MOUNT_FIELDS.includes(field));
-  return own === undefined ? undefined : Object.fromEntries(fields);
+  const mount = mountAt(folder, mounts);
+  if (mount === undefined) return undefined;
+  const fields = Object.entries(mapAt(mount)).filter(([field]) => MOUNT_FIELDS.includes(field));
+  return Object.fromEntries(fields);
 }

@@ -1,15 +1,13 @@
 /**
- * What a hydrated pod does, read from the pod itself. Any release may have written it, under a
- * config that is long gone.
+ * Reads parts of a plan back from a kept Experiment's hydrated pods. Any release may have written
+ * those pods, under a config that is no longer known.
  */
-import type { Config, Entrypoint, IstioMode } from '../../config/config';
+import type { Config, IstioMode } from '../../config/config';
 import { exclusionsOf } from '../../istio/injector';
 import {
   ISTIO_EXCLUDED_PORTS,
   ISTIO_NATIVE_SIDECAR,
   ISTIO_PROXY_CONFIG,
-  QUIT_PATH,
-  READY_PATH,
   READY_PORT,
 } from '../../istio/keys';
 import { isAmbient } from '../../istio/namespaces';
@@ -17,143 +15,131 @@ import { asksForSidecar, type PodMetadata, refusesSidecar, statusPortOf } from '
 import { databaseOf } from '../../katib/database';
 import { optsOutOfWebhook } from '../../katib/labels';
 import type { StrictReader } from '../../krm/strict-reader';
-import { asText, at, commaList, type Json, type JsonMap, listAt } from '../../text/json';
-import { WRAPPER_END, WRAPPER_LENGTH } from '../../undo/record';
+import { asText, commaList, type JsonMap } from '../../text/json';
 import type { Pod } from '../../workloads/pod';
-import type { MeshPlan, PodMode, ProxySteps, Reporter } from '../plan';
+import { NO_MESH } from '../mesh';
+import type { MeshPlan, PodMode, ProxySteps, Reporter, Route } from '../plan';
 import type { TemplateContext } from '../template-context';
-
-/** What the wrappers of every release have in their text, where they do these things. */
-const JOINS_ARGUMENTS = /-c "(?:exec )?\$\*/;
-const GOES_ON_WITHOUT_PROXY = /gave up waiting.*\n\s*break/;
+import { type RecognisedWrapper, recogniseWrapper } from './generated-text';
 
 export interface DeliveredPod {
-  /** As its source has it. */
-  written: Pod;
+  /** The pod as the Experiment's source has it. */
+  source: Pod;
+  /** The pod as it is delivered. */
   pod: Pod;
   /** The labels and annotations that hydration set. */
   added: PodMetadata;
-  /** Its trainer, if that has a wrapper, and the wrapper's script. */
-  wrapped: JsonMap | undefined;
-  script: string | undefined;
+  wrapper: RecognisedWrapper | undefined;
 }
 
-export function deliveredPod(written: Pod, pod: Pod, reader: StrictReader): DeliveredPod {
-  const wrapped = pod.containers.map(({ path }) => reader.map(path)).find(hasOurScript);
+/** `reader` reads the hydrated Experiment. */
+export function readDeliveredPod(source: Pod, pod: Pod, reader: StrictReader): DeliveredPod {
   return {
-    written,
+    source,
     pod,
     added: {
-      labels: changedIn(pod.labels, written.labels),
-      annotations: changedIn(pod.annotations, written.annotations),
+      labels: changedEntries(source.labels, pod.labels),
+      annotations: changedEntries(source.annotations, pod.annotations),
     },
-    wrapped,
-    script: wrapped && asText(at(wrapped, 'command', 2)),
+    wrapper: recogniseWrapper(pod.containers.map(({ path }) => reader.map(path))),
   };
 }
 
-/** Every wrapper and collector of ours is `sh -c SCRIPT` and then this word. */
-export function hasOurScript(container: Json): boolean {
-  return at(container, 'command', WRAPPER_LENGTH - 1) === WRAPPER_END;
+function changedEntries(before: JsonMap, after: JsonMap): JsonMap {
+  return Object.fromEntries(Object.entries(after).filter(([key, value]) => before[key] !== value));
 }
 
-function changedIn(delivered: JsonMap, written: JsonMap): JsonMap {
-  return Object.fromEntries(
-    Object.entries(delivered).filter(([key, value]) => written[key] !== value),
-  );
-}
-
-export function proxyStepsOf({ pod, script = '' }: DeliveredPod, config: Config): ProxySteps {
-  const wait = {
+/** The time limit is not read from the script: the current config's stands in for it. */
+export function readProxySteps({ pod, wrapper }: DeliveredPod, config: Config): ProxySteps {
+  const wait: ProxySteps['wait'] = {
     port: READY_PORT,
     seconds: config.istio.waitTimeoutSeconds,
-    onTimeout: GOES_ON_WITHOUT_PROXY.test(script) ? 'continue' : 'fail',
-  } as const;
+    onTimeout: wrapper?.continuesWithoutProxy ? 'continue' : 'fail',
+  };
   const quit = { port: statusPortOf(pod, undefined), onFailure: pod.restartPolicy === 'Never' };
   return {
-    wait: script.includes(READY_PATH) ? wait : undefined,
-    quit: script.includes(QUIT_PATH) ? quit : undefined,
+    wait: wrapper?.waitsForProxy ? wait : undefined,
+    quit: wrapper?.quitsProxy ? quit : undefined,
   };
 }
 
-/** The value of `arguments` under which a command is read as these pods run it. */
-export function argumentsOf(pods: readonly DeliveredPod[], mode: PodMode): Config['arguments'] {
-  const scripts = pods.flatMap(({ script }) => script ?? []);
-  const isLeftToKatib = mode === 'webhook' && scripts.length === 0;
-  if (isLeftToKatib || scripts.some((script) => JOINS_ARGUMENTS.test(script))) return 'shell';
-  const protectsArguments = pods.some(({ wrapped }) => listAt(wrapped, 'env').some(isOurArgument));
-  return mode !== 'webhook' || protectsArguments ? 'exact' : 'auto';
+/** The value of the setting `arguments` under which a command is read the way these pods run it. */
+export function inferArgumentsSetting(
+  pods: readonly DeliveredPod[],
+  mode: PodMode,
+): Config['arguments'] {
+  const wrappers = pods.flatMap(({ wrapper }) => wrapper ?? []);
+  if (wrappers.some(({ joinsArguments }) => joinsArguments)) return 'shell';
+  if (mode !== 'webhook') return 'exact';
+  // With no wrapper, Katib's webhook joins the arguments for a shell.
+  if (wrappers.length === 0) return 'shell';
+  return wrappers.some(({ protectsArguments }) => protectsArguments) ? 'exact' : 'auto';
 }
 
-const nameOf = (variable: Json) => asText(at(variable, 'name'));
-
-/** Such a variable takes an argument past Katib's shell. */
-function isOurArgument(variable: Json): boolean {
-  return nameOf(variable).startsWith('KATIB_HYDRATE_ARG_');
+/** The setting `entrypoints` for these pods. A wrapped command is written out even if the source left it to the image. */
+export function inferEntrypoints(pods: readonly DeliveredPod[]): Config['entrypoints'] {
+  const wrappers = pods.flatMap(({ wrapper }) => wrapper ?? []);
+  return Object.fromEntries(wrappers.map(({ image, command }) => [image, { entrypoint: command }]));
 }
 
-/** A wrapper spells out the command that the source may have left to the image. */
-export function entrypointsOf(pods: readonly DeliveredPod[]): Config['entrypoints'] {
-  const entries = pods.flatMap(({ wrapped }): [string, Entrypoint][] => {
-    const words = listAt(wrapped, 'command').slice(WRAPPER_LENGTH).map(asText);
-    const entrypoint = words.map((word) => {
-      const variable = listAt(wrapped, 'env').find((one) => word === `"$${nameOf(one)}"`);
-      return variable && isOurArgument(variable) ? asText(at(variable, 'value')) : word;
-    });
-    return wrapped ? [[asText(wrapped.image), { entrypoint }]] : [];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** The Istio mode that hydrated these pods, as far as they show it. */
-export function istioModeOf(pods: readonly DeliveredPod[], config: Config): IstioMode {
+/** The Istio mode that these pods were hydrated under, as far as they show it. */
+export function inferIstioMode(pods: readonly DeliveredPod[]): IstioMode {
   const added = pods.map((pod) => pod.added);
-  if (pods.some((pod) => proxyStepsOf(pod, config).wait)) return 'wrap';
+  if (pods.some(({ wrapper }) => wrapper?.waitsForProxy)) return 'wrap';
   if (added.some(({ annotations }) => ISTIO_NATIVE_SIDECAR in annotations)) return 'native';
   if (added.some(asksForSidecar)) return 'wrap';
   if (added.some(({ labels }) => isAmbient({}, labels))) return 'ambient';
   return added.some(refusesSidecar) ? 'disabled' : 'ignore';
 }
 
-/** `expected` is today's Istio mode, which says what sort of proxy a pod gets if it asks for none. */
-export function meshOf(
+/**
+ * `context.modes.istio` is the mode that the pods show. If they show none, the mode in the current
+ * config, `configuredMode`, says which sort of proxy the mesh gives them.
+ */
+export function readMeshPlan(
   delivered: DeliveredPod,
   reporter: Reporter | undefined,
-  expected: IstioMode,
-  { inventory, config, modes, policy }: TemplateContext,
+  configuredMode: IstioMode,
+  context: TemplateContext,
 ): MeshPlan {
   const { pod, added } = delivered;
-  const outside: MeshPlan = {
-    proxy: 'none',
-    isExempt: false,
-    labels: added.labels,
-    dropsInjectAnnotation: false,
-    nativeSidecar: undefined,
-    mayBeClassic: false,
-    excludedPorts: undefined,
-    route: reporter && 'direct',
-  };
-  if (pod.specFields.hostNetwork === true || refusesSidecar(pod)) return outside;
+  const { modes, policy } = context;
+  const base = { ...NO_MESH, labels: added.labels };
+  if (pod.specFields.hostNetwork === true || refusesSidecar(pod)) {
+    return { ...base, route: reporter ? 'direct' : undefined };
+  }
 
-  const mode = modes.istio === 'ignore' ? expected : modes.istio;
-  const expectsProxy = mode === 'native' || mode === 'wrap';
-  // A step's operator stops a classic proxy, and a setting alone must not clear a finding.
-  const expectsClassic = mode === 'wrap' && (modes.istio === 'wrap' || !pod.isStep);
-  const native = asText(pod.annotations[ISTIO_NATIVE_SIDECAR]);
+  const mode = modes.istio === 'ignore' ? configuredMode : modes.istio;
+  let proxy: MeshPlan['proxy'] = 'inherited';
+  if (asksForSidecar(pod)) proxy = 'demanded';
+  else if (mode === 'native' || mode === 'wrap') proxy = 'expected';
+
+  // A pipeline's operator stops a classic proxy, so assuming one would clear a step's finding. A
+  // setting alone must not do that, so for a step only the mode that the pods show counts.
+  const isClassicByDefault = pod.isStep ? modes.istio === 'wrap' : mode === 'wrap';
+  const nativeAnnotation = asText(pod.annotations[ISTIO_NATIVE_SIDECAR]);
+  const asksForClassic = nativeAnnotation === 'false';
+  // Hydration sets the proxy's config only to hold the trainer until a classic proxy is ready.
   const holdsTrainer = ISTIO_PROXY_CONFIG in added.annotations;
-  const isClassic = holdsTrainer || native === 'false' || (expectsClassic && native === '');
-  // The policy knows a trial's pod by a label from Katib's webhook.
-  const isSeenToByPolicy = policy !== undefined && !optsOutOfWebhook(pod.labels);
-  const excluded = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
-  const passesProxy = excluded.includes(String(databaseOf(inventory, config).port));
-  const route =
-    passesProxy || (reporter === 'policy' && policy?.reportsDirectly) ? 'direct' : 'mesh';
-  const unasked = expectsProxy ? 'expected' : 'inherited';
+  const isClassic =
+    holdsTrainer || asksForClassic || (isClassicByDefault && nativeAnnotation === '');
+  // The policy recognises a trial's pod by a label that Katib's webhook adds.
+  const policyHandlesProxy = policy !== undefined && !optsOutOfWebhook(pod.labels);
   return {
-    ...outside,
-    proxy: asksForSidecar(pod) ? 'demanded' : unasked,
-    nativeSidecar: native === '' ? undefined : native === 'true',
-    mayBeClassic: isClassic && !isSeenToByPolicy,
-    route: reporter && route,
+    ...base,
+    proxy,
+    nativeSidecar: nativeAnnotation === '' ? undefined : nativeAnnotation === 'true',
+    mayBeClassic: isClassic && !policyHandlesProxy,
+    route: reporter && readRoute(pod, reporter, context),
   };
+}
+
+function readRoute(
+  pod: Pod,
+  reporter: Reporter,
+  { inventory, config, policy }: TemplateContext,
+): Route {
+  if (reporter === 'policy' && policy?.reportsDirectly) return 'direct';
+  const excludedPorts = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
+  return excludedPorts.includes(String(databaseOf(inventory, config).port)) ? 'direct' : 'mesh';
 }

@@ -1,7 +1,12 @@
-/** Law 10: the plan that a kept Experiment's pods carry out, for the checks to judge as they do a new one. */
+/**
+ * A kept Experiment is delivered with the pods that it was first given, so no new plan describes it.
+ * This file reconstructs the plan that those pods carry out. The checks then examine what will really
+ * run, in the same way as they examine a new plan.
+ */
 import type { Config, IstioMode } from '../../config/config';
 import { configOf } from '../../config/object-config';
 import { Failure } from '../../findings/finding';
+import type { Unwrappable } from '../../findings/reasons';
 import type { Inventory } from '../../inventory/inventory';
 import { policyIn, type PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
@@ -20,117 +25,124 @@ import { findTemplates, soleOwner, type TrialTemplate } from '../../workloads/te
 import type { PlannedTrial, Run } from '..';
 import { obstacleToPolicy, type PolicySituation } from '../collector/policy';
 import type { PodMode, PodPlan, SidecarPlan } from '../plan';
-import { planPod } from '../pod';
+import { addsCollector, planReporting } from '../pod';
 import { planSidecars } from '../sidecars';
 import { type StockPod, stockPodsOf } from '../stock-pod';
 import type { TemplateContext } from '../template-context';
 import { planWrapper } from '../wrapper';
 import {
-  argumentsOf,
   type DeliveredPod,
-  deliveredPod,
-  entrypointsOf,
-  hasOurScript,
-  istioModeOf,
-  meshOf,
-  proxyStepsOf,
+  inferArgumentsSetting,
+  inferEntrypoints,
+  inferIstioMode,
+  readDeliveredPod,
+  readMeshPlan,
+  readProxySteps,
 } from './delivered-pod';
+import { hasGeneratedScript } from './generated-text';
 
-/** The run's inventory has the values that will be delivered. */
+/** The run's inventory must have the values that will be delivered. */
 export function keptTrials({ inventory, config, kept }: Run): PlannedTrial[] {
-  return findTemplates(inventory).templates.flatMap((template) => {
-    if (!kept.has(template.resource)) return [];
-    // A template that cannot be read has no pod to judge, and is delivered as it was.
-    const trial = caught(Failure, () => keptTrial(template, inventory, config));
-    return trial instanceof Failure ? [] : (trial ?? []);
-  });
+  if (kept.size === 0) return [];
+  const clusterPolicy = policyIn(inventory, config);
+  const trials: PlannedTrial[] = [];
+  for (const template of findTemplates(inventory).templates) {
+    if (!kept.has(template.resource)) continue;
+    const trial = caught(Failure, () => readTrial(template, inventory, config, clusterPolicy));
+    // A template that cannot be read has no pods to check, and is delivered as it was.
+    if (trial && !(trial instanceof Failure)) trials.push(trial);
+  }
+  return trials;
 }
 
-function keptTrial(
+function readTrial(
   template: TrialTemplate,
   inventory: Inventory,
-  common: Config,
+  runConfig: Config,
+  clusterPolicy: PolicySettings | undefined,
 ): PlannedTrial | undefined {
-  const today = configOf(template.resource, common);
+  const currentConfig = configOf(template.resource, runConfig);
   const job = template.reader.map(template.path);
-  const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), today);
+  const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), currentConfig);
   const owner = soleOwner(template);
   if (!kind || !owner) return undefined;
 
+  // Pods are found in a resource's source, so this resource has the hydrated value as its source.
   const { asRead, namespace } = template.resource;
-  const resource = new Resource(asRead, namespace, inventory.current(template.resource));
-  const reader = new StrictReader(resource);
-  const hydratedPods = podsOf({ ...template, resource, reader }, kind, inventory);
-  const delivered = podsOf(template, kind, inventory).map((written, index) =>
-    deliveredPod(written, hydratedPods[index] ?? written, reader),
+  const hydrated = new Resource(asRead, namespace, inventory.current(template.resource));
+  const reader = new StrictReader(hydrated);
+  const hydratedPods = podsOf({ ...template, resource: hydrated, reader }, kind, inventory);
+  const sourcePods = podsOf(template, kind, inventory);
+  const delivered = sourcePods.map((source, index) =>
+    readDeliveredPod(source, hydratedPods[index] ?? source, reader),
   );
-  const hydratedAs = collectorModeOf(owner, resource.source);
+
+  const hydratedMode = inferCollectorMode(owner, hydrated.source);
   const config = {
-    ...addingNothing(today),
-    arguments: argumentsOf(delivered, hydratedAs),
-    entrypoints: entrypointsOf(delivered),
+    ...withoutPodSettings(currentConfig),
+    arguments: inferArgumentsSetting(delivered, hydratedMode),
+    entrypoints: inferEntrypoints(delivered),
   };
-  const labels = primaryPodLabelsOf({ ...owner, resource });
-  const primaryLabels = sameValue(labels, primaryPodLabelsOf(owner)) ? undefined : labels;
-  // A pod is chosen to report only where hydration has replaced the labels that miss it.
-  const stockPods = stockPodsOf(template, kind, inventory, config).map((stock): StockPod =>
-    stock.primary === 'chosen' && !primaryLabels ? { ...stock, primary: 'none' } : stock,
+
+  const deliveredLabels = primaryPodLabelsOf({ ...owner, resource: hydrated });
+  const replacedLabels = !sameValue(deliveredLabels, primaryPodLabelsOf(owner));
+  // A pod that the user's primaryPodLabels miss reports only if hydration replaced those labels.
+  const stockPods = stockPodsOf(sourcePods, template, kind, inventory, config).map(
+    (stock): StockPod =>
+      stock.primary === 'chosen' && !replacedLabels ? { ...stock, primary: 'none' } : stock,
   );
-  const policy = policyFor(hydratedAs, policyIn(inventory, common), {
-    template,
-    pods: stockPods,
-    inventory,
-    config,
-  });
-  const modes = {
-    istio: istioModeOf(delivered, today),
-    collector: policy && hydratedAs === 'webhook' ? ('policy' as const) : hydratedAs,
-  };
+
+  const situation = { template, pods: stockPods, inventory, config };
+  const policy = applicablePolicy(hydratedMode, clusterPolicy, situation);
+  const collectorMode: PodMode = policy && hydratedMode === 'webhook' ? 'policy' : hydratedMode;
+  const modes = { istio: inferIstioMode(delivered), collector: collectorMode };
+  // Nothing is written from this plan, so it does not need the trial's name.
   const trialName = { text: '' };
   const setup = webhookSetup(owner.collectorKind, inventory);
-  const context = { template, inventory, modes, setup, trialName, config, policy, pods: stockPods };
+  const context = { ...situation, modes, setup, trialName, policy };
   const pods = stockPods.flatMap((stock, index) => {
     const pod = delivered[index];
-    return pod ? keptPod(stock, pod, today.istio.mode, context) : [];
+    return pod ? readPodPlan(stock, pod, currentConfig.istio.mode, context) : [];
   });
   const plan = {
     modes,
     obstacles: [],
     trialName,
     labels: {},
-    primaryLabels,
+    primaryLabels: replacedLabels ? deliveredLabels : undefined,
     blamed: undefined,
     pods,
   };
   return { template, kind, config, plan };
 }
 
-/** Hydration shows its mode by the kind that it gives the collector. */
-function collectorModeOf(owner: TrialOwner, delivered: JsonMap): PodMode {
+/** `native` mode changes the collector's kind to Push, `container` changes it to Custom, and `webhook` leaves it. */
+function inferCollectorMode(owner: TrialOwner, delivered: JsonMap): PodMode {
   const kind = collectorKindOf(at(delivered, ...owner.collectorPath));
   if (kind === owner.collectorKind) return kind === 'Push' ? 'none' : 'webhook';
-  // Release 0.1 also moved the user's own collector into the pod.
+  // Release 0.1 also changed the kind when it moved the user's own collector into the pod.
   if (!isStockCollector(owner.collectorKind) || !metricsLocation(owner)) return 'none';
   return kind === 'Push' ? 'native' : 'container';
 }
 
-/** The policy serves a kept pod as it does any other, unless that has a collector of ours. */
-function policyFor(
+/** The admission policy serves a kept pod as it does any other, unless the pod has a hydrated collector. */
+function applicablePolicy(
   mode: PodMode,
   policy: PolicySettings | undefined,
   situation: Omit<PolicySituation, 'policy'>,
-) {
-  if (!policy || mode === 'native' || mode === 'container') return undefined;
+): PolicySettings | undefined {
+  if (!policy || addsCollector(mode)) return undefined;
   return obstacleToPolicy({ ...situation, policy }) ? undefined : policy;
 }
 
-/** No setting reaches a kept pod. Under `container`, no helper is made a native sidecar unasked. */
-function addingNothing(config: Config): Config {
+/** The config without the settings that would add something to a pod, since no setting changes a kept pod. */
+function withoutPodSettings(config: Config): Config {
   return {
     ...config,
     istio: { ...config.istio, workerBypass: [], overrideOptOut: false },
     collector: {
       ...config.collector,
+      // In this mode, the planner turns no helper into a native sidecar unless it is asked to.
       mode: 'container',
       route: 'auto',
       images: {},
@@ -139,43 +151,49 @@ function addingNothing(config: Config): Config {
   };
 }
 
-function keptPod(
+function readPodPlan(
   stock: StockPod,
   delivered: DeliveredPod,
-  expected: IstioMode,
+  configuredIstioMode: IstioMode,
   context: TemplateContext,
 ): PodPlan {
-  // Our collector serves a trainer, so a pod in which none is known has none.
-  const isPassedOver = !stock.trainer && ['native', 'container'].includes(context.modes.collector);
-  const planned = planPod(isPassedOver ? { ...stock, primary: 'none' } : stock, context);
-  const { collector, reporter } = planned;
-  const isWrapped = delivered.script !== undefined;
-  const unwrappable = isWrapped
-    ? undefined
-    : (planned.unwrappable ?? { code: 'kept-unwrapped' as const });
+  // A hydrated collector serves a trainer, so a pod whose trainer is unknown has no such collector.
+  const lacksCollector = !stock.trainer && addsCollector(context.modes.collector);
+  const reporting = planReporting(lacksCollector ? { ...stock, primary: 'none' } : stock, context);
+  const { collector, reporter, waitsForAll } = reporting;
+
+  let unwrappable: Unwrappable | undefined;
+  if (!delivered.wrapper) unwrappable = reporting.command.unwrappable ?? { code: 'kept-unwrapped' };
   const command = { isRewritten: reporter === 'other', viaEnvironment: [], unwrappable };
-  const steps = proxyStepsOf(delivered, context.config);
+  const steps = readProxySteps(delivered, context.config);
+  const { added } = delivered;
   return {
-    ...planned,
-    webhookLabels: KATIB_TRIAL in delivered.added.labels ? delivered.added.labels : undefined,
-    mesh: meshOf(delivered, reporter, expected, context),
-    amongPeers: delivered.added,
-    sidecars: sidecarsOf(stock, delivered, context),
+    pod: stock.pod,
+    trainer: stock.trainer,
+    // Hydration gives a pod the trial's label only if the pod skips Katib's webhook.
+    webhookLabels: KATIB_TRIAL in added.labels ? added.labels : undefined,
+    mesh: readMeshPlan(delivered, reporter, configuredIstioMode, context),
+    amongPeers: added,
+    sidecars: readSidecars(stock, delivered, context),
+    reporter,
     collector: collector && { ...collector, isImageAssumed: false },
+    waitsForAll,
     wrapper: planWrapper(stock, command, steps, collector?.handover, context),
     unwrappable,
   };
 }
 
-function sidecarsOf(
+function readSidecars(
   stock: StockPod,
-  { written, pod }: DeliveredPod,
+  { source, pod }: DeliveredPod,
   context: TemplateContext,
 ): SidecarPlan {
+  // The hydrated collector is a native sidecar too, but a SidecarPlan does not list it.
   const initContainers = listAt(pod.specFields, 'initContainers').filter(
-    (container) => !hasOurScript(container),
+    (container) => !hasGeneratedScript(container),
   );
   const specFields = { ...pod.specFields, initContainers };
   const sidecars = planSidecars({ ...stock, pod: { ...pod, specFields } }, context);
-  return { ...sidecars, promoted: sidecars.names.filter((name) => containerNamed(written, name)) };
+  // A native sidecar that is a regular container in the source was promoted by hydration.
+  return { ...sidecars, promoted: sidecars.names.filter((name) => containerNamed(source, name)) };
 }
