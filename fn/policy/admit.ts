@@ -1,6 +1,7 @@
 /**
- * What the policy does to a pod that Katib's webhook has seen, for `preview` and the checks. They show no
- * proxy and no stop rules. A cluster test holds this to what an API server makes of the policy itself.
+ * Does in TypeScript what the policy's CEL does to a pod that Katib's webhook has mutated, for `preview` and
+ * the checks. A preview has no proxy and no stop rules, so those parts are left out. A cluster test compares
+ * the result with what an API server makes of the real policy.
  */
 import { CHANGED_ANNOTATION } from '../config/annotations';
 import { knowsImage, type PolicySettings } from '../inventory/policy';
@@ -8,16 +9,26 @@ import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
 import { raySeconds } from '../plan/collector/timeout';
-import { TENSORFLOW } from '../scripts/report';
-import { commandFor, SCRIPT_NAME } from '../scripts/shell';
-import { asText, at, isMap, type JsonMap, listAt, mapAt, numberAt, stringAt } from '../text/json';
+import { TENSORFLOW_PROGRAM } from '../scripts/report';
+import { shellCommand, SCRIPT_NAME } from '../scripts/shell';
+import {
+  asText,
+  at,
+  isMap,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  numberAt,
+  stringAt,
+} from '../text/json';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
-  MAY_LEAVE,
+  MAY_EXIT_ENV,
   KATIB_MARKER,
   KATIB_REDIRECT,
-  METRICS_FOLDER,
-  METRICS_PATH,
+  METRICS_FOLDER_ENV,
+  METRICS_PATH_ENV,
   PROCESS_FOLDER,
   STATE_FOLDER,
   STATE_VOLUME,
@@ -27,44 +38,40 @@ import { PIPE_REDIRECT, WRAPPER_SCRIPT } from './wrapper';
 const EVENTS_COLLECTOR = collectorName('TensorFlowEvent');
 const stateMount = (mountPath: string) => ({ name: STATE_VOLUME, mountPath });
 
-/** What the policy would learn from the pod's namespace, and from what its operator adds. */
-interface Surroundings {
+/** What the real policy reads from the pod's namespace, and from what the job's operator adds to the pod. */
+interface PodCircumstances {
+  /** The namespace enforces the Pod Security level `restricted`. */
   isRestricted: boolean;
   isOfTrainingOperator: boolean;
   isRaySubmitter: boolean;
 }
 
-/** Edits a pod template in place. */
+/** Edits a pod template in place. A pod that the policy would pass over stays as it is. */
 export function admitByPolicy(
   pod: JsonMap,
   policy: PolicySettings,
-  { isRestricted, isOfTrainingOperator, isRaySubmitter }: Surroundings,
+  { isRestricted, isOfTrainingOperator, isRaySubmitter }: PodCircumstances,
 ): void {
   const spec = mapAt(pod, 'spec');
   const containers = listAt(spec, 'containers').filter(isMap);
   const trialName = at(pod, 'metadata', 'labels', KATIB_TRIAL);
-  const collector = containers.find(
-    ({ name, command, args, image }) =>
-      (name === collectorName('File') || name === EVENTS_COLLECTOR) &&
-      command === undefined &&
-      at(args, 1) === trialName &&
-      knowsImage(policy, asText(image)),
-  );
-  const trainer = containers.find(
-    (container) =>
-      metricsFolderOf(container) && asText(at(container, 'args', 0)).includes(KATIB_MARKER),
-  );
+  const collector = containers.find((container) => isKatibCollector(container, trialName, policy));
+  const trainer = containers.find(isRewrittenByKatib);
   if (!collector || !trainer || hasStateVolume(spec, trainer)) return;
 
-  const mayLeave = spec.restartPolicy === 'Never' && !isOfTrainingOperator;
-  const restrictions = restrictionsOf(collector, trainer, spec, isRestricted);
-  wrapTrainer(
-    trainer,
-    Math.min(policy.reportTimeoutSeconds, isRaySubmitter ? raySeconds() : Infinity),
-  );
-  wrapCollector(collector, mayLeave);
-  if (Object.keys(restrictions).length > 0)
+  const reportSeconds = isRaySubmitter
+    ? Math.min(policy.reportTimeoutSeconds, raySeconds())
+    : policy.reportTimeoutSeconds;
+  wrapTrainer(trainer, reportSeconds);
+
+  // A sidecar that exits may be restarted. Jobs count that as a failure under OnFailure, and so may training operators.
+  const mayExit = spec.restartPolicy === 'Never' && !isOfTrainingOperator;
+  wrapCollector(collector, mayExit);
+  const restrictions = requiredSecurityContext(collector, trainer, spec, isRestricted);
+  if (Object.keys(restrictions).length > 0) {
     collector.securityContext = { ...mapAt(collector, 'securityContext'), ...restrictions };
+  }
+
   spec.volumes = [...listAt(spec, 'volumes'), { name: STATE_VOLUME, emptyDir: {} }];
   spec.containers = containers.filter((container) => container !== collector);
   spec.initContainers = [
@@ -78,11 +85,29 @@ export function admitByPolicy(
   pod.metadata = { ...mapAt(pod, 'metadata'), annotations };
 }
 
+/** Katib's own collector has no command, and has the trial's name as the value of its first flag. */
+function isKatibCollector(
+  { name, command, args, image }: JsonMap,
+  trialName: Json | undefined,
+  policy: PolicySettings,
+): boolean {
+  if (name !== collectorName('File') && name !== EVENTS_COLLECTOR) return false;
+  return command === undefined && at(args, 1) === trialName && knowsImage(policy, asText(image));
+}
+
+function isRewrittenByKatib(container: JsonMap): boolean {
+  const script = asText(at(container, 'args', 0));
+  return metricsFolderOf(container) !== '' && script.includes(KATIB_MARKER);
+}
+
 function metricsFolderOf(container: JsonMap): string {
-  const mount = listAt(container, 'volumeMounts').find((one) => at(one, 'name') === METRICS_VOLUME);
+  const mount = listAt(container, 'volumeMounts').find(
+    (candidate) => at(candidate, 'name') === METRICS_VOLUME,
+  );
   return asText(at(mount, 'mountPath'));
 }
 
+/** A second volume of that name, or a second mount at that path, would get the pod refused. */
 function hasStateVolume(spec: JsonMap, trainer: JsonMap): boolean {
   return (
     listAt(spec, 'volumes').some((volume) => at(volume, 'name') === STATE_VOLUME) ||
@@ -93,32 +118,37 @@ function hasStateVolume(spec: JsonMap, trainer: JsonMap): boolean {
 function wrapTrainer(trainer: JsonMap, reportSeconds: number): void {
   const shell = asText(at(trainer, 'command', 0));
   const script = asText(at(trainer, 'args', 0));
-  const redirect = script.includes(`${SCRIPT_NAME}()`) ? -1 : script.lastIndexOf(KATIB_REDIRECT);
+  // A wrapper from a hydrated template looks for Katib's own redirection, which then has to stay.
+  const hasTemplateWrapper = script.includes(`${SCRIPT_NAME}()`);
+  const redirectIndex = hasTemplateWrapper ? -1 : script.lastIndexOf(KATIB_REDIRECT);
+  const collectsOutput = redirectIndex >= 0;
+  const hasStopRules = false;
   const settings = [
     metricsFolderOf(trainer),
     stringAt(trainer, 'terminationMessagePath') ?? '/dev/termination-log',
-    String(redirect >= 0),
-    'false',
+    String(collectsOutput),
+    String(hasStopRules),
     String(reportSeconds),
   ];
   trainer.command = [shell, '-c', WRAPPER_SCRIPT, SCRIPT_NAME, ...settings, shell, '-c'];
-  if (redirect >= 0)
-    trainer.args = [
-      script.slice(0, redirect) + PIPE_REDIRECT + script.slice(redirect + KATIB_REDIRECT.length),
-    ];
+  if (collectsOutput) {
+    const before = script.slice(0, redirectIndex);
+    const after = script.slice(redirectIndex + KATIB_REDIRECT.length);
+    trainer.args = [before + PIPE_REDIRECT + after];
+  }
   trainer.volumeMounts = [...listAt(trainer, 'volumeMounts'), stateMount(STATE_FOLDER)];
 }
 
-function wrapCollector(collector: JsonMap, mayLeave: boolean): void {
+function wrapCollector(collector: JsonMap, mayExit: boolean): void {
   const flags = listAt(collector, 'args').map(asText);
   collector.command =
     collector.name === EVENTS_COLLECTOR
-      ? [...commandFor(EVENTS_COLLECTOR_SCRIPT), 'python', '-c', TENSORFLOW]
-      : commandFor(FILE_COLLECTOR_SCRIPT);
+      ? [...shellCommand(EVENTS_COLLECTOR_SCRIPT), 'python', '-c', TENSORFLOW_PROGRAM]
+      : shellCommand(FILE_COLLECTOR_SCRIPT);
   collector.env = [
-    { name: METRICS_PATH, value: flags[flags.indexOf('-path') + 1] ?? '' },
-    { name: METRICS_FOLDER, value: metricsFolderOf(collector) },
-    { name: MAY_LEAVE, value: String(mayLeave) },
+    { name: METRICS_PATH_ENV, value: flags[flags.indexOf('-path') + 1] ?? '' },
+    { name: METRICS_FOLDER_ENV, value: metricsFolderOf(collector) },
+    { name: MAY_EXIT_ENV, value: String(mayExit) },
   ];
   collector.volumeMounts = [
     ...listAt(collector, 'volumeMounts'),
@@ -127,23 +157,27 @@ function wrapCollector(collector: JsonMap, mayLeave: boolean): void {
   ];
 }
 
-function restrictionsOf(
+/** Gives the fields that the collector's securityContext needs for the pod to be admitted and to start. */
+function requiredSecurityContext(
   collector: JsonMap,
   trainer: JsonMap,
   spec: JsonMap,
   isRestricted: boolean,
 ): JsonMap {
   const effective = { ...mapAt(spec, 'securityContext'), ...mapAt(collector, 'securityContext') };
+  const required: JsonMap = {};
+  if (isRestricted) {
+    required.allowPrivilegeEscalation = false;
+    required.capabilities = { drop: ['ALL'] };
+    required.runAsNonRoot = true;
+  }
+  // Katib's images run as root. Where that is forbidden, the kubelet starts them only as a named user.
   const mustNotBeRoot = isRestricted || effective.runAsNonRoot === true;
-  const needsUser = mustNotBeRoot && effective.runAsUser === undefined;
-  const needsSeccomp = isRestricted && effective.seccompProfile === undefined;
-  return {
-    ...(isRestricted && {
-      allowPrivilegeEscalation: false,
-      capabilities: { drop: ['ALL'] },
-      runAsNonRoot: true,
-    }),
-    ...(needsUser && { runAsUser: numberAt(trainer, 'securityContext', 'runAsUser') || NOBODY }),
-    ...(needsSeccomp && { seccompProfile: { type: 'RuntimeDefault' } }),
-  };
+  if (mustNotBeRoot && effective.runAsUser === undefined) {
+    required.runAsUser = numberAt(trainer, 'securityContext', 'runAsUser') || NOBODY;
+  }
+  if (isRestricted && effective.seccompProfile === undefined) {
+    required.seccompProfile = { type: 'RuntimeDefault' };
+  }
+  return required;
 }

@@ -1,26 +1,31 @@
-/** Writing CEL. */
+/** Helpers that write CEL, the expression language of admission policies. */
 
-/** An expression as it is written in a template literal, without that indentation. */
+/**
+ * A template tag for a CEL expression. An expression of several lines starts on the line after the
+ * backtick, and the indentation of its first line is removed from all of its lines.
+ */
 export function cel(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  const lines = String.raw({ raw: parts }, ...values).split('\n');
-  const [, ...body] = lines;
-  if (body.length === 0) return lines.join('');
-  const margin = body[0]?.search(/\S/) ?? 0;
-  return `${body.map((line) => line.slice(margin)).join('\n')}\n`;
+  const source = String.raw({ raw: parts }, ...values);
+  const [, ...lines] = source.split('\n');
+  if (lines.length === 0) return source;
+  const indentation = lines[0]?.search(/\S/) ?? 0;
+  return `${lines.map((line) => line.slice(indentation)).join('\n')}\n`;
 }
 
-/** Any text as a string literal. Flux would substitute a dollar sign, so that is escaped too. */
-export function text(value: string): string {
-  if (/^[ -~]*$/.test(value) && !/['\\$]/.test(value)) return `'${value}'`;
+/** Quotes any text as a CEL string. Flux would substitute a dollar sign, so that is escaped too. */
+export function stringLiteral(value: string): string {
+  const isPrintableAscii = /^[ -~]*$/.test(value);
+  const needsEscapes = /['\\$]/.test(value);
+  if (isPrintableAscii && !needsEscapes) return `'${value}'`;
   return JSON.stringify(value).replaceAll('$', '\\x24');
 }
 
-export function textList(values: readonly string[]): string {
-  return `[${values.map(text).join(', ')}]`;
+export function stringListLiteral(values: readonly string[]): string {
+  return `[${values.map(stringLiteral).join(', ')}]`;
 }
 
-/** A script of ours as a raw literal, in which each line reads as it will run. */
-export function scriptText(script: string): string {
+/** Quotes a script as a raw CEL string, which has no escapes, so each line reads as it will run. */
+export function scriptLiteral(script: string): string {
   if (script.includes('"""')) throw new Error('A script would end its own literal');
   return `r"""${script}"""\n`;
 }

@@ -1,82 +1,95 @@
-/** The policy's loops around Katib's two collectors, whose flags follow the script as its arguments. */
-import { isWhole, showOutput } from '../scripts/output';
-import { CHILDREN_OF } from '../scripts/processes';
-import { COLLECTOR_TITLE, markCompleted, nameStateFiles, state } from '../scripts/protocol';
+/**
+ * The scripts that the policy puts in front of Katib's file collector and its TensorFlow collector. Each
+ * waits until the wrapper asks for the report, and then runs Katib's collector until the metrics are stored.
+ */
+import { hasEndOfOutput, defineShowOutput } from '../scripts/output';
+import { DEFINE_CHILDREN_OF } from '../scripts/processes';
+import { COLLECTOR_TITLE, markCompleted, setStateFilePrefix, stateFile } from '../scripts/protocol';
 import {
-  afterFailure,
+  handleFailedReport,
   ANSWER_STORED,
-  leaveIfAlone,
-  LOAD_TENSORFLOW,
-  madeUpProcess,
-  POLL,
+  exitIfAlone,
+  START_TENSORFLOW,
+  linkMadeUpProcess,
+  SLEEP_BETWEEN_POLLS,
 } from '../scripts/report';
-import { ifThen, indented, type Lines, part, script } from '../scripts/shell';
-import { MAY_LEAVE, METRICS_FOLDER, METRICS_PATH, PROCESS_FOLDER, STATE_FOLDER } from './places';
-import { NAME_FILTER, RUN_FILE_COLLECTOR, STOP_RULES } from './stop-rules';
+import { ifThen, indented, type Lines, section, joinLines } from '../scripts/shell';
+import {
+  MAY_EXIT_ENV,
+  METRICS_FOLDER_ENV,
+  METRICS_PATH_ENV,
+  PROCESS_FOLDER,
+  STATE_FOLDER,
+} from './places';
+import { SET_FILTER, RUN_FILE_COLLECTOR, STOP_RULES } from './stop-rules';
 
-const FILE = `"$${METRICS_PATH}"`;
+const METRICS_FILE = `"$${METRICS_PATH_ENV}"`;
 
-const START: Lines = [
+const HEADER: Lines = [
   `# ${COLLECTOR_TITLE}: once training has ended, runs Katib's collector`,
   '# until the metrics are stored.',
-  nameStateFiles(STATE_FOLDER),
+  setStateFilePrefix(STATE_FOLDER),
 ];
 
-function onRequest(meanwhile: Lines, attempt: Lines): Lines {
+/** The script's main loop. `onRequest` runs on each poll for as long as the wrapper is asking for the report. */
+function requestLoop({ onEachPoll, onRequest }: Record<'onEachPoll' | 'onRequest', Lines>): Lines {
   return [
-    CHILDREN_OF,
-    part(
+    DEFINE_CHILDREN_OF,
+    section(
       'Wait to be asked for the report.',
-      `while ${POLL}; do`,
+      `while ${SLEEP_BETWEEN_POLLS}; do`,
       indented([
-        meanwhile,
-        leaveIfAlone(`"$${MAY_LEAVE}"`),
-        `[ -e ${state('trained')} ] || continue`,
-        attempt,
+        onEachPoll,
+        exitIfAlone(`"$${MAY_EXIT_ENV}"`),
+        `[ -e ${stateFile('trained')} ] || continue`,
+        onRequest,
       ]),
       'done',
     ),
   ];
 }
 
-const REPORT: Lines = part(
+const DEFINE_REPORT: Lines = section(
   'report FLAG... stores the metrics of a trial that ran to its end.',
   'report() {',
   indented([
     'while [ "$1" != -t ]; do shift; done # Leave out the stop rules.',
-    madeUpProcess(PROCESS_FOLDER),
-    markCompleted(`"$${METRICS_FOLDER}"`),
+    linkMadeUpProcess(PROCESS_FOLDER),
+    markCompleted(`"$${METRICS_FOLDER_ENV}"`),
     RUN_FILE_COLLECTOR,
   ]),
   '}',
 );
 
-/** Its arguments are the flags of Katib's webhook, with those for early stopping moved to the front. */
-export const FILE_COLLECTOR_SCRIPT = script([
-  START,
+/** The script's arguments are the flags that Katib's webhook wrote, with those for early stopping moved to the front. */
+export const FILE_COLLECTOR_SCRIPT = joinLines([
+  HEADER,
   `trap 'show_output; exit 0' TERM`,
-  NAME_FILTER,
-  showOutput(FILE),
-  REPORT,
+  SET_FILTER,
+  defineShowOutput(METRICS_FILE),
+  DEFINE_REPORT,
   STOP_RULES,
-  onRequest(
-    ['show_output', '[ "$1" = -stop-rule ] && apply_rules "$@"'],
-    [
-      `[ ! -e ${state('last')} ] || ${isWhole(FILE)} || continue`,
+  requestLoop({
+    onEachPoll: ['show_output', '[ "$1" = -stop-rule ] && apply_rules "$@"'],
+    onRequest: [
+      `[ ! -e ${stateFile('last')} ] || ${hasEndOfOutput(METRICS_FILE)} || continue`,
       'show_output',
       'end_decoy',
-      `if [ -e ${state('stop')} ]; then how=report_stop; else how=report; fi`,
-      ifThen(`"$how" "$@" 2>${state('log')}`, ANSWER_STORED),
-      afterFailure(),
+      `if [ -e ${stateFile('stop')} ]; then how=report_stop; else how=report; fi`,
+      ifThen(`"$how" "$@" 2>${stateFile('log')}`, ANSWER_STORED),
+      handleFailedReport(),
     ],
-  ),
+  }),
 ]);
 
-/** Its arguments are the program and its flags. */
-export const EVENTS_COLLECTOR_SCRIPT = script([
-  START,
+/** The script's arguments are the Python program and its flags. */
+export const EVENTS_COLLECTOR_SCRIPT = joinLines([
+  HEADER,
   `trap 'exit 0' TERM`,
   `export TMPDIR=${STATE_FOLDER} # TensorFlow needs one, and the root may be read-only.`,
-  LOAD_TENSORFLOW,
-  onRequest([], [ifThen('wait $!', ANSWER_STORED), afterFailure(), LOAD_TENSORFLOW]),
+  START_TENSORFLOW,
+  requestLoop({
+    onEachPoll: [],
+    onRequest: [ifThen('wait $!', ANSWER_STORED), handleFailedReport(), START_TENSORFLOW],
+  }),
 ]);

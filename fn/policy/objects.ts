@@ -1,4 +1,4 @@
-/** The MutatingAdmissionPolicy and its binding. */
+/** Builds the MutatingAdmissionPolicy and its binding. */
 import type { Config, PolicyVersion } from '../config/config';
 import {
   BINDING_KIND,
@@ -13,12 +13,18 @@ import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { blockDocument } from '../text/edit/fragments';
 import type { JsonMap } from '../text/json';
 import { MUTATION } from './patches';
-import { NEW_VALUES, OF_ISTIO, OF_KATIB, SCRIPTS, settingsVariables } from './variables';
+import {
+  PATCH_VARIABLES,
+  ISTIO_VARIABLES,
+  KATIB_VARIABLES,
+  SCRIPT_VARIABLES,
+  settingsVariables,
+} from './variables';
 
 /**
- * A policy runs before the webhooks, and runs again after them only if it matched the first time, when
- * a pod has none of Katib's labels. So it matches every pod that Katib's webhook sees. The API server's
- * defaults are spelled out, so that the stored policy is the written one.
+ * A policy runs before the webhooks, and runs again after them only if it matched the first time. At that
+ * first time a pod has none of Katib's labels, so the policy has to match every pod that Katib's webhook sees.
+ * The API server's defaults are written out, so that the policy in the cluster equals the one printed here.
  */
 const EVERY_POD_THAT_KATIB_SEES = {
   matchPolicy: 'Equivalent',
@@ -38,15 +44,15 @@ const EVERY_POD_THAT_KATIB_SEES = {
 export function policyObjects(version: PolicyVersion, settings: PolicySettings): JsonMap[] {
   const variables = {
     ...settingsVariables(settings),
-    ...OF_KATIB,
-    ...OF_ISTIO,
-    ...SCRIPTS,
-    ...NEW_VALUES,
+    ...KATIB_VARIABLES,
+    ...ISTIO_VARIABLES,
+    ...SCRIPT_VARIABLES,
+    ...PATCH_VARIABLES,
   };
   const spec = {
     matchConstraints: EVERY_POD_THAT_KATIB_SEES,
     reinvocationPolicy: 'IfNeeded',
-    // If it cannot be evaluated, the pod is what stock Katib would have made.
+    // If the policy cannot be evaluated, the pod stays as stock Katib has made it.
     failurePolicy: 'Ignore',
     variables: Object.entries(variables).map(([name, expression]) => ({ name, expression })),
     mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: MUTATION } }],
@@ -68,7 +74,7 @@ export function streamOf(objects: readonly JsonMap[]): string {
   return objects.map((value) => blockDocument({ kind: 'new', value })).join('---\n');
 }
 
-/** What `katib-hydrate policy` prints. */
+/** Gives the text that `katib-hydrate policy` prints. */
 export function policyStream(config: Config): string {
   return streamOf(policyObjects(config.admissionPolicy ?? 'v1', policySettings(config)));
 }

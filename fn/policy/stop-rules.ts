@@ -1,27 +1,32 @@
 /**
- * Early stopping. Left alone, Katib's collector ends the trainer, and races its own exit to report
- * that. Here it ends a decoy, twice: once to show that the rules are met, and once more, after the
- * wrapper has stopped the real trainer, to store the metrics and mark the Trial.
+ * Shell for early stopping under the policy. When the stop rules are met, stock Katib's collector kills the
+ * trainer and reports in the background, and may exit before that report is done. Here the collector never
+ * sees the trainer. It is shown a decoy process instead, and is run twice:
+ *
+ * 1. During training, with no database. When it kills the decoy the rules are met, and the script asks the
+ *    wrapper to stop the real trainer.
+ * 2. After the trainer has stopped, with a rule that is always met, to store the metrics and to mark the
+ *    Trial as stopped early.
  */
 import { NUMBERS_ONLY } from '../katib/collector';
 import { readOwnPid } from '../scripts/processes';
-import { leaveWord, state } from '../scripts/protocol';
-import { POLL } from '../scripts/report';
-import { ifThen, indented, type Lines, part, quoted, say } from '../scripts/shell';
-import { METRICS_FOLDER, METRICS_PATH, PROCESS_FOLDER } from './places';
+import { touchStateFile, stateFile } from '../scripts/protocol';
+import { SLEEP_BETWEEN_POLLS } from '../scripts/report';
+import { ifThen, indented, type Lines, section, quoted, echoMessage } from '../scripts/shell';
+import { METRICS_FOLDER_ENV, METRICS_PATH_ENV, PROCESS_FOLDER } from './places';
 
-export const NAME_FILTER: Lines = [
+export const SET_FILTER: Lines = [
   "# Katib's default filter stores nan as an empty value, on which a search stalls. A later -f beats this one.",
   `filter=${quoted(NUMBERS_ONLY)}`,
 ];
 export const RUN_FILE_COLLECTOR = `HOST_PROC=${PROCESS_FOLDER} ./file-metricscollector -f "$filter" "$@" -w=false`;
 
-/** A whole line of klog's, since the collector also logs what the trainer printed. */
-const TRIAL_IS_MARKED = `grep -q '^I[^]]*] Trial status is successfully updated$' ${state('log')}`;
-const WATCHER_RUNS = 'kill -0 "$watcher" 2>/dev/null';
+/** This matches a whole line of klog's, because the collector also logs what the trainer printed. */
+const IS_TRIAL_MARKED = `grep -q '^I[^]]*] Trial status is successfully updated$' ${stateFile('log')}`;
+const IS_WATCHER_RUNNING = 'kill -0 "$watcher" 2>/dev/null';
 
-const DECOY: Lines = [
-  part(
+const DEFINE_DECOY: Lines = [
+  section(
     "beside_decoy FLAG... starts Katib's collector, and shows it a shell with one child. It takes",
     '# those for the trainer: when the rules are met, it leaves a marker and ends the child.',
     'beside_decoy() {',
@@ -53,30 +58,30 @@ const DECOY: Lines = [
   '}',
 ];
 
-/** A new run of the wrapper removes `watched`, and its steps then count from the first again. */
-const APPLY_RULES: Lines = part(
+/** A restarted wrapper removes the state file `watched`. The rules then count the trainer's steps from the first again. */
+const DEFINE_APPLY_RULES: Lines = section(
   'apply_rules FLAG... asks the wrapper to stop once the rules are met. This run has no database.',
   'apply_rules() {',
   indented([
-    ifThen(`[ ! -e ${state('watched')} ] && [ -e "$${METRICS_PATH}" ]`, [
-      leaveWord('watched'),
+    ifThen(`[ ! -e ${stateFile('watched')} ] && [ -e "$${METRICS_PATH_ENV}" ]`, [
+      touchStateFile('watched'),
       'beside_decoy "$@" -s-db=unix:/dev/null 2>/dev/null',
     ]),
     '[ -n "$decoy" ] || return',
-    `if [ -e "$${METRICS_FOLDER}/$decoy.pid" ]; then`,
-    indented([say('the stop rules are met'), leaveWord('stop'), 'end_decoy']),
-    `elif ! ${WATCHER_RUNS}; then`,
+    `if [ -e "$${METRICS_FOLDER_ENV}/$decoy.pid" ]; then`,
+    indented([echoMessage('the stop rules are met'), touchStateFile('stop'), 'end_decoy']),
+    `elif ! ${IS_WATCHER_RUNNING}; then`,
     indented([
-      say('the stop rules no longer apply, perhaps because a metric was no number'),
+      echoMessage('the stop rules no longer apply, perhaps because a metric was no number'),
       'end_decoy',
     ]),
     'fi',
   ]),
   '}',
-  `rm -f ${state('watched')}`,
+  `rm -f ${stateFile('watched')}`,
 );
 
-const REPORT_STOP: Lines = part(
+const DEFINE_REPORT_STOP: Lines = section(
   'report_stop FLAG... stores the metrics, and marks the Trial as stopped. Its one rule is met by',
   "# any value. Katib's collector does not end after that, so its log has to tell.",
   'report_stop() {',
@@ -84,11 +89,11 @@ const REPORT_STOP: Lines = part(
     `metric=$(printf %s "$2" | cut -d ';' -f 1)`,
     'while [ "$1" = -stop-rule ]; do shift 2; done',
     'beside_decoy "$@" -stop-rule "$metric;Inf;less;0"',
-    `while ${WATCHER_RUNS} && ! ${TRIAL_IS_MARKED}; do ${POLL}; done`,
+    `while ${IS_WATCHER_RUNNING} && ! ${IS_TRIAL_MARKED}; do ${SLEEP_BETWEEN_POLLS}; done`,
     'end_decoy',
-    TRIAL_IS_MARKED,
+    IS_TRIAL_MARKED,
   ]),
   '}',
 );
 
-export const STOP_RULES: Lines = [DECOY, APPLY_RULES, REPORT_STOP];
+export const STOP_RULES: Lines = [DEFINE_DECOY, DEFINE_APPLY_RULES, DEFINE_REPORT_STOP];

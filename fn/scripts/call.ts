@@ -1,38 +1,47 @@
-/** How a wrapper runs the user's command, which follows the script as its arguments. */
+/** Shell with which a wrapper runs the user's command. The command's items are the wrapper's arguments. */
 import type { Invocation } from '../katib/command/invocation';
 import type { WrapperPlan } from '../plan/plan';
 import { readOwnPid } from './processes';
-import { folderWord } from './protocol';
-import { type Lines, part, quoted } from './shell';
+import { quotedFolder } from './protocol';
+import { type Lines, section, quoted } from './shell';
 import { awaitTrainer, startTrainer } from './supervision';
 
-/** The command as it is to be invoked. A joined script can have more text appended. */
-export function callOf(invocation: Invocation, { restored }: WrapperPlan, appended = ''): string {
-  const variables = restored
+/**
+ * Gives the shell command that runs the user's command: either with each item as one argument, or with
+ * the items joined for a shell, as Katib does. `appended` goes at the end of a joined script.
+ */
+export function invokeCommand(
+  invocation: Invocation,
+  { restored }: WrapperPlan,
+  appended = '',
+): string {
+  // dash and busybox drop variables with names such as `a.b`, so `env` sets them again from their copies.
+  const assignments = restored
     .map(({ name, variable }) => `${quoted(name)}="$${variable}" `)
     .join('');
-  const start = variables && `env ${variables}`;
-  if (invocation.kind === 'exact') return `${start}"$@"`;
-  if (invocation.kind === 'words') return `${start}sh -c "exec $*"`;
-  return `${start}${invocation.ownShell ?? 'sh'} -c "$*${appended}"`;
+  const env = assignments === '' ? '' : `env ${assignments}`;
+  if (invocation.kind === 'exact') return `${env}"$@"`;
+  if (invocation.kind === 'words') return `${env}sh -c "exec $*"`;
+  return `${env}${invocation.ownShell ?? 'sh'} -c "$*${appended}"`;
 }
 
-/** Drops the `sh -c` that a joined command starts with, since the call supplies it. */
+/** Drops the `sh -c` or `bash -c` that a joined command starts with, because `invokeCommand` writes that itself. */
 export function dropOwnShell(invocation: Invocation): string | false {
-  return invocation.kind === 'script' && invocation.ownShell !== undefined && 'shift 2';
+  const hasOwnShell = invocation.kind === 'script' && invocation.ownShell !== undefined;
+  return hasOwnShell && 'shift 2';
 }
 
-/** Runs a command to its end, and exits with its code. */
-export function plainRun(command: string, { markerFolders }: WrapperPlan): Lines {
+/** Runs a command to its end, and exits with its code, without asking for a report. */
+export function runAndExit(command: string, { markerFolders }: WrapperPlan): Lines {
   return [
     startTrainer(command),
-    awaitTrainer({ notesStop: false }),
+    awaitTrainer({ recordsStop: false }),
     markerFolders.length > 0 &&
-      part(
+      section(
         'A Custom collector takes this shell for the trainer, and looks for the marker under its pid.',
         readOwnPid('own'),
         markerFolders
-          .map(folderWord)
+          .map(quotedFolder)
           .map((folder) => `cp ${folder}/"$trainer".pid ${folder}/"$own".pid 2>/dev/null`),
       ),
     'exit "$code"',

@@ -1,164 +1,204 @@
-/** A template's loop around a stock collector, which follows the script as its arguments. */
+/**
+ * The collector's script in a hydrated template. It waits until training has ended, and then runs
+ * Katib's own collector, which it gets as its arguments, until the metrics are stored.
+ */
 import { PROCESS_FOLDER } from '../plan/collector/volumes';
 import type { CollectorPlan, Handover } from '../plan/plan';
 import type { JsonMap } from '../text/json';
 import { memoizeByValue } from '../text/memoize';
-import { isWhole, showOutput } from './output';
-import { CHILDREN_OF, IS_RUNNING } from './processes';
+import { hasEndOfOutput, defineShowOutput } from './output';
+import { DEFINE_CHILDREN_OF, DEFINE_IS_RUNNING } from './processes';
 import {
   COLLECTOR_TITLE,
-  folderWord,
-  leaveWord,
+  quotedFolder,
+  touchStateFile,
   markCompleted,
-  nameStateFiles,
-  NOT_STORED,
-  state,
+  setStateFilePrefix,
+  NOT_STORED_MESSAGE,
+  stateFile,
   WRAPPER_TITLE,
 } from './protocol';
 import {
-  afterFailure,
+  handleFailedReport,
   ANSWER_STORED,
-  leaveIfAlone,
-  LOAD_TENSORFLOW,
-  madeUpProcess,
-  POLL,
-  TENSORFLOW,
+  exitIfAlone,
+  START_TENSORFLOW,
+  linkMadeUpProcess,
+  SLEEP_BETWEEN_POLLS,
+  TENSORFLOW_PROGRAM,
 } from './report';
-import { commandFor, ifThen, indented, type Lines, part, quoted, say, script } from './shell';
+import {
+  shellCommand,
+  ifThen,
+  indented,
+  type Lines,
+  section,
+  quoted,
+  echoMessage,
+  joinLines,
+} from './shell';
 
 const TERMINATION_LOG = '/dev/termination-log';
-const POLLS_A_MINUTE = 300;
-const TRAINER_RUNS = `is_running '${WRAPPER_TITLE}'`;
+const POLLS_PER_MINUTE = 300;
+const IS_TRAINER_RUNNING = `is_running '${WRAPPER_TITLE}'`;
 
-/** The fields of the collector's container that say what it runs. */
+/** Gives the `command` and `args` of the collector's container. */
 export function collectorFields({ entrypoint, flags, handover }: CollectorPlan): JsonMap {
-  const program = handover.format === 'events' ? ['python', '-c', TENSORFLOW] : entrypoint;
+  const program = handover.format === 'events' ? ['python', '-c', TENSORFLOW_PROGRAM] : entrypoint;
   return { command: [...loopCommand(handover), ...program], args: flags };
 }
 
-const loopCommand = memoizeByValue((handover: Handover) => commandFor(collectorScript(handover)));
+const loopCommand = memoizeByValue((handover: Handover) => shellCommand(collectorScript(handover)));
 
 export function collectorScript(handover: Handover): string {
   const { format, isWrapped, isSidecar, restartsInPlace } = handover;
   const file = quoted(handover.path);
   const isOutput = format === 'output';
-  const load = format === 'events' && LOAD_TENSORFLOW;
+  const startTensorFlow = format === 'events' && START_TENSORFLOW;
   const looksForTrainer = isWrapped && (isSidecar || !restartsInPlace);
-  return script([
+  const exitOnSignal = isOutput ? `trap 'show_output; exit 0' TERM` : `trap 'exit 0' TERM`;
+  // With no wrapper to tell of a failed report, the collector fails its own container.
+  const afterFailedReport = isWrapped
+    ? handleFailedReport()
+    : handleFailedReport({ giveUp: 'exit 1', alsoAppendTo: TERMINATION_LOG });
+  return joinLines([
     `# ${COLLECTOR_TITLE}: once training has ended, runs Katib's collector,`,
     '# which follows this script, until the metrics are stored.',
-    nameStateFiles(handover.stateFolder),
-    isWrapped ? `trap '${isOutput ? 'show_output; ' : ''}exit 0' TERM` : reportOnSignal(),
-    load,
-    isOutput && showOutput(file),
-    leavesByItself(handover) && CHILDREN_OF,
-    looksForTrainer && [IS_RUNNING, awaitTrainerStart(handover)],
-    part(
+    setStateFilePrefix(handover.stateFolder),
+    isWrapped ? exitOnSignal : reportOnSignal(),
+    startTensorFlow,
+    isOutput && defineShowOutput(file),
+    exitsByItself(handover) && DEFINE_CHILDREN_OF,
+    looksForTrainer && [DEFINE_IS_RUNNING, awaitTrainerStart(handover)],
+    section(
       'Wait to be asked for the report.',
-      `while ${POLL}; do`,
+      `while ${SLEEP_BETWEEN_POLLS}; do`,
       indented([
         isOutput && 'show_output',
-        endings(handover),
-        `[ -e ${state('trained')} ] || continue`,
-        isOutput && [`${isWhole(file)} || continue`, 'show_output'],
-        attempt(handover),
-        isWrapped ? afterFailure() : afterFailure('exit 1', TERMINATION_LOG),
-        load,
+        exitWhenDone(handover),
+        `[ -e ${stateFile('trained')} ] || continue`,
+        isOutput && [`${hasEndOfOutput(file)} || continue`, 'show_output'],
+        tryToReport(handover),
+        afterFailedReport,
+        startTensorFlow,
       ]),
       'done',
     ),
   ]);
 }
 
-function leavesByItself({ isSidecar, isWrapped, mayRestartSidecar }: Handover): boolean {
+/** Whether a sidecar may exit before the kubelet stops it. It may then be restarted, so a restart must be harmless. */
+function exitsByItself({ isSidecar, isWrapped, mayRestartSidecar }: Handover): boolean {
   return isSidecar && isWrapped && mayRestartSidecar;
 }
 
-/** Nothing stops a regular container, so it ends when no request can come any more. */
-function endings(handover: Handover): Lines {
+/**
+ * Gives the lines of the loop that end the collector. The kubelet stops a sidecar, but nothing stops a
+ * regular container, which has to exit as soon as no request for a report can come any more.
+ */
+function exitWhenDone(handover: Handover): Lines {
   const { isSidecar, restartsInPlace } = handover;
-  if (isSidecar) return [leavesByItself(handover) && leaveIfAlone()];
-  const untilGone = handover.hasRestartRules
+  if (isSidecar) return [exitsByItself(handover) && exitIfAlone()];
+  const exitIfTrainerIsGone = handover.hasRestartRules
     ? [
         '# The trainer may be started again, after five minutes at most.',
-        `if ${TRAINER_RUNS}; then polls=0; else polls=$((polls + 1)); fi`,
-        `[ "$polls" -le ${6 * POLLS_A_MINUTE} ] || exit 0`,
+        `if ${IS_TRAINER_RUNNING}; then polls=0; else polls=$((polls + 1)); fi`,
+        `[ "$polls" -le ${6 * POLLS_PER_MINUTE} ] || exit 0`,
       ]
-    : `${TRAINER_RUNS} || exit 0`;
-  return [`[ -e ${state('reported')} ] && exit 0`, !restartsInPlace && untilGone];
+    : `${IS_TRAINER_RUNNING} || exit 0`;
+  return [`[ -e ${stateFile('reported')} ] && exit 0`, !restartsInPlace && exitIfTrainerIsGone];
 }
 
-/** The loss is recorded first and taken back on success, so that not even SIGKILL can hide it. */
+/**
+ * For a trainer with no wrapper. The termination message first says that the metrics were not stored,
+ * and is cleared after a successful report, so that not even SIGKILL can hide a loss.
+ */
 function reportOnSignal(): Lines {
-  return part(
+  return section(
     "With no wrapper, the kubelet's SIGTERM is the only sign that training has ended.",
     'rm -f "$handover".*',
-    `trap 'echo "${NOT_STORED}" >${TERMINATION_LOG}; ${leaveWord('trained')}' TERM`,
+    `trap 'echo "${NOT_STORED_MESSAGE}" >${TERMINATION_LOG}; ${touchStateFile('trained')}' TERM`,
   );
 }
 
 /**
- * From in here, a slow pull of the trainer's image looks like two faults that would last for ever: this
- * sidecar was made a plain init container, or the trainer beside this container could not start.
+ * Waits for the trainer to start. The collector cannot tell a slow pull of the trainer's image from two
+ * faults that would last for ever: a webhook has made the sidecar a plain init container, or the trainer
+ * beside a regular collector container cannot start. So after a while the collector exits, or logs a hint.
  */
 function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
-  const traces = ['trained', 'failed', 'reported'].map((name) => `[ -e ${state(name)} ]`);
-  const hasStarted = [TRAINER_RUNS, ...traces].join(' || ');
-  const waitUpTo = (minutes: number, then: Lines): Lines => [
+  const signsOfAnEndedRun = ['trained', 'failed', 'reported'].map(
+    (name) => `[ -e ${stateFile(name)} ]`,
+  );
+  const hasStarted = [IS_TRAINER_RUNNING, ...signsOfAnEndedRun].join(' || ');
+  const waitUpTo = (minutes: number, onTimeout: Lines): Lines => [
     'polls=0',
     `until ${hasStarted}; do`,
     indented([
-      POLL,
+      SLEEP_BETWEEN_POLLS,
       'polls=$((polls + 1))',
-      ifThen(`[ "$polls" = ${minutes * POLLS_A_MINUTE} ]`, then),
+      ifThen(`[ "$polls" = ${minutes * POLLS_PER_MINUTE} ]`, onTimeout),
     ]),
     'done',
   ];
   if (!isSidecar)
-    return part(
+    return section(
       'Wait for the trainer to start.',
-      waitUpTo(60, [say('the trainer has not started in an hour'), leaveWord('late'), 'exit 1']),
-    );
-  if (!mayRestartSidecar)
-    return part(
-      'Wait for the trainer to start.',
-      waitUpTo(1, [
-        say('still waiting for the trainer. Unless its image is being pulled, a webhook may have'),
-        say('taken restartPolicy off this init container: then set collector.mode: container'),
+      waitUpTo(60, [
+        echoMessage('the trainer has not started in an hour'),
+        touchStateFile('late'),
+        'exit 1',
       ]),
     );
-  return part(
+  if (!mayRestartSidecar)
+    return section(
+      'Wait for the trainer to start.',
+      waitUpTo(1, [
+        echoMessage(
+          'still waiting for the trainer. Unless its image is being pulled, a webhook may have',
+        ),
+        echoMessage(
+          'taken restartPolicy off this init container: then set collector.mode: container',
+        ),
+      ]),
+    );
+  return section(
     'Wait for the trainer to start. It never will if a webhook took restartPolicy off this init',
     '# container, so leave once. A sidecar comes back, and otherwise the wrapper says what happened.',
     ifThen(
-      `[ -e ${state('late')} ]`,
-      [`rm ${state('late')}`],
-      waitUpTo(1, [leaveWord('late'), 'exit 0']),
+      `[ -e ${stateFile('late')} ]`,
+      [`rm ${stateFile('late')}`],
+      waitUpTo(1, [touchStateFile('late'), 'exit 0']),
     ),
   );
 }
 
-function attempt(handover: Handover): Lines {
+/** Runs Katib's collector once. If that fails, the script goes on with the lines after these. */
+function tryToReport(handover: Handover): Lines {
   const { format, isWrapped } = handover;
-  const stored = isWrapped ? ANSWER_STORED : [`: >${TERMINATION_LOG}`, 'exit 0'];
-  if (format === 'events') return ifThen('wait $!', stored);
+  const onStored = isWrapped ? ANSWER_STORED : [`: >${TERMINATION_LOG}`, 'exit 0'];
+  // The TensorFlow collector already runs in the background, and reports by itself once `trained` exists.
+  if (format === 'events') return ifThen('wait $!', onStored);
   const run = `HOST_PROC=${PROCESS_FOLDER} "$@" -w=false`;
   return [
     '',
-    madeUpProcess(PROCESS_FOLDER),
-    !isWrapped && markCompleted(folderWord(handover.folder)),
-    handover.mayWiden && widenIfEmpty(run),
-    ifThen(`${run} 2>${state('log')}`, stored),
+    linkMadeUpProcess(PROCESS_FOLDER),
+    !isWrapped && markCompleted(quotedFolder(handover.folder)),
+    handover.mayWiden && fallBackToAllOutput(run),
+    ifThen(`${run} 2>${stateFile('log')}`, onStored),
   ];
 }
 
-/** The dry run has no database, and says whether Katib's own filters find the objective. */
-function widenIfEmpty(run: string): Lines {
+/**
+ * Points Katib's collector at all of a script's output, if the output of its last command lacks the
+ * objective metric. A dry run with no database tells whether Katib's own filters find that metric.
+ */
+function fallBackToAllOutput(run: string): Lines {
   const dryRun = `${run} -s-db=unix:/dev/null 2>&1 | grep -q 'is not found in training logs'`;
-  return ifThen(`[ -e ${state('all')} ]`, [
+  return ifThen(`[ -e ${stateFile('all')} ]`, [
     "# If the script's last command printed no objective, all of its output counts.",
-    `${isWhole(state('all'))} || continue`,
+    `${hasEndOfOutput(stateFile('all'))} || continue`,
     `${dryRun} &&`,
-    `  set -- "$@" -path=${state('all')}`,
+    `  set -- "$@" -path=${stateFile('all')}`,
   ]);
 }

@@ -1,7 +1,7 @@
-/** Shell that looks at the pod's processes. It uses only what is built in, since a trainer's image may have no ps or grep. */
-import { part } from './shell';
+/** Shell that looks at the pod's processes. It uses only the shell's built-in commands, because a trainer's image may have no ps or grep. */
+import { section } from './shell';
 
-export const IS_RUNNING = part(
+export const DEFINE_IS_RUNNING = section(
   'is_running WORDS says whether a process of the pod has those in the first line of its command.',
   'is_running() {',
   '  [ -e "$found_at" ] && return',
@@ -14,7 +14,7 @@ export const IS_RUNNING = part(
   '}',
 );
 
-export const CHILDREN_OF = part(
+export const DEFINE_CHILDREN_OF = section(
   'children_of PID lists the children of a process.',
   'children_of() {',
   '  for process in /proc/[0-9]*; do',

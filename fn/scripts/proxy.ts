@@ -1,13 +1,13 @@
 /** Shell that waits for Istio's proxy and quits it. */
 import { QUIT_PATH, READY_PATH } from '../istio/keys';
 import type { ProxySteps } from '../plan/plan';
-import { ifThen, indented, type Lines, part, say } from './shell';
+import { ifThen, indented, type Lines, section, echoMessage } from './shell';
 
 /**
- * None of these clients, as called, reads the HTTP proxy variables. wget gets no `-T`, on which the
- * busybox of Debian crashes.
+ * Each client is called in a way that ignores variables such as `http_proxy`. wget runs under `timeout`,
+ * because Debian's busybox crashes on wget's own `-T`.
  */
-const ASK_PROXY = part(
+const DEFINE_ASK_PROXY = section(
   'ask_proxy METHOD PORT PATH calls the Istio proxy, with whichever client the image has.',
   `ask_proxy() {
   if command -v curl; then
@@ -29,35 +29,35 @@ const ASK_PROXY = part(
       read -rt 2 _ code _ <&3
       [ "$code" = 200 ]' bash "$@" 2>&1
   else
-    ${say('this image has no curl, wget, python3 or bash to reach the Istio proxy with')} >&2
+    ${echoMessage('this image has no curl, wget, python3 or bash to reach the Istio proxy with')} >&2
     return 127
   fi >/dev/null
 }`,
 );
 
-export function proxyLines({ wait, quit }: ProxySteps): Lines {
+export function proxySteps({ wait, quit }: ProxySteps): Lines {
   if (!wait && !quit) return [];
-  return [ASK_PROXY, quit && quitAtExit(quit), wait && awaitProxy(wait)];
+  return [DEFINE_ASK_PROXY, quit && quitAtExit(quit), wait && awaitProxy(wait)];
 }
 
 function quitAtExit({ port, onFailure }: NonNullable<ProxySteps['quit']>): Lines {
   const quit = `ask_proxy POST ${port} ${QUIT_PATH}`;
   return onFailure
-    ? part('Quit the proxy at the end.', `trap '${quit}' EXIT`)
-    : part(
+    ? section('Quit the proxy at the end.', `trap '${quit}' EXIT`)
+    : section(
         'Quit the proxy on success. After a failure, the next attempt needs it.',
         `trap '[ $? != 0 ] || ${quit}' EXIT`,
       );
 }
 
 function awaitProxy({ port, seconds, onTimeout }: NonNullable<ProxySteps['wait']>): Lines {
-  return part(
+  return section(
     'Wait until the proxy is ready.',
     `proxy_seconds=${seconds}`,
     `until ask_proxy GET ${port} ${READY_PATH}; do`,
     indented([
       ifThen('[ $? = 127 ] || [ "$proxy_seconds" = 0 ]', [
-        `${say(`gave up waiting for the Istio proxy to be ready (the limit is ${seconds} s)`)} >&2`,
+        `${echoMessage(`gave up waiting for the Istio proxy to be ready (the limit is ${seconds} s)`)} >&2`,
         onTimeout === 'fail' ? 'exit 1' : 'break',
       ]),
       'proxy_seconds=$((proxy_seconds - 1))',

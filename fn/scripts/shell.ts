@@ -1,26 +1,38 @@
 /**
- * Generated shell holds no `${` and no `$$`: Flux substitutes the first, and both Flux and
- * Kubernetes halve the second.
+ * The building blocks of the generated shell scripts. Most functions in this folder return `Lines` of
+ * shell, and run nothing themselves. Those scripts and their `#` comments end up in users' pods and lock
+ * files, so even a reworded comment gives users a diff.
+ *
+ * Generated shell must hold no `${` and no `$$`: Flux substitutes the first, and both Flux and
+ * Kubernetes turn the second into a single `$`.
  */
 
-/** `$0` of every generated script. It shows in `ps`, and marks a command as ours. */
+/** The `$0` of every generated script. It shows in `ps`, and identifies a command as a generated one. */
 export const SCRIPT_NAME = 'katib_hydrate';
 
+/** Lines of shell, nested to any depth. `false` and `undefined` are left out, so `condition && line` is an optional line. */
 export type Lines = readonly (string | false | undefined | Lines)[];
 
-/** Lines as a script. Anything falsy but an empty line is left out, so that a line can be conditional. */
-export function script(lines: Lines): string {
+/** Joins lines into the text of a script. */
+export function joinLines(lines: Lines): string {
   return lines
-    .map((line) => (typeof line === 'string' ? `${line}\n` : line ? script(line) : ''))
+    .map((line) => {
+      if (typeof line === 'string') return `${line}\n`;
+      return line ? joinLines(line) : '';
+    })
     .join('');
 }
 
 export function indented(lines: Lines): Lines {
-  return lines.map((line) => line && (typeof line === 'string' ? `  ${line}` : indented(line)));
+  return lines.map((line) => {
+    // Left-out lines stay left out, and an empty line stays empty.
+    if (!line) return line;
+    return typeof line === 'string' ? `  ${line}` : indented(line);
+  });
 }
 
-/** A part of a script, under a comment that says what it is for. */
-export function part(comment: string, ...lines: Lines): Lines {
+/** A section of a script: an empty line, a comment that says what the section is for, and its lines. */
+export function section(comment: string, ...lines: Lines): Lines {
   return ['', `# ${comment}`, lines];
 }
 
@@ -33,17 +45,25 @@ export function ifThen(condition: string, then: Lines, otherwise?: Lines): Lines
   ];
 }
 
-/** Any text as one shell word, in which Kubernetes finds no `$(NAME)` or `$$` to expand. */
+/** Quotes any text as one shell word, in which Kubernetes finds no `$(NAME)` or `$$` to expand. */
 export function quoted(text: string): string {
   if (/^[\w@%+=:,./-]+$/.test(text)) return text;
-  return `'${text.replaceAll("'", `'\\''`).replace(/\$(?=\(|\$(?!\{))/g, () => "$''")}'`;
+  const escaped = text.replaceAll("'", `'\\''`);
+  // An empty pair of quotes splits `$(` and `$$`. `$${` stays whole, because it is Flux's escape for `${`.
+  const unexpandable = escaped.replace(/\$(?=\(|\$(?!\{))/g, () => "$''");
+  return `'${unexpandable}'`;
 }
 
-export function say(message: string): string {
+/** Appends redirections, which may be empty, to a command. */
+export function withRedirection(command: string, redirection: string): string {
+  return redirection === '' ? command : `${command} ${redirection}`;
+}
+
+export function echoMessage(message: string): string {
   return `echo ${quoted(`katib-hydrate: ${message}`)}`;
 }
 
-/** The start of a container's `command`. */
-export function commandFor(text: string): string[] {
-  return ['sh', '-c', text, SCRIPT_NAME];
+/** Gives the start of a container's `command`. The items that follow become the script's arguments. */
+export function shellCommand(script: string): string[] {
+  return ['sh', '-c', script, SCRIPT_NAME];
 }

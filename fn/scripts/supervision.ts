@@ -1,26 +1,26 @@
 /** Shell that starts the trainer as if no wrapper were there, passes signals on, and waits for it. */
 import { readOwnPid } from './processes';
-import { indented, type Lines, part } from './shell';
+import { indented, type Lines, section, withRedirection } from './shell';
 
 export const SIGNALS = 'HUP INT QUIT TERM USR1 USR2';
 
-/** The first process of a container ignores a signal that it does not handle. */
+/** The first process of a container ignores a signal that it has no handler for, so the wrapper needs this trap. */
 export const EXIT_ON_SIGNAL = `trap 'exit 143' TERM INT`;
 
 /**
- * Starts a command, and leaves its pid in `trainer`. A variable that is set before that would replace
- * one of the trainer's own of the same name, so those have names that nobody else uses.
+ * Starts a command, and sets `trainer` to its pid. A shell variable that is set before the command starts
+ * would overwrite an environment variable of the same name, so such variables have unusual names.
  */
 export function startTrainer(command: string, redirections = ''): Lines {
   return [
-    part(
+    section(
       "Open a pipe for the command's pid and exit code.",
       'pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })',
       'exec 5<"/proc/$pipe_keeper/fd/5"',
       'exec 6>"/proc/$pipe_keeper/fd/5"',
       'kill -KILL "$pipe_keeper"',
     ),
-    part(
+    section(
       'A shell has whatever it starts with & ignore INT and QUIT. So the command is started in the',
       '# foreground, by a subshell that is then killed, which leaves this one free for signals.',
       '{',
@@ -37,7 +37,7 @@ export function startTrainer(command: string, redirections = ''): Lines {
               readOwnPid('command_pid'),
               'echo "$command_pid" >&6',
               'exec 2>&7 5<&- 6>&- 7>&-',
-              `exec $(command -v setsid) ${command}${redirections && ` ${redirections}`}`,
+              `exec $(command -v setsid) ${withRedirection(command, redirections)}`,
             ]),
             ')',
             'echo $? >&6',
@@ -55,22 +55,25 @@ export function startTrainer(command: string, redirections = ''): Lines {
   ];
 }
 
-interface Waiting {
-  /** Leave `told` not empty if the pod was told to stop. */
-  notesStop: boolean;
-  /** Passes on the signal that `$signal` names. */
-  passOn?: string;
+interface WaitOptions {
+  /** Set `told` to 1 if the pod is told to stop, by TERM or INT. */
+  recordsStop: boolean;
+  /** The shell command that sends the trainer the signal that `$signal` names. */
+  forwardSignal?: string;
 }
 
-/** Waits for the trainer, and leaves its exit code in `code`. */
-export function awaitTrainer({ notesStop, passOn = 'kill -$signal $trainer' }: Waiting): Lines {
-  const trap = (signals: string, notes: string) =>
-    `for signal in ${signals}; do trap "${notes}; ${passOn} 2>/dev/null" $signal; done`;
-  return part(
+/** Waits for the trainer, and sets `code` to its exit code. */
+export function awaitTrainer({
+  recordsStop,
+  forwardSignal = 'kill -$signal $trainer',
+}: WaitOptions): Lines {
+  const trap = (signals: string, assignments: string) =>
+    `for signal in ${signals}; do trap "${assignments}; ${forwardSignal} 2>/dev/null" $signal; done`;
+  return section(
     'Pass signals on to it, and wait for its end.',
     `(trap '' ${SIGNALS}; read -r code <&5 || code=137; exit "$code") &`,
-    `reader=$! waiting=1${notesStop ? ' told=' : ''}`,
-    notesStop
+    `reader=$! waiting=1${recordsStop ? ' told=' : ''}`,
+    recordsStop
       ? [trap('TERM INT', 'waiting=1 told=1'), trap('HUP QUIT USR1 USR2', 'waiting=1')]
       : trap(SIGNALS, 'waiting=1'),
     'while [ -n "$waiting" ]; do # A signal ends the wait early.',

@@ -1,87 +1,100 @@
-/** A template's wrapper around the user's command, which follows the script as its arguments. */
+/**
+ * The wrapper's script in a hydrated template. It gets the user's command as its arguments, and runs it.
+ * As the plan says, it also waits for Istio's proxy, has the collector report, and quits the proxy.
+ */
 import { EXACT } from '../katib/command/invocation';
 import type { Handover, WrapperPlan } from '../plan/plan';
 import { memoizeByValue } from '../text/memoize';
-import { callOf, dropOwnShell, plainRun } from './call';
-import { type Copy, copyOutput, END_OUTPUT, outputCheck } from './output';
-import { IS_RUNNING } from './processes';
+import { invokeCommand, dropOwnShell, runAndExit } from './call';
+import { type OutputCopy, copyOutput, MARK_END_OF_OUTPUT, defineCheckOutput } from './output';
+import { DEFINE_IS_RUNNING } from './processes';
 import {
   COLLECTOR_TITLE,
-  folderWord,
+  quotedFolder,
   markCompleted,
-  nameStateFiles,
-  state,
+  setStateFilePrefix,
+  stateFile,
   WRAPPER_TITLE,
 } from './protocol';
-import { proxyLines } from './proxy';
-import { askForReport, exitUnlessTrained, failures, startAfresh } from './request';
-import { rewritable } from './rewritable';
-import { commandFor, ifThen, type Lines, part, quoted, script } from './shell';
+import { proxySteps } from './proxy';
+import {
+  askForReport,
+  exitUnlessTrained,
+  defineFailureFunctions,
+  resetAfterRestart,
+} from './request';
+import { rewritableWrapper } from './rewritable';
+import { shellCommand, ifThen, type Lines, section, quoted, joinLines } from './shell';
 import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from './supervision';
 
-const COLLECTOR_RUNS = `is_running '${COLLECTOR_TITLE}'`;
+const IS_COLLECTOR_RUNNING = `is_running '${COLLECTOR_TITLE}'`;
 
+/** Gives the items that go in front of the user's command. */
 export const wrapperCommand = memoizeByValue((wrapper: WrapperPlan): readonly string[] =>
-  commandFor(trainerScript(wrapper)),
+  shellCommand(trainerScript(wrapper)),
 );
 
 export function trainerScript(wrapper: WrapperPlan): string {
   const { invocation, proxy, handover, isRewritten } = wrapper;
   const title = `# ${WRAPPER_TITLE}: runs the command that follows this script`;
-  if (isRewritten) return script([`${title}.`, rewritable(wrapper)]);
-  const start = [EXIT_ON_SIGNAL, proxyLines(proxy)];
+  if (isRewritten) return joinLines([`${title}.`, rewritableWrapper(wrapper)]);
+  const start = [EXIT_ON_SIGNAL, proxySteps(proxy)];
   if (!handover) {
-    const run = plainRun(callOf(invocation, wrapper), wrapper);
-    return script([`${title}.`, start, dropOwnShell(invocation), run]);
+    // No generated collector waits for this wrapper.
+    const run = runAndExit(invokeCommand(invocation, wrapper), wrapper);
+    return joinLines([`${title}.`, start, dropOwnShell(invocation), run]);
   }
   const isOutput = handover.format === 'output';
-  return script([
+  return joinLines([
     `${title},`,
     '# and succeeds only once the collector has stored its metrics.',
-    nameStateFiles(handover.stateFolder),
+    setStateFilePrefix(handover.stateFolder),
     start,
-    unlessPrimary(wrapper),
-    failures(quoted(handover.messagePath)),
-    ifCollectorLeft(handover),
-    startAfresh(isOutput && `true >${quoted(handover.path)}`),
-    diesForGood(handover) && lookOutForCollector(),
-    isOutput && copies(wrapper, handover),
+    skipReportUnlessPrimary(wrapper),
+    defineFailureFunctions(quoted(handover.messagePath)),
+    handleLateStart(handover),
+    resetAfterRestart(isOutput && `true >${quoted(handover.path)}`),
+    isCollectorNeverRestarted(handover) && watchForCollectorStart(),
+    isOutput && copyOutputToFiles(wrapper, handover),
     dropOwnShell(invocation),
-    training(wrapper, isOutput),
-    awaitTrainer({ notesStop: true }),
-    exitUnlessTrained(isOutput),
-    report(handover),
+    startTraining(wrapper, handover),
+    awaitTrainer({ recordsStop: true }),
+    exitUnlessTrained({ isOutputCopied: isOutput }),
+    requestReport(handover),
   ]);
 }
 
-function unlessPrimary(wrapper: WrapperPlan): Lines {
-  const differs = wrapper.primaryLabels.map(
+/** For a pod template whose replicas are not all primary. Each replica compares its own labels when it runs. */
+function skipReportUnlessPrimary(wrapper: WrapperPlan): Lines {
+  const mismatchTests = wrapper.primaryLabels.map(
     ({ variable, value }) => `[ "$${variable}" != ${quoted(value)} ]`,
   );
-  if (differs.length === 0) return [];
-  const call = callOf(EXACT, wrapper);
-  return part(
+  if (mismatchTests.length === 0) return [];
+  const call = invokeCommand(EXACT, wrapper);
+  // The wrapper has to outlast the command only if it is to quit the proxy.
+  const run = wrapper.proxy.quit ? runAndExit(call, wrapper) : [`exec ${call}`];
+  return section(
     'Only a pod with the primaryPodLabels has a collector to wait for.',
-    ifThen(differs.join(' || '), wrapper.proxy.quit ? plainRun(call, wrapper) : [`exec ${call}`]),
+    ifThen(mismatchTests.join(' || '), run),
   );
 }
 
-function diesForGood({ isSidecar, restartsInPlace }: Handover): boolean {
+function isCollectorNeverRestarted({ isSidecar, restartsInPlace }: Handover): boolean {
   return !isSidecar && !restartsInPlace;
 }
 
-/** The collector leaves `late` when it has waited too long for this container. */
-function ifCollectorLeft(handover: Handover): Lines {
-  const hasLeft = `[ -e ${state('late')} ]`;
-  if (diesForGood(handover))
-    return part(
+/** The collector creates the state file `late`, and exits, when it has waited too long for the trainer to start. */
+function handleLateStart(handover: Handover): Lines {
+  const hasLeft = `[ -e ${stateFile('late')} ]`;
+  if (isCollectorNeverRestarted(handover))
+    return section(
       'Do not train if the collector has given up on this container.',
       `${hasLeft} && not_stored 'the collector left before the trainer started'`,
     );
   if (!handover.isSidecar || !handover.mayRestartSidecar) return [];
   const why =
     'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container';
-  return part(
+  return section(
     'After a slow start the collector has left once, and a sidecar is back in a moment.',
     'seconds_late=0',
     `while ${hasLeft}; do`,
@@ -91,24 +104,28 @@ function ifCollectorLeft(handover: Handover): Lines {
   );
 }
 
-function lookOutForCollector(): Lines {
+function watchForCollectorStart(): Lines {
   return [
-    IS_RUNNING,
-    part(
+    DEFINE_IS_RUNNING,
+    section(
       'Nothing restarts the collector. This ends once it has been seen, and from then on its absence is final.',
-      `until ${COLLECTOR_RUNS}; do sleep 0.2; done >/dev/null 2>&1 &`,
+      `until ${IS_COLLECTOR_RUNNING}; do sleep 0.2; done >/dev/null 2>&1 &`,
       'collector_lookout=$!',
     ),
   ];
 }
 
-/** Descriptor 3 leads to the metrics file and the log, and descriptor 4 past the metrics file. */
-function copies({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines {
-  const metrics: Copy = { pipe: 'output', file: quoted(path) };
-  const all: Copy = { pipe: 'wide', file: state('all') };
+/**
+ * Opens descriptor 3, which writes to the metrics file and the container's log. Where only a script's last
+ * command is collected, it also opens descriptor 4, which writes to the state file `all` and the log.
+ * Descriptor 3 then reaches the log through descriptor 4.
+ */
+function copyOutputToFiles({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines {
+  const metrics: OutputCopy = { pipe: 'output', file: quoted(path) };
+  const all: OutputCopy = { pipe: 'wide', file: stateFile('all') };
   return [
-    outputCheck(collectsLastCommand ? [metrics, all] : [metrics]),
-    part(
+    defineCheckOutput(collectsLastCommand ? [metrics, all] : [metrics]),
+    section(
       'Copy the output to the metrics file and this log, through a pipe that reopening cannot truncate.',
       collectsLastCommand && [
         "# The metrics file gets the script's last command alone, as under Katib. This file gets all.",
@@ -119,28 +136,31 @@ function copies({ collectsLastCommand }: WrapperPlan, { path }: Handover): Lines
   ];
 }
 
-function training(wrapper: WrapperPlan, isOutput: boolean): Lines {
+function startTraining(wrapper: WrapperPlan, { format }: Handover): Lines {
   const { invocation, collectsLastCommand } = wrapper;
-  if (!collectsLastCommand)
-    return startTrainer(callOf(invocation, wrapper), isOutput ? '>&3 2>&3 3>&-' : '');
-  const call = callOf(invocation, wrapper, ' >$handover.output 2>&1');
-  return startTrainer(call, '>&4 2>&4 3>&- 4>&-');
+  if (collectsLastCommand) {
+    // A redirection that is appended to the joined script applies to its last command alone.
+    const call = invokeCommand(invocation, wrapper, ' >$handover.output 2>&1');
+    return startTrainer(call, '>&4 2>&4 3>&- 4>&-');
+  }
+  const redirections = format === 'output' ? '>&3 2>&3 3>&-' : '';
+  return startTrainer(invokeCommand(invocation, wrapper), redirections);
 }
 
-function report(handover: Handover): Lines {
+function requestReport(handover: Handover): Lines {
   const { format, folder, timeoutSeconds } = handover;
   const isOutput = format === 'output';
   return askForReport({
     timeoutSeconds,
     preparation: [
-      isOutput && END_OUTPUT,
-      format !== 'events' && `${markCompleted(folderWord(folder))} || cannot_write`,
+      isOutput && MARK_END_OF_OUTPUT,
+      format !== 'events' && `${markCompleted(quotedFolder(folder))} || cannot_write`,
     ],
     whileWaiting: [
       isOutput && 'check_output',
-      diesForGood(handover) && [
-        `kill -0 "$collector_lookout" 2>/dev/null || ${COLLECTOR_RUNS} ||`,
-        `  [ ! -e ${state('trained')} ] || not_stored 'the collector has died'`,
+      isCollectorNeverRestarted(handover) && [
+        `kill -0 "$collector_lookout" 2>/dev/null || ${IS_COLLECTOR_RUNNING} ||`,
+        `  [ ! -e ${stateFile('trained')} ] || not_stored 'the collector has died'`,
       ],
     ],
   });
