@@ -1,4 +1,16 @@
-/** The stages of a run, in order: undo, recall, plan, transform, check. No text is written yet. */
+/**
+ * The middle of a run, between reading the input and writing the output (pipeline.ts does both).
+ * `hydrate` takes the objects through five stages:
+ *
+ * 1. Undo: take out what an earlier run added. What is left of an object is its source.
+ * 2. Recall: find the live Experiments that were made from those sources. Katib refuses edits to them.
+ * 3. Plan: decide what each trial's pods need.
+ * 4. Transform: turn the plans into edits.
+ * 5. Check: look for what would still go wrong.
+ *
+ * `revert` stops after the first stage, except for live Experiments. Neither function writes any
+ * text: each returns findings, and a JSON Patch for each object.
+ */
 import { CHECKS } from './checks';
 import { findingsAsDelivered } from './checks/delivered';
 import { revertedLabels } from './checks/memory';
@@ -13,7 +25,7 @@ import { isSweep } from './krm/order';
 import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
-import { type GivenMemories, memoriesOf } from './memory/given';
+import { type GivenMemories, type Memories, memoriesOf } from './memory/given';
 import { isLock } from './memory/lock';
 import { needsOf } from './memory/needs';
 import { recall } from './memory/recall';
@@ -21,95 +33,119 @@ import { planRun, type Run } from './plan';
 import type { Operation } from './text/edit/operation';
 import type { JsonMap } from './text/json';
 import { budgetOf } from './text/limits';
-import { addRecords, transform } from './transforms';
+import { addUndoRecords, applyTransforms } from './transforms';
 import { hydrateOnce } from './transforms/once';
 import { hasRecord } from './undo/record';
 import { Restoration } from './undo/restoration';
 
 /** What a run may be given besides its input and its config. */
-export interface Surroundings extends GivenMemories {
+export interface StageOptions extends GivenMemories {
+  /** Objects to read, and never print or change. */
   context: readonly StoredResource[];
-  /** That of the objects that name none. */
+  /** The namespace to assume for objects that name none. */
   namespace?: string | undefined;
-  /** Take generated text out even if it was edited. */
+  /** Take generated text out even if the user has edited it. */
   force?: boolean;
-  /** The run is a check, which also asks whether the lock is up to date. */
+  /** The run is the `check` command, which also asks whether the lock is up to date. */
   isCheck?: boolean;
+}
+
+export interface HydrateOptions extends StageOptions {
+  /** Whether the user gave a config or any setting. */
+  isConfigured: boolean;
 }
 
 export interface Outcome {
   findings: Finding[];
+  /** Gives the JSON Patch that turns an object of the input into its output. */
   patchOf: (resource: StoredResource) => Operation[];
-  /** With the hydrated values. A revert has none. */
+  /** The plans, and an inventory with the hydrated values. Only `hydrate` sets this. */
   run?: Run;
-  /** What a revert leaves in place for the live Experiments, which are among them. */
-  spared?: JsonMap[];
-}
-
-/** The first stage. Those that are not ours to edit stay as they are stored. */
-function undo(input: readonly StoredResource[], given: Surroundings, isOurs = isActive) {
-  const { force = false, namespace, context } = given;
-  const spendAliased = budgetOf('aliasedInAll');
-  const sweepDocuments = new Set(input.filter(isSweep).map(({ document }) => document));
-  for (const document of sweepDocuments) spendAliased(document.aliasedValues);
-  const restorations = new Map(
-    input.filter(isOurs).map((stored) => [stored, new Restoration(stored, force, namespace)]),
-  );
-  const resourceOf = (stored: StoredResource) =>
-    restorations.get(stored)?.resource ?? new Resource(stored, namespace);
-  const inventory = new Inventory(input.map(resourceOf), context.map(resourceOf));
-  const memories = memoriesOf(given, [...input, ...context], inventory, namespace);
-  return { restorations, inventory, memories };
+  /** The live Experiments and the objects that they need, which stay hydrated. Only `revert` sets this. */
+  leftHydrated?: JsonMap[];
 }
 
 export function hydrate(
   input: readonly StoredResource[],
   config: Config,
-  given: Surroundings & { isConfigured: boolean },
+  options: HydrateOptions,
 ): Outcome {
-  const { restorations, inventory, memories } = undo(input, given);
-  const ofInput = ({ asRead }: Resource) => restorations.get(asRead);
-  const recalled = recall(inventory, { ...memories, input: ofInput }, config);
-  const { run, findings, recorders } = hydrateOnce(inventory, config, recalled);
+  // Undo.
+  const { restorations, inventory, memories } = undoEarlierRun(input, options);
 
-  const ofUndoing = [...restorations.values()].flatMap((restoration) => {
-    const changes = recorders.get(restoration.resource)?.changes ?? [];
-    return [
-      ...restoration.findings(changes),
-      ...(given.isConfigured ? [] : lostWithoutConfig(restoration, changes, run)),
-    ];
+  // Recall. Input that is already hydrated also tells what an Experiment was given.
+  const restorationOf = (resource: Resource) => restorations.get(resource.asRead);
+  const recalled = recall(inventory, { ...memories, input: restorationOf }, config);
+
+  // Plan and transform.
+  const { run, findings: transformFindings, recorders } = hydrateOnce(inventory, config, recalled);
+  const hydrations = new Map(
+    [...recorders].map(([resource, recorder]) => [resource.asRead, recorder.revision]),
+  );
+  const undoAndHydrate = (stored: StoredResource) =>
+    patchOf(stored, [restorations.get(stored)?.revision, hydrations.get(stored)]);
+
+  // Check. Whether undoing lost anything depends on what this run has generated in its place.
+  const undoFindings = [...restorations.values()].flatMap((restoration) => {
+    const regenerated = recorders.get(restoration.resource)?.changes ?? [];
+    const lostEdits = restoration.findings(regenerated);
+    if (options.isConfigured) return lostEdits;
+    return [...lostEdits, ...lostWithoutConfig(restoration, regenerated, run)];
   });
-  const edits = new Map([...recorders].map(([{ asRead }, { revision }]) => [asRead, revision]));
-  const outcome = {
-    run,
-    patchOf: (stored: StoredResource) =>
-      patchOf(stored, [restorations.get(stored)?.revision, edits.get(stored)]),
-  };
-  if (hasErrors(ofUndoing))
-    return { ...outcome, findings: ofUndoing.filter(({ severity }) => severity === 'error') };
-  return {
-    ...outcome,
-    findings: [
-      ...ofUndoing,
-      ...findings,
-      ...findingsAsDelivered(CHECKS, run),
-      ...missingMemory(run, memories),
-      ...refusedUpdates(run.inventory, memories, run.forgotten),
-      ...(memories.against ? prunedSweeps(run.inventory, memories.against) : []),
-      ...(memories.lock && given.isCheck ? missingFromLock(run, memories.lock) : []),
-    ],
-  };
+  const findings = hasErrors(undoFindings)
+    ? undoFindings.filter(({ severity }) => severity === 'error')
+    : [...undoFindings, ...transformFindings, ...runChecks(run, memories, options)];
+  return { run, findings, patchOf: undoAndHydrate };
 }
 
-/** Takes the tool out of everything but the live Experiments and what they need. */
+/** The undo stage. An object for which `shouldUndo` is false stays as it was read. */
+function undoEarlierRun(
+  input: readonly StoredResource[],
+  options: StageOptions,
+  shouldUndo = isActive,
+) {
+  const { force = false, namespace, context } = options;
+  refuseTooManyAliasedValues(input);
+  const restorations = new Map(
+    input.filter(shouldUndo).map((stored) => [stored, new Restoration(stored, force, namespace)]),
+  );
+  const toResource = (stored: StoredResource) =>
+    restorations.get(stored)?.resource ?? new Resource(stored, namespace);
+  const inventory = new Inventory(input.map(toResource), context.map(toResource));
+  const memories = memoriesOf(options, [...input, ...context], inventory, namespace);
+  return { restorations, inventory, memories };
+}
+
+/** YAML aliases can make a small input huge, so what they add to Experiments and Trials is limited. */
+function refuseTooManyAliasedValues(input: readonly StoredResource[]): void {
+  const spend = budgetOf('aliasedInAll');
+  const documents = new Set(input.filter(isSweep).map(({ document }) => document));
+  for (const document of documents) spend(document.aliasedValues);
+}
+
+/** The check stage: the checks on the hydrated objects, and then those that compare them with what is live. */
+function runChecks(run: Run, memories: Memories, { isCheck }: StageOptions): Finding[] {
+  const { against, lock } = memories;
+  const groups: Iterable<Finding>[] = [
+    findingsAsDelivered(CHECKS, run),
+    missingMemory(run, memories),
+    refusedUpdates(run.inventory, memories, run.forgotten),
+  ];
+  if (against) groups.push(prunedSweeps(run.inventory, against));
+  if (lock && isCheck) groups.push(missingFromLock(run, lock));
+  return groups.flatMap((group) => [...group]);
+}
+
+/** Takes out all that hydration added, except from the live Experiments and the objects that they need. */
 export function revert(
   input: readonly StoredResource[],
   config: Config,
-  given: Surroundings,
+  options: StageOptions,
 ): Outcome {
-  const spared = sparedIn(input, config, given);
-  const { restorations, inventory, memories } = undo(input, given, (one) => !spared.has(one));
-  const reverted = inventory.withValues(({ asRead }) => spared.get(asRead)?.value);
+  const leftHydrated = findLeftHydrated(input, config, options);
+  const shouldUndo = (stored: StoredResource) => !leftHydrated.has(stored);
+  const { restorations, inventory, memories } = undoEarlierRun(input, options, shouldUndo);
+  const reverted = inventory.withValues(({ asRead }) => leftHydrated.get(asRead)?.value);
   return {
     findings: [
       ...[...restorations.values()].flatMap((restoration) => restoration.findings()),
@@ -117,41 +153,70 @@ export function revert(
       ...refusedUpdates(reverted, memories),
     ],
     patchOf: (stored) =>
-      spared.get(stored)?.patch ?? patchOf(stored, [restorations.get(stored)?.revision]),
-    spared: [...spared.values()].map(({ value }) => value),
+      leftHydrated.get(stored)?.patch ?? patchOf(stored, [restorations.get(stored)?.revision]),
+    leftHydrated: [...leftHydrated.values()].map(({ value }) => value),
   };
 }
 
-/** Live Experiments get the spec that is remembered. What they need stays if it is hydrated, and else is hydrated. */
-function sparedIn(input: readonly StoredResource[], config: Config, given: Surroundings) {
-  const hasMemory = Boolean(given.keep?.length) || [...input, ...given.context].some(isLock);
-  const spared = new Map<StoredResource, { value: JsonMap; patch: Operation[] }>();
-  if (!hasMemory) return spared;
+interface HydratedObject {
+  value: JsonMap;
+  /** The patch that gives the object of the input that value. */
+  patch: Operation[];
+}
 
-  const { restorations, inventory, memories } = undo(input, given);
-  const { keep, lock } = memories;
-  const found = recall(inventory, { keep, lock }, config);
-  const kept = new Map(
-    [...found.recalled].map(([one, recollection]) => [one, { ...recollection, differs: ['spec'] }]),
-  );
-  const names = new Map([...found.names].filter(([experiment]) => kept.has(experiment)));
-  const transformed = transform(planRun({ inventory, config, ...found, names, kept }));
-  addRecords(transformed);
-  const { run, recorders } = transformed;
-  // One that is skipped or marked has no source to compare, so its name has to tell.
-  const isLive = (experiment: Resource) =>
-    kept.has(experiment) ||
-    (inventory.isSkipped(experiment) &&
-      [keep, lock].some((memory) => memory?.named(experiment, experiment.name).length));
+/**
+ * Finds the objects that a revert must leave hydrated. These are the Experiments that `--keep` or the
+ * lock shows to be live, each with the spec that it has in the cluster, and the objects that they need.
+ * A needed object stays as it is if the input has it hydrated, and is hydrated otherwise.
+ */
+function findLeftHydrated(
+  input: readonly StoredResource[],
+  config: Config,
+  options: StageOptions,
+): Map<StoredResource, HydratedObject> {
+  const leftHydrated = new Map<StoredResource, HydratedObject>();
+  const hasMemory = Boolean(options.keep?.length) || [...input, ...options.context].some(isLock);
+  if (!hasMemory) return leftHydrated;
+
+  const { restorations, inventory, memories } = undoEarlierRun(input, options);
+  const { run, recorders } = hydrateKeepingAllLive(inventory, memories, config);
+
+  const isLive = (experiment: Resource) => {
+    if (run.kept.has(experiment)) return true;
+    // An Experiment that is skipped, or that cannot be undone, has no source to compare. Its name has to do.
+    if (!inventory.isSkipped(experiment)) return false;
+    return [memories.keep, memories.lock].some(
+      (memory) => memory !== undefined && memory.named(experiment, experiment.name).length > 0,
+    );
+  };
 
   for (const resource of needsOf(inventory.experiments.filter(isLive), run.inventory)) {
-    const { asRead, stored } = resource;
-    const stays = hasRecord(resource) && !kept.has(resource);
-    const stages = stays
-      ? []
-      : [restorations.get(asRead)?.revision, recorders.get(resource)?.revision];
-    const value = stays ? stored : run.inventory.current(resource);
-    spared.set(asRead, { value, patch: patchOf(asRead, stages) });
+    const { asRead } = resource;
+    if (hasRecord(resource) && !run.kept.has(resource)) {
+      leftHydrated.set(asRead, { value: resource.stored, patch: [] });
+      continue;
+    }
+    const revisions = [restorations.get(asRead)?.revision, recorders.get(resource)?.revision];
+    const value = run.inventory.current(resource);
+    leftHydrated.set(asRead, { value, patch: patchOf(asRead, revisions) });
   }
-  return spared;
+  return leftHydrated;
+}
+
+/**
+ * Hydrates the input for a revert. Every live Experiment is kept, whether or not a new hydration would
+ * change it. No other Experiment is renamed, since the revert gives it the name of its source.
+ */
+function hydrateKeepingAllLive(inventory: Inventory, { keep, lock }: Memories, config: Config) {
+  const found = recall(inventory, { keep, lock }, config);
+  const kept = new Map(
+    [...found.recalled].map(([experiment, recollection]) => [
+      experiment,
+      { ...recollection, differs: ['spec'] },
+    ]),
+  );
+  const names = new Map([...found.names].filter(([experiment]) => kept.has(experiment)));
+  const transformed = applyTransforms(planRun({ inventory, config, ...found, names, kept }));
+  addUndoRecords(transformed);
+  return transformed;
 }

@@ -61,7 +61,7 @@ export function render(words: string[], command: 'render' | 'revert'): number {
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
   const reverts = args.settings.findLast(({ key }) => key === 'revert')?.value === 'true';
   const { inputs, options } = readArguments(args, reverts);
-  if (hasErrors(options.ofSearch)) return conclude(options.ofSearch);
+  if (hasErrors(options.inputFindings)) return conclude(options.inputFindings);
   const { written, tier, findings } = runOnStream(inputs, { ...options, inPlace: args.diff });
   const status = conclude(findings);
   if (status !== 0 || !tier) return status;
@@ -74,7 +74,7 @@ export function render(words: string[], command: 'render' | 'revert'): number {
 export function preview(words: string[]): number {
   const args = parseArguments('preview', words, [...INPUT_FLAGS, 'param']);
   const { inputs, options } = readArguments(args);
-  if (hasErrors(options.ofSearch)) return conclude(options.ofSearch);
+  if (hasErrors(options.inputFindings)) return conclude(options.inputFindings);
   const { output, findings } = previewOnStream(inputs, options, args.params);
   print(output);
   return conclude(findings);
@@ -91,12 +91,12 @@ export function check(words: string[]): number {
 function findingsOf(args: Arguments): Finding[] {
   try {
     const { inputs, options } = readArguments(args);
-    const leftOut = options.ofSearch;
+    const leftOut = options.inputFindings;
     // A check loses nothing by passing over a folder, unless that was all there was to check.
-    const ofSearch = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
+    const inputFindings = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
     const teams = options.config ? [inputs] : byTeam(inputs);
     const findings = teams.flatMap((files, index) => {
-      const given = { ...options, ofSearch: index === 0 ? ofSearch : [], isCheck: true };
+      const given = { ...options, inputFindings: index === 0 ? inputFindings : [], isCheck: true };
       return runOnStream(files, given).findings;
     });
     return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;

@@ -1,4 +1,4 @@
-/** Which of the policy's objects a run adds to its output, brings up to date, or takes out. */
+/** The `admissionPolicy` setting: decides whether a run adds the policy and its binding to the output, updates them, or removes them. */
 import type { Config } from '../config/config';
 import { fail } from '../findings/finding';
 import {
@@ -19,19 +19,27 @@ import type { Operation } from '../text/edit/operation';
 import { at, type JsonMap, mapAt, nodesIn, type Path, sameValue } from '../text/json';
 import { policyObjects } from './objects';
 
-/** What we write, of an object that we added. The user's labels, annotations and comments stay. */
-const OUR_FIELDS: Path[] = [['apiVersion'], ['metadata', 'annotations', SEAL_ANNOTATION], ['spec']];
+/** The fields that a render updates in an object that it added. The user's labels, annotations and comments stay. */
+const MANAGED_FIELDS: Path[] = [
+  ['apiVersion'],
+  ['metadata', 'annotations', SEAL_ANNOTATION],
+  ['spec'],
+];
 
-export interface Delivery {
+export interface PolicyChanges {
   added: JsonMap[];
   updated: Map<StoredResource, Operation[]>;
   removed: Set<StoredResource>;
 }
 
-export const NO_DELIVERY: Delivery = { added: [], updated: new Map(), removed: new Set() };
+export const NO_POLICY_CHANGES: PolicyChanges = {
+  added: [],
+  updated: new Map(),
+  removed: new Set(),
+};
 
-/** Those that an earlier render added. */
-export function addedEarlier(resources: readonly StoredResource[]): StoredResource[] {
+/** Finds the policy and the binding that an earlier render added. No other object is ever updated or removed. */
+function findAddedByRender(resources: readonly StoredResource[]): StoredResource[] {
   return resources.filter(
     (resource) =>
       resource.group === POLICY_GROUP &&
@@ -40,17 +48,22 @@ export function addedEarlier(resources: readonly StoredResource[]): StoredResour
   );
 }
 
-/** Makes the output have the objects that the config asks for, which may be none. */
-export function deliver(
+/**
+ * Gives the changes after which the output has the policy if the config asks for it, and otherwise does not.
+ * It is an error if the user has edited an object that a render added, unless `force` is set.
+ */
+export function policyChangesOnRender(
   resources: readonly StoredResource[],
   config: Config,
   force: boolean,
-): Delivery {
+): PolicyChanges {
   const { admissionPolicy: version } = config;
   const isWanted = version !== null && !resources.some(isUsersCopy);
-  const wanted = isWanted ? policyObjects(version, policySettings(config)).map(markedAsAdded) : [];
-  const present = addedEarlier(resources);
-  const delivery: Delivery = {
+  const wanted = isWanted
+    ? policyObjects(version, policySettings(config)).map(withAddedAnnotation)
+    : [];
+  const present = findAddedByRender(resources);
+  const changes: PolicyChanges = {
     added: wanted.filter(({ kind }) => !present.some((resource) => resource.kind === kind)),
     updated: new Map(),
     removed: new Set(),
@@ -58,37 +71,37 @@ export function deliver(
   for (const resource of present) {
     if (!force && isEdited(resource)) fail('policy-edited', resource.place(['spec']), {});
     const object = wanted.find(({ kind }) => kind === resource.kind);
-    if (object) delivery.updated.set(resource, patchTo(object, resource));
-    else delivery.removed.add(resource);
+    if (object) changes.updated.set(resource, buildUpdatePatch(object, resource));
+    else changes.removed.add(resource);
   }
-  return delivery;
+  return changes;
 }
 
-/** A revert takes the objects out, unless one of the Experiments that it spares has no collector of ours. */
-export function deliverOnRevert(
+/** A revert removes the policy, unless a live Experiment has no generated collector and so may depend on the policy. */
+export function policyChangesOnRevert(
   resources: readonly StoredResource[],
   config: Config,
   force: boolean,
-  spared: readonly JsonMap[],
-): Delivery {
-  const isNeeded = spared.some(
-    (object) => object.kind === 'Experiment' && !hasOurCollector(object),
+  leftHydrated: readonly JsonMap[],
+): PolicyChanges {
+  const isNeeded = leftHydrated.some(
+    (object) => object.kind === 'Experiment' && !hasGeneratedCollector(object),
   );
-  if (!isNeeded) return deliver(resources, { ...config, admissionPolicy: null }, force);
-  return addedEarlier(resources).length > 0 ? NO_DELIVERY : deliver(resources, config, force);
+  if (!isNeeded)
+    return policyChangesOnRender(resources, { ...config, admissionPolicy: null }, force);
+  if (findAddedByRender(resources).length > 0) return NO_POLICY_CHANGES;
+  return policyChangesOnRender(resources, config, force);
 }
 
-function hasOurCollector({ spec = null }: JsonMap): boolean {
+function hasGeneratedCollector({ spec = null }: JsonMap): boolean {
   const kind = collectorKindOf(at(spec, 'metricsCollectorSpec'));
-  return (
-    (kind === 'Push' || kind === 'Custom') &&
-    [...nodesIn(spec)].some(
-      ([, node]) => typeof node === 'string' && node.includes(COLLECTOR_TITLE),
-    )
+  if (kind !== 'Push' && kind !== 'Custom') return false;
+  return [...nodesIn(spec)].some(
+    ([, node]) => typeof node === 'string' && node.includes(COLLECTOR_TITLE),
   );
 }
 
-function markedAsAdded(object: JsonMap): JsonMap {
+function withAddedAnnotation(object: JsonMap): JsonMap {
   const metadata = mapAt(object, 'metadata');
   const annotations = { ...mapAt(metadata, 'annotations'), [ADDED_ANNOTATION]: 'admissionPolicy' };
   return { ...object, metadata: { ...metadata, annotations } };
@@ -100,8 +113,8 @@ function isEdited(resource: StoredResource): boolean {
     : !bindsEverywhere(resource, POLICY_NAME);
 }
 
-function patchTo(wanted: JsonMap, { stored, path: root }: StoredResource): Operation[] {
-  return OUR_FIELDS.flatMap((path): Operation[] => {
+function buildUpdatePatch(wanted: JsonMap, { stored, path: root }: StoredResource): Operation[] {
+  return MANAGED_FIELDS.flatMap((path): Operation[] => {
     const value = at(wanted, ...path);
     if (value === undefined || sameValue(value, at(stored, ...path))) return [];
     return [{ op: 'add', path: [...root, ...path], value }];

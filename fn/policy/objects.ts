@@ -70,11 +70,11 @@ export function policyObjects(version: PolicyVersion, settings: PolicySettings):
   ];
 }
 
-export function streamOf(objects: readonly JsonMap[]): string {
+export function toYamlStream(objects: readonly JsonMap[]): string {
   return objects.map((value) => blockDocument({ kind: 'new', value })).join('---\n');
 }
 
 /** Gives the text that `katib-hydrate policy` prints. */
 export function policyStream(config: Config): string {
-  return streamOf(policyObjects(config.admissionPolicy ?? 'v1', policySettings(config)));
+  return toYamlStream(policyObjects(config.admissionPolicy ?? 'v1', policySettings(config)));
 }

@@ -1,3 +1,8 @@
+/**
+ * `order.dependsOn`: annotates each Experiment with the objects that it needs, so that kpt live and
+ * Config Sync apply those first. Both tools fail on a dependency that is absent, repeated or cyclic,
+ * so no such dependency is written.
+ */
 import type { Config } from '../config/config';
 import { awaitsHash, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
@@ -15,10 +20,44 @@ import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order'
 import type { Resource } from '../krm/resource';
 import { commaList } from '../text/json';
 import { templateReference } from '../workloads/templates';
-import { setting, type Transform } from './transform';
+import { setField, type Transform } from './transform';
 
 const DEPENDS_ON = 'config.kubernetes.io/depends-on';
 
+export const addDependencies: Transform = function* ({ inventory, config }) {
+  if (!config.order.dependsOn) return;
+  // From the reference to each object, to the references to the objects that it depends on.
+  const graph = new Map(
+    inventory.resources.map((resource) => [
+      referenceTo(resource),
+      commaList(readDependsOn(resource)),
+    ]),
+  );
+  const installObjects = findKatibAndIstioObjects(inventory);
+  const policyReferences = referencesToPolicy(inventory, config);
+
+  for (const experiment of inventory.active(inventory.experiments)) {
+    const self = referenceTo(experiment);
+    const templateConfigMap = templateReference(experiment, inventory)?.configMap;
+    const needed = templateConfigMap ? [...installObjects, templateConfigMap] : installObjects;
+    const references = needed
+      .filter((target) => hasFinalName(target) && !inventory.isContext(target))
+      .map(referenceTo);
+
+    const present = graph.get(self) ?? [];
+    const added = [...new Set([...references, ...policyReferences])]
+      .filter((target) => !present.includes(target) && !isReachable(graph, target, self))
+      .sort();
+    if (added.length === 0) continue;
+    graph.set(self, [...present, ...added]);
+    const value = [readDependsOn(experiment), ...added]
+      .filter((part) => part.trim() !== '')
+      .join(',');
+    yield setField(experiment, ['metadata', 'annotations', DEPENDS_ON], value);
+  }
+};
+
+/** Formats an object's identity as the annotation takes it. */
 function referenceTo(resource: Resource): string {
   const { group, kind, name, namespace } = resource;
   const isNamespaced = namespace !== undefined && !isBuiltInClusterScoped(resource);
@@ -27,71 +66,49 @@ function referenceTo(resource: Resource): string {
     : `${group}/${kind}/${name}`;
 }
 
-const written = (resource: Resource) => resource.sourceAnnotation(DEPENDS_ON) ?? '';
+/** Reads the annotation as the user wrote it. */
+function readDependsOn(resource: Resource): string {
+  return resource.sourceAnnotation(DEPENDS_ON) ?? '';
+}
 
-/** kpt live and Config Sync fail on a dependency that is absent, repeated or cyclic, so we write none such. */
-export const addDependencies: Transform = function* ({ inventory, config }) {
-  if (!config.order.dependsOn) return;
-  const targetsOf = (resource: Resource) => commaList(written(resource));
-  const graph = new Map(inventory.resources.map((one) => [referenceTo(one), targetsOf(one)]));
-  const platform = platformParts(inventory);
-  const policy = policyParts(inventory, config);
-
-  for (const experiment of inventory.active(inventory.experiments)) {
-    const self = referenceTo(experiment);
-    const template = templateReference(experiment, inventory)?.configMap;
-    const present = graph.get(self) ?? [];
-    const targets = [...platform, ...(template ? [template] : [])]
-      .filter((target) => isNameable(target) && !inventory.isContext(target))
-      .map(referenceTo);
-    const added = [...new Set([...targets, ...policy])]
-      .filter((target) => !present.includes(target) && !reaches(graph, target, self))
-      .sort();
-    if (added.length === 0) continue;
-    graph.set(self, [...present, ...added]);
-    const value = [written(experiment), ...added].filter((part) => part.trim() !== '').join(',');
-    yield setting(experiment, ['metadata', 'annotations', DEPENDS_ON], value);
-  }
-};
-
-/** Both tools order Namespaces and CRDs by themselves. */
-function platformParts(inventory: Inventory): Resource[] {
-  const katibConfig = katibConfigIn(inventory)?.resource;
+/** Namespaces and CRDs are left out, because both tools apply those first by themselves. */
+function findKatibAndIstioObjects(inventory: Inventory): Resource[] {
   return [
     ...katibWorkloads(inventory, 'controller'),
     ...katibWorkloads(inventory, 'db-manager'),
     ...katibWebhooks(inventory).map(({ resource }) => resource),
-    ...(katibConfig ? [katibConfig] : []),
+    katibConfigIn(inventory)?.resource,
     ...inventory.resources.filter((resource) => isIstiod(resource) || isIstioInjector(resource)),
-  ];
+  ].filter((resource) => resource !== undefined);
 }
 
-/** The policy and its binding, if this run delivers them. */
-function policyParts(inventory: Inventory, config: Config): string[] {
+/** Gives the references to the admission policy and its binding, if they are in this run's output. */
+function referencesToPolicy(inventory: Inventory, config: Config): string[] {
   if (!deliversPolicy(inventory, config)) return [];
   const bindings = inventory.active(inventory.ofKind(POLICY_GROUP, BINDING_KIND));
-  const written = inventory
+  const inInput = inventory
     .active(policiesIn(inventory))
     .flatMap((policy) => [
       policy,
       ...bindings.filter((binding) => bindsEverywhere(binding, policy.name)),
     ]);
-  return written.length > 0
-    ? written.map(referenceTo)
-    : [POLICY_KIND, BINDING_KIND].map((kind) => `${POLICY_GROUP}/${kind}/${POLICY_NAME}`);
+  if (inInput.length > 0) return inInput.map(referenceTo);
+  // The pipeline adds the two objects after the transforms have run.
+  return [POLICY_KIND, BINDING_KIND].map((kind) => `${POLICY_GROUP}/${kind}/${POLICY_NAME}`);
 }
 
-/** Whether its final name and namespace are known yet. */
-function isNameable(resource: Resource): boolean {
-  return (
-    resource.name !== '' &&
-    !awaitsHash(resource) &&
-    (resource.reference.namespace !== undefined || isBuiltInClusterScoped(resource))
-  );
+/** Whether the name and namespace that an object will have in the cluster are already known. */
+function hasFinalName(resource: Resource): boolean {
+  const hasFinalNamespace =
+    resource.reference.namespace !== undefined || isBuiltInClusterScoped(resource);
+  return resource.name !== '' && !awaitsHash(resource) && hasFinalNamespace;
 }
 
-function reaches(graph: ReadonlyMap<string, string[]>, from: string, to: string): boolean {
-  const seen = new Set([from]);
-  for (const reference of seen) for (const next of graph.get(reference) ?? []) seen.add(next);
-  return seen.has(to);
+function isReachable(graph: ReadonlyMap<string, string[]>, from: string, to: string): boolean {
+  const reached = new Set([from]);
+  // A loop over a Set also visits the items that are added while it runs.
+  for (const reference of reached) {
+    for (const next of graph.get(reference) ?? []) reached.add(next);
+  }
+  return reached.has(to);
 }

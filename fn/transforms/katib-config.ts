@@ -1,3 +1,11 @@
+/**
+ * Edits the metrics collectors in katib-config, which is the only place where a collector that Katib's
+ * webhook adds gets its image and its `waitAllProcesses`.
+ *
+ * With `waitAllProcesses: false` such a collector ends even though a native proxy still runs. But it
+ * then loses trials that are stopped early, in every Experiment of the cluster. So `false` is written
+ * only where something needs it.
+ */
 import { fail } from '../findings/finding';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import { policyIn } from '../inventory/policy';
@@ -18,78 +26,99 @@ import {
   nodesIn,
   stringAt,
 } from '../text/json';
-import { setting, type Transform } from './transform';
+import { setField, type Transform } from './transform';
 
-const COLLECTORS = ['runtime', 'metricsCollectors'];
-const WAITS = 'waitAllProcesses';
-const ENTRY = ['data', KATIB_CONFIG_KEY];
-/** Beside a `false` that this release writes, to tell it from one that an earlier release wrote unasked. */
+const COLLECTORS_PATH = ['runtime', 'metricsCollectors'];
+const WAIT_ALL_PROCESSES = 'waitAllProcesses';
+const CONFIG_TEXT_PATH = ['data', KATIB_CONFIG_KEY];
+/**
+ * Says why `waitAllProcesses: false` was written. It also tells that value from a `false` of an earlier
+ * release, which wrote one without being asked to.
+ */
 const REASON_ANNOTATION = 'config.katib-hydrate.dev/stops-waiting-for';
 
-/**
- * Collectors that Katib's webhook adds take their image and `waitAllProcesses` from katib-config alone.
- * If that is false they end beside a native proxy, but lose trials that are stopped early, in every
- * Experiment of the cluster. So it is written only for a reason.
- */
-export const configureKatib: Transform = function* (run) {
+export const configureKatibCollectors: Transform = function* (run) {
   const { inventory, config } = run;
-  const { waitAllProcesses: wanted, registry } = config.collector;
+  const { waitAllProcesses: configured, registry } = config.collector;
   const katibConfig = katibConfigIn(inventory);
   if (!katibConfig) return;
   const { resource, content } = katibConfig;
-  const entries = listAt(content, ...COLLECTORS);
+  const collectors = listAt(content, ...COLLECTORS_PATH);
+
   if (inventory.isSkipped(resource)) {
-    if (wanted !== null && entries.some((entry) => (at(entry, WAITS) ?? true) !== wanted))
-      fail('katib-config-differs', resource.place(ENTRY), { value: String(wanted) });
+    // This katib-config cannot be edited, so it has to agree with the setting already. Katib's default is true.
+    const differs = (collector: Json) => (at(collector, WAIT_ALL_PROCESSES) ?? true) !== configured;
+    if (configured !== null && collectors.some(differs)) {
+      fail('katib-config-differs', resource.place(CONFIG_TEXT_PATH), { value: String(configured) });
+    }
     return;
   }
-
-  if (wanted !== null && entries.length === 0)
-    fail('wrong-shape', resource.place(ENTRY), {
+  if (configured !== null && collectors.length === 0) {
+    fail('wrong-shape', resource.place(CONFIG_TEXT_PATH), {
       expected: 'YAML with a list at runtime.metricsCollectors',
     });
-  const reason = reasonNotToWait(run);
-  const inherited = wanted === null && wasWrittenUnasked(resource, entries);
-  const fallback = inherited || reason ? false : undefined;
-  const values = entries.map((entry) => wanted ?? at(entry, WAITS) ?? fallback);
-  const addsFalse = entries.some(
-    (entry, index) => values[index] === false && at(entry, WAITS) !== false,
+  }
+
+  const reason = findReasonNotToWait(run);
+  const keepsEarlierFalse = configured === null && hasFalseFromEarlierRelease(resource, collectors);
+  const fallback = keepsEarlierFalse || reason !== undefined ? false : undefined;
+  const newValueFor = (collector: Json) =>
+    configured ?? at(collector, WAIT_ALL_PROCESSES) ?? fallback;
+
+  const addsFalse = collectors.some(
+    (collector) => newValueFor(collector) === false && at(collector, WAIT_ALL_PROCESSES) !== false,
   );
-  if (addsFalse && reason && !inherited)
-    yield setting(resource, ['metadata', 'annotations', REASON_ANNOTATION], reason);
-  for (const [index, entry] of entries.entries()) {
-    const path = [...ENTRY, ...COLLECTORS, index];
-    const image = stringAt(entry, 'image');
-    if (values[index] !== undefined) yield setting(resource, [...path, WAITS], values[index]);
-    if (image) yield setting(resource, [...path, 'image'], onRegistry(image, registry));
+  if (addsFalse && reason !== undefined && !keepsEarlierFalse) {
+    yield setField(resource, ['metadata', 'annotations', REASON_ANNOTATION], reason);
+  }
+  for (const [index, collector] of collectors.entries()) {
+    const path = [...CONFIG_TEXT_PATH, ...COLLECTORS_PATH, index];
+    const value = newValueFor(collector);
+    if (value !== undefined) yield setField(resource, [...path, WAIT_ALL_PROCESSES], value);
+    const image = stringAt(collector, 'image');
+    if (image) yield setField(resource, [...path, 'image'], onRegistry(image, registry));
   }
 };
 
-function reasonNotToWait({ inventory, config, kept }: Run): string | undefined {
+/** Names what needs `waitAllProcesses: false`, in the words of the annotation. Undefined if nothing does. */
+function findReasonNotToWait({ inventory, config, kept }: Run): string | undefined {
   if (config.collector.waitAllProcesses === false) return 'collector.waitAllProcesses';
+  // The admission policy runs Katib's collector with `-w=false`, whatever katib-config says.
   if (policyIn(inventory, config)) return undefined;
   if (config.collector.mode === 'webhook') return 'collector.mode';
-  const hasDependent = [...kept.values()].some(({ remembered }) =>
-    needsNoWait(mapAt(remembered.stored, 'spec')),
+  const keptExperimentNeedsIt = [...kept.values()].some(({ remembered }) =>
+    hangsIfCollectorWaits(mapAt(remembered.stored, 'spec')),
   );
-  return hasDependent ? 'a live Experiment' : undefined;
+  return keptExperimentNeedsIt ? 'a live Experiment' : undefined;
 }
 
-/** Katib's own collector beside a native proxy that nothing quits, as earlier releases wrote it. */
-function needsNoWait(spec: JsonMap): boolean {
+/** Whether a spec has Katib's own collector beside a native proxy that nothing quits. Earlier releases wrote such specs. */
+function hangsIfCollectorWaits(spec: JsonMap): boolean {
+  if (!isStockCollector(collectorKindOf(spec.metricsCollectorSpec))) return false;
   const nodes = [...nodesIn(spec)];
-  return (
-    isStockCollector(collectorKindOf(spec.metricsCollectorSpec)) &&
-    nodes.some(([path, value]) => path.at(-1) === ISTIO_NATIVE_SIDECAR && value === 'true') &&
-    !nodes.some(([, value]) => typeof value === 'string' && value.includes(QUIT_PATH))
+  const hasNativeProxy = nodes.some(
+    ([path, value]) => path.at(-1) === ISTIO_NATIVE_SIDECAR && value === 'true',
   );
+  const quitsProxy = nodes.some(
+    ([, value]) => typeof value === 'string' && value.includes(QUIT_PATH),
+  );
+  return hasNativeProxy && !quitsProxy;
 }
 
-/** Whether the input is katib-config as an earlier release hydrated it in place. Sweeps anywhere may depend on that. */
-function wasWrittenUnasked(resource: Resource, sourceEntries: readonly Json[]): boolean {
+/**
+ * Whether an earlier release hydrated this katib-config in place, and added a `false` without being asked
+ * to. That value has to stay, because sweeps anywhere in the cluster may depend on it.
+ */
+function hasFalseFromEarlierRelease(
+  resource: Resource,
+  sourceCollectors: readonly Json[],
+): boolean {
   if (resource.annotation(REASON_ANNOTATION) !== undefined) return false;
-  const stored = listAt(embeddedMap(asText(at(resource.stored, ...ENTRY))), ...COLLECTORS);
-  return sourceEntries.some(
-    (entry, index) => at(stored[index], WAITS) === false && at(entry, WAITS) === undefined,
+  const storedConfig = embeddedMap(asText(at(resource.stored, ...CONFIG_TEXT_PATH)));
+  const storedCollectors = listAt(storedConfig, ...COLLECTORS_PATH);
+  return sourceCollectors.some(
+    (collector, index) =>
+      at(storedCollectors[index], WAIT_ALL_PROCESSES) === false &&
+      at(collector, WAIT_ALL_PROCESSES) === undefined,
   );
 }

@@ -1,6 +1,7 @@
 /**
- * An Experiment is hydrated only once, because Katib refuses any change to a live one. Whether this
- * release and config would change a remembered Experiment shows only by hydrating it again.
+ * Katib refuses any change to the spec of a live Experiment, so each Experiment is hydrated only once.
+ * A live Experiment that this release or this config would hydrate differently is kept: it gets what
+ * it was given before.
  */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
@@ -9,32 +10,35 @@ import type { Kept } from '../memory/kept';
 import type { Recall } from '../memory/recall';
 import { firstChange } from '../memory/stored-spec';
 import { planRun, type Run } from '../plan';
-import { addRecords, transform, type Transformed } from '.';
-import { holdOutputToLimit } from './output-size';
+import { addUndoRecords, applyTransforms, type Transformed } from '.';
+import { refuseOversizedOutput } from './output-size';
 
+/** The plan and transform stages. `recall` says which Experiments are live, and what each was given. */
 export function hydrateOnce(inventory: Inventory, config: Config, recall: Recall): Transformed {
+  // Only hydrating a live Experiment shows whether it would change, so at first none is kept.
   const planned = planRun({ inventory, config, ...recall, kept: new Map() });
-  holdOutputToLimit(planned);
-  let result = transform(planned);
+  refuseOversizedOutput(planned);
+  let result = applyTransforms(planned);
 
-  const kept = experimentsToKeep(result.run);
+  const kept = findExperimentsToKeep(result.run);
   if (kept.size > 0) {
-    // Start over. These now get what they were given before, in place of a new plan.
+    // Transform the sources again, without the plans of the kept Experiments.
     const trials = planned.trials.filter(({ template }) => !kept.has(template.resource));
-    result = transform({ ...planned, trials, kept, refused: new Set() });
+    result = applyTransforms({ ...planned, trials, kept, refused: new Set() });
   }
-  addRecords(result);
+  addUndoRecords(result);
   return result;
 }
 
-/** The remembered Experiments that the new hydration has changed, or has failed on. */
-function experimentsToKeep({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
+/** Finds the live Experiments whose new hydration either failed, or differs from what they were given. */
+function findExperimentsToKeep({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
   const kept = new Map<Resource, Kept>();
   for (const [experiment, recollection] of recalled) {
-    const differs = refused.has(experiment)
+    // A failed hydration has no result to compare, so the whole spec counts as changed.
+    const changedPath = refused.has(experiment)
       ? ['spec']
       : firstChange(recollection.remembered.stored, inventory.current(experiment));
-    if (differs) kept.set(experiment, { ...recollection, differs });
+    if (changedPath) kept.set(experiment, { ...recollection, differs: changedPath });
   }
   return kept;
 }

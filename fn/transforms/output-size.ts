@@ -1,4 +1,7 @@
-/** Making and splicing too much text takes far longer than planning it, so the plans are measured first. */
+/**
+ * Refuses a run whose output would be over the size limit, before any of that output is made. Generating
+ * and splicing so much text would take far longer than planning it.
+ */
 import type { Run } from '../plan';
 import type { PodPlan } from '../plan/plan';
 import { collectorFields } from '../scripts/collector';
@@ -7,31 +10,38 @@ import { asText, at, type JsonMap } from '../text/json';
 import { budgetOf } from '../text/limits';
 import { memoize } from '../text/memoize';
 
-const linesIn = memoize((script: string) => script.split('\n').filter(Boolean).length);
-const textOf = memoize((container: JsonMap) => JSON.stringify(container));
+/** A generated command starts with `sh -c SCRIPT`. */
+const SCRIPT_INDEX = 2;
 
-/** It counts only what each pod is sure to get. The output itself is held to the limit as it is written. */
-export function holdOutputToLimit({ trials, recalled }: Run): void {
+const countLines = memoize((script: string) => script.split('\n').filter(Boolean).length);
+const toJson = memoize((container: JsonMap) => JSON.stringify(container));
+
+/** Counts only what each pod is sure to get. The real output is checked against the limit as it is written. */
+export function refuseOversizedOutput({ trials, recalled }: Run): void {
   const spend = budgetOf('outputBytes');
   for (const { template, plan } of trials) {
     const { resource } = template;
+    // A live Experiment may be kept, and then gets none of its plan.
     if (recalled.has(resource)) continue;
-    for (const pod of plan.pods) {
-      const indent = resource.document.yaml.blockIndentOf([...resource.path, ...pod.pod.path]);
-      for (const script of scriptsOf(pod)) spend(script.length + indent * linesIn(script));
-      for (const copy of copiesIn(pod)) spend(copy.length);
+    for (const podPlan of plan.pods) {
+      const indent = resource.document.yaml.blockIndentOf([...resource.path, ...podPlan.pod.path]);
+      for (const script of generatedScripts(podPlan))
+        spend(script.length + indent * countLines(script));
+      for (const copy of copiedTexts(podPlan)) spend(copy.length);
     }
   }
 }
 
-function scriptsOf({ wrapper, collector }: PodPlan): string[] {
+function generatedScripts({ wrapper, collector }: PodPlan): string[] {
   const sidecar = collector?.handover.isSidecar ? collectorFields(collector) : undefined;
-  return [wrapper && wrapperCommand(wrapper)[2], at(sidecar, 'command', 2)].map(asText);
+  const wrapperScript = wrapper && wrapperCommand(wrapper)[SCRIPT_INDEX];
+  const collectorScript = at(sidecar, 'command', SCRIPT_INDEX);
+  return [asText(wrapperScript), asText(collectorScript)];
 }
 
-/** What the config or a runtime has once, and each pod gets. */
-function copiesIn({ wrapper, trainer, sidecars }: PodPlan): string[] {
+/** Gives the text that the config or a training runtime has once, and that is copied into each pod. */
+function copiedTexts({ wrapper, trainer, sidecars }: PodPlan): string[] {
   const command = wrapper && trainer?.command;
   const inherited = command ? [...command.inherited, ...command.inheritedArgs] : [];
-  return [...inherited, ...sidecars.added.map(textOf)];
+  return [...inherited, ...sidecars.added.map(toJson)];
 }

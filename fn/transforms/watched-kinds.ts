@@ -1,37 +1,60 @@
+/**
+ * Prepares Katib's controller for the kinds of job that the trials use. The controller needs RBAC rights
+ * to a kind, and it watches only the kinds that katib-config lists.
+ */
 import { katibConfigIn } from '../inventory/config-maps';
 import { controllerRoles, katibWorkloads } from '../katib/install';
 import { isAggregated } from '../katib/rights';
-import { unwatchedKind, WATCHED, watchedKinds } from '../workloads/watched-kinds';
-import { setting, type Transform } from './transform';
+import {
+  type UnwatchedKind,
+  unwatchedKind,
+  WATCHED,
+  watchedKinds,
+} from '../workloads/watched-kinds';
+import { setField, type Transform } from './transform';
 
-/** A change to it restarts the controller, which reads katib-config only once. */
-const RESTART = ['spec', 'template', 'metadata', 'annotations', 'katib-hydrate.dev/watches'];
+/** The controller reads katib-config only when it starts. A change to this pod annotation restarts it. */
+const RESTART_ANNOTATION_PATH = [
+  'spec',
+  'template',
+  'metadata',
+  'annotations',
+  'katib-hydrate.dev/watches',
+];
 
-/**
- * A controller that lacks the rights to a kind that it watches does not start. So for a kind that is
- * not listed, katib-config, the role and the controller all change, or none does.
- */
 export const watchTrialKinds: Transform = function* ({ inventory }) {
-  const role = inventory.active(controllerRoles(inventory)).find((one) => !isAggregated(one));
+  const role = inventory
+    .active(controllerRoles(inventory))
+    .find((candidate) => !isAggregated(candidate));
   if (!role) return;
   const katibConfig = katibConfigIn(inventory)?.resource;
   const [controller] = inventory.active(katibWorkloads(inventory, 'controller'));
-  const canList = katibConfig && !inventory.isSkipped(katibConfig) && controller;
-  const lacking = inventory.sweeps
-    .flatMap((owner) => unwatchedKind(owner, inventory) ?? [])
-    .filter(({ rule, isUnlisted }) => rule && (!isUnlisted || canList));
-  const kinds = [...new Map(lacking.map((kind) => [kind.entry, kind])).values()].sort(
-    (left, right) => (left.entry < right.entry ? -1 : 1),
+  const canEditList = katibConfig && !inventory.isSkipped(katibConfig) && controller;
+
+  const kindsByEntry = new Map<string, UnwatchedKind>();
+  for (const owner of inventory.sweeps) {
+    const kind = unwatchedKind(owner, inventory);
+    // Only a built-in kind has a known RBAC rule.
+    if (!kind?.rule) continue;
+    // The controller does not start if it lacks the rights to a kind that it watches. So for a kind that
+    // is not listed, katib-config, the role and the controller all change, or none of them does.
+    if (kind.isUnlisted && !canEditList) continue;
+    kindsByEntry.set(kind.entry, kind);
+  }
+  const kinds = [...kindsByEntry.values()].sort((left, right) =>
+    left.entry < right.entry ? -1 : 1,
   );
 
-  const entries = kinds.filter(({ isUnlisted }) => isUnlisted).map(({ entry }) => entry);
-  if (canList && entries.length > 0) {
-    // Where it lists none, its default has to be spelled out.
-    yield setting(katibConfig, WATCHED, watchedKinds(inventory));
-    yield setting(controller, RESTART, entries.join(','));
-    for (const entry of entries)
+  const newEntries = kinds.filter(({ isUnlisted }) => isUnlisted).map(({ entry }) => entry);
+  if (canEditList && newEntries.length > 0) {
+    // If katib-config has no list, Katib's default is written out first, or the new entries would replace it.
+    yield setField(katibConfig, WATCHED, watchedKinds(inventory));
+    yield setField(controller, RESTART_ANNOTATION_PATH, newEntries.join(','));
+    for (const entry of newEntries) {
       yield { resource: katibConfig, edit: (editor) => editor.append(WATCHED, entry) };
+    }
   }
-  for (const { rule } of kinds)
+  for (const { rule } of kinds) {
     if (rule) yield { resource: role, edit: (editor) => editor.append(['rules'], rule) };
+  }
 };

@@ -23,7 +23,7 @@ export function listingOf(...paths: string[]): Listing {
   return { name, inputs: readPaths(paths) };
 }
 
-/** `ofSearch` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
+/** `inputFindings` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
 export function readArguments(args: Arguments, readsBuilt = false) {
   const { exclude, output, against, context, keep, config, settings, namespace, force } = args;
   const built: Finding[] = [];
@@ -49,7 +49,7 @@ export function readArguments(args: Arguments, readsBuilt = false) {
     against: against.map((path) => listingOf(path)),
     keep: keep.filter((path) => !isFirst(path)).map((path) => listingOf(path)),
     output: written,
-    ofSearch: [...built, ...findings],
+    inputFindings: [...built, ...findings],
   } satisfies StreamOptions;
   refuseEmptiedLocks([...inputs, ...options.context]);
   return { inputs, options };

@@ -2,7 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { dirname, join } from 'node:path';
 import type { Written } from '../../krm/output';
 import type { Input } from '../../krm/stream';
-import { ADDED_SOURCE } from '../../pipeline';
+import { ADDED_POLICY_FILE } from '../../pipeline';
 import { groupBy } from '../../text/groups';
 import { replaced } from '../../text/lines';
 
@@ -20,7 +20,7 @@ export function unifiedDiff(written: readonly Written[], inputs: readonly Input[
 
 /** The objects that a run adds get a new file, beside the input that is nearest to the top. */
 function additionsDiff(written: readonly Written[], inputs: readonly Input[]): string {
-  const added = written.filter(({ manifest }) => manifest.origin.file === ADDED_SOURCE);
+  const added = written.filter(({ manifest }) => manifest.origin.file === ADDED_POLICY_FILE);
   if (added.length === 0) return '';
   const [folder = '.'] = inputs
     .map(({ name }) => dirname(name))

@@ -1,4 +1,7 @@
-/** Our collector: in the template as a sidecar, or else handed to Katib's webhook as a Custom one. */
+/**
+ * Adds the generated collector to a trial. Either it goes into the pod template as a native sidecar, or
+ * the Experiment declares it as a Custom collector, which Katib's webhook then adds to the pod.
+ */
 import type { CollectorPlan } from '../../plan/plan';
 import { collectorFields } from '../../scripts/collector';
 import { isEmptyCollection, type JsonMap } from '../../text/json';
@@ -9,36 +12,43 @@ export function addCollector(pod: PodEditor): void {
   const { collector } = plan;
   const [owner] = trial.template.owners;
   if (!collector || !owner) return;
-  const declared = [...owner.collectorPath, 'collector'];
+  const declarationPath = [...owner.collectorPath, 'collector'];
   if (collector.handover.isSidecar) {
-    editor.set([...declared, 'kind'], 'Push');
+    // Push keeps Katib's webhook from adding a second collector.
+    editor.set([...declarationPath, 'kind'], 'Push');
     addSidecar(pod, collector);
-  } else if (plan === trial.plan.pods.find((other) => other.collector)) {
-    editor.setAll(declared, { kind: 'Custom', customCollector: containerOf(collector) });
+    return;
+  }
+  // An Experiment has one Custom collector, so only the first pod that has a collector declares it.
+  const firstWithCollector = trial.plan.pods.find((other) => other.collector);
+  if (plan === firstWithCollector) {
+    editor.setAll(declarationPath, { kind: 'Custom', customCollector: buildContainer(collector) });
     editor.setAll([...owner.collectorPath, 'source', 'fileSystemPath'], collector.source);
   }
 }
 
 function addSidecar(pod: PodEditor, collector: CollectorPlan): void {
   const { editor } = pod;
-  // As Katib's webhook does. A pod that sees the node's processes may not ask for it.
-  if (pod.plan.pod.specFields.hostPID !== true) editor.set(pod.spec('shareProcessNamespace'), true);
+  // The collector has to see the trainer's processes, so Katib's webhook sets this field too.
+  // Kubernetes forbids the field in a pod with hostPID, which sees those processes anyway.
+  if (pod.plan.pod.specFields.hostPID !== true)
+    editor.set(pod.specPath('shareProcessNamespace'), true);
   pod.declareTrialName();
   for (const volume of collector.volumes) pod.addVolume(volume);
-  pod.addSidecar(containerOf(collector));
+  pod.addSidecar(buildContainer(collector));
   if (collector.graceSeconds !== undefined)
-    editor.set(pod.spec('terminationGracePeriodSeconds'), collector.graceSeconds);
+    editor.set(pod.specPath('terminationGracePeriodSeconds'), collector.graceSeconds);
 }
 
-function containerOf(collector: CollectorPlan): JsonMap & { name: string } {
+function buildContainer(collector: CollectorPlan): JsonMap & { name: string } {
   const { name, image, imagePullPolicy, env, resources, securityContext, mounts } = collector;
-  const optional = Object.entries({ env, resources, securityContext, volumeMounts: mounts });
-  return {
-    name,
-    image,
-    ...(imagePullPolicy !== undefined && { imagePullPolicy }),
-    ...(collector.handover.isSidecar && { restartPolicy: 'Always' }),
-    ...collectorFields(collector),
-    ...Object.fromEntries(optional.filter(([, value]) => !isEmptyCollection(value))),
-  };
+  const container: JsonMap & { name: string } = { name, image };
+  if (imagePullPolicy !== undefined) container.imagePullPolicy = imagePullPolicy;
+  if (collector.handover.isSidecar) container.restartPolicy = 'Always';
+  Object.assign(container, collectorFields(collector));
+  const optionalFields = { env, resources, securityContext, volumeMounts: mounts };
+  for (const [field, value] of Object.entries(optionalFields)) {
+    if (!isEmptyCollection(value)) container[field] = value;
+  }
+  return container;
 }

@@ -1,4 +1,4 @@
-/** Puts a wrapper in front of the user's command, whose own items stay theirs to edit. */
+/** Puts the wrapper in front of the user's command. The command's own items stay in the template, where the user can edit them. */
 import { labelVariable } from '../../katib/command/words';
 import { wrapperCommand } from '../../scripts/trainer';
 import { freeName } from '../../text/json';
@@ -8,31 +8,43 @@ import type { PodEditor } from './pod-editor';
 export function wrapCommand(pod: PodEditor): void {
   const { trainer, wrapper } = pod.plan;
   if (!trainer || !wrapper) return;
-  const path = pod.trainer('command');
-  pod.editor.insert(path, 0, trainer.command.inherited);
-  pod.editor.insert(pod.trainer('args'), 0, trainer.command.inheritedArgs);
-  if (trainer.command.endsInScript) pod.editor.move(pod.trainer('script'), pod.trainer('args', 0));
+  const { editor } = pod;
+  const commandPath = pod.trainerPath('command');
+  const argsPath = pod.trainerPath('args');
+  const envPath = pod.trainerPath('env');
+
+  // The wrapper needs the whole command as its arguments, so what the container inherits is written out.
+  editor.insert(commandPath, 0, trainer.command.inherited);
+  editor.insert(argsPath, 0, trainer.command.inheritedArgs);
+  if (trainer.command.endsInScript) editor.move(pod.trainerPath('script'), [...argsPath, 0]);
+
   if (wrapper.needsTrialName) pod.addTrialNameVariable();
-  for (const index of wrapper.viaEnvironment) passThroughEnvironment(pod, index);
-  for (const { key, variable } of wrapper.primaryLabels)
-    pod.editor.append(pod.trainer('env'), labelVariable(variable, key));
-  for (const { name, variable } of wrapper.restored)
-    pod.editor.append(pod.trainer('env'), { name: variable, value: `$(${name})` });
-  pod.editor.insert(path, 0, wrapperCommand(wrapper));
+  for (const position of wrapper.viaEnvironment) passThroughEnvironment(pod, position);
+  for (const { key, variable } of wrapper.primaryLabels) {
+    editor.append(envPath, labelVariable(variable, key));
+  }
+  // dash and busybox drop variables with names such as `a.b`, so each is copied to a name that survives.
+  for (const { name, variable } of wrapper.restored) {
+    editor.append(envPath, { name: variable, value: `$(${name})` });
+  }
+  editor.insert(commandPath, 0, wrapperCommand(wrapper));
 }
 
-/** Katib's shell then parses a reference to the argument, and never the argument. */
+/**
+ * Moves one argument into an environment variable. The shell that Katib puts around the command then
+ * parses only a reference to that variable, and never the argument itself.
+ */
 function passThroughEnvironment(pod: PodEditor, position: number): void {
   const { editor } = pod;
-  const [field, index] = itemAt(position, editor.list(pod.trainer('command')));
-  const list = pod.trainer(field);
-  // Katib refuses a Job with an empty `value`.
-  if (editor.get([...list, index]) === '') {
-    editor.set([...list, index], "''");
+  const [field, index] = itemAt(position, editor.list(pod.trainerPath('command')));
+  const argumentPath = pod.trainerPath(field, index);
+  // Katib refuses a Job that has a variable with an empty `value`, so an empty argument is quoted instead.
+  if (editor.get(argumentPath) === '') {
+    editor.set(argumentPath, "''");
     return;
   }
-  const env = pod.trainer('env');
-  const name = freeName(`KATIB_HYDRATE_ARG_${position}`, editor.list(env));
-  const variable = editor.append(env, { name });
-  editor.substitute([...list, index], [...variable, 'value'], `"$${name}"`);
+  const envPath = pod.trainerPath('env');
+  const name = freeName(`KATIB_HYDRATE_ARG_${position}`, editor.list(envPath));
+  const variablePath = editor.append(envPath, { name });
+  editor.substitute(argumentPath, [...variablePath, 'value'], `"$${name}"`);
 }

@@ -1,7 +1,7 @@
-import { setting, type Transform } from '../transform';
+import { setField, type Transform } from '../transform';
 import { addCollector } from './collector';
 import { wrapCommand } from './command';
-import { joinMesh } from './mesh';
+import { setIstioMetadata } from './mesh';
 import { PodEditor } from './pod-editor';
 
 /** Gives each pod of each trial what its plan says that it needs. */
@@ -9,32 +9,37 @@ export const hydrateTrials: Transform = function* ({ trials }) {
   for (const trial of trials) {
     const { labels, primaryLabels, blamed, pods } = trial.plan;
     const { resource, owners, path } = trial.template;
-    for (const [key, value] of Object.entries(labels))
-      yield setting(resource, ['metadata', 'labels', key], value);
-    if (primaryLabels && owners[0])
-      yield setting(resource, [...owners[0].optionsPath, 'primaryPodLabels'], primaryLabels);
+    const [owner] = owners;
+    for (const [key, value] of Object.entries(labels)) {
+      yield setField(resource, ['metadata', 'labels', key], value);
+    }
+    if (primaryLabels && owner) {
+      yield setField(resource, [...owner.optionsPath, 'primaryPodLabels'], primaryLabels);
+    }
     if (blamed !== undefined) {
+      // With this rule, a failed Job's message gives that container's exit code.
       const onExitCodes = { containerName: blamed, operator: 'NotIn', values: [0] };
       const rules = [{ action: 'FailJob', onExitCodes }];
-      yield setting(resource, [...path, 'spec', 'podFailurePolicy'], { rules });
+      yield setField(resource, [...path, 'spec', 'podFailurePolicy'], { rules });
     }
-    for (const plan of pods)
-      yield { resource, edit: (editor) => hydratePod(new PodEditor(editor, trial, plan)) };
+    for (const podPlan of pods) {
+      yield { resource, edit: (editor) => hydratePod(new PodEditor(editor, trial, podPlan)) };
+    }
   }
 };
 
 function hydratePod(pod: PodEditor): void {
   skipWebhook(pod);
-  joinMesh(pod);
+  setIstioMetadata(pod);
   pod.setOwnLabels(pod.plan.amongPeers.labels);
   pod.setMetadata('annotations', pod.plan.amongPeers.annotations);
-  // Sidecars stop in reverse order, so the collector comes last and reports while the others still run.
+  // Sidecars stop in reverse order. The collector is added last, so it reports while the others still run.
   addSidecars(pod);
   addCollector(pod);
   wrapCommand(pod);
 }
 
-/** Opts a pod out of Katib's pod webhook, and gives it the labels and variable that it would have got there. */
+/** Opts a pod out of Katib's pod webhook, and adds the labels and the variable that the webhook would have added. */
 function skipWebhook(pod: PodEditor): void {
   const { webhookLabels, trainer } = pod.plan;
   if (!webhookLabels) return;
@@ -43,16 +48,18 @@ function skipWebhook(pod: PodEditor): void {
   if (trainer) pod.addTrialNameVariable();
 }
 
-/** As native sidecars, helpers are stopped by the kubelet when training ends. */
+/** Makes the pod's helper containers native sidecars, which the kubelet stops when training ends. */
 function addSidecars(pod: PodEditor): void {
   const { editor, plan } = pod;
   for (const name of plan.sidecars.promoted) {
-    const list = pod.spec('initContainers');
+    const list = pod.specPath('initContainers');
     const path = [...list, editor.list(list).length];
-    editor.move(pod.container(name), path);
+    editor.move(pod.containerPath(name), path);
     editor.set([...path, 'restartPolicy'], 'Always');
   }
   for (const container of plan.sidecars.added) pod.addSidecar(container);
-  for (const { added } of plan.sidecars.injected)
-    if (added !== undefined) pod.setMetadata('annotations', { [added]: 'true' });
+  // A helper that another webhook injects may need an annotation, or it would keep the pod running.
+  for (const { added: annotation } of plan.sidecars.injected) {
+    if (annotation !== undefined) pod.setMetadata('annotations', { [annotation]: 'true' });
+  }
 }

@@ -1,4 +1,4 @@
-/** A pod's Istio labels and annotations. */
+/** Writes a pod's Istio labels and annotations. */
 import {
   HOLD_APPLICATION,
   ISTIO_EXCLUDED_PORTS,
@@ -9,7 +9,7 @@ import {
 import { asText } from '../../text/json';
 import type { PodEditor } from './pod-editor';
 
-export function joinMesh(pod: PodEditor): void {
+export function setIstioMetadata(pod: PodEditor): void {
   const { mesh } = pod.plan;
   pod.setMetadata('labels', mesh.labels);
   if (mesh.dropsInjectAnnotation) pod.editor.remove(pod.metadataPath('annotations', ISTIO_INJECT));
@@ -20,7 +20,10 @@ export function joinMesh(pod: PodEditor): void {
     pod.setMetadata('annotations', { [ISTIO_EXCLUDED_PORTS]: mesh.excludedPorts });
 }
 
-/** The annotation may hold YAML or JSON of the user's, which is edited in its own style. */
+/**
+ * Has Istio start the trainer only once a classic proxy is ready. The annotation may already hold the
+ * user's own YAML or JSON, which is then edited in its own style.
+ */
 function holdUntilProxyStarts(pod: PodEditor): void {
   const written = asText(pod.plan.pod.annotations[ISTIO_PROXY_CONFIG]);
   const path = pod.metadataPath('annotations', ISTIO_PROXY_CONFIG);
@@ -28,6 +31,7 @@ function holdUntilProxyStarts(pod: PodEditor): void {
     pod.editor.set(path, `${HOLD_APPLICATION}: true`);
     return;
   }
+  // The pod may only inherit the annotation, so the text is written here before it is edited.
   pod.editor.set(path, written);
   pod.editor.set([...path, HOLD_APPLICATION], true);
 }

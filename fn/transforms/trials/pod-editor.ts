@@ -8,8 +8,9 @@ import { containersOf } from '../../workloads/pod';
 
 type MetadataField = 'labels' | 'annotations';
 
-/** Edits one pod of a template, wherever its kind keeps the parts. */
+/** Edits one pod of a template. It hides where each kind of job keeps the pod's spec, metadata and trainer. */
 export class PodEditor {
+  /** The path of the pod's metadata. It is undefined while that belongs in a list entry that is not added yet. */
   private metadata: Path | undefined;
 
   constructor(
@@ -20,45 +21,52 @@ export class PodEditor {
     if (!('list' in plan.pod.metadata)) this.metadata = plan.pod.metadata;
   }
 
-  /** A field of the pod's spec. Only for kinds that have one. */
-  spec(...fields: Path): Path {
+  /** The path of a field of the pod's spec. It throws for a kind of job that has no pod spec. */
+  specPath(...fields: Path): Path {
     if (!this.plan.pod.spec) throw new Error('This pod has no spec');
     return [...this.plan.pod.spec, ...fields];
   }
 
-  /** A field of the training container, which may have moved since it was planned. */
-  trainer(...fields: Path): Path {
+  /** The path of a field of the trainer. Earlier edits may have moved the trainer, so it is found by its name. */
+  trainerPath(...fields: Path): Path {
     const { trainer, pod } = this.plan;
     if (!trainer) throw new Error('This pod has no training container');
-    return [...(pod.spec ? this.container(trainer.name) : trainer.path), ...fields];
+    const container = pod.spec ? this.containerPath(trainer.name) : trainer.path;
+    return [...container, ...fields];
   }
 
-  container(name: string): Path {
-    const containers = this.spec('containers');
-    const index = this.editor.list(containers).findIndex((one) => at(one, 'name') === name);
+  containerPath(name: string): Path {
+    const containers = this.specPath('containers');
+    const index = this.editor
+      .list(containers)
+      .findIndex((container) => at(container, 'name') === name);
     return [...containers, index];
   }
 
-  /** The path of a label or an annotation. The first call may add the entry that holds them. */
+  /** The path of a label or an annotation. The first call may add the list entry that holds the metadata. */
   metadataPath(field: MetadataField, key: string): Path {
-    const { metadata } = this.plan.pod;
-    this.metadata ??=
-      'list' in metadata
-        ? [...this.editor.append(metadata.list, metadata.entry), ...metadata.within]
-        : metadata;
+    this.metadata ??= this.addMetadataEntry();
     return [...this.metadata, field, key];
   }
 
+  /** For a pod whose metadata is an entry of a list, adds that entry. Returns the path of the metadata. */
+  private addMetadataEntry(): Path {
+    const { metadata } = this.plan.pod;
+    if (!('list' in metadata)) return metadata;
+    const entryPath = this.editor.append(metadata.list, metadata.entry);
+    return [...entryPath, ...metadata.within];
+  }
+
+  /** Sets labels or annotations, except those that the pod already has or inherits with the same value. */
   setMetadata(field: MetadataField, entries: Readonly<JsonMap>): void {
     for (const [key, value] of Object.entries(entries)) {
-      const present =
-        (this.metadata && this.editor.get([...this.metadata, field, key])) ??
-        at(this.plan.pod[field], key);
+      const written = this.metadata && this.editor.get([...this.metadata, field, key]);
+      const present = written ?? at(this.plan.pod[field], key);
       if (present !== value) this.editor.set(this.metadataPath(field, key), value);
     }
   }
 
-  /** For labels that must reach no other pod. */
+  /** Sets labels that must reach this pod alone, even where its usual metadata is shared with other pods. */
   setOwnLabels(labels: Readonly<JsonMap>): void {
     const { ownMetadata } = this.plan.pod;
     if (ownMetadata) this.editor.setAll([...ownMetadata, 'labels'], labels);
@@ -67,24 +75,24 @@ export class PodEditor {
 
   addSidecar(container: JsonMap & { name: string }): void {
     const { name } = container;
-    if (containersOf(this.editor.get(this.spec())).some((other) => other.name === name))
+    if (containersOf(this.editor.get(this.specPath())).some((other) => other.name === name))
       fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), { name });
-    this.editor.append(this.spec('initContainers'), { ...container, restartPolicy: 'Always' });
+    this.editor.append(this.specPath('initContainers'), { ...container, restartPolicy: 'Always' });
   }
 
   addVolume({ volume, mount }: SharedVolume): void {
-    this.editor.append(this.spec('volumes'), volume);
-    this.editor.append(this.trainer('volumeMounts'), mount);
+    this.editor.append(this.specPath('volumes'), volume);
+    this.editor.append(this.trainerPath('volumeMounts'), mount);
   }
 
-  /** To be called wherever the plan's text for the trial's name is written. */
+  /** Declares the trial parameter for the trial's name. Call this wherever its placeholder is written into the pod. */
   declareTrialName(): void {
     const { undeclared } = this.trial.plan.trialName;
     if (undeclared) this.addIfMissing(['spec', 'trialTemplate', 'trialParameters'], undeclared);
   }
 
   addTrialNameVariable(): void {
-    this.addIfMissing(this.trainer('env'), TRIAL_NAME_DEFINITION);
+    this.addIfMissing(this.trainerPath('env'), TRIAL_NAME_DEFINITION);
   }
 
   private addIfMissing(list: Path, item: JsonMap): void {
