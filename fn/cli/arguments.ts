@@ -1,3 +1,4 @@
+/** Parses and checks the options of a command. */
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Setting } from '../config/settings';
 import { messageOf } from '../findings/finding';
@@ -27,7 +28,7 @@ export const OPTIONS = {
 
 type Flag = keyof typeof OPTIONS;
 
-/** Those of every command that reads manifests. */
+/** The options of every command that reads manifests. */
 export const INPUT_FLAGS: readonly Flag[] = [
   'config',
   'set',
@@ -41,57 +42,74 @@ export const INPUT_FLAGS: readonly Flag[] = [
 export type Arguments = ReturnType<typeof parseArguments>;
 
 export function parseArguments(command: string, args: string[], allowed: readonly Flag[]) {
-  const known = allowed.map((flag) => `--${flag}`);
-  for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
-    if (token.kind !== 'option' || known.includes(`--${token.name}`)) continue;
+  refuseUnknownOptions(command, args, allowed);
+  const { values, positionals } = parseStrictly(args);
+
+  if (values.layout !== undefined && values.output === undefined) {
+    throw new UsageError('--layout works only together with -o DIR.');
+  }
+  if (values.diff && values.output !== undefined) {
+    throw new UsageError('--diff writes no files, so it cannot be used with -o.');
+  }
+  if (values.output === '') throw new UsageError('-o needs a path.');
+  if (values.exclude.includes('')) throw new UsageError('--exclude needs a glob.');
+  if (values.namespace === '') throw new UsageError('--namespace needs a name.');
+
+  const manifestsUseStdin = positionals.length === 0 || positionals.includes('-');
+  const optionPaths = [...values.against, ...values.context, ...values.keep];
+  const stdinUses = optionPaths.filter((path) => path === '-').length + (manifestsUseStdin ? 1 : 0);
+  if (stdinUses > 1) {
     throw new UsageError(
-      `${command} has no option ${token.rawName}${token.name in OPTIONS ? '' : didYouMean(token.rawName, known)}`,
+      'Only one input can come from stdin, and the manifests do unless you name their files.',
     );
   }
-  const { values, positionals } = strictly(args);
-  if (values.layout !== undefined && values.output === undefined)
-    throw new UsageError('--layout needs -o DIR');
-  if (values.diff && values.output !== undefined)
-    throw new UsageError('--diff writes no files, so it cannot go with -o');
-  if (values.output === '') throw new UsageError('-o needs a path');
-  if (values.exclude.includes('')) throw new UsageError('--exclude needs a glob');
-  if (values.namespace === '') throw new UsageError('--namespace needs a name');
-  const others = [...values.against, ...values.context, ...values.keep];
-  const fromStdin = others.filter((path) => path === '-').length;
-  if (fromStdin > (positionals.length === 0 || positionals.includes('-') ? 0 : 1))
-    throw new UsageError('only one path can be stdin; name the manifests by their files');
+
   return {
     ...values,
     positionals,
-    settings: values.set.map(settingOf),
-    layout: oneOf('--layout', LAYOUTS, values.layout),
-    format: oneOf('--format', FORMATS, values.format),
-    params: new Map(values.param.map((text) => pairOf('--param takes NAME=VALUE', text))),
+    settings: values.set.map(parseSetting),
+    layout: parseChoice('--layout', LAYOUTS, values.layout),
+    format: parseChoice('--format', FORMATS, values.format),
+    params: new Map(values.param.map((text) => splitAtEquals(text, '--param takes NAME=VALUE'))),
   };
 }
 
-function strictly(args: string[]) {
-  try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  } catch (error) {
-    throw new UsageError(messageOf(error).split('\n')[0]);
+function refuseUnknownOptions(command: string, args: string[], allowed: readonly Flag[]): void {
+  const known = allowed.map((flag) => `--${flag}`);
+  const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  for (const token of tokens) {
+    if (token.kind !== 'option' || known.includes(`--${token.name}`)) continue;
+    // An option of another command is not a misspelling, so it gets no suggestion.
+    const suggestion = token.name in OPTIONS ? '' : didYouMean(token.rawName, known);
+    throw new UsageError(
+      `The ${command} command has no option ${token.rawName}${suggestion || '.'}`,
+    );
   }
 }
 
-function settingOf(text: string): Setting {
-  const [key, value] = pairOf('--set takes KEY=VALUE', text);
+function parseStrictly(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    const [firstLine] = messageOf(error).split('\n');
+    throw new UsageError(firstLine);
+  }
+}
+
+function parseSetting(text: string): Setting {
+  const [key, value] = splitAtEquals(text, '--set takes KEY=VALUE');
   return { key, value, place: { file: '--set' } };
 }
 
-function pairOf(usage: string, text: string): [string, string] {
+function splitAtEquals(text: string, usage: string): [key: string, value: string] {
   const equals = text.indexOf('=');
-  if (equals < 1) throw new UsageError(`${usage}, not "${text}"`);
+  if (equals < 1) throw new UsageError(`${usage}, not "${text}".`);
   return [text.slice(0, equals), text.slice(equals + 1)];
 }
 
 /** The first choice is the default. */
-function oneOf<T extends string>(flag: string, choices: readonly T[], given?: string): T {
+function parseChoice<T extends string>(flag: string, choices: readonly T[], given?: string): T {
   const choice = choices.find((candidate) => candidate === (given ?? choices[0]));
-  if (choice === undefined) throw new UsageError(`${flag} must be one of ${choices.join(', ')}`);
+  if (choice === undefined) throw new UsageError(`${flag} must be one of ${choices.join(', ')}.`);
   return choice;
 }

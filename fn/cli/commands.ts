@@ -1,4 +1,4 @@
-/** Each command returns its exit code. */
+/** The commands, except for `lock`. Each takes the words after its name on the command line, and returns the exit code. */
 import { configIn, loadConfig } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
 import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
@@ -8,9 +8,9 @@ import { outputParts, previewOnStream, runOnResourceList, runOnStream } from '..
 import { policyStream } from '../policy/objects';
 import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { codeList, explanation } from './help';
-import { readArguments } from './input/command-line';
-import { readInput, systemProblem } from './input/files';
-import { byTeam } from './input/teams';
+import { readFilesOfCommand } from './input/command-line';
+import { readInput, describeSystemError } from './input/files';
+import { groupByTeam } from './input/teams';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { layOut } from './output/layouts';
@@ -24,30 +24,30 @@ export function print(text: string): void {
   try {
     writeAll(STDOUT, text);
   } catch (error) {
-    fail('unwritable-output', { file: 'stdout' }, { problem: systemProblem(error) });
+    fail('unwritable-output', { file: 'stdout' }, { problem: describeSystemError(error) });
   }
 }
 
-/** These go to stderr, which is all that kustomize shows. */
-export function conclude(findings: readonly Finding[]): number {
+/** Prints the findings that need attention. They go to stderr, which is all that kustomize shows of a function's messages. */
+export function reportAndGetExitCode(findings: readonly Finding[]): number {
   const shown = findings.filter(needsAttention);
   if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;
 }
 
-export function krmFunction(): number {
-  if (isTerminal(STDIN)) throw new UsageError('give a command, or a ResourceList on stdin');
+export function runKrmFunction(): number {
+  if (isTerminal(STDIN)) throw new UsageError('Give a command, or pipe a ResourceList to stdin.');
   const { output, findings } = runOnResourceList(readInput('-'));
   print(output);
-  return conclude(findings);
+  return reportAndGetExitCode(findings);
 }
 
-/** kustomize's older protocol: the config is a file, and the objects are a plain stream. */
-export function legacyPlugin(config: StoredResource): number {
+/** Runs as a legacy kustomize exec plugin: the config is a file, and the objects are a plain stream. */
+export function runLegacyPlugin(config: StoredResource): number {
   const inputs = [readInput('-')];
   const { written, findings } = runOnStream(inputs, { config, keepLocal: true });
   outputParts(written, inputs).forEach(print);
-  return conclude(findings);
+  return reportAndGetExitCode(findings);
 }
 
 export function render(words: string[], command: 'render' | 'revert'): number {
@@ -59,12 +59,13 @@ export function render(words: string[], command: 'render' | 'revert'): number {
     'layout',
   ]);
   if (command === 'revert') args.settings.push({ key: 'revert', value: 'true', place: {} });
-  const reverts = args.settings.findLast(({ key }) => key === 'revert')?.value === 'true';
-  const { inputs, options } = readArguments(args, reverts);
-  if (hasErrors(options.inputFindings)) return conclude(options.inputFindings);
+  const isRevert = args.settings.findLast(({ key }) => key === 'revert')?.value === 'true';
+  // A revert takes generated text out of the files as they are, even those of a chart or an overlay.
+  const { inputs, options } = readFilesOfCommand(args, { readsUnbuiltFolders: isRevert });
+  if (hasErrors(options.inputFindings)) return reportAndGetExitCode(options.inputFindings);
   const { written, tier, findings } = runOnStream(inputs, { ...options, inPlace: args.diff });
-  const status = conclude(findings);
-  if (status !== 0 || !tier) return status;
+  const exitCode = reportAndGetExitCode(findings);
+  if (exitCode !== 0 || !tier) return exitCode;
   if (args.output !== undefined) writeFolder(args.output, layOut(written, args.layout, tier));
   else if (args.diff) print(unifiedDiff(written, inputs));
   else outputParts(written, inputs).forEach(print);
@@ -73,33 +74,41 @@ export function render(words: string[], command: 'render' | 'revert'): number {
 
 export function preview(words: string[]): number {
   const args = parseArguments('preview', words, [...INPUT_FLAGS, 'param']);
-  const { inputs, options } = readArguments(args);
-  if (hasErrors(options.inputFindings)) return conclude(options.inputFindings);
+  const { inputs, options } = readFilesOfCommand(args);
+  if (hasErrors(options.inputFindings)) return reportAndGetExitCode(options.inputFindings);
   const { output, findings } = previewOnStream(inputs, options, args.params);
   print(output);
-  return conclude(findings);
+  return reportAndGetExitCode(findings);
 }
 
 export function check(words: string[]): number {
   const args = parseArguments('check', words, [...INPUT_FLAGS, 'format', 'against']);
-  const findings = findingsOf(args);
+  const findings = findingsOfCheck(args);
   print(report(findings, args.format, usesColour(STDOUT)));
   return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
 }
 
-/** Even unreadable input is reported in the format that was asked for. */
-function findingsOf(args: Arguments): Finding[] {
+/** Unreadable input is returned as a finding too, so that it is printed in the format that was asked for. */
+function findingsOfCheck(args: Arguments): Finding[] {
   try {
-    const { inputs, options } = readArguments(args);
-    const leftOut = options.inputFindings;
-    // A check loses nothing by passing over a folder, unless that was all there was to check.
-    const inputFindings = leftOut.map((found): Finding => ({ ...found, severity: 'info' }));
-    const teams = options.config ? [inputs] : byTeam(inputs);
+    const { inputs, options } = readFilesOfCommand(args);
+    // These are about folders that were left out. A check loses nothing by that, so they are only infos.
+    const { inputFindings } = options;
+    const inputInfos = inputFindings.map((found): Finding => ({ ...found, severity: 'info' }));
+
+    const teams = options.config ? [inputs] : groupByTeam(inputs);
     const findings = teams.flatMap((files, index) => {
-      const given = { ...options, inputFindings: index === 0 ? inputFindings : [], isCheck: true };
-      return runOnStream(files, given).findings;
+      // The infos go with the first team only, so that each is printed once.
+      const teamOptions = {
+        ...options,
+        inputFindings: index === 0 ? inputInfos : [],
+        isCheck: true,
+      };
+      return runOnStream(files, teamOptions).findings;
     });
-    return findings[0]?.code === 'empty-input' && hasErrors(leftOut) ? leftOut : findings;
+    // If the folders that were left out were all that there was to check, their errors stand.
+    const wasAllLeftOut = findings[0]?.code === 'empty-input' && hasErrors(inputFindings);
+    return wasAllLeftOut ? inputFindings : findings;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     return [findingOf(error)];
@@ -108,7 +117,7 @@ function findingsOf(args: Arguments): Finding[] {
 
 export function policy(words: string[]): number {
   const args = parseArguments('policy', words, ['config', 'set']);
-  if (args.positionals.length > 0) throw new UsageError('policy takes no input');
+  if (args.positionals.length > 0) throw new UsageError('The policy command takes no files.');
   const config = args.config === undefined ? undefined : configIn(readInput(args.config));
   print(policyStream(loadConfig(config, args.settings)));
   return 0;
@@ -116,9 +125,9 @@ export function policy(words: string[]): number {
 
 export function explain(words: string[]): number {
   const [code, extra] = parseArguments('explain', words, []).positionals;
-  if (extra !== undefined) throw new UsageError('explain takes one code');
+  if (extra !== undefined) throw new UsageError('The explain command takes only one code.');
   if (code !== undefined && !isCode(code))
-    throw new UsageError(`there is no finding "${code}"${didYouMean(code, CODES)}`);
+    throw new UsageError(`There is no finding "${code}"${didYouMean(code, CODES) || '.'}`);
   print(code === undefined ? codeList() : explanation(code));
   return 0;
 }

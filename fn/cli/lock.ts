@@ -1,4 +1,4 @@
-/** The `lock` command. */
+/** The `lock` command. It prints a lock of the Experiments in its input, or with `-o` updates the lock in a file. */
 import { dirname } from 'node:path';
 import { Failure } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
@@ -8,43 +8,49 @@ import { lockText } from '../memory/lock';
 import { updatedLock } from '../memory/lock/update';
 import { caught } from '../text/error';
 import { type Arguments, parseArguments } from './arguments';
-import { conclude, print } from './commands';
-import { listingOf, manifestPaths, readContext } from './input/command-line';
+import { reportAndGetExitCode, print } from './commands';
+import { readListing, manifestPaths, readContext } from './input/command-line';
 import { readPaths } from './input/inputs';
-import { sidesOfLock } from './input/locks';
-import { earlierLockAt, replaceLock } from './output/lock-file';
+import { splitConflictedLock } from './input/locks';
+import { readExistingLock, replaceLock } from './output/lock-file';
 import { isTerminal, STDIN } from './streams';
 
 export function lock(words: string[]): number {
   const args = parseArguments('lock', words, ['output', 'allow-empty', 'context']);
   const { positionals, output, 'allow-empty': allowEmpty } = args;
+  // `lock --allow-empty` at a terminal makes a first, empty lock, and does not wait for stdin.
   const readsNothing = allowEmpty && positionals.length === 0 && isTerminal(STDIN);
-  const listing = listingOf(...(readsNothing ? [] : manifestPaths(args)));
-  const inputs = listing.inputs.flatMap(sidesOfLock);
+  const listing = readListing(readsNothing ? [] : manifestPaths(args));
+  const inputs = listing.inputs.flatMap(splitConflictedLock);
   const updated = updatedLock({
     manifests: allowEmpty ? readStream(inputs).manifests : manifestsOf({ ...listing, inputs }),
-    replaced: output === undefined ? [] : earlierLockAt(output),
-    readSources: () => sourcesFor(args),
+    replaced: output === undefined ? [] : readExistingLock(output),
+    readSources: () => readSources(args),
   });
   const text = lockText(updated.lock);
   requireReadable(text, output);
   if (output === undefined) print(text);
   else replaceLock(output, text, inputs);
-  return conclude(updated.findings);
+  return reportAndGetExitCode(updated.findings);
 }
 
-/** A lock is mostly kept beside the manifests. A source is known by its hash, so other files there do no harm. */
-function sourcesFor({ context, output }: Arguments): StoredResource[] {
+/**
+ * Reads the sources of Experiments that cannot be undone. Without `--context` they are looked for in the
+ * lock's folder, since a lock usually lies beside the manifests. A source is recognised by its hash, so
+ * other files in that folder do no harm.
+ */
+function readSources({ context, output }: Arguments): StoredResource[] {
   if (context.length > 0 || output === undefined)
-    return objectsIn(readContext(context).flatMap(sidesOfLock));
+    return objectsIn(readContext(context).flatMap(splitConflictedLock));
   return readPaths([dirname(output)]).flatMap((file) => {
     const objects = caught(Failure, () => objectsIn([file]));
     return objects instanceof Failure ? [] : objects;
   });
 }
 
-/** A lock that is over our own limits would stop every later render. */
+/** Refuses a lock that is over the limits on input, because it would make every later render fail. */
 function requireReadable(text: string, file = 'stdout'): void {
-  const [problem] = readStream([{ name: file, text }]).manifests.flatMap((one) => one.problems());
+  const { manifests } = readStream([{ name: file, text }]);
+  const [problem] = manifests.flatMap((manifest) => manifest.problems());
   if (problem) throw new Failure(problem);
 }

@@ -1,16 +1,18 @@
+/** The executable's entry point. It picks the command, and turns any error into a message and an exit code. */
 import { statSync } from 'node:fs';
 import { version } from '../../package.json';
 import { configAmong } from '../config/load';
 import { findingOf } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
+import type { StoredResource } from '../krm/stored-resource';
 import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
 import {
   check,
-  conclude,
+  reportAndGetExitCode,
   explain,
-  krmFunction,
-  legacyPlugin,
+  runKrmFunction,
+  runLegacyPlugin,
   policy,
   preview,
   print,
@@ -33,35 +35,44 @@ const COMMANDS = new Map<string, (words: string[]) => number>([
 ]);
 
 function dispatch([first, ...rest]: string[]): number {
-  if (first === undefined) return krmFunction();
+  if (first === undefined) return runKrmFunction();
   const asksForHelp =
     first === 'help' || [first, ...rest].some((word) => word === '--help' || word === '-h');
-  if (asksForHelp || first === '--version') {
-    print(asksForHelp ? HELP : `${version}\n`);
+  if (asksForHelp) {
+    print(HELP);
+    return 0;
+  }
+  if (first === '--version') {
+    print(`${version}\n`);
     return 0;
   }
   const command = COMMANDS.get(first);
   if (command) return command(rest);
 
+  // kustomize gives a legacy plugin one argument, which is the path of its config.
   const stats = statSync(first, { throwIfNoEntry: false });
-  if (!stats)
-    throw new UsageError(
-      `there is no command "${first}"${didYouMean(first, [...COMMANDS.keys()])}`,
-    );
-  const manifests =
-    stats.isFile() && rest.length === 0 ? readStream([readInput(first)]).manifests : [];
+  if (!stats) {
+    const suggestion = didYouMean(first, [...COMMANDS.keys()]);
+    throw new UsageError(`There is no command "${first}"${suggestion || '.'}`);
+  }
+  const config = stats.isFile() && rest.length === 0 ? readPluginConfig(first) : undefined;
+  if (!config) throw new UsageError(`To hydrate ${first}, run: katib-hydrate render ${first}`);
+  return runLegacyPlugin(config);
+}
+
+/** Gives the KatibHydrate object in a file, or undefined if the file has none or has other documents too. */
+function readPluginConfig(file: string): StoredResource | undefined {
+  const { manifests } = readStream([readInput(file)]);
   const config = configAmong(manifests.flatMap(({ resources }) => resources));
-  if (!config || manifests.length > 1)
-    throw new UsageError(`to hydrate ${first}, run: katib-hydrate render ${first}`);
-  return legacyPlugin(config);
+  return manifests.length === 1 ? config : undefined;
 }
 
 function main(words: string[]): number {
   try {
     return dispatch(words);
   } catch (error) {
-    if (!(error instanceof UsageError)) return conclude([findingOf(error)]);
-    writeAll(STDERR, `katib-hydrate: ${printable(error.message)}\nTry: katib-hydrate --help\n`);
+    if (!(error instanceof UsageError)) return reportAndGetExitCode([findingOf(error)]);
+    writeAll(STDERR, `katib-hydrate: ${printable(error.message)}\nTry katib-hydrate --help.\n`);
     return 2;
   }
 }

@@ -8,16 +8,21 @@ export const STDERR = 2;
 
 const PIPE_BYTES = 64 * 1024;
 
-/** Node's stream objects are slow to load, so they are asked only about a device. */
 export function isTerminal(descriptor: number): boolean {
+  // Node's stream objects are slow to load, so files and pipes are ruled out without them.
   if (!fstatSync(descriptor).isCharacterDevice()) return false;
-  return (
-    descriptor === STDIN ? process.stdin : descriptor === STDOUT ? process.stdout : process.stderr
-  ).isTTY;
+  if (descriptor === STDIN) return process.stdin.isTTY;
+  if (descriptor === STDOUT) return process.stdout.isTTY;
+  return process.stderr.isTTY;
 }
 
-/** A pipe that another process made non-blocking says "try again" when it is full or empty. */
-function retrying(transfer: () => number): number {
+/** Blocks the process. Node has no other synchronous sleep than a wait for a value that never changes. */
+export function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** A pipe that another process has made non-blocking fails with EAGAIN while it is full or empty. */
+function retryWhileBusy(transfer: () => number): number {
   for (;;) {
     try {
       return transfer();
@@ -25,27 +30,37 @@ function retrying(transfer: () => number): number {
       const { code } = error as NodeJS.ErrnoException;
       if (code === 'EOF') return 0;
       if (code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleep(1);
     }
   }
 }
 
-/** Stops at the size limit, of which `alreadyRead` bytes are used up, however much is on offer. */
+/** Reads to the end, or fails as soon as the size limit is passed. `alreadyRead` bytes of that limit are used up. */
 export function readAll(descriptor: number, alreadyRead: number): Buffer {
-  // A file comes in one piece, which needs no copy.
-  const whole = Math.min(fstatSync(descriptor).size, LIMITS.inputBytes);
+  const fileSize = Math.min(fstatSync(descriptor).size, LIMITS.inputBytes);
   const chunks: Buffer[] = [];
-  for (let size = alreadyRead, room = whole || PIPE_BYTES; ; room = PIPE_BYTES) {
-    const chunk = Buffer.allocUnsafe(room);
-    const count = retrying(() => readSync(descriptor, chunk));
-    if (count === 0) return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
-    holdTo('inputBytes', (size += count));
-    chunks.push(count < room ? Buffer.from(chunk.subarray(0, count)) : chunk);
+  let total = alreadyRead;
+  // A file is read as one chunk. A pipe has the size 0.
+  let chunkSize = fileSize || PIPE_BYTES;
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(chunkSize);
+    const count = retryWhileBusy(() => readSync(descriptor, chunk));
+    if (count === 0) break;
+    total += count;
+    holdTo('inputBytes', total);
+    // A chunk that is partly filled is copied, so that its unused memory can be freed.
+    chunks.push(count < chunkSize ? Buffer.from(chunk.subarray(0, count)) : chunk);
+    chunkSize = PIPE_BYTES;
   }
+  // Buffer.concat would copy even a single chunk.
+  const [first] = chunks;
+  return first && chunks.length === 1 ? first : Buffer.concat(chunks);
 }
 
 export function writeAll(descriptor: number, text: string): void {
   const bytes = Buffer.from(text);
-  for (let written = 0; written < bytes.length;)
-    written += retrying(() => writeSync(descriptor, bytes, written));
+  let written = 0;
+  while (written < bytes.length) {
+    written += retryWhileBusy(() => writeSync(descriptor, bytes, written));
+  }
 }

@@ -1,4 +1,7 @@
-/** Tells the folders whose files are not the objects that they stand for: charts and overlays. */
+/**
+ * Recognises the folders that have to be built before they can be read: Helm charts, and kustomizations that
+ * change objects. The files in such a folder are not the objects that will reach the cluster.
+ */
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { KIND } from '../../config/schema';
@@ -11,63 +14,79 @@ import { isHidden, MANIFEST_FILE, readInput } from './files';
 const CHART = 'Chart.yaml';
 const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
-/** A kustomization's lists of files, and the fields that change no object by themselves. */
+/** The fields of a kustomization that list files. */
 const FILE_LISTS = ['resources', 'bases', 'transformers'];
-const INERT = `apiVersion kind metadata configurations crds generatorOptions helmGlobals openapi
+/** The fields of a kustomization that change no object by themselves. */
+const HARMLESS_FIELDS =
+  `apiVersion kind metadata configurations crds generatorOptions helmGlobals openapi
   sortOptions validators`.split(/\s+/);
 
-/** `names` are the folder's entries, and `roots` all the paths that the command was given. */
-export function builtFolder(
+/**
+ * Gives a finding if the folder has to be built. `names` are the folder's entries, and `roots` are all
+ * the paths that the command was given.
+ */
+export function findFolderNeedingBuild(
   folder: string,
   names: readonly string[],
   roots: readonly string[],
 ): Finding | undefined {
   const kustomization = KUSTOMIZATIONS.find((name) => names.includes(name));
-  const reason = kustomization && whyKustomize(folder, kustomization, roots);
-  if (reason)
+  const reason = kustomization && whyKustomizationNeedsBuild(folder, kustomization, roots);
+  if (reason) {
     return finding(
       'built-folder',
       { file: join(folder, kustomization) },
-      { reason: `This kustomization ${reason}`, build: `kustomize build ${quoted(folder)}` },
+      { reason: `This kustomization ${reason}`, build: `kustomize build ${shellQuoted(folder)}` },
     );
-  const isChart =
-    names.includes(CHART) &&
-    (['templates', 'charts'].some((name) => existsSync(join(folder, name))) ||
-      /^dependencies:/m.test(readInput(join(folder, CHART)).text));
-  return isChart ? chartFinding(folder, join(folder, CHART), 'This is a Helm chart') : undefined;
+  }
+  if (!names.includes(CHART) || !chartHasContent(folder)) return undefined;
+  return chartFinding(folder, join(folder, CHART), 'This is a Helm chart');
 }
 
-/** For a path that was named, which may lie inside a chart. */
-export function templateOfChart(path: string): Finding | undefined {
+/** Whether a chart has templates, subcharts or dependencies. */
+function chartHasContent(folder: string): boolean {
+  if (['templates', 'charts'].some((name) => existsSync(join(folder, name)))) return true;
+  return /^dependencies:/m.test(readInput(join(folder, CHART)).text);
+}
+
+/** Gives a finding if a path from the command line lies in the `templates` folder of a chart. */
+export function findEnclosingChart(path: string): Finding | undefined {
   const steps = resolve(path).split(sep);
   const depth = steps.lastIndexOf('templates');
-  const chart = join(path, ...steps.slice(depth).map(() => '..'));
-  return depth > 0 && existsSync(join(chart, CHART))
-    ? chartFinding(chart, path, 'This is part of a Helm chart')
-    : undefined;
+  if (depth <= 0) return undefined;
+  const stepsUp = steps.slice(depth).map(() => '..');
+  const chart = join(path, ...stepsUp);
+  if (!existsSync(join(chart, CHART))) return undefined;
+  return chartFinding(chart, path, 'This is part of a Helm chart');
 }
 
 function chartFinding(chart: string, file: string, reason: string): Finding {
-  // Helm would take a bare `charts/sweeps` that it cannot find for a repository's chart.
+  // If Helm cannot find a path such as `charts/sweeps`, it takes that for REPOSITORY/CHART. `./` prevents this.
   const path = isAbsolute(chart) || chart.startsWith('.') ? chart : `./${chart}`;
-  return finding('built-folder', { file }, { reason, build: `helm template ${quoted(path)}` });
+  return finding('built-folder', { file }, { reason, build: `helm template ${shellQuoted(path)}` });
 }
 
-function whyKustomize(folder: string, name: string, roots: readonly string[]): string | undefined {
-  const documents = valuesIn(join(folder, name));
+/** Gives the words that follow "This kustomization" in the finding, or undefined if the folder can be read as it is. */
+function whyKustomizationNeedsBuild(
+  folder: string,
+  name: string,
+  roots: readonly string[],
+): string | undefined {
+  const documents = readDocuments(join(folder, name));
   if (documents instanceof Failure) return `may change objects (${documents.message})`;
   const fields = mapAt(documents[0]);
-  // Flux has objects of the same kind, often in a file of the same name.
-  if (stringAt(fields, 'apiVersion')?.startsWith('kustomize.config.k8s.io/') === false)
+  // Flux has its own kind Kustomization, often in a file of the same name. That is an ordinary manifest.
+  const apiVersion = stringAt(fields, 'apiVersion');
+  if (apiVersion !== undefined && !apiVersion.startsWith('kustomize.config.k8s.io/'))
     return undefined;
 
   for (const [key, value] of Object.entries(fields)) {
-    if (INERT.includes(key) || !value || isEmptyCollection(value)) continue;
+    if (HARMLESS_FIELDS.includes(key) || !value || isEmptyCollection(value)) continue;
     if (!FILE_LISTS.includes(key)) return `changes objects with ${key}`;
     for (const entry of listAt(value).map(asText)) {
       const path = resolve(folder, entry);
-      const isRead = roots.some((root) => searchFinds(root, path));
-      if (key === 'transformers' && !(isRead && isOurConfig(path)))
+      const isRead = roots.some((root) => isFoundBySearch(root, path));
+      if (key === 'transformers' && !(isRead && isKatibHydrateConfig(path)))
         return `changes objects with ${key}`;
       if (!isRead) return `lists ${entry}, which is not among the files read`;
     }
@@ -75,26 +94,25 @@ function whyKustomize(folder: string, name: string, roots: readonly string[]): s
   return undefined;
 }
 
-function searchFinds(root: string, path: string): boolean {
-  const below = relative(root, path);
-  return (
-    existsSync(path) &&
-    // `..` counts as hidden.
-    !below.split(sep).some(isHidden) &&
-    (below === '' || MANIFEST_FILE.test(path) || statSync(path).isDirectory())
-  );
+/** Whether a search that starts at `root` reaches `path`. */
+function isFoundBySearch(root: string, path: string): boolean {
+  if (!existsSync(path)) return false;
+  const fromRoot = relative(root, path);
+  // `..` counts as a hidden name, so this also rules out a path outside the root.
+  if (fromRoot.split(sep).some(isHidden)) return false;
+  return fromRoot === '' || MANIFEST_FILE.test(path) || statSync(path).isDirectory();
 }
 
-/** We would apply that transformer ourselves, so it leaves a folder plain. */
-function isOurConfig(path: string): boolean {
-  const values = valuesIn(path);
+/** A transformer that is a KatibHydrate config needs no build, because this run applies that config itself. */
+function isKatibHydrateConfig(path: string): boolean {
+  const values = readDocuments(path);
   return Array.isArray(values) && values.every((value) => at(value, 'kind') === KIND);
 }
 
-function valuesIn(path: string): Json[] | Failure {
+function readDocuments(path: string): Json[] | Failure {
   return caught(Failure, () => documentsIn(readInput(path)).map(({ value }) => value));
 }
 
-function quoted(path: string): string {
+function shellQuoted(path: string): string {
   return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,4 +1,4 @@
-/** Reads all that a command line names. */
+/** Reads all the files that a command line names, and turns its options into the pipeline's. */
 import { relative } from 'node:path';
 import { configIn } from '../../config/load';
 import { Failure, type Finding } from '../../findings/finding';
@@ -7,38 +7,48 @@ import type { Listing } from '../../memory/given';
 import type { StreamOptions } from '../../pipeline';
 import { type Arguments, UsageError } from '../arguments';
 import { isTerminal, STDIN } from '../streams';
-import { experimentsWrittenTo, withoutEarlierRenders } from './earlier-renders';
-import { reading, readInput } from './files';
+import { readRenderedExperiments, withoutEarlierRenders } from './earlier-renders';
+import { withReadErrors, readInput } from './files';
 import { readPaths } from './inputs';
 import { refuseEmptiedLocks } from './locks';
 
 export function manifestPaths({ positionals }: Arguments): string[] {
   if (positionals.length > 0) return positionals;
-  if (isTerminal(STDIN)) throw new UsageError('give a file or a folder, or pipe manifests in');
+  if (isTerminal(STDIN))
+    throw new UsageError('Give a file or a folder, or pipe manifests to stdin.');
   return ['-'];
 }
 
-export function listingOf(...paths: string[]): Listing {
+export function readListing(paths: readonly string[]): Listing {
   const name = paths.map((path) => (path === '-' ? 'stdin' : path)).join(', ');
   return { name, inputs: readPaths(paths) };
 }
 
-/** `inputFindings` tells of the folders that were passed over. Only `revert` takes a built one as it is. */
-export function readArguments(args: Arguments, readsBuilt = false) {
+/**
+ * A folder that needs a build (a chart or an overlay) is left out, unless `readsUnbuiltFolders` is set.
+ * `options.inputFindings` has a finding for each folder that was left out.
+ */
+export function readFilesOfCommand(args: Arguments, { readsUnbuiltFolders = false } = {}) {
   const { exclude, output, against, context, keep, config, settings, namespace, force } = args;
-  const built: Finding[] = [];
-  const { inputs, findings } = withoutEarlierRenders(
-    readPaths(manifestPaths(args), {
-      exclude,
-      reserved: [output, ...against, ...context, ...keep],
-      onBuilt: readsBuilt ? undefined : (found) => built.push(found),
-    }),
+  const buildFindings: Finding[] = [];
+  const files = readPaths(manifestPaths(args), {
+    exclude,
+    reserved: [output, ...against, ...context, ...keep],
+    onNeedsBuild: readsUnbuiltFolders ? undefined : (found) => buildFindings.push(found),
+  });
+  const { inputs, findings: earlierRenderFindings } = withoutEarlierRenders(
+    files,
     args.positionals,
   );
-  const written = output ? reading(output, () => experimentsWrittenTo(output)) : undefined;
-  // The first render into a folder has nothing to keep.
-  const isFirst = (path: string) =>
-    output && written?.length === 0 && relative(path, output) === '';
+
+  const renderedEarlier = output
+    ? withReadErrors(output, () => readRenderedExperiments(output))
+    : undefined;
+  // `--keep` may name the output folder. Before the first render that has nothing to keep, which is no error.
+  const isOutputWithNothingToKeep = (path: string) =>
+    output && renderedEarlier?.length === 0 && relative(path, output) === '';
+  const keepPaths = keep.filter((path) => !isOutputWithNothingToKeep(path));
+
   const options = {
     config: config === undefined ? undefined : configIn(readInput(config)),
     settings,
@@ -46,17 +56,18 @@ export function readArguments(args: Arguments, readsBuilt = false) {
     namespace,
     force,
     context: readContext(context),
-    against: against.map((path) => listingOf(path)),
-    keep: keep.filter((path) => !isFirst(path)).map((path) => listingOf(path)),
-    output: written,
-    inputFindings: [...built, ...findings],
+    against: against.map((path) => readListing([path])),
+    keep: keepPaths.map((path) => readListing([path])),
+    output: renderedEarlier,
+    inputFindings: [...buildFindings, ...earlierRenderFindings],
   } satisfies StreamOptions;
   refuseEmptiedLocks([...inputs, ...options.context]);
   return { inputs, options };
 }
 
+/** Reads `--context`. A folder there that needs a build is an error. */
 export function readContext(paths: readonly string[]): Input[] {
-  return readPaths(paths, { onBuilt: refuse });
+  return readPaths(paths, { onNeedsBuild: refuse });
 }
 
 function refuse(found: Finding): never {

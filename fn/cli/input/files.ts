@@ -1,3 +1,4 @@
+/** Reads one file, and turns the errors of doing so into findings. */
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { fail, Failure, messageOf } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
@@ -7,18 +8,18 @@ import { readAll, STDIN } from '../streams';
 
 export const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
 
-/** Whether a search passes over a file or a folder of that name. */
+/** Whether a search skips a file or a folder of that name. */
 export function isHidden(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules';
 }
 
-/** Node's messages repeat the code, the call and the path around the part that people need. */
-export function systemProblem(error: unknown): string {
+/** Cuts Node's `ENOENT: no such file or directory, open 'a.yaml'` down to `no such file or directory`. */
+export function describeSystemError(error: unknown): string {
   return messageOf(error).replace(/^E[A-Z]+: (.*?), \w+(?: '.*)?$/s, '$1');
 }
 
-/** Reports what goes wrong in `read` as a finding about that file. */
-export function reading<T>(file: string, read: () => T): T {
+/** Calls `read`, and reports any error in it as a finding about that file. */
+export function withReadErrors<T>(file: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -31,15 +32,15 @@ export function reading<T>(file: string, read: () => T): T {
         { file },
         { problem: 'The text is not valid UTF-8: save the file as UTF-8' },
       );
-    const problem = code === 'EISDIR' ? 'it is a folder' : systemProblem(error);
+    const problem = code === 'EISDIR' ? 'it is a folder' : describeSystemError(error);
     return fail('unreadable-input', { file }, { problem });
   }
 }
 
-/** One file, or `-` for stdin. `budget` counts the bytes of a run's inputs against the size limit. */
+/** Reads one file, or stdin for `-`. `budget` counts the bytes of a run's inputs against the size limit. */
 export function readInput(path: string, budget = { used: 0 }): Input {
   const name = path === '-' ? 'stdin' : path;
-  return reading(name, () => {
+  return withReadErrors(name, () => {
     const descriptor = path === '-' ? STDIN : openSync(path, 'r');
     try {
       const bytes = readAll(descriptor, budget.used);

@@ -23,10 +23,10 @@ function search(files, paths, exclude = []) {
   const cwd = folderWith(files);
   const short = (text) => text.replaceAll(`${cwd}/`, '');
   const built = [];
-  const onBuilt = ({ message }) => built.push(short(message));
+  const onNeedsBuild = ({ message }) => built.push(short(message));
   const inputs = readPaths(
     paths.map((path) => `${cwd}/${path}`),
-    { exclude, onBuilt },
+    { exclude, onNeedsBuild },
   );
   return { read: inputs.map(({ name }) => short(name)), built: built.join('\n') };
 }

@@ -1,35 +1,42 @@
-/** What git and the shell can leave of a lock's file. */
+/** Handles a lock file that has a Git merge conflict in it, or that a shell redirection has emptied. */
 import { basename } from 'node:path';
 import { fail, Failure } from '../../findings/finding';
 import { type Input, objectsIn } from '../../krm/stream';
 import { isLock } from '../../memory/lock';
 import { caught } from '../../text/error';
 
-/** Our side, the common ancestor's lines where git shows them, and their side. */
+/** Matches a conflict, and captures the lines of each branch. The common ancestor's lines, if Git shows them, are dropped. */
 const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}[^]*?)?^={7}\r?\n([^]*?)^>{7}.*(?:\r?\n|$)/gm;
 
 /** `lock.yaml`, `prod-lock.yaml`, `lock.prod.yaml` and the like. */
 const LOCK_NAME = /(?:^|[-_.])lock[-_.]/i;
 
-/** A lock that git could not merge, as the two that its branches have. Any other input stays as it is. */
-export function sidesOfLock(input: Input): Input[] {
+/** Splits a lock that has merge conflicts into the two locks of the two branches. Any other input stays as it is. */
+export function splitConflictedLock(input: Input): Input[] {
   if (input.text.search(CONFLICT) < 0) return [input];
   const sides = ['$1', '$2'].map((side) => ({
     ...input,
     text: input.text.replace(CONFLICT, side),
   }));
   const objects = caught(Failure, () => objectsIn(sides));
-  return objects instanceof Failure || !objects.every(isLock) ? [input] : sides;
+  const areLocks = !(objects instanceof Failure) && objects.every(isLock);
+  return areLocks ? sides : [input];
 }
 
-/** `render | lock > FILE` empties the file before the render has read it. Only its name is left to tell by. */
+/**
+ * In `render | lock > FILE`, the shell empties the lock before the render has read it. Only the file's
+ * name then shows that it was a lock.
+ */
 export function refuseEmptiedLocks(inputs: readonly Input[]): void {
   for (const { name, text } of inputs) {
     if (LOCK_NAME.test(basename(name)) && text.trim() === '')
       fail(
         'invalid-lock',
         { file: name },
-        { problem: 'the file is empty, as after `lock > FILE`' },
+        {
+          problem:
+            'the file is empty. The shell empties it in `lock > FILE`, so use `lock -o FILE`',
+        },
       );
   }
 }

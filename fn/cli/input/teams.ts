@@ -1,31 +1,33 @@
-/** A repository may have a folder for each team, with a config in each. */
+/** A repository may have a folder for each team, with a config in each. `check` then checks each team's files by themselves. */
 import { dirname, resolve, sep } from 'node:path';
 import { KIND } from '../../config/schema';
 import { type Input, objectsIn } from '../../krm/stream';
 import { groupBy } from '../../text/groups';
 
 /**
- * The inputs by the nearest folder above them that has a config, where there are several such. Files
- * under none of them form one more group.
+ * Groups the inputs by the nearest folder above them that has a config. Files under no such folder form
+ * one more group. Unless at least two folders have a config, all inputs are one group.
  */
-export function byTeam(inputs: readonly Input[]): (readonly Input[])[] {
+export function groupByTeam(inputs: readonly Input[]): (readonly Input[])[] {
   const folderOf = ({ name }: Input) => dirname(resolve(name)) + sep;
+  // Searching the text first spares most runs from parsing any file here.
   const candidates = inputs.filter(({ found, text }) => found && text.includes(KIND));
   if (candidates.length < 2) return [inputs];
-  const configs = candidates.filter((input) =>
+  const configFiles = candidates.filter((input) =>
     objectsIn([input]).some(({ kind }) => kind === KIND),
   );
-  const homes = [...new Set(configs.map(folderOf))].sort(
+  // With the longest paths first, the first folder that holds a file is the nearest one.
+  const teamFolders = [...new Set(configFiles.map(folderOf))].sort(
     (left, right) => right.length - left.length,
   );
-  if (homes.length < 2) return [inputs];
+  if (teamFolders.length < 2) return [inputs];
 
   const teams = groupBy(inputs, (input) =>
-    input.found ? homes.find((home) => folderOf(input).startsWith(home)) : undefined,
+    input.found ? teamFolders.find((folder) => folderOf(input).startsWith(folder)) : undefined,
   );
   const hasManifests = (files: readonly Input[]) =>
     files.some((file) => objectsIn([file]).some(({ isLocal }) => !isLocal));
-  // A team may have no sweep at present. But if none has, the configs are for files that are elsewhere.
-  const isTeams = homes.some((home) => hasManifests(teams.get(home) ?? []));
-  return isTeams ? [...teams.values()].filter(hasManifests) : [inputs];
+  // One team may have no manifests at present. But if no team has any, the configs are meant for files elsewhere.
+  const someTeamHasManifests = teamFolders.some((folder) => hasManifests(teams.get(folder) ?? []));
+  return someTeamHasManifests ? [...teams.values()].filter(hasManifests) : [inputs];
 }

@@ -1,3 +1,4 @@
+/** The output of `--diff`. */
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { dirname, join } from 'node:path';
 import type { Written } from '../../krm/output';
@@ -9,30 +10,32 @@ import { replaced } from '../../text/lines';
 const NO_FILE = '/dev/null';
 const OPTIONS = { context: 3, headerOptions: FILE_HEADERS_ONLY };
 
-/** What a run changes in each file, as a unified diff. The new order of objects is not shown. */
+/** Gives what a run changes in each file, as a unified diff. The new order of objects is not shown. */
 export function unifiedDiff(written: readonly Written[], inputs: readonly Input[]): string {
   const changed = written.filter(({ text, manifest }) => text !== manifest.yaml.text);
   const changesIn = groupBy(changed, ({ manifest }) => manifest.origin.file);
   const sorted = inputs.toSorted((left, right) => (left.name < right.name ? -1 : 1));
   const diffs = sorted.map((input) => fileDiff(input, changesIn.get(input.name) ?? []));
-  return diffs.join('') + additionsDiff(written, sorted);
+  return diffs.join('') + policyFileDiff(written, sorted);
 }
 
-/** The objects that a run adds get a new file, beside the input that is nearest to the top. */
-function additionsDiff(written: readonly Written[], inputs: readonly Input[]): string {
+/** The admission policy's objects get a new file, in the input folder that has the shortest path. */
+function policyFileDiff(written: readonly Written[], inputs: readonly Input[]): string {
   const added = written.filter(({ manifest }) => manifest.origin.file === ADDED_POLICY_FILE);
   if (added.length === 0) return '';
   const [folder = '.'] = inputs
     .map(({ name }) => dirname(name))
     .sort((left, right) => left.length - right.length);
   const text = added.map((addition) => addition.text).join('');
-  return patchOf(NO_FILE, join(folder, 'katib-hydrate-policy.yaml'), '', text);
+  return formatDiff(NO_FILE, join(folder, 'katib-hydrate-policy.yaml'), '', text);
 }
 
-function patchOf(oldName: string, newName: string, before: string, after: string): string {
-  // A header puts a tab after the name, without which patch takes a space for its end.
-  const [from, to] = (oldName + newName).includes(' ') ? ['before', 'after'] : [];
-  return createTwoFilesPatch(oldName, newName, before, after, from, to, OPTIONS);
+function formatDiff(oldName: string, newName: string, before: string, after: string): string {
+  // `patch` takes a space for the end of a file's name, unless a tab ends the name. A header adds that tab.
+  const hasSpace = oldName.includes(' ') || newName.includes(' ');
+  const oldHeader = hasSpace ? 'before' : undefined;
+  const newHeader = hasSpace ? 'after' : undefined;
+  return createTwoFilesPatch(oldName, newName, before, after, oldHeader, newHeader, OPTIONS);
 }
 
 function fileDiff({ name, text }: Input, changes: readonly Written[]): string {
@@ -45,5 +48,5 @@ function fileDiff({ name, text }: Input, changes: readonly Written[]): string {
     }))
     .sort((left, right) => left.start - right.start);
   const after = replaced(text, splices);
-  return patchOf(name, after === '' ? NO_FILE : name, text, after);
+  return formatDiff(name, after === '' ? NO_FILE : name, text, after);
 }

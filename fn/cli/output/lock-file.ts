@@ -1,4 +1,4 @@
-/** The file that `lock -o` names. */
+/** Reads and replaces the file that `lock -o` names. */
 import {
   lstatSync,
   readlinkSync,
@@ -14,42 +14,45 @@ import type { StoredResource } from '../../krm/stored-resource';
 import { type Input, objectsIn } from '../../krm/stream';
 import { isLock } from '../../memory/lock';
 import { caught } from '../../text/error';
-import { reading, readInput, systemProblem } from '../input/files';
-import { sidesOfLock } from '../input/locks';
+import { withReadErrors, readInput, describeSystemError } from '../input/files';
+import { splitConflictedLock } from '../input/locks';
 
-const NEW_MODE = 0o666;
+const NEW_FILE_MODE = 0o666;
 
-/** The lock that the file holds, or the two of a conflict. Anything else there is an error. */
-export function earlierLockAt(file: string): StoredResource[] {
-  const stats = reading(file, () => statSync(file, { throwIfNoEntry: false }));
+/** Reads the lock in the file, or both locks if the file has a merge conflict. Any other content is an error. */
+export function readExistingLock(file: string): StoredResource[] {
+  const stats = withReadErrors(file, () => statSync(file, { throwIfNoEntry: false }));
   if (!stats) return [];
   const refuse = (problem: string) => fail('unwritable-output', { file }, { problem });
-  if (!stats.isFile()) refuse('it is not a plain file');
+  if (!stats.isFile()) refuse('it is not a regular file');
   const earlier = readInput(file);
   if (earlier.text.trim() === '') return [];
-  const objects = caught(Failure, () => objectsIn(sidesOfLock(earlier)));
+  const objects = caught(Failure, () => objectsIn(splitConflictedLock(earlier)));
   if (objects instanceof Failure || objects.length === 0 || !objects.every(isLock))
     return refuse('it holds something other than a lock, which would be lost');
   return objects;
 }
 
-/** In one step, since the render that feeds this command may still be reading the file. */
-export function replaceLock(file: string, text: string, sources: readonly Input[]): void {
-  const target = reading(file, () => targetOf(file));
+/** Replaces the file atomically, because the render that is piped into this command may still be reading it. */
+export function replaceLock(file: string, text: string, inputs: readonly Input[]): void {
+  const target = withReadErrors(file, () => followLinks(file));
   const staged = `${target}.${process.pid}.tmp`;
   try {
-    const present = statSync(target, { throwIfNoEntry: false })?.mode ?? NEW_MODE;
-    const mode = sources.reduce((allowed, source) => allowed & (source.mode ?? allowed), present);
+    // The lock gets no permission that one of its input files lacks.
+    let mode = statSync(target, { throwIfNoEntry: false })?.mode ?? NEW_FILE_MODE;
+    for (const input of inputs) {
+      if (input.mode !== undefined) mode &= input.mode;
+    }
     writeFileSync(staged, text, { mode });
     renameSync(staged, target);
   } catch (error) {
     rmSync(staged, { force: true });
-    fail('unwritable-output', { file }, { problem: systemProblem(error) });
+    fail('unwritable-output', { file }, { problem: describeSystemError(error) });
   }
 }
 
-/** Where a link leads, even if nothing is there yet. */
-function targetOf(file: string): string {
+/** Gives the path that a symbolic link leads to, even if nothing is there yet. */
+function followLinks(file: string): string {
   if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
-  return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)));
+  return followLinks(resolve(realpathSync(dirname(file)), readlinkSync(file)));
 }

@@ -1,16 +1,20 @@
-/** The folder in which a render prepares its files. While it is there, other renders wait their turn. */
+/** The staging folder, in which a render prepares its files. While it exists, other renders into the same output folder wait. */
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fail } from '../../findings/finding';
+import { sleep } from '../streams';
 
-/** No file in it ends in .yaml, so tools that apply the output pass over it. */
+/** A staging folder is named PREFIX-PID-RANDOM. No file in it ends in .yaml, so tools that apply the output skip them. */
 const PREFIX = '.katib-hydrate-staging';
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const LONGEST_PAUSE_MS = 100;
 
-/** Each render announces itself before it looks for others, so two never both go on. */
-export function claimStaging(folder: string): string {
-  const deadline = Date.now() + PATIENCE_MS;
+/**
+ * Creates a staging folder once no other render has one, and returns its path. A render creates its own
+ * folder before it looks for others, so two renders can never both go on.
+ */
+export function acquireStagingFolder(folder: string): string {
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     const staging = mkdtempSync(join(folder, `${PREFIX}-${process.pid}-`));
     const others = readdirSync(folder).filter(
@@ -23,18 +27,21 @@ export function claimStaging(folder: string): string {
     }
     rmSync(staging, { recursive: true });
     if (Date.now() > deadline) {
-      const problem = 'another render is writing here. If none is, remove this folder';
+      const problem =
+        'another render is writing to the same output folder. If no render is running, remove this staging folder';
       fail('unwritable-output', { file: join(folder, busy) }, { problem });
     }
-    // Two that both gave way should not meet again.
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * LONGEST_PAUSE_MS);
+    // The pause is random, so that two renders that both gave way do not collide again.
+    sleep(Math.random() * LONGEST_PAUSE_MS);
   }
 }
 
-/** A render that was killed leaves its folder behind. In a container, the next one may have the same pid. */
+/** Whether the render that made a staging folder still runs. A render that was killed leaves its folder behind. */
 function isInUse(name: string): boolean {
   const pid = Number(name.slice(PREFIX.length).split('-')[1]);
-  if (!(pid > 0) || pid === process.pid) return false;
+  if (Number.isNaN(pid) || pid <= 0) return false;
+  // In a container, this process may have the same pid as the render that was killed.
+  if (pid === process.pid) return false;
   try {
     // The signal 0 only asks whether the process is there.
     return process.kill(pid, 0);
