@@ -9,6 +9,7 @@ import { writeValidator } from './validator';
 
 const root = join(__dirname, '..', '..');
 
+/** Writes one bundle, and returns the files that went into it. */
 function bundle(entry: string, outfile: string, options: BuildOptions): string[] {
   const { metafile } = buildSync({
     absWorkingDir: root,
@@ -18,7 +19,7 @@ function bundle(entry: string, outfile: string, options: BuildOptions): string[]
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    // The package's Node build reads an environment variable for every token that it parses.
+    // Use yaml's browser build. Its Node build is slower, since it reads an environment variable for every token.
     alias: { yaml: join(dirname(require.resolve('yaml/package.json')), 'browser', 'index.js') },
     legalComments: 'none',
     ...options,
@@ -44,7 +45,7 @@ const inputs = [
 chmodSync(join(root, executable), 0o755);
 writeFileSync(join(root, 'dist', 'THIRD-PARTY-LICENSES'), thirdPartyLicenses(root, inputs));
 
-// They take half of the build's time, and no test of `npm test` reads them.
+// The type declarations take half of the build's time, and `npm test` does not need them.
 if (!process.argv.includes('--no-types'))
   execFileSync(
     process.execPath,

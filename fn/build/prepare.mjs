@@ -1,14 +1,16 @@
 /**
- * Readies a clone that npm made for `npm install --global git+...`. npm passes that flag on to the
- * install within the clone, which then fetches none of the build's tools, and leaves in the
- * package's place a link to the clone, which it is about to delete.
+ * Makes `npm install --global git+...` work. npm clones the repository and runs an install in the clone,
+ * but passes `--global` on to that install. That causes two problems, which this script repairs:
+ *
+ * - The tools that the build needs are not installed.
+ * - The global package becomes a link to the clone, which npm is about to delete.
  */
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { env, execPath } from 'node:process';
 
-// npm sets the second only while it prepares a Git dependency.
+// npm sets _PACOTE_NO_PREPARE_ only while it prepares a Git dependency.
 if (env.npm_config_global === 'true' && env._PACOTE_NO_PREPARE_) {
   const npm = (...args) =>
     execFileSync(execPath, [env.npm_execpath, ...args], { encoding: 'utf8' }).trim();

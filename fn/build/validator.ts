@@ -9,7 +9,7 @@ declare const validate: ValidateFunction;
 export = validate;
 `;
 
-/** Compiling the schema at start-up would take longer than hydrating an Experiment. */
+/** Compiles the config's schema to a validator. Doing that at start-up would take longer than hydrating an Experiment. */
 export function writeValidator(folder: string): void {
   const ajv = new Ajv({
     code: { source: true },
