@@ -1,7 +1,7 @@
 /** The manual's generated pages. */
 import { messagePattern } from '../fn/cli/help';
 import { childSchema, knownKeys, schemaAt } from '../fn/config/schema';
-import { CATALOGUE } from '../fn/findings/catalogue';
+import { CATALOGUE, describeOtherSeverities, severitiesOf } from '../fn/findings/catalogue';
 import { ADMISSION_ENTRIES } from '../fn/findings/entries/admission';
 import { CHOICE_ENTRIES } from '../fn/findings/entries/choices';
 import { CLUSTER_ENTRIES } from '../fn/findings/entries/cluster';
@@ -20,17 +20,21 @@ import { UNDO_ENTRIES } from '../fn/findings/entries/undo';
 const generatedFrom = (source) =>
   `<!-- Generated from ${source}. To refresh: UPDATE_GOLDENS=1 npm test -->`;
 const code = (text) => `\`${text}\``;
+/** Markdown needs a longer fence around text that has backticks of its own. */
+const codeSpan = (text) => (text.includes('`') ? `\`\` ${text} \`\`` : code(text));
 
 export function findingsPage() {
   const section = (title, entries) => [
     `## ${title}`,
     ...Object.keys(entries).flatMap((name) => {
-      const { severity, why, remedy } = CATALOGUE[name];
+      const { why, remedy } = CATALOGUE[name];
+      const severities = severitiesOf(name).map((severity) => `**${severity}**`);
       const prose = (text) => text.replace(/\$\{\S+\}/g, code);
       return [
         `### ${name}`,
-        `**${severity}**: ${code(messagePattern(name))}`,
+        `${severities.join(' or ')}: ${codeSpan(messagePattern(name))}`,
         prose(why),
+        ...describeOtherSeverities(name),
         `Fix: ${prose(remedy)}`,
       ];
     }),
@@ -38,8 +42,17 @@ export function findingsPage() {
   return [
     generatedFrom('fn/findings'),
     '# Findings',
-    'An **error** means that the function cannot give a right result, so it writes nothing. A **warning** is something that Katib or the cluster would refuse, or that may hang. **Info** says what was chosen or assumed.',
-    '`katib-hydrate explain CODE` prints an entry. `findings.suppress` drops warnings and infos by code, and `findings.strict` makes warnings errors.',
+    'A finding has a code, a severity, a message and a fix. `katib-hydrate explain CODE` prints the entry for one code.',
+    [
+      '| Severity | Meaning | Effect |',
+      '| --- | --- | --- |',
+      '| **error** | katib-hydrate cannot give a result that works. | Nothing is written, and the command fails. |',
+      '| **warning** | Katib or the cluster would refuse something, or trials may hang or fail. | `check` fails. The other commands print the warning and succeed. |',
+      '| **info** | Something was chosen or assumed. | `check` prints it and succeeds. |',
+    ].join('\n'),
+    'Some codes have more than one severity. An entry names the usual one first, and says when each other one applies.',
+    'An Experiment _may already be running_ if you have not edited it since it was hydrated or applied, as far as the input, `--keep`, a lock file or the folder of `-o` shows. A problem with its trials is then a warning, because an error would hold back everything else in the render. See [Live Experiments](live-experiments.md).',
+    '`findings.suppress` hides warnings and infos by their code. A finding that is an error is shown even if its code is suppressed. `findings.strict` makes warnings errors, except for warnings about the trials of an Experiment that may already be running and is left as it is.',
     ...section('Admission', ADMISSION_ENTRIES),
     ...section('The search', SWEEP_ENTRIES),
     ...section('Trials that cannot run', RUNNABLE_ENTRIES),

@@ -12,6 +12,16 @@ const { findings } = run([
   ...names.map((name) => experiment({ metadata: { name }, spec: { maxTrialCount: 0 } })),
 ]);
 
+/** Like most real files, these come without their Namespaces and without a backoffLimit. */
+const routine = run(
+  names.map((name) =>
+    experiment({ metadata: { name, namespace: name }, spec: { maxFailedTrialCount: 1 } }),
+  ),
+).findings;
+const ROUTINE_CODES = ['failure-is-retried', 'namespace-missing'];
+const ASSUMED =
+  "Assumed that a failing Job may be retried six times, and that each Namespace outside the input has Katib's label. For details, run check with --format json.";
+
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
     report(findings, 'text', false).split('\n\n')[0].split('\n'),
@@ -35,9 +45,51 @@ test('a shared warning is said once with every place, and shared info with a few
   assert.match(text, /\n0 errors, 5 warnings, 5 info\n$/);
 });
 
-test('machines get every finding apart', () => {
+test('JSON has every finding', () => {
   assert.is(JSON.parse(report(findings, 'json', false)).findings.length, 15);
-  assert.is(report(findings, 'github', false).match(/^::/gm).length, 15);
+  const parsed = JSON.parse(report(routine, 'json', false));
+  assert.equal(
+    parsed.findings.map(({ code }) => code).sort(),
+    routine.map(({ code }) => code).sort(),
+  );
+  assert.is(parsed.summary.info, routine.length);
+});
+
+test('the infos that nearly every input draws are said in one line for the whole run', () => {
+  const lines = report(routine, 'text', false).split('\n');
+  const assumptions = lines.filter((line) => line.includes('namespace-missing'));
+  assert.equal(assumptions, [`katib-hydrate: info: ${ASSUMED} [${ROUTINE_CODES.join(', ')}]`]);
+  assert.is(lines.at(-2), '0 errors, 0 warnings, 6 info');
+});
+
+test('that line names only what was assumed', () => {
+  const some = routine.filter(({ code }) => code === 'failure-is-retried');
+  assert.match(
+    report(some, 'text', false),
+    /^katib-hydrate: info: Assumed that a failing Job may be retried six times\. For details, .* \[failure-is-retried\]\n/,
+  );
+});
+
+test('GitHub gets that line as one notice, and an annotation for every other finding', () => {
+  const annotations = report(routine, 'github', false).match(/^::.*/gm);
+  const others = routine.filter(({ code }) => !ROUTINE_CODES.includes(code));
+  assert.is(annotations.length, others.length + 1);
+  assert.is(annotations.at(-1), `::notice title=${ROUTINE_CODES.join('%2C ')}::${ASSUMED}`);
+  assert.is(report(findings, 'github', false).match(/^::warning/gm).length, 5);
+});
+
+test('a routine code is listed in full when it is not an info', () => {
+  const found = routine.find(({ code }) => code === 'namespace-missing');
+  const text = report([{ ...found, severity: 'warning' }], 'text', false);
+  assert.match(text, /warning: The Namespace \w+ is not in the input.*\n {2}in: .*\n {2}fix: /);
+  assert.not.match(text, 'Assumed');
+});
+
+test('a Namespace that the config names, and the input lacks, is listed in full', () => {
+  const config = { namespaces: [{ name: 'typo', istio: 'enabled' }] };
+  const text = report(run([experiment()], config).findings, 'text', false);
+  assert.match(text, 'The Namespace typo is not in the input');
+  assert.not.match(text, 'The Namespace team');
 });
 
 test.run();

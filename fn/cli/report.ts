@@ -1,5 +1,8 @@
-/** Findings as people and machines read them. Text from the input never acts on a terminal or a CI log. */
-import type { Code } from '../findings/catalogue';
+/**
+ * Formats findings as text, as JSON and as GitHub annotations. Text from the input is escaped, so
+ * that it cannot act on a terminal or a CI log.
+ */
+import { CODES, entryOf } from '../findings/catalogue';
 import { SEVERITIES, type Severity } from '../findings/entry';
 import { type Finding, type Place, showObject } from '../findings/finding';
 import { sentence } from '../krm/results';
@@ -9,42 +12,109 @@ import { unicodeEscape } from '../text/scalars';
 export const FORMATS = ['text', 'json', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
+/** The ANSI codes for each part of a line. */
 const COLOURS = { error: '1;31', warning: '1;33', info: '36', place: '1', hint: '2' };
-const INFO_PLACES = 3;
-const WIDEST_NAME = 60;
+/** How many places are listed for an info that applies in several. */
+const MAX_INFO_PLACES = 3;
+/** Names in the overview are padded to the longest one, but not beyond this. */
+const MAX_NAME_WIDTH = 60;
+/** Starts the line of a finding that is in no file. */
+const PROGRAM = 'katib-hydrate';
 
-/** Whoever has just changed the config or the lock, is leaving, or may be unable to pull an image must hear of these too. */
-const URGENT_INFOS: Code[] = [
-  'live-experiment-kept',
-  'lock-entry-superseded',
-  'label-reverted',
-  'collector-image-public',
-];
-
+/** Whether every command prints this finding, with its remedy. Only `check` prints the others. */
 export function needsAttention({ severity, code }: Finding): boolean {
-  return severity !== 'info' || URGENT_INFOS.includes(code);
+  return severity !== 'info' || entryOf(code).isUrgent === true;
 }
 
-/** Control characters and direction overrides are shown as escapes. */
+/** Shows control characters and direction overrides as escapes. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, unicodeEscape);
 }
 
-function painter(colour: boolean) {
-  return (role: keyof typeof COLOURS, text: string) =>
-    colour ? `\x1b[${COLOURS[role]}m${text}\x1b[0m` : text;
+/** What `check` prints. */
+export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
+  const sorted = SEVERITIES.flatMap((severity) => withSeverity(findings, severity).sort(byPlace));
+  if (format === 'json') return jsonReport(sorted);
+  if (format === 'github') return githubReport(sorted);
+  return textReport(sorted, colour);
 }
 
-/** A line that opens with two colons is a command to GitHub Actions. */
-function lineStart(text: string): string {
-  return printable(text).replace(/^\s*::/, './$&');
+function jsonReport(findings: readonly Finding[]): string {
+  const counts = SEVERITIES.map((severity) => [severity, withSeverity(findings, severity).length]);
+  const json = JSON.stringify({ findings, summary: Object.fromEntries(counts) as object }, null, 2);
+  return `${json.split('\n').map(printable).join('\n')}\n`;
 }
 
-const placeOf = ({ file, line }: Finding) => [file, line].filter(Boolean).join(':');
-const subjectOf = ({ object, field }: Place) =>
-  [object && showObject(object), field].filter(Boolean).join(', ');
+function githubReport(findings: readonly Finding[]): string {
+  const { listed, assumptions } = foldRoutineInfos(findings);
+  const lines = listed.map(githubAnnotation);
+  if (assumptions) {
+    const title = escapeGithubProperty(assumptions.codes);
+    lines.push(`::notice title=${title}::${escapeGithubData(assumptions.message)}\n`);
+  }
+  return lines.join('') + totalsLine(listed, assumptions);
+}
 
-/** Findings that differ only in their places are said once, where the first one comes. */
+function textReport(findings: readonly Finding[], colour: boolean): string {
+  // The chosen modes are printed as an overview at the top, and are not counted as findings.
+  const modes = findings.filter(({ code }) => code === 'modes-chosen');
+  const others = findings.filter(({ code }) => code !== 'modes-chosen');
+  const { listed, assumptions } = foldRoutineInfos(others);
+  let body = findingsText(listed, colour);
+  if (assumptions) {
+    const { message, codes } = assumptions;
+    body += `${headline({ place: PROGRAM, severity: 'info', message, codes }, colour)}\n`;
+  }
+  const parts = [modesOverview(modes, colour), body, totalsLine(listed, assumptions)];
+  return parts.filter(Boolean).join('\n');
+}
+
+/** The one line that stands for all the routine infos of a run. */
+interface Assumptions {
+  message: string;
+  /** The codes of those infos, with commas between. */
+  codes: string;
+}
+
+/**
+ * Whether a finding is an info that nearly every input draws. One that names no object is about
+ * something that the user wrote in the config, so it is never routine.
+ */
+function isRoutine({ code, severity, object }: Finding): boolean {
+  if (severity !== 'info' || object === undefined) return false;
+  return entryOf(code).routineAssumption !== undefined;
+}
+
+/** Splits findings into those to list one by one, and a single line for the routine infos. */
+function foldRoutineInfos(findings: readonly Finding[]): {
+  listed: Finding[];
+  assumptions?: Assumptions;
+} {
+  const listed = findings.filter((found) => !isRoutine(found));
+  const drawn = new Set(findings.filter(isRoutine).map(({ code }) => code));
+  if (drawn.size === 0) return { listed };
+  // The catalogue's order keeps the line the same whatever the order of the input.
+  const codes = CODES.filter((code) => drawn.has(code));
+  const clauses = codes.map((code) => `that ${entryOf(code).routineAssumption ?? ''}`);
+  const message = `Assumed ${joinClauses(clauses)}. For details, run check with --format json.`;
+  return { listed, assumptions: { message, codes: codes.join(', ') } };
+}
+
+function joinClauses(clauses: readonly string[]): string {
+  if (clauses.length === 1) return clauses.join('');
+  return `${clauses.slice(0, -1).join(', ')}, and ${clauses.at(-1) ?? ''}`;
+}
+
+/** The line of assumptions counts as one info, since that is what the reader sees. */
+function totalsLine(listed: readonly Finding[], assumptions: Assumptions | undefined): string {
+  const count = (severity: Severity) => withSeverity(listed, severity).length;
+  const plural = (severity: Severity) =>
+    `${count(severity)} ${severity}${count(severity) === 1 ? '' : 's'}`;
+  const infos = count('info') + (assumptions ? 1 : 0);
+  return `${plural('error')}, ${plural('warning')}, ${infos} info\n`;
+}
+
+/** Findings that differ only in their places are printed once, where the first of them comes. */
 export function findingsText(findings: readonly Finding[], colour: boolean): string {
   const groups = groupBy(
     findings,
@@ -55,71 +125,91 @@ export function findingsText(findings: readonly Finding[], colour: boolean): str
 
 function groupText([first, ...others]: [Finding, ...Finding[]], colour: boolean): string {
   const { code, severity, message, remedy } = first;
-  const paint = painter(colour);
-  const place = lineStart(placeOf(first) || 'katib-hydrate');
-  // Each warning has to be put right, so each keeps its place.
-  const listed = severity === 'info' ? others.slice(0, INFO_PLACES - 1) : others;
-  return [
-    `${paint('place', `${place}:`)} ${paint(severity, severity)}: ${printable(sentence(message))} ${paint('hint', `[${code}]`)}`,
-    subjectOf(first) && `  in:  ${printable(subjectOf(first))}`,
-    ...listed.map(
-      (found) =>
-        `  and: ${printable([subjectOf(found), placeOf(found)].filter(Boolean).join(' at '))}`,
-    ),
-    listed.length < others.length && `  and: ${others.length - listed.length} more`,
-    needsAttention(first) && `  fix: ${remedy}`,
-  ]
-    .map((line) => (line ? `${line}\n` : ''))
-    .join('');
-}
+  const place = fileAndLine(first) || PROGRAM;
+  const lines = [headline({ place, severity, message, codes: code }, colour)];
+  const subject = objectAndField(first);
+  if (subject) lines.push(`  in:  ${printable(subject)}`);
 
-/** One line for each Experiment, Trial and shared template. */
-function overview(chosen: readonly Finding[], colour: boolean): string {
-  const names = chosen.map((found) =>
-    lineStart(subjectOf(found.object?.kind === 'ConfigMap' ? found : { object: found.object })),
-  );
-  const width = names.reduce((most, name) => Math.max(most, Math.min(name.length, WIDEST_NAME)), 0);
-  const title = (name = '') => painter(colour)('place', name.padEnd(width));
-  return chosen
-    .map(({ message }, index) => `${title(names[index])}  ${printable(message)}\n`)
-    .join('');
-}
-
-export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
-  const ofGrade = (some: readonly Finding[], grade: Severity) =>
-    some.filter(({ severity }) => severity === grade);
-  const sorted = SEVERITIES.flatMap((grade) => ofGrade(findings, grade).sort(byPlace));
-  // As text, these are an overview, and no findings to be counted.
-  const isChosen = ({ code }: Finding) => format === 'text' && code === 'modes-chosen';
-  const rest = sorted.filter((found) => !isChosen(found));
-  const counts = SEVERITIES.map((grade) => [grade, ofGrade(rest, grade).length] as const);
-  if (format === 'json') {
-    const json = JSON.stringify({ findings: sorted, summary: Object.fromEntries(counts) }, null, 2);
-    return `${json.split('\n').map(printable).join('\n')}\n`;
+  // Every warning and error has to be fixed, so all of their places are listed.
+  const listed = severity === 'info' ? others.slice(0, MAX_INFO_PLACES - 1) : others;
+  for (const other of listed) {
+    const where = [objectAndField(other), fileAndLine(other)].filter(Boolean).join(' at ');
+    lines.push(`  and: ${printable(where)}`);
   }
-  const summary = counts.map(
-    ([severity, count]) => `${count} ${severity}${count === 1 || severity === 'info' ? '' : 's'}`,
-  );
-  const total = `${summary.join(', ')}\n`;
-  if (format === 'github') return sorted.map(annotation).join('') + total;
-  return [overview(sorted.filter(isChosen), colour), findingsText(rest, colour), total]
-    .filter(Boolean)
-    .join('\n');
+  if (listed.length < others.length) lines.push(`  and: ${others.length - listed.length} more`);
+  if (needsAttention(first)) lines.push(`  fix: ${remedy}`);
+  return `${lines.join('\n')}\n`;
+}
+
+/** The first line of a finding: `PLACE: SEVERITY: MESSAGE [CODES]`. */
+function headline(
+  parts: { place: string; severity: Severity; message: string; codes: string },
+  colour: boolean,
+): string {
+  const place = paint('place', `${escapeLineStart(parts.place)}:`, colour);
+  const severity = paint(parts.severity, parts.severity, colour);
+  const codes = paint('hint', `[${parts.codes}]`, colour);
+  return `${place} ${severity}: ${printable(sentence(parts.message))} ${codes}`;
+}
+
+/** One line for each Experiment, Trial and shared template, with the modes that were chosen for it. */
+function modesOverview(modes: readonly Finding[], colour: boolean): string {
+  const rows = modes.map(({ object, field, message }) => {
+    // A ConfigMap can hold several templates, which only the field tells apart.
+    const subject = object?.kind === 'ConfigMap' ? { object, field } : { object };
+    return { name: escapeLineStart(objectAndField(subject)), message };
+  });
+  const longest = rows.reduce((most, { name }) => Math.max(most, name.length), 0);
+  const width = Math.min(longest, MAX_NAME_WIDTH);
+  return rows
+    .map(
+      ({ name, message }) =>
+        `${paint('place', name.padEnd(width), colour)}  ${printable(message)}\n`,
+    )
+    .join('');
+}
+
+function githubAnnotation(found: Finding): string {
+  const { code, severity, message, remedy, file, line, object, field } = found;
+  const level = severity === 'info' ? 'notice' : severity;
+  const properties = Object.entries({ file, line, title: code })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${escapeGithubProperty(String(value))}`);
+  const text = [object && showObject(object), field, sentence(message)].filter(Boolean).join(': ');
+  return `::${level} ${properties.join(',')}::${escapeGithubData(text)}%0A${escapeGithubData(remedy)}\n`;
+}
+
+function escapeGithubData(text: string): string {
+  return printable(text).replaceAll('%', '%25');
+}
+
+function escapeGithubProperty(text: string): string {
+  return escapeGithubData(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
+}
+
+/** GitHub Actions takes a line that starts with two colons for a command, so `./` is put before it. */
+function escapeLineStart(text: string): string {
+  return printable(text).replace(/^\s*::/, './$&');
+}
+
+function paint(role: keyof typeof COLOURS, text: string, colour: boolean): string {
+  return colour ? `\x1b[${COLOURS[role]}m${text}\x1b[0m` : text;
+}
+
+function fileAndLine({ file, line }: Place): string {
+  return [file, line].filter(Boolean).join(':');
+}
+
+function objectAndField({ object, field }: Place): string {
+  return [object && showObject(object), field].filter(Boolean).join(', ');
+}
+
+function withSeverity(findings: readonly Finding[], severity: Severity): Finding[] {
+  return findings.filter((found) => found.severity === severity);
 }
 
 function byPlace({ file = '', line = 0 }: Place, other: Place): number {
   const otherFile = other.file ?? '';
   if (file === otherFile) return line - (other.line ?? 0);
   return file < otherFile ? -1 : 1;
-}
-
-function annotation(found: Finding): string {
-  const { code, severity, message, remedy, file, line, object, field } = found;
-  const data = (text: string) => printable(text).replaceAll('%', '%25');
-  const property = (text: string) => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
-  const properties = Object.entries({ file, line, title: code }).flatMap(([key, value]) =>
-    value === undefined ? [] : [`${key}=${property(String(value))}`],
-  );
-  const text = [object && showObject(object), field, sentence(message)].filter(Boolean).join(': ');
-  return `::${severity === 'info' ? 'notice' : severity} ${properties.join(',')}::${data(text)}%0A${data(remedy)}\n`;
 }

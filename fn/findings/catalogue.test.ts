@@ -1,19 +1,14 @@
 import * as assert from 'uvu/assert';
 import { experiment, run } from '../testing/builders';
-import { findingsIn } from '../testing/delivered';
-import { CASE_FILES, casesOf } from '../testing/finding-cases';
+import { CASE_FILES, casesOf, findingsOfInput } from '../testing/finding-cases';
 import { suite } from '../testing/suite';
 import { CATALOGUE, CODES, isCode } from './catalogue';
 
 const test = suite('findings');
 
-function findingsOf(input) {
-  if (typeof input === 'function') return input();
-  return findingsIn(input.objects ? input : { objects: input });
-}
 const summary = (findings) => findings.map(({ code, severity }) => `${severity} ${code}`);
 
-/** It is there for every template, so its remedies can only change what it says. */
+/** Every template draws this finding, so its remedies can only change its message. */
 const ALWAYS_SAID = 'modes-chosen';
 
 for (const code of CODES) {
@@ -31,16 +26,16 @@ for (const code of CODES) {
 
   for (const [index, [drawing, remedied, quote]] of cases.entries()) {
     test(`${code} is drawn, and cleared by ${quote ? `"${quote}"` : `case ${index + 1}`}`, () => {
-      const before = findingsOf(drawing);
+      const before = findingsOfInput(drawing);
       const drawn = before.find((found) => found.code === code);
       assert.ok(drawn, `only ${summary(before).join()}`);
       const remains = (found) =>
         found.code === code && (code !== ALWAYS_SAID || found.message === drawn.message);
-      const isNewTrouble = (found) =>
-        found.severity === 'error' ||
-        (quote && found.severity === 'warning' && !before.some((old) => old.code === found.code));
+      const isNewWarning = (found) =>
+        found.severity === 'warning' && !before.some((old) => old.code === found.code);
+      const isNewTrouble = (found) => found.severity === 'error' || (quote && isNewWarning(found));
       assert.equal(
-        findingsOf(remedied).filter((found) => remains(found) || isNewTrouble(found)),
+        findingsOfInput(remedied).filter((found) => remains(found) || isNewTrouble(found)),
         [],
       );
     });
@@ -78,6 +73,10 @@ test('what Katib would refuse is an error for an Experiment that bypasses it, su
     ['error trial-counts'],
   );
   assert.ok(run(faulty(), config).ok);
+});
+
+test('label-reverted does not suggest --keep, which may have been given', () => {
+  assert.not.match(CATALOGUE['label-reverted'].remedy, '--keep');
 });
 
 test.run();

@@ -12,6 +12,7 @@ import { REPORT_ENTRIES } from './entries/reports';
 import { RUNNABLE_ENTRIES } from './entries/runnable';
 import { SWEEP_ENTRIES } from './entries/sweep';
 import { UNDO_ENTRIES } from './entries/undo';
+import { type CatalogueEntry, SEVERITIES, type Severity } from './entry';
 
 /** Every finding, by code. Pipelines match on the codes, so a released one is never renamed. */
 export const CATALOGUE = {
@@ -37,4 +38,30 @@ export const CODES = Object.keys(CATALOGUE) as Code[];
 
 export function isCode(text: string): text is Code {
   return Object.hasOwn(CATALOGUE, text);
+}
+
+/** A code's entry, typed so that its optional fields can be read. */
+export function entryOf(code: Code): CatalogueEntry {
+  return CATALOGUE[code];
+}
+
+/** Every severity that a finding of this code can have, the usual one first. */
+export function severitiesOf(code: Code): Severity[] {
+  const { severity, otherSeverities = {} } = entryOf(code);
+  return [severity, ...SEVERITIES.filter((other) => other in otherSeverities)];
+}
+
+/** Errors cannot be suppressed, so it is a mistake to suppress a code that is never anything else. */
+export function isAlwaysError(code: Code): boolean {
+  return severitiesOf(code).every((severity) => severity === 'error');
+}
+
+/** One sentence for each of a code's other severities, which says when a finding has it. */
+export function describeOtherSeverities(code: Code): string[] {
+  const { otherSeverities = {} } = entryOf(code);
+  const names = { error: 'an error', warning: 'a warning', info: 'info' };
+  return SEVERITIES.flatMap((severity) => {
+    const condition = otherSeverities[severity];
+    return condition === undefined ? [] : [`It is ${names[severity]} when ${condition}.`];
+  });
 }

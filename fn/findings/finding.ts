@@ -1,3 +1,4 @@
+/** A finding is one error, warning or info about the input. This file makes findings from the catalogue. */
 import { TextError } from '../text/error';
 import type { Path } from '../text/json';
 import { CATALOGUE, type Code } from './catalogue';
@@ -14,7 +15,7 @@ export interface ObjectReference {
 export interface Place {
   file?: string | undefined;
   line?: number | undefined;
-  /** The object's position in its file, as an orchestrator gave it. */
+  /** The object's position in its file, as kpt or kustomize gave it. */
   index?: number | undefined;
   object?: ObjectReference | undefined;
   field?: string | undefined;
@@ -25,7 +26,7 @@ export interface Finding extends Place {
   severity: Severity;
   message: string;
   remedy: string;
-  /** It is about a remembered Experiment, which may be running. Not even `findings.strict` stops a render for it. */
+  /** The finding is about an Experiment that may be running, so `findings.strict` does not make it an error. */
   isRemembered?: true;
 }
 
@@ -37,11 +38,18 @@ export interface Locator {
   place(path?: Path): Place;
 }
 
-type Names<Message> = Message extends `${string}{${infer Name}}${infer Rest}`
-  ? Name | Names<Rest>
+/** The names that a message has in braces. */
+type PlaceholderNames<Message> = Message extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | PlaceholderNames<Rest>
   : never;
-export type Details<C extends Code> = Record<Names<(typeof CATALOGUE)[C]['message']>, string>;
 
+/** The text for each placeholder in a code's message. */
+export type Details<C extends Code> = Record<
+  PlaceholderNames<(typeof CATALOGUE)[C]['message']>,
+  string
+>;
+
+/** Builds a finding with the code's usual severity. A caller may give it one of the entry's `otherSeverities`. */
 export function finding<C extends Code>(code: C, place: Place, details: Details<C>): Finding {
   const { severity, message, remedy } = CATALOGUE[code];
   const values: Partial<Record<string, string>> = details;
@@ -56,11 +64,12 @@ export class Failure extends Error {
   }
 }
 
+/** Stops the run with a finding. */
 export function fail<C extends Code>(code: C, place: Place, details: Details<C>): never {
   throw new Failure(finding(code, place, details));
 }
 
-/** The finding for anything thrown. What is about neither the input nor a limit is a fault of ours. */
+/** The finding for anything that was thrown. An error that is neither a Failure nor a TextError is a bug in katib-hydrate. */
 export function findingOf(error: unknown): Finding {
   if (error instanceof Failure) return error.finding;
   const code = error instanceof TextError ? error.code : 'internal-error';
@@ -75,6 +84,8 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
 
+/** Formats an object's identity as `Kind namespace/name`. */
 export function showObject({ kind, namespace, name }: ObjectReference): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`.trimEnd();
+  const qualifiedName = namespace ? `${namespace}/${name}` : name;
+  return `${kind} ${qualifiedName}`.trimEnd();
 }

@@ -12,7 +12,7 @@ import { CATALOGUE, CODES } from './catalogue';
 
 const test = suite('remedies that name a setting');
 
-/** These are about no pod, so there is none that their remedies could change. */
+/** These findings are not about a pod, so their remedies cannot change one. */
 const NOT_OF_A_POD = {
   'setting-has-no-target': 'It says that the setting changes nothing.',
   'sidecar-not-promoted': 'It says that the setting changes nothing.',
@@ -20,14 +20,14 @@ const NOT_OF_A_POD = {
   'live-experiment-changed': 'It is about a name that is taken in the cluster.',
 };
 
-/** A way that only turns the cures down is a suppression, which the law allows. */
+/** A way that only declines the fixes counts as a suppression, which the law allows. */
 const DECLINES = { 'own-collector-hangs': 'set it to true' };
 
 const PREFIX = 'katib-hydrate.dev/';
 const SHORT_FORMS = { 'istio.mode': `${PREFIX}istio`, 'collector.mode': `${PREFIX}collector` };
 const SCHEMA = JSON.parse(readFileSync(join(ROOT, 'schemas', 'katib-hydrate.schema.json'), 'utf8'));
 
-/** The law allows suppression, and in a remedy `revert` is the command. */
+/** Every setting but `findings`, since the law allows suppression, and `revert`, which in a remedy names the command. */
 const SETTINGS = Object.entries(SCHEMA.properties.spec.properties)
   .filter(([name]) => name !== 'findings' && name !== 'revert')
   .flatMap(([name, { properties }]) =>
@@ -41,7 +41,7 @@ function settingsNamedIn(remedy) {
 
 const listOf = ({ objects }) => (Array.isArray(objects) ? objects : []);
 
-/** Wherever an input gives it: in its config, on the command line, or in the annotations of its objects. */
+/** The values that an input gives a setting: in its config, on the command line, or in the annotations of its objects. */
 function valuesOf(setting, input) {
   const inConfig = setting.split('.').reduce((value, key) => value?.[key], input.config);
   const annotated = listOf(input).flatMap(({ metadata }) => {
@@ -54,15 +54,15 @@ function valuesOf(setting, input) {
 
 function withoutSettings(input) {
   const objects = listOf(input).map((object) => {
-    const theirs = Object.entries(object.metadata?.annotations ?? {}).filter(
+    const others = Object.entries(object.metadata?.annotations ?? {}).filter(
       ([key]) => !key.startsWith(PREFIX),
     );
-    return { ...object, metadata: { ...object.metadata, annotations: theirs } };
+    return { ...object, metadata: { ...object.metadata, annotations: others } };
   });
   return [objects.length > 0 ? objects : input.objects, input.keep];
 }
 
-/** The cases whose two inputs differ in settings alone. One that is a function shows no input. */
+/** The cases whose two inputs differ in settings alone. An input that is a function cannot be inspected, and is left out. */
 function casesOfSettings(code) {
   return casesOf(code).flatMap(([before, after, quote]) => {
     if (code in DECLINES && quote === DECLINES[code]) return [];

@@ -27,7 +27,7 @@ test('a new image in katib-config changes no hydrated Experiment, and one findin
   assert.equal(codes(result), ['live-experiment-kept']);
   const [{ message, remedy }] = said(result);
   assert.match(message, 'initContainers[0].image');
-  assert.match(remedy, 'delete the live one and list it in rehydrate');
+  assert.match(remedy, 'delete it from the cluster and render with --set rehydrate=NAME');
   const { stderr } = cli(['render'], { input: bumped });
   assert.match(stderr, /initContainers\[0\]\.image.*live-experiment-kept.*fix: .*rehydrate/s);
 });
@@ -127,7 +127,7 @@ test('-o keeps an image that something rewrote in its folder, and says so until 
   const mirrored = (yaml) => yaml.replace('trainer:1', 'mirror/trainer:1');
   writeFileSync(join(cwd, 'out', name), mirrored(text));
   assert.match(into(), 'kept-spec-rewritten');
-  assert.match(into(), /would differ at .*containers\[0\]\.image.*live-experiment-kept/);
+  assert.match(into(), /would change .*containers\[0\]\.image.*live-experiment-kept/);
   assert.equal(sweepsIn(filesIn(join(cwd, 'out'))[name]), sweepsIn(mirrored(text)));
   writeFileSync(join(cwd, 'in/sweep.yaml'), mirrored(SOURCE));
   assert.is(into(), '');

@@ -143,7 +143,7 @@ for (const [pattern, expected] of Object.entries(EXPONENTS))
 
 test('the filter that is offered takes every spelling of a number whole', () => {
   const [{ message }] = run([experiment({ spec: filter('<(\\w+)> ([0-9.]+)') })]).findings;
-  const offered = new RegExp(/where (.*) would/.exec(message)[1]);
+  const offered = new RegExp(/The filter (.*) would/.exec(message)[1]);
   for (const value of ['1e-05', '-2.5E+3', '.5', '7'])
     assert.equal(offered.exec(`<loss> ${value}, and on`).slice(1), ['loss', value]);
 });

@@ -1,24 +1,27 @@
 import type { Catalogue } from '../entry';
 
-/** What the shape of a repository, or the tool that delivers it, does to a render. */
+/** Folders that cannot be read as plain manifests, and objects that a deployment tool treats specially. */
 export const DELIVERY_ENTRIES = {
   'built-folder': {
     severity: 'error',
-    message: '{reason}, so it is read only once built: pipe `{build}` into katib-hydrate',
-    remedy: 'Use that pipe, with --config for your config, or pass over the folder with --exclude.',
-    why: 'Its files are not the objects that it stands for, and a render that lacked some would make Argo CD or Flux prune them. `check` reports this as info and goes on, unless nothing else is left to check.',
+    otherSeverities: { info: 'the command is `check`, and there are other files to check' },
+    message: '{reason}, so it has to be built first: pipe `{build}` into katib-hydrate',
+    remedy: 'Use that pipe, with --config for your config, or skip the folder with --exclude.',
+    why: "The folder's files are not the objects that its build produces. If a render lacked some of those, Argo CD or Flux would prune them.",
   },
   'earlier-render-ignored': {
     severity: 'warning',
+    otherSeverities: { info: 'the command is `check`' },
     message: 'This folder holds an earlier render of the same objects, so its files are left out',
-    remedy: 'Name only the source folders, or pass over this one with --exclude.',
-    why: 'Read beside its source, what `render -o` wrote would give every object twice. `check` reports this as info.',
+    remedy: 'Name only the source folders, or skip this one with --exclude.',
+    why: 'Reading the output of `render -o` together with its source would give every object twice.',
   },
   'helm-hook': {
     severity: 'warning',
-    message: 'This is a Helm hook, which Helm 3 installs without showing it to a post-renderer',
+    message:
+      'This is a Helm hook. Helm 3 does not pass hooks to a post-renderer, so it would be installed without being hydrated',
     remedy:
       'Under Helm 3, make it an ordinary template, or hydrate the output of `helm template`. Under Helm 4 or Argo CD, suppress this finding.',
-    why: 'It would reach the cluster unhydrated, and its trials could hang. Helm 4 and the Argo CD plugin hydrate hooks too.',
+    why: 'Trials that are not hydrated can hang in the mesh. Helm 4 and the Argo CD plugin hydrate hooks too.',
   },
 } as const satisfies Catalogue;

@@ -1,45 +1,47 @@
 import type { Catalogue } from '../entry';
 
-/** Text that an earlier run hydrated. */
+const FORCE = '`katib-hydrate render --force` (or revert --force)';
+
+/** Objects that an earlier run hydrated, and whose hydration cannot simply be undone. */
 export const UNDO_ENTRIES = {
   'generated-text-edited': {
     severity: 'error',
-    message: 'This was written by katib-hydrate, and has been {what} since',
-    remedy:
-      'Run `katib-hydrate render --force` (or revert --force) to keep your own values and drop any edit of our scripts and containers, or change the config so that it generates this text.',
-    why: "Each render first takes out what the last one added, which would lose your edit. Under --force, a plain value that you put in place of ours, such as a collector's kind, becomes part of your source. Text that is just what this render would generate is no error.",
+    message:
+      'katib-hydrate wrote this, and it has been {what} since. This run would lose that change',
+    remedy: `Run ${FORCE}, or change the config so that it generates this text. --force keeps your own values, and drops edits to generated scripts and containers.`,
+    why: "Each render first removes what the last one added. Under --force, a plain value that you put in place of a generated one, such as a collector's kind, counts as your own from then on. An edit is no error if this render would generate the same text.",
   },
   'generated-text-unrecorded': {
     severity: 'error',
-    message: 'This was generated, but the record of the last hydration does not cover it',
-    remedy:
-      'Run `katib-hydrate render --force` (or revert --force) to take it out, or restore the katib-hydrate.dev/applied annotation.',
-    why: 'It is a copy, or its record is gone. It would be taken for your own, and generated a second time.',
+    message:
+      'katib-hydrate generated this, but the annotation katib-hydrate.dev/applied does not list it, so it cannot be undone safely',
+    remedy: `Run ${FORCE} to remove it, or restore the annotation.`,
+    why: 'The text was copied from another object, or the annotation was removed. A render would take the text for your own, and generate it a second time.',
   },
   'unreadable-record': {
     severity: 'error',
-    message: 'The record of the last hydration {problem}',
-    remedy:
-      'Restore the katib-hydrate.dev/applied annotation (upgrade if a later release wrote it), or do without it: `katib-hydrate render --force` (or revert --force).',
-    why: 'That annotation holds what undoing needs, and each render starts by undoing the last.',
+    message:
+      'The last hydration cannot be undone, because the annotation katib-hydrate.dev/applied {problem}',
+    remedy: `Restore the annotation, or run ${FORCE} to do without it. If a later release wrote it, upgrade katib-hydrate.`,
+    why: 'The annotation lists what the last render changed. Each render starts by undoing those changes.',
   },
   'no-undo-record': {
     severity: 'error',
-    message: 'This was rendered with undoRecord: false, so nothing says how to revert it',
+    message: 'This object was rendered with undoRecord: false, so it cannot be reverted exactly',
     remedy:
-      'Use the source that it was rendered from, or run `katib-hydrate revert --force` to take out what can be recognised.',
-    why: 'That setting leaves a short mark in place of the record. A render passes such an object through unchanged.',
+      'Use the source that it was rendered from, or run `katib-hydrate revert --force` to remove what can be recognised as generated.',
+    why: 'With that setting, the annotation katib-hydrate.dev/applied does not list what was changed. A render passes such an object through unchanged.',
   },
   'generated-text-dropped': {
     severity: 'warning',
     message: '--force {what}',
-    remedy: 'If you need any of it, say so in the config or in your own values, and render again.',
-    why: 'Nothing is dropped unsaid, so findings.suppress does not hide this; nor does findings.strict make it an error, which would leave no way out.',
+    remedy: 'If you need any of it, add it to the config or to your own values, and render again.',
+    why: 'This is always shown, whatever findings.suppress says, so that nothing is lost silently. findings.strict does not make it an error, since --force could then never succeed.',
   },
   'config-missing': {
     severity: 'warning',
-    message: 'This run has no config, and takes away what an earlier one added, such as {what}',
-    remedy: 'Give it the config that hydrated the object.',
-    why: 'Each render undoes the last and starts from the source. kustomize leaves the config out of its output, so a second run in a pipe would quietly go back to the defaults.',
+    message: 'This run has no config, so it removes what an earlier config added, such as {what}',
+    remedy: 'Give this run the config that the object was hydrated with.',
+    why: 'Each render first undoes the last one. kustomize leaves the config out of its output, so a second run in a pipe would silently go back to the defaults.',
   },
 } as const satisfies Catalogue;

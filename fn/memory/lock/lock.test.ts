@@ -180,7 +180,7 @@ test('of two specs for one source, lock takes the one that the render gives, or 
     render(SOURCE, { context: both }).findings,
   ]) {
     assert.is(code, 'lock-conflict');
-    assert.match(message, /:\d+ give team\/tune/);
+    assert.match(message, /:\d+ give the same version of team\/tune/);
     assert.not.match(message, `:${line} `);
   }
   const { output, findings } = locking(wrapped, { replaced: both });

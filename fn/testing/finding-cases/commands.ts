@@ -1,11 +1,11 @@
-/** Findings about files and streams. */
+/** Cases of the findings about files and streams. */
 import { render } from '../../index';
 import { namespace, resourceList } from '../builders';
 import { toYaml } from '../second-reader';
 import { command, remedies, withConfig } from './parts';
 
 const TEAM = toYaml(namespace());
-const rendered = (text, ...flags) =>
+const renderingFile = (text, ...flags) =>
   command({ 'in/a.yaml': text }, 'render', 'in/a.yaml', ...flags);
 const besideTeam = (text) => command({ 'a.yaml': TEAM, 'b.yaml': text }, 'check', '.');
 const nested = (depth) => `${TEAM}spec: ${'['.repeat(depth)}${']'.repeat(depth)}\n`;
@@ -20,11 +20,11 @@ const unlabelled = (note) =>
   );
 
 export const COMMAND_CASES = {
-  'empty-input': remedies(rendered('# nothing\n'), {
-    'Give Kubernetes manifests': rendered(TEAM),
+  'empty-input': remedies(renderingFile('# nothing\n'), {
+    'Give Kubernetes manifests': renderingFile(TEAM),
     'a ResourceList on stdin': command({ '-': resourceList([namespace()]) }),
   }),
-  'unreadable-input': [[command({}, 'render', 'in/a.yaml'), rendered(TEAM)]],
+  'unreadable-input': [[command({}, 'render', 'in/a.yaml'), renderingFile(TEAM)]],
   'invalid-yaml': [[besideTeam(`${TEAM}spec: [\n`), besideTeam(`${TEAM}spec: []\n`)]],
   'limit-exceeded': [[besideTeam(nested(1000)), besideTeam(nested(10))]],
   'not-a-resource-list': [[command({ '-': TEAM }), command({ '-': TEAM }, 'render', '-')]],
@@ -35,13 +35,13 @@ export const COMMAND_CASES = {
   'file-ignored': [[besideTeam('a: b\n'), besideTeam('apiVersion: v1\nkind: Secret\na: b\n')]],
   'invalid-config': [['on', 'wrap'].map((mode) => withConfig(TEAM, { istio: { mode } }))],
   'edit-failed': [[unlabelled('|+\n      a'), unlabelled('a')]],
-  'layout-impossible': remedies(rendered(`${TEAM}---\n${TEAM}`, '-o', 'out'), {
-    'Correct the input': rendered(TEAM, '-o', 'out'),
-    'leaving out -o': rendered(`${TEAM}---\n${TEAM}`),
+  'layout-impossible': remedies(renderingFile(`${TEAM}---\n${TEAM}`, '-o', 'out'), {
+    'Correct the input': renderingFile(TEAM, '-o', 'out'),
+    'leaving out -o': renderingFile(`${TEAM}---\n${TEAM}`),
   }),
   'unwritable-output': remedies(intoFolder(IN_THE_WAY, 'out'), {
-    'Clear the obstacle': intoFolder({}, 'out'),
-    'another folder': intoFolder(IN_THE_WAY, 'other'),
+    'Fix that problem': intoFolder({}, 'out'),
+    'another path': intoFolder(IN_THE_WAY, 'other'),
   }),
   'internal-error': [[() => render(undefined).findings, () => render(TEAM).findings]],
 };

@@ -1,7 +1,11 @@
 /**
- * For each finding, pairs of an input that draws it and one that does not. A third item quotes the
- * words of the remedy that the second input follows.
+ * The test cases of every finding. A case is `[drawing, remedied, quote]`: an input that draws the
+ * finding, an input that does not, and optionally the words of the remedy that the second follows.
+ *
+ * An input is a list of objects, a YAML text, `{ objects, config, set, keep }`, or a function that
+ * returns findings.
  */
+import { findingsIn } from '../delivered';
 import { ADMISSION_CASES } from './admission';
 import { CLUSTER_CASES } from './cluster';
 import { COMMAND_CASES } from './commands';
@@ -35,3 +39,9 @@ export const CASE_FILES = [
 ];
 
 export const casesOf = (code) => CASE_FILES.flatMap((file) => file[code] ?? []);
+
+/** Runs one input of a case. */
+export function findingsOfInput(input) {
+  if (typeof input === 'function') return input();
+  return findingsIn(input.objects ? input : { objects: input });
+}

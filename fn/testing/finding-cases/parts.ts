@@ -15,7 +15,7 @@ import { cli } from '../cli';
 import { folderWith } from '../folders';
 import { toYaml } from '../second-reader';
 
-/** One case for each way of a remedy, by words that it quotes from it. */
+/** Builds one case for each way that a remedy offers. `ways` maps words of the remedy to an input that follows them. */
 export const remedies = (drawing, ways) =>
   Object.entries(ways).map(([quote, remedied]) => [drawing, remedied, quote]);
 

@@ -30,7 +30,7 @@ export const inTeam = (kind, spec) => ({
 });
 export const limitRange = (bounds, type = 'Container') =>
   inTeam('LimitRange', { limits: [{ type, ...bounds }] });
-const asking = (annotations) => [
+const withVault = (annotations) => [
   experiment({
     podMetadata: { annotations: { 'vault.hashicorp.com/agent-inject': 'true', ...annotations } },
   }),
@@ -38,7 +38,7 @@ const asking = (annotations) => [
 export const injector = (enabled) =>
   configMap('istio-sidecar-injector', { values: JSON.stringify({ pilot: { cni: { enabled } } }) });
 export const vaultFirst = (annotations = {}) =>
-  asking({
+  withVault({
     'vault.hashicorp.com/agent-pre-populate-only': 'true',
     'vault.hashicorp.com/agent-init-first': 'true',
     ...annotations,
@@ -115,7 +115,7 @@ export const POD_CASES = {
     ]),
   ],
   'helper-never-ends': [
-    [asking({}), asking({ 'vault.hashicorp.com/agent-pre-populate-only': 'true' })],
+    [withVault({}), withVault({ 'vault.hashicorp.com/agent-pre-populate-only': 'true' })],
   ],
   'starts-before-proxy': remedies(withConfig(fetching(), WRAP), {
     'istio.mode native': fetching(),
@@ -128,7 +128,7 @@ export const POD_CASES = {
   }),
   'pod-reference-stale': remedies(reading('data'), {
     'the final name': reading('data-b5f8g2h6kt'),
-    'as context': [
+    'with --context': [
       ...reading('data'),
       configMap('data', {}, { namespace: 'team', annotations: LOCAL }),
     ],

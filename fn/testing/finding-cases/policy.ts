@@ -21,14 +21,22 @@ const changed = (objects, change) => {
   change(...copies);
   return copies;
 };
-const failsClosed = (object) => (object.spec.failurePolicy = 'Fail');
+function failsClosed(object) {
+  object.spec.failurePolicy = 'Fail';
+}
+function addsPrefix(object) {
+  object.metadata.name = 'prod-katib-hydrate';
+}
+function narrowsBinding(_, binding) {
+  binding.spec.matchResources = { namespaceSelector: { matchLabels: { a: 'b' } } };
+}
 const added = () => hydrated([], ADDS_POLICY);
 const disowned = (...objects) => {
   failsClosed(objects[0]);
   for (const { metadata } of objects)
     delete metadata.annotations['policy.katib-hydrate.dev/added-by'];
 };
-const SAID_BEFORE = { ...ADDS_POLICY, findings: { suppress: ['policy-not-counted'] } };
+const ACCEPTS_OWN_POLICY = { ...ADDS_POLICY, findings: { suppress: ['policy-not-counted'] } };
 
 export const POLICY_CASES = {
   'own-collector-hangs': remedies(INSTALL, {
@@ -36,18 +44,13 @@ export const POLICY_CASES = {
     'waitAllProcesses to false': withConfig(INSTALL, { collector: { waitAllProcesses: false } }),
     'set it to true': withConfig(INSTALL, { collector: { waitAllProcesses: true } }),
   }),
-  'policy-not-counted': [
-    failsClosed,
-    (object) => (object.metadata.name = 'prod-katib-hydrate'),
-    (_, binding) =>
-      (binding.spec.matchResources = { namespaceSelector: { matchLabels: { a: 'b' } } }),
-  ].map((change) => [
+  'policy-not-counted': [failsClosed, addsPrefix, narrowsBinding].map((change) => [
     [experiment(), ...changed(printedPolicy(), change)],
     [experiment(), ...printedPolicy()],
   ]),
   'policy-edited': remedies(withConfig(changed(added(), failsClosed), ADDS_POLICY), {
     'Undo the edit': withConfig(added(), ADDS_POLICY),
-    'take off the annotation': withConfig(changed(added(), disowned), SAID_BEFORE),
+    'remove the annotation': withConfig(changed(added(), disowned), ACCEPTS_OWN_POLICY),
   }),
   'policy-report-blocked': [
     ...remedies(withConfig([MESHED, narrowSidecar()], ADDS_POLICY), {

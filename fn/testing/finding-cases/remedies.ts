@@ -16,7 +16,6 @@ import { ROOT } from '../paths';
 import {
   annotated,
   collector,
-  controller,
   container,
   controller,
   LABELLED,
@@ -51,7 +50,7 @@ const NO_MESH = namespace('team', { 'istio-injection': 'disabled' });
 const IN_KUBEFLOW = [experiment({ metadata: { namespace: 'kubeflow' } }), namespace('kubeflow')];
 const IGNORE_FAILURE = { webhooks: { failurePolicy: 'Ignore' } };
 const WAIT_FOR_ONE = { collector: { waitAllProcesses: false } };
-const keptElsewhere = (waitAllProcesses = undefined) => {
+const readOnlyKatibConfig = (waitAllProcesses = undefined) => {
   const object = katibConfig({ metricsCollectors: [{ kind: 'StdOut', waitAllProcesses }] });
   object.metadata.annotations = { 'config.kubernetes.io/local-config': 'true' };
   return object;
@@ -78,7 +77,7 @@ const rehydrated = (input) => [[input, { ...input, set: { rehydrate: '*' } }, 'r
 
 export const REMEDY_CASES = {
   'primary-container-missing': remedies(withConfig(INITIALIZED, { webhooks: { pods: 'ignore' } }), {
-    'webhooks.pods optOut': withConfig(INITIALIZED, { webhooks: { pods: 'optOut' } }),
+    'webhooks.pods at optOut': withConfig(INITIALIZED, { webhooks: { pods: 'optOut' } }),
   }),
   'pod-security-refused': remedies(
     withConfig(RESTRICTED, { collector: { securityContext: { runAsUser: 1000 } } }),
@@ -175,7 +174,7 @@ export const REMEDY_CASES = {
   ),
   'collector-waits-forever': remedies(container(NO_COMMAND), {
     'Set admissionPolicy': withConfig(container(NO_COMMAND), { admissionPolicy: 'v1' }),
-    'give katib-config': [...container(NO_COMMAND), keptElsewhere(false)],
+    'give katib-config': [...container(NO_COMMAND), readOnlyKatibConfig(false)],
     'see the command': withConfig(container(NO_COMMAND), ENTRYPOINTS),
   }),
   'failed-attempt-may-report': remedies(unwrapped(), {
@@ -183,13 +182,19 @@ export const REMEDY_CASES = {
     'allow no retries': unwrapped({ jobSpec: { backoffLimit: 0 } }),
   }),
   'setting-has-no-target': remedies(withConfig([namespace()], IGNORE_FAILURE), {
-    'Add what it applies to': withConfig([namespace(), katibWebhooks()], IGNORE_FAILURE),
+    'Add the object': withConfig([namespace(), katibWebhooks()], IGNORE_FAILURE),
     'remove the setting': [namespace()],
   }),
-  'katib-config-differs': remedies(withConfig([experiment(), keptElsewhere()], WAIT_FOR_ONE), {
-    'Change waitAllProcesses': withConfig([experiment(), keptElsewhere(false)], WAIT_FOR_ONE),
-    'leave the setting out': [experiment(), keptElsewhere()],
-  }),
+  'katib-config-differs': remedies(
+    withConfig([experiment(), readOnlyKatibConfig()], WAIT_FOR_ONE),
+    {
+      'Change waitAllProcesses': withConfig(
+        [experiment(), readOnlyKatibConfig(false)],
+        WAIT_FOR_ONE,
+      ),
+      'leave the setting out': [experiment(), readOnlyKatibConfig()],
+    },
+  ),
   'trial-parameter-unused': remedies([experiment({ spec: SEARCHES_MORE, template: RATE })], {
     'in the template': [experiment({ spec: SEARCHES_MORE, template: RATE, container: USES_RATE })],
     'remove the parameter': parameters(),

@@ -25,7 +25,7 @@ const routed = (route, ...objects) =>
 const afterQuit = (database) =>
   withConfig([experiment({ spec: STOPS }), database], { istio: { mode: 'wrap' } });
 
-const writingTo = (path, { mount, spec, ...fields } = {}) => [
+export const writingTo = (path, { mount, spec, ...fields } = {}) => [
   experiment({
     spec: { ...collector('File', { fileSystemPath: { kind: 'File', path } }), ...spec },
     container: {

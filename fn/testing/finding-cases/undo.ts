@@ -1,4 +1,4 @@
-/** Findings about hydrated text. */
+/** Cases of the findings about objects that were hydrated before. */
 import { render, revert } from '../../index';
 import { RECORD_ANNOTATION } from '../../undo/record';
 import { experiment, namespace, hydrated, podOf, run } from '../builders';
@@ -15,16 +15,19 @@ const edited =
   };
 const forced = (edit) => edited(edit, {}, { force: true });
 const UNTOUCHED = edited(() => undefined);
-const ownImage = (stored) => (podOf(stored).spec.initContainers[0].image = 'mine:1');
+function ownImage(stored) {
+  podOf(stored).spec.initContainers[0].image = 'mine:1';
+}
 const OWN_IMAGE = { collector: { images: { StdOut: 'mine:1' } } };
 const withoutRecord = (stored) => delete stored.metadata.annotations;
-const withRecord = (record) => (stored) =>
-  (stored.metadata.annotations[RECORD_ANNOTATION] = record);
+const withRecord = (record) => (stored) => {
+  stored.metadata.annotations[RECORD_ANNOTATION] = record;
+};
 
-/** Under --force, to say what is dropped is no new trouble. */
+/** Leaves out the warning that --force always gives, so that it does not count as a new problem. */
 const quietly = (input) => () => input().filter(({ code }) => code !== 'generated-text-dropped');
 
-const marked = () => run([experiment()], { undoRecord: false }).output;
+const withoutUndoRecord = () => run([experiment()], { undoRecord: false }).output;
 const MESHED = { namespaces: [{ name: 'team', istio: 'enabled' }] };
 const meshed = () => run([namespace()], MESHED).output;
 
@@ -41,13 +44,13 @@ export const UNDO_CASES = {
   }),
   'unreadable-record': [
     [edited(withRecord('{')), UNTOUCHED, 'Restore the'],
-    // To the release that wrote it, a later record is what this one's is to this one.
+    // After an upgrade, the record is of a format that the release can read, as an untouched one is here.
     [edited(withRecord('{"version":99}')), UNTOUCHED, 'upgrade'],
     [edited(withRecord('{')), quietly(forced(withRecord('{'))), 'render --force'],
   ],
-  'no-undo-record': remedies(() => revert(marked()).findings, {
+  'no-undo-record': remedies(() => revert(withoutUndoRecord()).findings, {
     'Use the source': () => revert(LIVE).findings,
-    'revert --force': quietly(() => revert(marked(), { force: true }).findings),
+    'revert --force': quietly(() => revert(withoutUndoRecord(), { force: true }).findings),
   }),
   'generated-text-dropped': [[forced(ownImage), edited(ownImage, OWN_IMAGE, { force: true })]],
   'config-missing': [[() => render(meshed()).findings, () => run(meshed(), MESHED).findings]],

@@ -82,7 +82,7 @@ export const WORKERS_CASES = {
       'the name in primaryContainerName',
     ],
     ...remedies([INITIALIZED, runtime([INITIALIZER, TRAINER])], {
-      'if another pod reports': [INITIALIZED, runtime([INITIALIZER, TRAINER]), katibWebhooks()],
+      'If another pod prints': [INITIALIZED, runtime([INITIALIZER, TRAINER]), katibWebhooks()],
     }),
   ],
   'no-primary-pod': [
