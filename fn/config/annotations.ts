@@ -1,5 +1,5 @@
 /** The annotations with which one object departs from the config. */
-import { CATALOGUE, isCode } from '../findings/catalogue';
+import { isAlwaysError, isCode } from '../findings/catalogue';
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { StoredResource } from '../krm/stored-resource';
@@ -58,7 +58,7 @@ export function settingsOf(resource: StoredResource): OwnSetting[] {
 function stillKnown(setting: OwnSetting): OwnSetting[] {
   if (setting.key !== 'findings.suppress') return setting.key === 'edition' ? [] : [setting];
   const codes = commaList(setting.value);
-  const known = codes.filter((code) => isCode(code) && CATALOGUE[code].severity !== 'error');
+  const known = codes.filter((code) => isCode(code) && !isAlwaysError(code));
   return [{ ...setting, value: known.join(',') }];
 }
 

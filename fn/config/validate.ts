@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { unescapePathComponent } from 'fast-json-patch';
-import { CATALOGUE, CODES, isCode } from '../findings/catalogue';
+import { CODES, isAlwaysError, isCode } from '../findings/catalogue';
 import type { Flaw } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import { at, type Json, type JsonMap, showPath } from '../text/json';
@@ -55,7 +55,7 @@ function* crossCheck({ findings, istio, namespaces, sidecars }: Config): Iterabl
   for (const [index, code] of findings.suppress.entries()) {
     const path = ['spec', 'findings', 'suppress', index];
     if (!isCode(code)) yield [path, `unknown finding code "${code}"${didYouMean(code, CODES)}`];
-    else if (CATALOGUE[code].severity === 'error')
+    else if (isAlwaysError(code))
       yield [path, `${code} is an error, and errors cannot be suppressed`];
   }
   for (const [index, range] of istio.workerBypass.entries()) {
