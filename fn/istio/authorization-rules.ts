@@ -1,39 +1,51 @@
-/** Whether one rule of an AuthorizationPolicy matches a call, as a sidecar or ztunnel judges it. */
+/**
+ * Decides whether one rule of an AuthorizationPolicy matches a call. A sidecar and ztunnel, the proxy
+ * of the ambient mesh, read a rule differently, and this mirrors both.
+ */
 import { asText, at, type Json, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
 
-/** What mTLS tells of a caller. */
+/** The identity that a caller proves by mutual TLS. */
 export interface Identity {
   namespace: string;
+  /** The service account, or undefined if the input does not show it. */
   account: string | undefined;
 }
 
 export interface Call {
-  /** Undefined for plain text. */
+  /** Undefined for a call in plain text, which has no identity. */
   caller: Identity | undefined;
   port: number | undefined;
-  /** ztunnel receives it, and not a sidecar. */
+  /** The call is received by ztunnel, and not by a sidecar. */
   isAmbient: boolean;
   /** The mesh's config, if the input shows it. */
   mesh: JsonMap | undefined;
 }
 
-interface RuleOwner {
+/** The fields of a policy that affect how its rules are read. */
+interface PolicyFields {
   action: string;
   namespace: string;
 }
 
-/** One field of a `source` or an `operation`, or one side of a `when`. */
-interface Test {
+/** One field of a `source` or an `operation`, or the `values` or `notValues` of a `when` condition. */
+interface Matcher {
+  /** What it tests, by the name that a `when` condition uses, such as `source.namespace`. */
   attribute: string;
   patterns: string[];
   isNegated: boolean;
+  /** Only a proxy that reads HTTP can test it, and ztunnel does not read HTTP. */
   needsHttp: boolean;
 }
 
-const DEFAULT_DOMAIN = 'cluster.local';
+/** One item of a rule's `from`, `to` or `when`. It matches if all of its matchers do. */
+type Entry = Matcher[];
+/** A rule's `from`, its `to`, or one condition of its `when`. It matches if any of its entries does. */
+type Clause = Entry[];
 
-/** What each field of a `source` or an `operation` tests, by its name in lower case and without `not`. */
-const ATTRIBUTES = new Map([
+const DEFAULT_TRUST_DOMAIN = 'cluster.local';
+
+/** The attribute that each field of a `source` or an `operation` tests. The keys are in lower case, without `not`. */
+const FIELD_ATTRIBUTES = new Map([
   ['namespaces', 'source.namespace'],
   ['principals', 'source.principal'],
   ['serviceaccounts', 'source.serviceAccount'],
@@ -41,7 +53,7 @@ const ATTRIBUTES = new Map([
   ['ports', 'destination.port'],
 ]);
 const HTTP_FIELDS = ['hosts', 'methods', 'paths', 'remoteipblocks', 'requestprincipals'];
-/** The only keys of a `when` that ztunnel takes. */
+/** The only keys of a `when` condition that ztunnel can test. */
 const CONNECTION_KEYS = [
   'source.ip',
   'source.namespace',
@@ -50,138 +62,153 @@ const CONNECTION_KEYS = [
   'destination.port',
 ];
 
-/** A test of what only the run will show is taken to let the call through. */
-export function ruleMatches(rule: Json, policy: RuleOwner, call: Call): boolean {
-  const allows = policy.action === 'ALLOW';
-  if (call.isAmbient && allows && needsHttp(rule)) return false;
-  const holds = ({ attribute, patterns, isNegated }: Test) => {
-    const answers = patterns.map((pattern) => fits(attribute, pattern, policy, call));
-    if (answers.includes(true)) return !isNegated;
-    return answers.includes(undefined) ? allows : isNegated;
+/**
+ * A rule matches a call if all of its clauses do. If a matcher tests something that is known only at
+ * run time, such as an IP address, it is assumed to let the call through.
+ */
+export function ruleMatches(rule: Json, policy: PolicyFields, call: Call): boolean {
+  const isAllowRule = policy.action === 'ALLOW';
+  // Istio does not give ztunnel an ALLOW rule that has an HTTP field.
+  if (call.isAmbient && isAllowRule && hasHttpField(rule)) return false;
+  const matcherMatches = ({ attribute, patterns, isNegated }: Matcher) => {
+    const results = patterns.map((pattern) => matchesAttribute(attribute, pattern, policy, call));
+    if (results.includes(true)) return !isNegated;
+    if (results.includes(undefined)) return isAllowRule;
+    return isNegated;
   };
-  const allHold = (tests: Test[]) => {
-    if (!call.isAmbient) return tests.every(holds);
-    // ztunnel is given a denial without its HTTP fields, and passes over an entry that has no other.
-    const rest = tests.filter((test) => !test.needsHttp);
-    return rest.length > 0 && rest.every(holds);
+  const entryMatches = (entry: Entry) => {
+    if (!call.isAmbient) return entry.every(matcherMatches);
+    // ztunnel gets a DENY rule without its HTTP fields, and skips an entry that has no other field.
+    const enforced = entry.filter(({ needsHttp }) => !needsHttp);
+    return enforced.length > 0 && enforced.every(matcherMatches);
   };
-  return clausesOf(rule).every((entries) => entries.some(allHold));
+  return readClauses(rule).every((clause) => clause.some(entryMatches));
 }
 
-export function needsHttp(rule: Json): boolean {
-  return clausesOf(rule)
-    .flat(2)
-    .some((test) => test.needsHttp);
+export function hasHttpField(rule: Json): boolean {
+  const matchers = readClauses(rule).flat(2);
+  return matchers.some(({ needsHttp }) => needsHttp);
 }
 
-/** A rule matches if each clause has an entry whose tests all hold. */
-function clausesOf(rule: Json): Test[][][] {
-  const sources = listAt(rule, 'from').map((entry) => testsOfFields(mapAt(entry, 'source')));
-  const operations = listAt(rule, 'to').map((entry) => testsOfFields(mapAt(entry, 'operation')));
-  const conditions = listAt(rule, 'when').map((condition) => [testsOfCondition(condition)]);
-  return [sources, operations, ...conditions].filter((entries) => entries.length > 0);
+function readClauses(rule: Json): Clause[] {
+  const from = listAt(rule, 'from').map((item) => readFields(mapAt(item, 'source')));
+  const to = listAt(rule, 'to').map((item) => readFields(mapAt(item, 'operation')));
+  const conditions = listAt(rule, 'when').map((condition) => [readCondition(condition)]);
+  return [from, to, ...conditions].filter((clause) => clause.length > 0);
 }
 
-function testsOfFields(fields: JsonMap): Test[] {
-  const tests = Object.entries(fields).map(([field, patterns]) => {
+function readFields(fields: JsonMap): Entry {
+  const matchers = Object.entries(fields).map(([field, patterns]) => {
     const name = field.replace(/^not/, '').toLowerCase();
     return {
-      attribute: ATTRIBUTES.get(name) ?? name,
+      attribute: FIELD_ATTRIBUTES.get(name) ?? name,
       patterns: listAt(patterns).map(asText),
       isNegated: field.startsWith('not'),
       needsHttp: HTTP_FIELDS.includes(name),
     };
   });
-  return tests.filter(({ patterns }) => patterns.length > 0);
+  return matchers.filter(({ patterns }) => patterns.length > 0);
 }
 
-function testsOfCondition(condition: Json): Test[] {
+function readCondition(condition: Json): Entry {
   const attribute = asText(at(condition, 'key'));
-  const tests = ['values', 'notValues'].map((side) => ({
+  const matchers = ['values', 'notValues'].map((field) => ({
     attribute,
-    patterns: listAt(condition, side).map(asText),
-    isNegated: side === 'notValues',
+    patterns: listAt(condition, field).map(asText),
+    isNegated: field === 'notValues',
     needsHttp: !CONNECTION_KEYS.includes(attribute),
   }));
-  return tests.filter(({ patterns }) => patterns.length > 0);
+  return matchers.filter(({ patterns }) => patterns.length > 0);
 }
 
-/** Undefined where the input does not tell. */
-function fits(
+/** Whether an attribute of the call matches a pattern. Undefined if the input does not show that. */
+function matchesAttribute(
   attribute: string,
   pattern: string,
-  policy: RuleOwner,
+  policy: PolicyFields,
   call: Call,
 ): boolean | undefined {
   const { caller, port } = call;
   switch (attribute) {
     case 'destination.port':
       return port === undefined ? undefined : Number(pattern) === port;
-    // Neither Katib nor a trial's workers send a token.
     case 'request.auth.principal':
+      // This comes from a token, and neither Katib nor a trial's workers send one.
       return false;
     case 'source.namespace':
-      return caller !== undefined && namespaceFits(pattern, caller.namespace, call);
+      return caller !== undefined && matchesNamespace(pattern, caller.namespace, call);
     case 'source.serviceAccount':
-      return caller !== undefined && accountFits(pattern, caller, policy.namespace);
+      return caller !== undefined && matchesAccount(pattern, caller, policy.namespace);
     case 'source.principal':
-      return caller !== undefined && principalFits(pattern, caller, call);
+      return caller !== undefined && matchesPrincipal(pattern, caller, call);
     default:
       return undefined;
   }
 }
 
-/** Only for a sidecar does a star stand for any text wherever it is. */
-function namespaceFits(pattern: string, namespace: string, { isAmbient }: Call): boolean {
-  if (isAmbient || !pattern.includes('*')) return fitsAtEnds(pattern, namespace);
-  const [head = '', ...inner] = pattern.split('*');
-  const tail = inner.pop() ?? '';
-  let position = head.length;
-  for (const part of inner) {
+/** A sidecar takes a `*` anywhere in a namespace pattern for a wildcard. ztunnel does so only at an end. */
+function matchesNamespace(pattern: string, namespace: string, { isAmbient }: Call): boolean {
+  if (isAmbient || !pattern.includes('*')) return matchesWithEndWildcard(pattern, namespace);
+  const [prefix = '', ...middleParts] = pattern.split('*');
+  const suffix = middleParts.pop() ?? '';
+  let position = prefix.length;
+  for (const part of middleParts) {
     const found = namespace.indexOf(part, position);
     if (found < 0) return false;
     position = found + part.length;
   }
-  return namespace.startsWith(head) && namespace.slice(position).endsWith(tail);
+  return namespace.startsWith(prefix) && namespace.slice(position).endsWith(suffix);
 }
 
-/** An account takes no wildcard, and a bare one is of the policy's own namespace. */
-function accountFits(pattern: string, caller: Identity, home: string): boolean | undefined {
-  const whole = pattern.includes('/') ? pattern : `${home}/${pattern}`;
-  if (!whole.startsWith(`${caller.namespace}/`)) return false;
-  return caller.account === undefined
-    ? undefined
-    : whole === `${caller.namespace}/${caller.account}`;
+/** The pattern is `NAMESPACE/NAME`, or a bare name in the policy's own namespace. It has no wildcards. */
+function matchesAccount(
+  pattern: string,
+  caller: Identity,
+  policyNamespace: string,
+): boolean | undefined {
+  const qualified = pattern.includes('/') ? pattern : `${policyNamespace}/${pattern}`;
+  if (!qualified.startsWith(`${caller.namespace}/`)) return false;
+  if (caller.account === undefined) return undefined;
+  return qualified === `${caller.namespace}/${caller.account}`;
 }
 
-/** What is not known of the caller is tried both as the pattern has it, and as something else. */
-function principalFits(pattern: string, caller: Identity, call: Call): boolean | undefined {
-  const parts = pattern.replaceAll('*', '').split('/');
-  const accounts = caller.account === undefined ? [parts.at(-1), '?'] : [caller.account];
-  const domains = call.mesh
-    ? [stringAt(call.mesh, 'trustDomain') ?? DEFAULT_DOMAIN]
-    : [DEFAULT_DOMAIN, ...(pattern.startsWith('*/') ? [] : parts.slice(0, 1))];
-  const answers = domains.flatMap((domain) =>
-    accounts.map((account = '') =>
-      fitsAtEnds(
-        inOwnDomain(pattern, domain, call),
-        `${domain}/ns/${caller.namespace}/sa/${account}`,
-      ),
-    ),
-  );
-  return answers.includes(true) && answers.includes(false) ? undefined : answers[0];
+/**
+ * A caller's principal is `TRUST_DOMAIN/ns/NAMESPACE/sa/ACCOUNT`. If the input does not show the trust
+ * domain or the account, both the pattern's own value and another one are tried. The answer is
+ * undefined if it depends on which is tried.
+ */
+function matchesPrincipal(pattern: string, caller: Identity, call: Call): boolean | undefined {
+  const patternParts = pattern.replaceAll('*', '').split('/');
+  const accounts =
+    caller.account === undefined ? [patternParts.at(-1) ?? '', '?'] : [caller.account];
+  const domains = [stringAt(call.mesh, 'trustDomain') ?? DEFAULT_TRUST_DOMAIN];
+  if (!call.mesh && !pattern.startsWith('*/')) domains.push(patternParts[0] ?? '');
+
+  const results = domains.flatMap((domain) => {
+    const resolved = resolveDomainAlias(pattern, domain, call);
+    return accounts.map((account) =>
+      matchesWithEndWildcard(resolved, `${domain}/ns/${caller.namespace}/sa/${account}`),
+    );
+  });
+  return results.includes(true) && results.includes(false) ? undefined : results[0];
 }
 
-/** For a sidecar, `cluster.local` and each alias in a whole principal stand for the mesh's own domain. */
-function inOwnDomain(pattern: string, domain: string, { isAmbient, mesh }: Call): string {
-  const [written = '', ...rest] = pattern.split('/');
+/**
+ * For a sidecar, Istio reads `cluster.local` and each of `trustDomainAliases` as the mesh's own trust
+ * domain, but only in a pattern that has all five parts of a principal.
+ */
+function resolveDomainAlias(pattern: string, domain: string, { isAmbient, mesh }: Call): string {
+  const [writtenDomain = '', ...rest] = pattern.split('/');
+  if (isAmbient || rest.length !== 4) return pattern;
   const aliases = listAt(mesh, 'trustDomainAliases').map(asText);
-  const isAlias = written === DEFAULT_DOMAIN || aliases.some((alias) => fitsAtEnds(written, alias));
-  return !isAmbient && rest.length === 4 && isAlias ? [domain, ...rest].join('/') : pattern;
+  const isAlias =
+    writtenDomain === DEFAULT_TRUST_DOMAIN ||
+    aliases.some((alias) => matchesWithEndWildcard(writtenDomain, alias));
+  return isAlias ? [domain, ...rest].join('/') : pattern;
 }
 
-/** A star counts at the start or else at the end, and is plain text anywhere else. */
-function fitsAtEnds(pattern: string, actual: string): boolean {
+/** Istio's usual string match: a `*` is a wildcard at the start, or else at the end, and is literal anywhere else. */
+function matchesWithEndWildcard(pattern: string, actual: string): boolean {
   if (pattern.startsWith('*')) return actual.endsWith(pattern.slice(1));
   if (pattern.endsWith('*')) return actual.startsWith(pattern.slice(0, -1));
   return pattern === actual;

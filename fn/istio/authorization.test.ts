@@ -25,7 +25,7 @@ const AMBIENT_KATIB = [
   peerAuthentication('STRICT', undefined, 'kubeflow'),
 ];
 
-const troubles = (objects, config = {}) =>
+const problemCodes = (objects, config = {}) =>
   run(objects, config)
     .findings.filter(({ severity }) => severity !== 'info')
     .map(({ severity, code }) => `${severity} ${code}`);
@@ -58,9 +58,9 @@ const PASSES = {
   'an HTTP rule, at a sidecar': [allow(to({ methods: ['POST'] }))],
   'a condition': [allow({ when: [{ key: 'source.namespace', notValues: ['guests'] }] })],
   'its port': [allow(to({ ports: ['6789'] }))],
-  'an allowance that only the run can judge': [allow(from({ ipBlocks: ['10.0.0.0/8'] }))],
-  'a denial that only the run can judge': [deny(from({ ipBlocks: ['10.0.0.0/8'] }))],
-  'a denial of strangers': [deny(from({ notPrincipals: ['cluster.local/*'] }))],
+  'an allowance that depends on run-time values': [allow(from({ ipBlocks: ['10.0.0.0/8'] }))],
+  'a denial that depends on run-time values': [deny(from({ ipBlocks: ['10.0.0.0/8'] }))],
+  'a denial of other trust domains': [deny(from({ notPrincipals: ['cluster.local/*'] }))],
   'a policy for other pods': [authorization('kubeflow', { selector: { matchLabels: { a: 'b' } } })],
   "a gateway's policy": [authorization('kubeflow', { targetRefs: [{ kind: 'Gateway' }] })],
   'an audit': [authorization('kubeflow', { action: 'AUDIT', rules: [{}] })],
@@ -71,7 +71,7 @@ const PASSES = {
     },
   ],
 };
-const STOPS_IT = {
+const STOPS_THE_REPORT = {
   'a mesh-wide deny-all': [DENY_ALL],
   'a mesh-wide policy that selects it': [
     authorization('istio-system', { selector: { matchLabels: MANAGER } }),
@@ -96,12 +96,12 @@ const STOPS_IT = {
 
 for (const [policies, expected] of [
   [PASSES, []],
-  [STOPS_IT, ['error traffic-denied']],
+  [STOPS_THE_REPORT, ['error traffic-denied']],
 ])
   for (const [name, objects] of Object.entries(policies))
     test(`a report ${expected.length ? 'is stopped by' : 'passes'} ${name}`, () => {
       const team = [experiment(), namespace('team', INJECTED)];
-      assert.equal(troubles([...team, ...MESHED_KATIB, ...objects]), expected);
+      assert.equal(problemCodes([...team, ...MESHED_KATIB, ...objects]), expected);
     });
 
 test('the error names the policy, and a rule that clears it', () => {
@@ -109,7 +109,7 @@ test('the error names the policy, and a rule that clears it', () => {
   const [{ message }] = run(objects).findings;
   assert.match(message, 'AuthorizationPolicy istio-system/access');
   const [rule] = objectsIn(/such as (.*)/.exec(message)[1]);
-  assert.equal(troubles([...objects, allow(rule)]), []);
+  assert.equal(problemCodes([...objects, allow(rule)]), []);
 });
 
 test('ztunnel drops an ALLOW rule that has an HTTP field, and denies without such fields', () => {
@@ -122,18 +122,19 @@ test('ztunnel drops an ALLOW rule that has an HTTP field, and denies without suc
     allow(from({ namespaces: ['t*m'] })),
     deny(to({ ports: ['6789'], methods: ['DELETE'] })),
   ];
-  for (const policy of stopping) assert.equal(troubles(under(policy)), ['error traffic-denied']);
+  for (const policy of stopping)
+    assert.equal(problemCodes(under(policy)), ['error traffic-denied']);
   assert.match(run(under(stopping[0])).findings[0].message, 'ztunnel drops an ALLOW rule');
   const passing = [
     allow(to({ methods: ['GET'] }), ours),
     deny(to({ ports: ['80'], methods: ['DELETE'] })),
     deny(to({ methods: ['DELETE'] })),
   ];
-  for (const policy of passing) assert.equal(troubles(under(policy)), []);
+  for (const policy of passing) assert.equal(problemCodes(under(policy)), []);
 });
 
-test('a caller whose account is not known is still told by its namespace', () => {
-  const under = (source) => troubles([trainJob(), ...MESHED_KATIB, allow(from(source))]);
+test('a caller whose account is not known is still matched by its namespace', () => {
+  const under = (source) => problemCodes([trainJob(), ...MESHED_KATIB, allow(from(source))]);
   assert.equal(under({ principals: ['cluster.local/ns/team/sa/any'] }), []);
   assert.equal(under({ serviceAccounts: ['team/any'] }), []);
   assert.equal(under({ principals: ['cluster.local/ns/other/sa/any'] }), ['error traffic-denied']);
@@ -143,7 +144,7 @@ test('a caller whose account is not known is still told by its namespace', () =>
 test('no policy reaches a database manager that has no proxy', () => {
   const labels = { ...MANAGER, 'sidecar.istio.io/inject': 'false' };
   const katib = [MESHED_KATIB[0], deployment('manager', 'kubeflow', labels), DENY_ALL];
-  assert.equal(troubles([experiment(), ...katib]), []);
+  assert.equal(problemCodes([experiment(), ...katib]), []);
   assert.is(bypassedBy([experiment(), ...katib]), '6789');
 });
 
@@ -163,14 +164,14 @@ test('Katib is in the mesh if its Namespace is ambient, or the config makes it s
 test('under strict mTLS a report needs a sidecar or ambient, whatever the mode', () => {
   const optedOut = experiment({ podMetadata: { labels: { 'sidecar.istio.io/inject': 'false' } } });
   const refused = ['error report-cannot-arrive'];
-  assert.equal(troubles([optedOut, namespace('team', AMBIENT), ...AMBIENT_KATIB]), []);
-  assert.equal(troubles([optedOut, ...AMBIENT_KATIB]), []);
-  assert.equal(troubles([optedOut, namespace('team', INJECTED), ...AMBIENT_KATIB]), refused);
+  assert.equal(problemCodes([optedOut, namespace('team', AMBIENT), ...AMBIENT_KATIB]), []);
+  assert.equal(problemCodes([optedOut, ...AMBIENT_KATIB]), []);
+  assert.equal(problemCodes([optedOut, namespace('team', INJECTED), ...AMBIENT_KATIB]), refused);
   const bare = [experiment(), namespace('team'), ...AMBIENT_KATIB];
   for (const mode of ['native', 'ignore', 'disabled'])
-    assert.equal(troubles(bare, { istio: { mode } }), refused, mode);
+    assert.equal(problemCodes(bare, { istio: { mode } }), refused, mode);
   for (const mode of ['wrap', 'ambient'])
-    assert.equal(troubles(bare, { istio: { mode } }), [], mode);
+    assert.equal(problemCodes(bare, { istio: { mode } }), [], mode);
 });
 
 function workers(labels = undefined) {
@@ -181,7 +182,7 @@ function workers(labels = undefined) {
 
 test("a pod's revision asks for a proxy, unless the Namespace or the pod says no", () => {
   const under = (ofPod, ofNamespace = undefined) =>
-    troubles([workers(ofPod), namespace('team', ofNamespace), peerAuthentication('STRICT')]);
+    problemCodes([workers(ofPod), namespace('team', ofNamespace), peerAuthentication('STRICT')]);
   const revision = { 'istio.io/rev': 'next' };
   assert.equal(under(undefined), []);
   assert.equal(under(revision), ['error workers-behind-sidecars']);
@@ -191,10 +192,10 @@ test("a pod's revision asks for a proxy, unless the Namespace or the pod says no
 
 test("a Profile admits its own pods by their identity, which workers' plain text lacks", () => {
   const objects = [workers(), PROFILE, DENY_ALL];
-  assert.equal(troubles(objects), ['error workers-behind-sidecars']);
+  assert.equal(problemCodes(objects), ['error workers-behind-sidecars']);
   assert.match(run(objects).findings[0].message, 'team/ns-owner-access-istio');
-  assert.equal(troubles(objects, { istio: { workerBypass: ['10.0.0.0/8'] } }), []);
-  assert.equal(troubles(objects, { istio: { mode: 'ambient' } }), []);
+  assert.equal(problemCodes(objects, { istio: { workerBypass: ['10.0.0.0/8'] } }), []);
+  assert.equal(problemCodes(objects, { istio: { mode: 'ambient' } }), []);
 });
 
 test('ambient workers and their suggestion need a policy that admits them', () => {
@@ -208,10 +209,10 @@ test('ambient workers and their suggestion need a policy that admits them', () =
   assert.equal(admitting('kubeflow'), ["this trial's other pods"]);
 });
 
-test('a mesh-wide denial is only a warning for a Namespace that is kept elsewhere', () => {
+test('a mesh-wide denial is only a warning for a Namespace that is not in the input', () => {
   const config = { istio: { mode: 'ambient' } };
-  assert.equal(troubles([workers(), DENY_ALL], config), ['warning traffic-denied']);
-  assert.equal(troubles([workers(), namespace(), DENY_ALL], config), ['error traffic-denied']);
+  assert.equal(problemCodes([workers(), DENY_ALL], config), ['warning traffic-denied']);
+  assert.equal(problemCodes([workers(), namespace(), DENY_ALL], config), ['error traffic-denied']);
 });
 
 test.run();

@@ -1,17 +1,18 @@
-/** Whom a workload in the mesh turns away. */
+/** Decides whether the Istio policies in the input stop a call to a workload in the mesh. */
 import { showObject } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import { at, type Json, listAt, stringAt } from '../text/json';
-import { type Identity, needsHttp, ruleMatches } from './authorization-rules';
-import { meshConfigIn, mtlsOf, policiesFor, type Workload } from './policies';
+import { hasHttpField, type Identity, ruleMatches } from './authorization-rules';
+import { findPolicies, meshConfigIn, mtlsOf, type Workload } from './policies';
 
-/** A workload in the mesh that is called. */
+/** A workload in the mesh that receives a call. */
 export interface Target extends Workload {
-  /** ztunnel enforces its policies, and not a sidecar. */
+  /** The workload's policies are enforced by ztunnel, and not by a sidecar. */
   isAmbient: boolean;
 }
 
 interface Policy {
+  /** `NAMESPACE/NAME`. */
   name: string;
   namespace: string;
   action: string;
@@ -19,15 +20,18 @@ interface Policy {
 }
 
 interface Denial {
+  /** The policies that stop the call, as a phrase for a message. */
   policies: string;
+  /** A DENY policy matches the call. Otherwise there are ALLOW policies, and none of them matches. */
   isExplicit: boolean;
-  /** One of them has an HTTP field, which ztunnel cannot enforce. */
+  /** The target is ambient, and one of the policies has an HTTP field, which ztunnel cannot enforce. */
   losesHttp: boolean;
 }
 
 /**
- * The AuthorizationPolicies that surely stop a call: those that deny it, or else all that could have
- * allowed it. No caller stands for plain text.
+ * Finds the AuthorizationPolicies that are certain to stop a call. Istio refuses a call that a DENY
+ * policy matches. If the target has ALLOW policies, it also refuses a call that none of them matches.
+ * An undefined `caller` means a call in plain text.
  */
 export function denialOf(
   inventory: Inventory,
@@ -36,21 +40,22 @@ export function denialOf(
 ): Denial | undefined {
   const { port, isAmbient } = target;
   const call = { caller, port, isAmbient, mesh: meshConfigIn(inventory) };
-  const applies = (policy: Policy) => policy.rules.some((rule) => ruleMatches(rule, policy, call));
-  const policies = policiesOn(inventory, target);
-  const denying = policies.filter((policy) => policy.action === 'DENY' && applies(policy));
-  const allowing = policies.filter(({ action }) => action === 'ALLOW');
+  const matches = (policy: Policy) => policy.rules.some((rule) => ruleMatches(rule, policy, call));
+  const policies = findEnforcedPolicies(inventory, target);
+  const denying = policies.filter((policy) => policy.action === 'DENY' && matches(policy));
+  const allowPolicies = policies.filter(({ action }) => action === 'ALLOW');
   const isExplicit = denying.length > 0;
-  if (!isExplicit && (allowing.length === 0 || allowing.some(applies))) return undefined;
-  const causes = isExplicit ? denying : allowing;
+  const isAllowed = !isExplicit && (allowPolicies.length === 0 || allowPolicies.some(matches));
+  if (isAllowed) return undefined;
+  const causes = isExplicit ? denying : allowPolicies;
   return {
     policies: `AuthorizationPolicy ${causes.map(({ name }) => name).join(' and ')}`,
     isExplicit,
-    losesHttp: isAmbient && causes.some(({ rules }) => rules.some(needsHttp)),
+    losesHttp: isAmbient && causes.some(({ rules }) => rules.some(hasHttpField)),
   };
 }
 
-/** What keeps plain text from a workload in the mesh, as a clause. */
+/** Why a workload in the mesh refuses calls in plain text, as a clause for a message. Undefined if the input shows no reason. */
 export function whyNoPlainText(inventory: Inventory, target: Target): string | undefined {
   const mtls = mtlsOf(inventory, target);
   if (mtls?.mode === 'STRICT') return `${showObject(mtls.policy)} is STRICT`;
@@ -58,11 +63,11 @@ export function whyNoPlainText(inventory: Inventory, target: Target): string | u
   return denial && `no plain text passes ${denial.policies}`;
 }
 
-function policiesOn(inventory: Inventory, target: Workload): Policy[] {
+function findEnforcedPolicies(inventory: Inventory, target: Workload): Policy[] {
   const { namespace = '' } = target;
-  const written = policiesFor(inventory, 'AuthorizationPolicy', target)
+  const inInput = findPolicies(inventory, 'AuthorizationPolicy', target)
     .filter((policy) => policy.annotation('istio.io/dry-run') !== 'true')
-    // These belong to a gateway or a waypoint.
+    // A policy with a target reference applies to a gateway or a waypoint, and not to pods.
     .filter(({ source }) => !at(source, 'spec', 'targetRef') && !at(source, 'spec', 'targetRefs'))
     .map((policy) => ({
       name: `${policy.namespace ?? ''}/${policy.name}`,
@@ -70,12 +75,16 @@ function policiesOn(inventory: Inventory, target: Workload): Policy[] {
       action: stringAt(policy.source, 'spec', 'action') ?? 'ALLOW',
       rules: listAt(policy.source, 'spec', 'rules'),
     }));
-  // Kubeflow's Profile controller makes this one. Its other rules are for Kubeflow's own callers.
-  const ofProfile = inventory.named('kubeflow.org', 'Profile', namespace).map(() => ({
+  // Kubeflow's Profile controller creates this policy in each Profile's namespace. The real one has
+  // more rules, which are only for Kubeflow's own components.
+  const fromProfile = inventory.named('kubeflow.org', 'Profile', namespace).map(() => ({
     name: `${namespace}/ns-owner-access-istio`,
     namespace,
     action: 'ALLOW',
     rules: [{ from: [{ source: { namespaces: [namespace] } }] }],
   }));
-  return [...new Map([...ofProfile, ...written].map((policy) => [policy.name, policy])).values()];
+  // Each name counts once, and a policy in the input replaces the Profile's.
+  const byName = new Map<string, Policy>();
+  for (const policy of [...fromProfile, ...inInput]) byName.set(policy.name, policy);
+  return [...byName.values()];
 }

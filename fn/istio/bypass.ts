@@ -1,4 +1,4 @@
-/** Traffic that goes past a pod's proxy. */
+/** The annotations that let some of a pod's traffic bypass its sidecar proxy. */
 import type { Inventory } from '../inventory/inventory';
 import { commaList, type JsonMap } from '../text/json';
 import { exclusionsOf } from './injector';
@@ -10,40 +10,46 @@ import {
   ISTIO_INCLUDED_RANGES,
 } from './keys';
 
-/** Absent or `*`, such an annotation captures everything. */
-function isNarrowed(annotations: JsonMap, key: string): boolean {
+/** Whether an `include...` annotation limits what the proxy captures. If it is absent or `*`, the proxy captures everything. */
+function limitsCapture(annotations: JsonMap, key: string): boolean {
   return key in annotations && !commaList(annotations[key]).includes('*');
 }
 
-/** The annotations to set, so that nothing unlisted comes in through the proxy and nothing goes to those ranges through it. */
+/**
+ * The annotations to set, so that outbound traffic to the IP ranges bypasses the proxy. All inbound
+ * traffic bypasses it too, except on any ports that the pod already lists for capture.
+ */
 export function bypassAnnotations(
   annotations: JsonMap,
   ranges: readonly string[],
   inventory: Inventory,
 ): JsonMap {
-  const own = commaList(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
-  const missing = [...new Set(ranges)].filter((range) => !own.includes(range));
-  return {
-    ...(!isNarrowed(annotations, ISTIO_INBOUND_PORTS) && { [ISTIO_INBOUND_PORTS]: '' }),
-    ...(missing.length > 0 && { [ISTIO_EXCLUDED_RANGES]: [...own, ...missing].join(',') }),
-  };
+  const toSet: JsonMap = {};
+  if (!limitsCapture(annotations, ISTIO_INBOUND_PORTS)) toSet[ISTIO_INBOUND_PORTS] = '';
+  const excluded = commaList(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
+  const missing = [...new Set(ranges)].filter((range) => !excluded.includes(range));
+  if (missing.length > 0) toSet[ISTIO_EXCLUDED_RANGES] = [...excluded, ...missing].join(',');
+  return toSet;
 }
 
-/** How much of its traffic with other pods goes past the proxy: that on all ports, on some, or none. */
+/** On which ports a pod's traffic with other pods bypasses its proxy, in each direction. */
 export interface Bypass {
   inbound: 'all' | 'some' | 'none';
   outbound: 'all' | 'some' | 'none';
 }
 
 export function bypassOf(annotations: JsonMap): Bypass {
-  const has = (key: string) => commaList(annotations[key]).length > 0;
-  const extent = (isWhole: boolean, ports: string) =>
-    isWhole ? 'all' : has(ports) ? 'some' : 'none';
-  return {
-    inbound: extent(isNarrowed(annotations, ISTIO_INBOUND_PORTS), ISTIO_EXCLUDED_INBOUND_PORTS),
-    outbound: extent(
-      has(ISTIO_EXCLUDED_RANGES) || isNarrowed(annotations, ISTIO_INCLUDED_RANGES),
-      ISTIO_EXCLUDED_PORTS,
-    ),
-  };
+  const hasItems = (key: string) => commaList(annotations[key]).length > 0;
+  const bypass: Bypass = { inbound: 'none', outbound: 'none' };
+
+  if (limitsCapture(annotations, ISTIO_INBOUND_PORTS)) bypass.inbound = 'all';
+  else if (hasItems(ISTIO_EXCLUDED_INBOUND_PORTS)) bypass.inbound = 'some';
+
+  // The ranges that bypass the proxy are assumed to hold the other pods' addresses.
+  const bypassesRanges =
+    hasItems(ISTIO_EXCLUDED_RANGES) || limitsCapture(annotations, ISTIO_INCLUDED_RANGES);
+  if (bypassesRanges) bypass.outbound = 'all';
+  else if (hasItems(ISTIO_EXCLUDED_PORTS)) bypass.outbound = 'some';
+
+  return bypass;
 }

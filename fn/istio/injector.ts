@@ -4,36 +4,44 @@ import { embeddedMap } from '../text/embedded';
 import { asText, at, type JsonMap, stringAt } from '../text/json';
 import { ISTIO_EXCLUDED_PORTS, ISTIO_EXCLUDED_RANGES } from './keys';
 
-const DEFAULTS = {
+/** For each annotation, the injector's setting under `global.proxy` that holds its mesh-wide default. */
+const MESH_SETTINGS = {
   [ISTIO_EXCLUDED_PORTS]: 'excludeOutboundPorts',
   [ISTIO_EXCLUDED_RANGES]: 'excludeIPRanges',
 };
 
-/** What passes a pod's proxy by. Its annotation replaces the mesh's list, so one that we add has to repeat that. */
+/**
+ * The outbound ports or IP ranges that bypass a pod's proxy, with commas between. The pod's annotation
+ * replaces the mesh-wide list, so an annotation that hydration adds has to repeat that list.
+ */
 export function exclusionsOf(
   annotations: JsonMap,
-  key: keyof typeof DEFAULTS,
+  key: keyof typeof MESH_SETTINGS,
   inventory: Inventory,
 ): string {
   if (key in annotations) return asText(annotations[key]);
-  const lists = injectorValues(inventory).map((values) =>
-    asText(at(values, 'global', 'proxy', DEFAULTS[key])),
+  const lists = readInjectorValues(inventory).map((values) =>
+    asText(at(values, 'global', 'proxy', MESH_SETTINGS[key])),
   );
-  // Where revisions differ we cannot tell which applies, and exclude nothing that one of them meshes.
+  // If Istio's revisions have different lists, the input does not show which one applies. None is
+  // used then, so that no traffic bypasses the proxy that one of the revisions would capture.
   return new Set(lists).size === 1 ? (lists[0] ?? '') : '';
 }
 
-/** Undefined if the input shows neither the plugin nor the injector. */
+/** Whether Istio uses its CNI plugin. Undefined if the input shows neither the plugin nor the injector. */
 export function usesCni(inventory: Inventory): boolean | undefined {
   if (inventory.named('apps', 'DaemonSet', 'istio-cni-node').length > 0) return true;
-  const revisions = injectorValues(inventory).map((values) =>
-    [at(values, 'pilot', 'cni', 'enabled'), at(values, 'istio_cni', 'enabled')].includes(true),
+  const revisions = readInjectorValues(inventory);
+  if (revisions.length === 0) return undefined;
+  return revisions.some(
+    (values) =>
+      at(values, 'pilot', 'cni', 'enabled') === true || at(values, 'istio_cni', 'enabled') === true,
   );
-  return revisions.length > 0 ? revisions.includes(true) : undefined;
 }
 
-function injectorValues(inventory: Inventory): JsonMap[] {
-  return inventory.once(injectorValues, () =>
+/** The Helm values in the injector's ConfigMap, for each revision of Istio in the input. */
+function readInjectorValues(inventory: Inventory): JsonMap[] {
+  return inventory.once(readInjectorValues, () =>
     inventory
       .ofKind('', 'ConfigMap')
       .filter(({ name }) => name.startsWith('istio-sidecar-injector'))

@@ -1,4 +1,4 @@
-/** What Istio makes of a namespace's labels. */
+/** How Istio reads a namespace's labels, and which labels the config asks a namespace to have. */
 import picomatch from 'picomatch/posix';
 import type { Config, NamespaceRule } from '../config/config';
 import { isAbsent, type JsonMap } from '../text/json';
@@ -6,61 +6,67 @@ import { memoize } from '../text/memoize';
 import { ISTIO_DATAPLANE, ISTIO_INJECTION, ISTIO_REVISION } from './keys';
 import { asksForSidecar, type PodMetadata, refusesSidecar } from './pods';
 
-/** The labels to set, and with null those to remove. */
+/** Changes to labels: a string sets a label, and null removes it. */
 export type Labels = Record<string, string | null>;
 
 export const ISTIO_LABELS = [ISTIO_INJECTION, ISTIO_REVISION, ISTIO_DATAPLANE];
 
-/** Whether a namespace with these labels has sidecars injected into pods that do not ask. */
+/** Whether Istio gives a sidecar by default to the pods in a namespace with these labels. */
 export function injectsSidecars(labels: JsonMap): boolean {
   const injection = labels[ISTIO_INJECTION];
   return isAbsent(injection) ? !isAbsent(labels[ISTIO_REVISION]) : injection === 'enabled';
 }
 
-/** Whether a pod without a sidecar joins the ambient mesh. Its own label beats its namespace's. */
-export function isAmbient(ofNamespace: JsonMap, ofPod: JsonMap): boolean {
-  return (ofPod[ISTIO_DATAPLANE] ?? ofNamespace[ISTIO_DATAPLANE]) === 'ambient';
+/** Whether a pod without a sidecar joins the ambient mesh. The pod's label overrides the namespace's. */
+export function isAmbient(namespaceLabels: JsonMap, podLabels: JsonMap): boolean {
+  return (podLabels[ISTIO_DATAPLANE] ?? namespaceLabels[ISTIO_DATAPLANE]) === 'ambient';
 }
 
-/** Any other value than `enabled` beats a pod's opt-in. */
+/** If a namespace sets `istio-injection` to anything but `enabled`, even a pod that asks for a sidecar gets none. */
 export function forbidsSidecars(labels: JsonMap): boolean {
   return (labels[ISTIO_INJECTION] ?? 'enabled') !== 'enabled';
 }
 
 export type Dataplane = 'sidecar' | 'ambient' | 'none';
 
-/** How a pod in a namespace with these labels joins the mesh. A sidecar beats ambient. */
-export function dataplaneOf(pod: PodMetadata, labels: JsonMap): Dataplane {
-  const isAsked = asksForSidecar(pod) || injectsSidecars(labels);
-  if (isAsked && !refusesSidecar(pod) && !forbidsSidecars(labels)) return 'sidecar';
-  return isAmbient(labels, pod.labels) ? 'ambient' : 'none';
+/** How a pod joins the mesh. A pod that gets a sidecar does not also join the ambient mesh. */
+export function dataplaneOf(pod: PodMetadata, namespaceLabels: JsonMap): Dataplane {
+  const isRequested = asksForSidecar(pod) || injectsSidecars(namespaceLabels);
+  if (isRequested && !refusesSidecar(pod) && !forbidsSidecars(namespaceLabels)) return 'sidecar';
+  return isAmbient(namespaceLabels, pod.labels) ? 'ambient' : 'none';
 }
 
-const matcherOf = memoize((glob) => picomatch(glob));
+const compileGlob = memoize((glob) => picomatch(glob));
 
+/** The entries of the config's `namespaces` whose glob matches a namespace. */
 export function rulesFor(namespace: string, { namespaces }: Config): NamespaceRule[] {
-  return namespaces.filter(({ name }) => matcherOf(name)(namespace));
+  return namespaces.filter(({ name }) => compileGlob(name)(namespace));
 }
 
-/** `istio-injection` beats `istio.io/rev` whatever its value, and a sidecar beats ambient. */
-export function istioLabels(rules: readonly NamespaceRule[], present: JsonMap): Labels {
-  const last = rules.findLast((rule) => rule.istio ?? rule.revision);
+/**
+ * The changes to a namespace's labels that make it follow the config's rules. Later rules win.
+ *
+ * Labels that would override the wanted ones are removed. In Istio, `istio-injection` overrides
+ * `istio.io/rev` whatever its value, and a sidecar overrides ambient.
+ */
+export function istioLabels(rules: readonly NamespaceRule[], current: JsonMap): Labels {
+  const lastRule = rules.findLast((rule) => rule.istio ?? rule.revision);
+  if (!lastRule) return {};
+  const { revision } = lastRule;
   const mode = rules.findLast((rule) => rule.istio)?.istio ?? 'enabled';
-  const revision = last?.revision;
-  if (!last) return {};
   if (mode === 'ambient') {
-    // Ambient takes its revision from the same label that asks for sidecars.
-    const injection =
-      revision !== undefined || present[ISTIO_INJECTION] === 'disabled' ? 'disabled' : null;
+    // Ambient takes its revision from `istio.io/rev`. That label also asks for sidecars, so they
+    // have to be turned off beside it.
+    const disablesSidecars = revision !== undefined || current[ISTIO_INJECTION] === 'disabled';
     return {
       [ISTIO_DATAPLANE]: 'ambient',
-      [ISTIO_INJECTION]: injection,
+      [ISTIO_INJECTION]: disablesSidecars ? 'disabled' : null,
       [ISTIO_REVISION]: revision ?? null,
     };
   }
-  const leaveAmbient: Labels =
-    present[ISTIO_DATAPLANE] === 'ambient' ? { [ISTIO_DATAPLANE]: null } : {};
-  if (revision !== undefined)
-    return { ...leaveAmbient, [ISTIO_INJECTION]: null, [ISTIO_REVISION]: revision };
-  return { ...leaveAmbient, [ISTIO_INJECTION]: mode, [ISTIO_REVISION]: null };
+  const changes: Labels = {};
+  if (current[ISTIO_DATAPLANE] === 'ambient') changes[ISTIO_DATAPLANE] = null;
+  changes[ISTIO_INJECTION] = revision === undefined ? mode : null;
+  changes[ISTIO_REVISION] = revision ?? null;
+  return changes;
 }

@@ -1,25 +1,29 @@
-/** Containers that a pod lists only to tune those that Istio's injector adds under the same names. */
+/**
+ * A pod may list a container named `istio-proxy`, `istio-init` or `istio-validation` only to change
+ * the settings of the one that Istio's injector adds. Such an override is not a container of its own.
+ */
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
+import { ISTIO_STATUS, PROXY_CONTAINER } from './keys';
 
-const INJECTED = ['istio-proxy', 'istio-init', 'istio-validation'];
-/** A pod that has it was injected beforehand, so such containers are whole. */
-const INJECTION_STATUS = 'sidecar.istio.io/status';
+const INJECTED_CONTAINERS = [PROXY_CONTAINER, 'istio-init', 'istio-validation'];
 
-/** The image that stands for whichever the injector has. No node can pull it. */
+/** In an override, this image means the injector's own image. No node can pull it. */
 export const AUTO_IMAGE = 'auto';
 
-/** `pod` has a `metadata` and a `spec`. */
+/** Whether a container is an override. `pod` is the pod or pod template that lists it. */
 export function isOverride(container: Json, pod: JsonMap): boolean {
-  const hasName = INJECTED.includes(asText(at(container, 'name')));
-  return hasName && at(pod, 'metadata', 'annotations', INJECTION_STATUS) === undefined;
+  if (!INJECTED_CONTAINERS.includes(asText(at(container, 'name')))) return false;
+  // In a pod that was injected beforehand, a container with such a name is the real one.
+  const isAlreadyInjected = at(pod, 'metadata', 'annotations', ISTIO_STATUS) !== undefined;
+  return !isAlreadyInjected;
 }
 
 export function specWithoutOverrides(pod: JsonMap): JsonMap {
   const spec = { ...mapAt(pod, 'spec') };
   for (const field of ['initContainers', 'containers']) {
     const containers = listAt(spec, field);
-    const own = containers.filter((container) => !isOverride(container, pod));
-    if (own.length < containers.length) spec[field] = own;
+    const remaining = containers.filter((container) => !isOverride(container, pod));
+    if (remaining.length < containers.length) spec[field] = remaining;
   }
   return spec;
 }

@@ -1,4 +1,4 @@
-/** What Istio makes of a pod's labels and annotations. */
+/** How Istio reads a pod's labels and annotations. */
 import { embeddedMap } from '../text/embedded';
 import { asText, at, commaList, type JsonMap } from '../text/json';
 import {
@@ -21,52 +21,54 @@ export const NO_SIDECAR_LABELS = { [ISTIO_INJECT]: 'false' };
 export const AMBIENT_LABELS = { ...NO_SIDECAR_LABELS, [ISTIO_DATAPLANE]: 'ambient' };
 export const OPT_OUT_LABELS = { ...NO_SIDECAR_LABELS, [ISTIO_DATAPLANE]: 'none' };
 
-/** Istio's label beats its annotation. */
+/** The value of `sidecar.istio.io/inject`. If a pod has both the label and the annotation, Istio reads the label. */
 const injectValue = ({ labels, annotations }: PodMetadata) =>
   asText(labels[ISTIO_INJECT] ?? annotations[ISTIO_INJECT]);
 
-/** Before 1.27, Istio takes any other value than these for a no. */
+/** Whether a pod opts out of a sidecar. Before 1.27, Istio reads any value but an empty one or a form of "yes" as an opt-out. */
 export function refusesSidecar(pod: PodMetadata): boolean {
   return !/^(?:|y|yes|true|on)$/i.test(injectValue(pod));
 }
 
-/** From 1.27 it ignores any other no than `false`. */
+/** Whether a pod opts out with another value than `false`, such as `no`. From 1.27, Istio ignores such a value. */
 export function hasMisspeltOptOut(pod: PodMetadata): boolean {
   return refusesSidecar(pod) && injectValue(pod) !== 'false';
 }
 
-/** Only a label opts in. One that names a revision does too. */
+/** Whether a pod opts in to a sidecar, by the inject label or a revision label. An annotation cannot opt in. */
 export function asksForSidecar({ labels }: PodMetadata): boolean {
   return asText(labels[ISTIO_INJECT]) === 'true' || asText(labels[ISTIO_REVISION]) !== '';
 }
 
-/** A template of the user's may name the proxy among the containers, and a native one would then be there twice. */
+/**
+ * Whether a pod asks for another injection template than Istio's `sidecar`. Such a template may list
+ * the proxy under `containers`. A native proxy is an init container, so the pod would then have two.
+ */
 export function hasCustomTemplate({ annotations }: PodMetadata): boolean {
   return commaList(asText(annotations[ISTIO_TEMPLATES])).some((name) => name !== 'sidecar');
 }
 
+/** Whether a pod opts out of the ambient mesh. An opt-out of sidecars is taken for one, unless the pod asks for ambient. */
 export function refusesAmbient(pod: PodMetadata): boolean {
   const dataplane = pod.labels[ISTIO_DATAPLANE];
   return dataplane === 'none' || (dataplane !== 'ambient' && refusesSidecar(pod));
 }
 
-/** A field of the proxy's config: the pod's annotation beats the mesh's default. */
+/** A field of the proxy's config, from the pod's annotation or else from the mesh's default. */
 function proxySetting(
   { annotations }: PodMetadata,
   mesh: JsonMap | undefined,
   ...path: string[]
 ): string {
-  const own = embeddedMap(asText(annotations[ISTIO_PROXY_CONFIG]));
-  return asText(at(own, ...path) ?? at(mesh, 'defaultConfig', ...path));
+  const podConfig = embeddedMap(asText(annotations[ISTIO_PROXY_CONFIG]));
+  return asText(at(podConfig, ...path) ?? at(mesh, 'defaultConfig', ...path));
 }
 
 /** The port on which the proxy takes the request to quit. */
 export function statusPortOf(pod: PodMetadata, mesh: JsonMap | undefined): number {
   const given = [asText(pod.annotations[ISTIO_STATUS_PORT]), proxySetting(pod, mesh, 'statusPort')];
-  return (
-    given.map(Number).find((port) => Number.isInteger(port) && port > 0 && port < 65536) ??
-    STATUS_PORT
-  );
+  const isValidPort = (port: number) => Number.isInteger(port) && port > 0 && port < 65536;
+  return given.map(Number).find(isValidPort) ?? STATUS_PORT;
 }
 
 /** Whether the proxy answers the pod's DNS queries, which then fail once it has quit. */

@@ -19,7 +19,7 @@ test('an UNSET mTLS mode takes that of the next policy up', () => {
   assert.not.match(outlookUnder(peerAuthentication('UNSET')), 'is STRICT');
 });
 
-test('of the outbound modes only REGISTRY_ONLY, which is also the zero value, refuses a stranger', () => {
+test('of the outbound modes only REGISTRY_ONLY, which is also the zero value, blocks an unknown destination', () => {
   const refuses = (mode) => {
     const mesh = configMap('istio', { mesh: JSON.stringify({ outboundTrafficPolicy: { mode } }) });
     return outlookUnder(mesh).includes('will fail');

@@ -1,4 +1,4 @@
-/** What the input shows of the mesh's configuration. Undefined means that it shows nothing. */
+/** Finds the mesh's config and Istio's policies in the input, and reads what they mean for a workload. */
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { selects } from '../krm/selector';
@@ -23,44 +23,52 @@ const POLICY_GROUPS = {
 export interface Workload {
   namespace: string | undefined;
   labels: JsonMap;
-  /** The one that is called, if that is known. */
+  /** The port that receives the call, if that is known. */
   port?: number | undefined;
 }
 
-/** The content of istiod's ConfigMap. Of several revisions we cannot tell which applies. */
+/**
+ * The mesh's config, from istiod's ConfigMap. Undefined if the input has none. Also undefined if it
+ * has those of several revisions, because the input does not show which revision applies.
+ */
 export function meshConfigIn(inventory: Inventory): JsonMap | undefined {
   return inventory.once(meshConfigIn, () => {
-    const [text, other] = inventory
+    const texts = inventory
       .ofKind('', 'ConfigMap')
       .filter(({ name }) => /^istio(?:-|$)/.test(name))
       .filter((configMap) => configMap.mentions('mesh:') || configMap.mentions('"mesh"'))
       .flatMap(({ source }) => stringAt(source, 'data', 'mesh') ?? []);
-    return text === undefined || other !== undefined ? undefined : embeddedMap(text);
+    const [text] = texts;
+    return text !== undefined && texts.length === 1 ? embeddedMap(text) : undefined;
   });
 }
 
-/** The policies that apply, strongest first: the workload's own, its namespace's, the mesh's. */
-export function policiesFor(
+/**
+ * The policies of one kind that apply to a workload, in Istio's order of precedence: those that select
+ * the workload, those of its whole namespace, and the mesh-wide ones in Istio's root namespace.
+ */
+export function findPolicies(
   inventory: Inventory,
   kind: keyof typeof POLICY_GROUPS,
   workload: Workload,
 ): Resource[] {
   const group = POLICY_GROUPS[kind];
   if (inventory.ofKind(group, kind).length === 0) return [];
-  const root = stringAt(meshConfigIn(inventory), 'rootNamespace') ?? 'istio-system';
-  const local = inventory.inNamespace(group, kind, workload.namespace);
-  const isGeneral = (policy: Resource) => selectorOf(policy) === undefined;
-  const picks = (policy: Resource) => selects(selectorOf(policy), workload.labels);
+  const rootNamespace = stringAt(meshConfigIn(inventory), 'rootNamespace') ?? 'istio-system';
+  const inOwnNamespace = inventory.inNamespace(group, kind, workload.namespace);
+  const inRootNamespace = inventory.inNamespace(group, kind, rootNamespace);
+  const hasNoSelector = (policy: Resource) => selectorOf(policy) === undefined;
+  const matchesWorkload = (policy: Resource) => selects(selectorOf(policy), workload.labels);
+  // In the root namespace, only an AuthorizationPolicy can select workloads of other namespaces.
+  const appliesFromRoot = kind === 'AuthorizationPolicy' ? matchesWorkload : hasNoSelector;
   return [
-    ...local.filter((policy) => !isGeneral(policy) && picks(policy)),
-    ...local.filter(isGeneral),
-    // Only this kind's selectors reach from the root namespace into others.
-    ...inventory
-      .inNamespace(group, kind, root)
-      .filter(kind === 'AuthorizationPolicy' ? picks : isGeneral),
+    ...inOwnNamespace.filter((policy) => !hasNoSelector(policy) && matchesWorkload(policy)),
+    ...inOwnNamespace.filter(hasNoSelector),
+    ...inRootNamespace.filter(appliesFromRoot),
   ];
 }
 
+/** A Sidecar has its selector in `workloadSelector`, and the other kinds have theirs in `selector`. */
 function selectorOf({ source }: Resource): JsonMap | undefined {
   const matchLabels = {
     ...mapAt(source, 'spec', 'selector', 'matchLabels'),
@@ -73,13 +81,16 @@ export interface Mtls {
   /** `STRICT`, `PERMISSIVE` or `DISABLE`. */
   mode: string;
   policy: Resource;
-  /** The policy picks this workload by its labels, so someone expects it to be in the mesh. */
+  /** The policy selects this workload by its labels, so its author expects the workload to be in the mesh. */
   isTargeted: boolean;
 }
 
-/** What a workload in the mesh asks of those who call it. */
+/**
+ * The mutual TLS mode in which a workload accepts calls. Undefined if no PeerAuthentication in the
+ * input sets it. As in Istio, a port's mode overrides its policy's, and `UNSET` defers to the next.
+ */
 export function mtlsOf(inventory: Inventory, workload: Workload): Mtls | undefined {
-  for (const policy of policiesFor(inventory, 'PeerAuthentication', workload)) {
+  for (const policy of findPolicies(inventory, 'PeerAuthentication', workload)) {
     const mode = [
       stringAt(policy.source, 'spec', 'portLevelMtls', String(workload.port), 'mode'),
       stringAt(policy.source, 'spec', 'mtls', 'mode'),
@@ -90,26 +101,30 @@ export function mtlsOf(inventory: Inventory, workload: Workload): Mtls | undefin
 }
 
 export interface Egress {
-  /** The proxy refuses to reach what it does not know. */
+  /** The proxy blocks traffic to any destination that it does not know. */
   isRegistryOnly: boolean;
-  /** Whether the proxy knows the service of that name. */
+  /** Whether the proxy knows a Service. A Sidecar resource can limit which ones it knows. */
   sees: (service: string, namespace: string) => boolean;
 }
 
-/** Where a workload's proxy lets it go. */
+/** Which outbound traffic a workload's proxy allows, by its Sidecar resource or else the mesh's config. */
 export function egressOf(inventory: Inventory, workload: Workload): Egress {
-  const spec = at(policiesFor(inventory, 'Sidecar', workload)[0]?.source, 'spec');
+  const [sidecar] = findPolicies(inventory, 'Sidecar', workload);
+  const spec = at(sidecar?.source, 'spec');
   const policy =
     at(spec, 'outboundTrafficPolicy') ?? at(meshConfigIn(inventory), 'outboundTrafficPolicy');
+  // If the policy names no mode, Istio takes the enum's zero value, which is the stricter mode.
+  const mode = stringAt(policy, 'mode') ?? 'REGISTRY_ONLY';
   const hosts = listAt(spec, 'egress').flatMap((listener) => listAt(listener, 'hosts').map(asText));
   const sees = (service: string, namespace: string) =>
     hosts.length === 0 ||
     hosts.some((entry) => {
+      // An entry is `NAMESPACE/HOST`. `*` means every namespace, and `.` means the workload's own.
       const [scope, host = ''] = entry.split('/');
-      const isInScope = scope === '*' || (scope === '.' ? workload.namespace : scope) === namespace;
-      return isInScope && (host.startsWith('*') || host.startsWith(`${service}.${namespace}.`));
+      const listedNamespace = scope === '.' ? workload.namespace : scope;
+      const matchesNamespace = scope === '*' || listedNamespace === namespace;
+      const matchesHost = host.startsWith('*') || host.startsWith(`${service}.${namespace}.`);
+      return matchesNamespace && matchesHost;
     });
-  // Istio's default for a policy that names no mode is its zero value, the stricter one.
-  const mode = stringAt(policy, 'mode') ?? 'REGISTRY_ONLY';
   return { isRegistryOnly: !isAbsent(policy) && mode === 'REGISTRY_ONLY', sees };
 }
