@@ -3,7 +3,7 @@ import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { KATIB_WEBHOOKS } from './labels';
 
-/** Whether an Experiment will pass by Katib's defaulting and validating webhooks. */
+/** Whether an Experiment will skip Katib's defaulting and validating webhooks. */
 export function bypassesAdmission(
   experiment: Resource,
   inventory: Inventory,

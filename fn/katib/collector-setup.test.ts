@@ -4,7 +4,7 @@ import { suite } from '../testing/suite';
 
 const test = suite("a collector's image and resources");
 
-test('of two entries of katib-config for one collector the last counts, and alone', () => {
+test('of two entries of katib-config for one collector only the last counts', () => {
   const metricsCollectors = [
     { kind: 'StdOut', image: 'first:1', resources: { limits: { memory: '7Gi' } } },
     { kind: 'StdOut', image: 'last:1' },

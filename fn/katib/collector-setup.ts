@@ -1,16 +1,20 @@
-/** A collector's image and resources: from our config, else katib-config, else what Katib ships. */
+/**
+ * Chooses a collector's image and resources. This tool's config comes first, then Katib's own
+ * ConfigMap, katib-config, and last the values that Katib ships with.
+ */
 import type { Config } from '../config/config';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { embeddedMap } from '../text/embedded';
 import { asText, at, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
 
-const SHIPPED_FILE = { image: 'ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0' };
-const SHIPPED_TENSORFLOW = {
+const SHIPPED_FILE_COLLECTOR = { image: 'ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0' };
+const SHIPPED_TENSORFLOW_COLLECTOR = {
   image: 'ghcr.io/kubeflow/katib/tfevent-metrics-collector:v0.19.0',
   resources: { limits: { memory: '1Gi' } },
 };
 
+/** What Katib gives a collector for each quantity that katib-config leaves out. */
 const DEFAULT_RESOURCES = {
   requests: { cpu: '50m', memory: '10Mi', 'ephemeral-storage': '500Mi' },
   limits: { cpu: '500m', memory: '100Mi', 'ephemeral-storage': '5Gi' },
@@ -22,70 +26,90 @@ export interface CollectorSetup {
   isImageAssumed: boolean;
   imagePullPolicy: string;
   resources: JsonMap;
-  /** Undefined leaves the collector's own default, which is to wait. */
+  /**
+   * katib-config's `waitAllProcesses`: whether the collector waits for every process in the pod to
+   * exit. Undefined leaves the collector's own default, which is to wait.
+   */
   waitAll: boolean | undefined;
-  /** The input shows that, which is otherwise only assumed. */
+  /** The input shows whether the collector waits. If this is false, its waiting is only assumed. */
   isWaitShown: boolean;
 }
 
+/** The setup of a collector that hydration adds. */
 export function collectorSetup(kind: string, inventory: Inventory, config: Config): CollectorSetup {
-  return lookUp(kind, inventory, ({ source }) => source, config.collector);
+  return buildSetup(kind, inventory, ({ source }) => source, config.collector);
 }
 
-type Wanted = Pick<Config['collector'], 'images' | 'resources' | 'registry'>;
+type Overrides = Pick<Config['collector'], 'images' | 'resources' | 'registry'>;
 
-/** A collector that Katib's webhook adds knows only katib-config, as hydration leaves it. */
+/**
+ * The setup of a collector that Katib's pod webhook adds. The webhook knows nothing of this tool's
+ * config. It reads only katib-config, as hydration leaves it.
+ */
 export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
-  const nothing = { images: {}, resources: {}, registry: null };
-  return lookUp(kind, inventory, inventory.current, nothing);
+  const noOverrides = { images: {}, resources: {}, registry: null };
+  return buildSetup(kind, inventory, inventory.current, noOverrides);
 }
 
-function lookUp(
+/** `readValue` decides whether katib-config is read before or after this run's edits. */
+function buildSetup(
   kind: string,
   inventory: Inventory,
-  valueOf: Inventory['current'],
-  wanted: Wanted,
+  readValue: Inventory['current'],
+  overrides: Overrides,
 ): CollectorSetup {
-  const shipped = kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW : SHIPPED_FILE;
-  const resource = katibConfigIn(inventory)?.resource;
-  const text = stringAt(resource && valueOf(resource), 'data', KATIB_CONFIG_KEY);
+  const shipped =
+    kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW_COLLECTOR : SHIPPED_FILE_COLLECTOR;
+  const configMap = katibConfigIn(inventory)?.resource;
+  const text = stringAt(configMap && readValue(configMap), 'data', KATIB_CONFIG_KEY);
   const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
+  // If katib-config lists a kind twice, Katib uses the last entry.
   const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
-  const own = stringAt(wanted.images as JsonMap, kind);
-  const listed = stringAt(entry, 'image');
-  const policy = stringAt(entry, 'imagePullPolicy');
+  const overrideImage = stringAt(overrides.images as JsonMap, kind);
+  const listedImage = stringAt(entry, 'image');
+  const pullPolicy = stringAt(entry, 'imagePullPolicy');
   const waitAll = at(entry, 'waitAllProcesses');
-  // Context may say only how the cluster differs from what Katib ships.
-  const isPartial = resource && inventory.isContext(resource) && !listed;
-  const layers = [entry && !isPartial ? {} : shipped, entry].map((of) => mapAt(of, 'resources'));
+  // An entry normally replaces the shipped one. But a katib-config that is given as context may
+  // hold only what differs from the shipped one, and then its entry has no image.
+  const isPartialEntry = configMap && inventory.isContext(configMap) && !listedImage;
+  const replacesShipped = entry && !isPartialEntry;
   return {
-    image: own ?? onRegistry(listed ?? shipped.image, wanted.registry),
-    isImageAssumed: (own ?? listed) === undefined,
-    imagePullPolicy: policy === 'Always' || policy === 'Never' ? policy : 'IfNotPresent',
-    resources: resourcesFrom([...layers, mapAt(wanted.resources as JsonMap, kind)]),
+    image: overrideImage ?? onRegistry(listedImage ?? shipped.image, overrides.registry),
+    isImageAssumed: (overrideImage ?? listedImage) === undefined,
+    imagePullPolicy:
+      pullPolicy === 'Always' || pullPolicy === 'Never' ? pullPolicy : 'IfNotPresent',
+    resources: resourcesFrom([
+      replacesShipped ? {} : mapAt(shipped, 'resources'),
+      mapAt(entry, 'resources'),
+      mapAt(overrides.resources as JsonMap, kind),
+    ]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
-    isWaitShown: (listed ?? waitAll) !== undefined,
+    isWaitShown: (listedImage ?? waitAll) !== undefined,
   };
 }
 
-/** An image's first part is a host only if it has a dot or a port, or is `localhost`. */
+/** The first part of an image's name is a host only if it has a dot or a port, or is `localhost`. */
+const REGISTRY_HOST = /^(?:[^/]*[.:][^/]*|localhost)\//;
+
+/** The name of the same image on another registry. A null registry leaves the name as it is. */
 export function onRegistry(image: string, registry: string | null): string {
   if (registry === null || image.startsWith(`${registry}/`)) return image;
-  return `${registry}/${image.replace(/^(?:[^/]*[.:][^/]*|localhost)\//, '')}`;
+  return `${registry}/${image.replace(REGISTRY_HOST, '')}`;
 }
 
-/** Later layers win. As in Katib, zero takes the default and a negative quantity removes one. */
+/**
+ * Merges `resources` maps over Katib's defaults, and later maps win. As in Katib, a quantity of
+ * zero counts as left out, and a negative quantity removes that request or limit.
+ */
 export function resourcesFrom(layers: readonly JsonMap[]): JsonMap {
-  const sides = Object.entries(DEFAULT_RESOURCES).map(([side, defaults]) => {
-    const given = layers.flatMap((layer) => Object.entries(mapAt(layer, side)));
-    const set = given.filter(
-      ([, quantity]) => quantity !== null && parseFloat(asText(quantity)) !== 0,
-    );
-    const merged = Object.entries({ ...defaults, ...Object.fromEntries(set) });
-    return [side, merged.filter(([, quantity]) => !asText(quantity).startsWith('-'))] as const;
-  });
-  const used = sides.filter(([, quantities]) => quantities.length > 0);
-  return Object.fromEntries(
-    used.map(([side, quantities]) => [side, Object.fromEntries(quantities)]),
-  );
+  const resources: JsonMap = {};
+  for (const [section, defaults] of Object.entries(DEFAULT_RESOURCES)) {
+    const given = layers
+      .flatMap((layer) => Object.entries(mapAt(layer, section)))
+      .filter(([, quantity]) => quantity !== null && parseFloat(asText(quantity)) !== 0);
+    const merged = Object.entries({ ...defaults, ...Object.fromEntries(given) });
+    const remaining = merged.filter(([, quantity]) => !asText(quantity).startsWith('-'));
+    if (remaining.length > 0) resources[section] = Object.fromEntries(remaining);
+  }
+  return resources;
 }

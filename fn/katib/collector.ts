@@ -7,18 +7,19 @@ import type { TrialOwner } from './trial-owner';
 export const EARLY_STOPPING_PORT = 6788;
 export const METRICS_VOLUME = 'metrics-volume';
 
-/** The kinds for which Katib ships a collector, and rewrites the command. */
+/** The collector kinds for which Katib ships an image, and rewrites the trainer's command. */
 export const STOCK_COLLECTORS = ['StdOut', 'File', 'TensorFlowEvent'];
 
 export function isStockCollector(kind: string): boolean {
   return STOCK_COLLECTORS.includes(kind);
 }
 
-/** These two kinds are one program, the only one that applies stop rules. */
+/** StdOut and File both run Katib's file collector, the only one that applies early stopping rules. */
 export function isFileCollector(kind: string): boolean {
   return kind === 'StdOut' || kind === 'File';
 }
 
+/** The name that Katib's webhook gives the collector's container. */
 export function collectorName(kind: string): string {
   return isFileCollector(kind) ? 'metrics-logger-and-collector' : 'metrics-collector';
 }
@@ -26,10 +27,11 @@ export function collectorName(kind: string): string {
 export interface MetricsLocation {
   /** The file or folder that the collector reads. */
   path: string;
-  /** The folder that it shares with the primary container. */
+  /** The folder that the collector shares with the primary container. */
   folder: string;
 }
 
+/** Where the trainer writes its metrics. Undefined if the collector has no path to read. */
 export function metricsLocation(owner: TrialOwner): MetricsLocation | undefined {
   const { collectorKind, collectorSpec } = owner;
   const path =
@@ -44,13 +46,14 @@ export function metricsLocation(owner: TrialOwner): MetricsLocation | undefined 
   return { path, folder: isFile ? posix.dirname(posix.normalize(path)) : path };
 }
 
+/** The user's regular expressions, by which the collector finds metrics in lines of text. */
 export function filtersOf(collectorSpec: Json | undefined): string[] {
   return listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
 }
 
 /**
- * Katib's default filter, but that a value needs a digit. Its own stores `loss=nan` as an empty value,
- * on which a search stalls.
+ * Katib's default filter, changed so that a value must have a digit. Katib's own filter stores
+ * `loss=nan` as an empty value, which stalls the search.
  */
 export const NUMBERS_ONLY = String.raw`([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)`;
 
@@ -61,7 +64,7 @@ interface FlagValues {
   waitAll?: boolean | undefined;
 }
 
-/** In the webhook's order. */
+/** The collector's flags, in the order in which Katib's webhook writes them. Empty ones are left out. */
 export function collectorFlags(
   owner: TrialOwner,
   { trialName, dbManager, path, waitAll }: FlagValues,

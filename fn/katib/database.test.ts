@@ -9,8 +9,8 @@ const test = suite('where Katib is');
 const labelsOf = (component) => ({ 'katib.kubeflow.org/component': component });
 const OWN_NAMESPACE = { valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } };
 
-function controller(home, variables = { KATIB_CORE_NAMESPACE: OWN_NAMESPACE }) {
-  const object = deployment('katib-controller', home, labelsOf('controller'));
+function controller(inNamespace, variables = { KATIB_CORE_NAMESPACE: OWN_NAMESPACE }) {
+  const object = deployment('katib-controller', inNamespace, labelsOf('controller'));
   object.spec.template.spec.containers[0].env = Object.entries(variables).map(([name, value]) => ({
     name,
     ...(typeof value === 'string' ? { value } : value),
@@ -18,16 +18,16 @@ function controller(home, variables = { KATIB_CORE_NAMESPACE: OWN_NAMESPACE }) {
   return object;
 }
 
-const service = (name, home, ...ports) => ({
+const service = (name, inNamespace, ...ports) => ({
   apiVersion: 'v1',
   kind: 'Service',
-  metadata: { name, namespace: home },
+  metadata: { name, namespace: inNamespace },
   spec: { selector: labelsOf('db-manager'), ports },
 });
 
-function settingsIn(home, annotations = undefined) {
+function settingsIn(inNamespace, annotations = undefined) {
   const object = katibConfig({ suggestions: [{ algorithmName: 'random', image: 'a' }] });
-  return { ...object, metadata: { ...object.metadata, namespace: home, annotations } };
+  return { ...object, metadata: { ...object.metadata, namespace: inNamespace, annotations } };
 }
 
 function reportOf(objects, options = {}) {
@@ -69,7 +69,7 @@ const SHOWN = {
     ],
     'scores.store:7001',
   ],
-  'a host that stands alone': [
+  'a host without a namespace': [
     [
       controller('lab', {
         KATIB_DB_MANAGER_SERVICE_NAMESPACE: '',
@@ -78,7 +78,7 @@ const SHOWN = {
     ],
     '10.0.0.7:6789',
   ],
-  'a variable that only the run expands': [
+  'a variable that is expanded at run time': [
     [controller('lab', { KATIB_DB_MANAGER_SERVICE_NAMESPACE: '$(POD_NAMESPACE)' })],
     'katib-db-manager.lab:6789',
   ],
@@ -115,8 +115,8 @@ test("the Experiments' namespace is not taken for Katib's", () => {
 
 test('context that kustomize moved is where it was, unless the Experiments were not moved there', () => {
   const movedFrom = (before) => ({ 'internal.config.kubernetes.io/previousNamespaces': before });
-  const addressOf = (home, before, annotations) => {
-    const part = controller(home);
+  const addressOf = (inNamespace, before, annotations) => {
+    const part = controller(inNamespace);
     part.metadata.annotations = {
       ...movedFrom(before),
       'config.kubernetes.io/local-config': 'true',

@@ -1,4 +1,7 @@
-/** Where Katib's database manager is: as the config says, else as the input shows, else as Katib ships. */
+/**
+ * Finds Katib's database manager, the service that collectors report to. The config's address comes
+ * first, then what the input shows of Katib's install, and last the address that Katib ships with.
+ */
 import type { Config } from '../config/config';
 import { katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
@@ -13,38 +16,41 @@ const SHIPPED = { service: 'katib-db-manager', namespace: 'kubeflow', port: 6789
 export interface Database {
   /** The `HOST:PORT` that reports go to. */
   address: string;
-  /** Neither the config nor the input shows it. */
+  /** Neither the config nor the input shows where the database manager is. */
   isAssumed: boolean;
   service: string;
   namespace: string;
   port: number;
-  /** The port of the pod behind the Service, which is the one that policies name. */
+  /** The Service's target port. Policies name this port, and not the Service's own. */
   podPort: number;
 }
 
+/** Matches `SERVICE.NAMESPACE:PORT`, with or without `.svc` and a domain, and captures the namespace. */
+const SERVICE_ADDRESS = /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/;
+
 export function databaseOf(inventory: Inventory, { collector }: Config): Database {
   return inventory.once(`database ${collector.dbManager ?? ''}`, () => {
-    const shown = shownAddress(inventory);
-    const address = collector.dbManager ?? shown.address;
+    const inInput = findAddressInInput(inventory);
+    const address = collector.dbManager ?? inInput.address;
     const [service = ''] = address.split(/[.:]/);
     const port = Number(address.split(':')[1]);
     // A short name, an IP address or a host outside the cluster says nothing of Katib's namespace.
-    const namespace =
-      /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/.exec(address)?.[1] ?? shown.home ?? SHIPPED.namespace;
-    const target = inventory
+    const namespace = SERVICE_ADDRESS.exec(address)?.[1] ?? inInput.namespace ?? SHIPPED.namespace;
+    const servicePort = inventory
       .named('', 'Service', service)
       .filter((resource) => (resource.namespace ?? namespace) === namespace)
       .flatMap(({ source }) => listAt(source, 'spec', 'ports'))
       .find((entry) => at(entry, 'port') === port);
-    const podPort = at(target, 'targetPort')
-      ? (numberAt(target, 'targetPort') ?? SHIPPED.port)
+    // A target port that is given by name is taken to be the one that Katib ships with.
+    const podPort = at(servicePort, 'targetPort')
+      ? (numberAt(servicePort, 'targetPort') ?? SHIPPED.port)
       : port;
-    const isAssumed = collector.dbManager === null && shown.home === undefined;
+    const isAssumed = collector.dbManager === null && inInput.namespace === undefined;
     return { address, isAssumed, service, namespace, port, podPort };
   });
 }
 
-/** Where Katib itself runs: beside its database manager, and wherever the input puts its controller. */
+/** The namespaces that Katib itself runs in: its database manager's and its controller's. */
 export function katibNamespaces(inventory: Inventory, config: Config): Set<string | undefined> {
   return new Set([
     databaseOf(inventory, config).namespace,
@@ -52,29 +58,56 @@ export function katibNamespaces(inventory: Inventory, config: Config): Set<strin
   ]);
 }
 
-/** The controller's variables decide what Katib's own collectors are told, so they come first. */
-function shownAddress(inventory: Inventory): { address: string; home: string | undefined } {
-  const home = (part: Resource | undefined) => homeOf(part, inventory);
+/**
+ * Katib's controller builds the address for its own collectors from its environment variables, so
+ * those come first here too. `namespace` is undefined if nothing in the input shows it.
+ */
+function findAddressInInput(inventory: Inventory): {
+  address: string;
+  namespace: string | undefined;
+} {
+  const namespaceOf = (part: Resource | undefined) => homeOf(part, inventory);
   const [controller] = katibWorkloads(inventory, 'controller');
-  const variable = (name: string) => variableOf(controller, `KATIB_${name}`);
+  const variable = (name: string) => readVariable(controller, name);
   const services = inventory.ofKind('', 'Service').filter(isDatabaseService);
-  const service = services.find((found) => home(found) === home(controller)) ?? services[0];
-  // A stand-in for katib-config gets whatever namespace kustomize gives the objects around it.
-  const settings = showsWholeConfig(inventory) ? katibConfigIn(inventory)?.resource : undefined;
-  const parts = [service, ...katibWorkloads(inventory, 'db-manager'), controller];
-  const namespace =
-    variable('DB_MANAGER_SERVICE_NAMESPACE') ??
-    variable('CORE_NAMESPACE') ??
-    [...parts, settings?.isLocal ? undefined : settings].map(home).find(Boolean);
-  // A prefix does not reach the cluster through context either.
-  const [written = service?.name] = service?.isLocal ? service.previous('Names') : [];
-  const name = variable('DB_MANAGER_SERVICE_IP') ?? written ?? SHIPPED.service;
+  const service =
+    services.find((candidate) => namespaceOf(candidate) === namespaceOf(controller)) ?? services[0];
+
+  const host = variable('KATIB_DB_MANAGER_SERVICE_IP') ?? nameInCluster(service) ?? SHIPPED.service;
   const ports = listAt(service?.source, 'spec', 'ports');
-  const api = ports.find((entry) => at(entry, 'name') === 'api') ?? ports[0];
-  const port = variable('DB_MANAGER_SERVICE_PORT') ?? numberAt(api, 'port') ?? SHIPPED.port;
-  return namespace === ''
-    ? { address: `${name}:${port}`, home: home(controller) }
-    : { address: `${name}.${namespace ?? SHIPPED.namespace}:${port}`, home: namespace };
+  const apiPort = ports.find((entry) => at(entry, 'name') === 'api') ?? ports[0];
+  const port =
+    variable('KATIB_DB_MANAGER_SERVICE_PORT') ?? numberAt(apiPort, 'port') ?? SHIPPED.port;
+  const parts = [
+    service,
+    ...katibWorkloads(inventory, 'db-manager'),
+    controller,
+    findInstalledKatibConfig(inventory),
+  ];
+  const namespace =
+    variable('KATIB_DB_MANAGER_SERVICE_NAMESPACE') ??
+    variable('KATIB_CORE_NAMESPACE') ??
+    parts.map(namespaceOf).find(Boolean);
+
+  // If the namespace variable is set but empty, Katib uses the host alone.
+  if (namespace === '') return { address: `${host}:${port}`, namespace: namespaceOf(controller) };
+  return { address: `${host}.${namespace ?? SHIPPED.namespace}:${port}`, namespace };
+}
+
+/**
+ * katib-config, unless it is only a stand-in that passes settings to this tool. A stand-in does not
+ * show where Katib is, because kustomize gives it the namespace of the objects around it.
+ */
+function findInstalledKatibConfig(inventory: Inventory): Resource | undefined {
+  if (!showsWholeConfig(inventory)) return undefined;
+  const configMap = katibConfigIn(inventory)?.resource;
+  return configMap?.isLocal ? undefined : configMap;
+}
+
+/** A local-config object is never applied, so a name prefix from kustomize does not reach the cluster. */
+function nameInCluster(service: Resource | undefined): string | undefined {
+  const originalName = service?.isLocal ? service.previous('Names')[0] : undefined;
+  return originalName ?? service?.name;
 }
 
 function isDatabaseService(service: Resource): boolean {
@@ -84,11 +117,12 @@ function isDatabaseService(service: Resource): boolean {
   );
 }
 
-/** Undefined if it is not set, or if only the run will give its value. */
-function variableOf(workload: Resource | undefined, name: string): string | undefined {
+/** A workload's environment variable. Undefined if it is not set, or gets its value only at run time. */
+function readVariable(workload: Resource | undefined, name: string): string | undefined {
   const variable = listAt(workload?.source, 'spec', 'template', 'spec', 'containers')
     .flatMap((container) => listAt(container, 'env'))
     .findLast((entry) => at(entry, 'name') === name);
-  const isLate = at(variable, 'valueFrom') ?? stringAt(variable, 'value')?.includes('$');
-  return variable === undefined || isLate ? undefined : asText(at(variable, 'value'));
+  if (variable === undefined) return undefined;
+  const isSetAtRunTime = at(variable, 'valueFrom') ?? stringAt(variable, 'value')?.includes('$');
+  return isSetAtRunTime ? undefined : asText(at(variable, 'value'));
 }

@@ -1,18 +1,19 @@
-/** What comes of a manifest in Katib's Go types. */
-import type { Json, JsonMap } from '../text/json';
+/** What is left of a Job or an Experiment once Katib has decoded it into its Go types. */
+import type { Json, JsonMap, Path } from '../text/json';
 import { decode, type Decoded, type Loss } from './go/decode';
 
 /**
- * Katib decodes a Job, encodes it again, and refuses it for any difference, but for how requests
- * and limits are spelled.
+ * The parts of a Job for which Katib's validating webhook refuses it. The webhook decodes the Job,
+ * encodes it again, and refuses it if anything that was written is lost or changed. It allows such
+ * differences only in requests and limits.
  */
 export function lostInGoTypes(job: JsonMap): Loss[] {
-  return decode(job, 'Job').losses.filter(
-    ({ kind, path }) =>
-      kind === 'unreadable' ||
-      path.at(-3) !== 'resources' ||
-      !['limits', 'requests'].includes(String(path.at(-2))),
-  );
+  const { losses } = decode(job, 'Job');
+  return losses.filter(({ kind, path }) => kind === 'unreadable' || !isRequestOrLimit(path));
+}
+
+function isRequestOrLimit(path: Path): boolean {
+  return path.at(-3) === 'resources' && ['limits', 'requests'].includes(String(path.at(-2)));
 }
 
 /** An Experiment's spec as Katib sees it, before defaults. Its `trialSpec` stays as it is written. */
@@ -20,11 +21,11 @@ export function asGoReads(spec: Json | undefined): JsonMap {
   return decode(spec ?? null, 'ExperimentSpec').value;
 }
 
-const decoded = new WeakMap<JsonMap, Decoded>();
+const decodedExperiments = new WeakMap<JsonMap, Decoded>();
 
-/** A whole Experiment in the same way, with what is lost. Several checks ask. */
+/** A whole Experiment as Katib sees it, and what is lost. The result is cached, since several checks need it. */
 export function decodeExperiment(experiment: JsonMap): Decoded {
-  const result = decoded.get(experiment) ?? decode(experiment, 'Experiment');
-  decoded.set(experiment, result);
+  const result = decodedExperiments.get(experiment) ?? decode(experiment, 'Experiment');
+  decodedExperiments.set(experiment, result);
   return result;
 }

@@ -1,39 +1,43 @@
-/** What Katib reads in its ConfigMap. */
+/** Reads katib-config, the ConfigMap that holds Katib's own settings. */
 import { katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { asText, at, type Json, listAt } from '../text/json';
 
-const KEYS = {
+/** The lists under `runtime` in katib-config, each with the field that names its entries. */
+const NAME_FIELDS = {
   suggestions: 'algorithmName',
   earlyStoppings: 'algorithmName',
   metricsCollectors: 'kind',
 };
 
-export type RuntimeList = keyof typeof KEYS;
+export type RuntimeList = keyof typeof NAME_FIELDS;
 
-/** The fields of an Experiment's spec that name an algorithm, and where katib-config lists those. */
+/** Each field of an Experiment's spec that names an algorithm, with the list in katib-config that must have it. */
 export const ALGORITHM_LISTS = [
   ['algorithm', 'suggestions'],
   ['earlyStopping', 'earlyStoppings'],
 ] as const;
 
-/** One that is there only to give us a few settings says nothing by what it lacks. */
+/**
+ * Whether the input has a complete katib-config, which always lists suggestions. A partial one only
+ * passes a few settings to this tool, so the cluster may well have what it leaves out.
+ */
 export function showsWholeConfig(inventory: Inventory): boolean {
   return entriesOf(inventory, 'suggestions').length > 0;
 }
 
-/** Empty if the input has no katib-config. */
+/** The names of the entries in one of katib-config's lists. Empty if the input has no katib-config. */
 export function listedNames(inventory: Inventory, list: RuntimeList): string[] {
-  return entriesOf(inventory, list).map((entry) => asText(at(entry, KEYS[list])));
+  return entriesOf(inventory, list).map((entry) => asText(at(entry, NAME_FIELDS[list])));
 }
 
-/** The last of a name counts. */
+/** The entry with a name in one of katib-config's lists. If there are several, Katib uses the last. */
 export function listedEntry(
   inventory: Inventory,
   list: RuntimeList,
   name: string,
 ): Json | undefined {
-  return entriesOf(inventory, list).findLast((entry) => at(entry, KEYS[list]) === name);
+  return entriesOf(inventory, list).findLast((entry) => at(entry, NAME_FIELDS[list]) === name);
 }
 
 export function controllerSetting(inventory: Inventory, name: string): Json | undefined {

@@ -4,19 +4,30 @@ import { asText, at, type Json, listAt, stringAt } from '../text/json';
 export const PLACEHOLDER = /\$\{trialParameters\.(.+?)\}/g;
 export const TRIAL_NAME_REFERENCE = '${trialSpec.Name}';
 
+/** The fields that Katib accepts in a reference of the form `${trialSpec.Field}`. */
 const METADATA_FIELDS = ['Name', 'Namespace', 'Kind', 'APIVersion', 'Labels', 'Annotations'];
+const ESCAPED_PLACEHOLDER_START = '$${trialParameters.';
+const UNESCAPED_PLACEHOLDER_START = /(?<!\$)\$\{trialParameters\./;
 
 export function placeholder(name: string): string {
   return `\${trialParameters.${name}}`;
 }
 
-/** Whether a template has placeholders, and writes each as `$${trialParameters.NAME}`. */
+/**
+ * Whether a template has placeholders and writes every one as `$${trialParameters.NAME}`, which
+ * protects them from Flux's variable substitution.
+ */
 export function escapesPlaceholders(template: Json | undefined): boolean {
+  // Katib itself turns an inline template into JSON text and replaces placeholders in that text, so
+  // a placeholder counts wherever it is, even in a key. This searches the JSON text for that reason.
   const text = JSON.stringify(template ?? null);
-  return text.includes('$${trialParameters.') && !/(?<!\$)\$\{trialParameters\./.test(text);
+  return text.includes(ESCAPED_PLACEHOLDER_START) && !UNESCAPED_PLACEHOLDER_START.test(text);
 }
 
-/** The field and key of `${trialSpec.Field[key]}`. Katib finds that anywhere in a reference, and ignores the rest. */
+/**
+ * Parses a trial parameter's reference of the form `${trialSpec.Field}` or `${trialSpec.Field[key]}`.
+ * Katib looks for that form anywhere in the reference, and ignores the text around it.
+ */
 export function metadataReference(reference: string): { field: string; key: string } | undefined {
   const inner = /\$\{trialSpec\.(.+?)\}/.exec(reference)?.[1];
   if (inner === undefined) return undefined;
@@ -28,22 +39,30 @@ export function isMetadataReference(reference: string): boolean {
   return METADATA_FIELDS.includes(metadataReference(reference)?.field ?? '');
 }
 
-/** Values that stand for all a parameter can take; undefined where they cannot be known. */
+/**
+ * Gives sample values of the trial parameter with a name, or undefined if they cannot be known. The
+ * samples show which characters a value can put into a command.
+ */
 export type ValuesOf = (name: string) => string[] | undefined;
 
+/** Stands for a trial's name, namespace, kind or API version. No shell gives those a special meaning. */
+export const SAMPLE_NAME = 'name';
+const SAMPLE_NUMBER = '-1e-05';
+
 export function parameterValues(experimentSpec: Json | undefined): ValuesOf {
-  const named = (list: Json[], name: string) => list.find((item) => at(item, 'name') === name);
+  const findNamed = (list: Json[], name: string) => list.find((item) => at(item, 'name') === name);
   return (name) => {
-    const declared = named(listAt(experimentSpec, 'trialTemplate', 'trialParameters'), name);
+    const declared = findNamed(listAt(experimentSpec, 'trialTemplate', 'trialParameters'), name);
     const reference = stringAt(declared, 'reference') ?? '';
     const { field, key } = metadataReference(reference) ?? {};
     const metadata = at(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata');
-    if (key && (field === 'Labels' || field === 'Annotations'))
+    if (key && (field === 'Labels' || field === 'Annotations')) {
       return [asText(at(metadata, field.toLowerCase(), key))];
-    if (isMetadataReference(reference)) return ['name'];
-    const parameter = named(listAt(experimentSpec, 'parameters'), reference);
+    }
+    if (isMetadataReference(reference)) return [SAMPLE_NAME];
+    const parameter = findNamed(listAt(experimentSpec, 'parameters'), reference);
     const type = at(parameter, 'parameterType');
-    if (type === 'int' || type === 'double') return ['-1e-05'];
+    if (type === 'int' || type === 'double') return [SAMPLE_NUMBER];
     const list = listAt(parameter, 'feasibleSpace', 'list');
     return list.length > 0 ? list.map(asText) : undefined;
   };

@@ -1,4 +1,4 @@
-/** What the input shows that Katib's controller may do. */
+/** The RBAC rights of Katib's controller, as far as the input shows them. */
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { asText, at, isAbsent, type Json, listAt, stringAt } from '../text/json';
@@ -6,35 +6,39 @@ import { controllerRoles, katibWorkloads } from './install';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-/** Kubernetes writes the rules of such a role itself. */
+/** Whether a ClusterRole is aggregated. Kubernetes writes the rules of such a role itself. */
 export function isAggregated(role: Resource): boolean {
   return !isAbsent(at(role.source, 'aggregationRule'));
 }
 
 /**
- * Those of the verbs that no role of the controller's grants, with the edits so far. None where the
- * input does not show all of its rules. Without a resource, any of the group will do.
+ * Which of `verbs` the controller may not use on a resource, after this run's edits so far. The
+ * result is empty if the input does not show all of the controller's rules. If `resource` is
+ * undefined, a right to any resource of the group counts.
  */
-export function verbsLacking(
+export function findMissingVerbs(
   inventory: Inventory,
   group: string,
   resource: string | undefined,
   verbs: readonly string[],
 ): string[] {
-  const roles = inventory.once(verbsLacking, () => rolesOfController(inventory));
+  const roles = inventory.once(findAllControllerRoles, () => findAllControllerRoles(inventory));
   if (!roles) return [];
-  const has = (rule: Json, field: string, wanted: string | undefined) =>
+  const covers = (rule: Json, field: string, wanted: string | undefined) =>
     listAt(rule, field).some((item) => item === '*' || wanted === undefined || item === wanted);
   const rules = roles
     .flatMap((role) => listAt(inventory.current(role), 'rules'))
-    .filter((rule) => has(rule, 'apiGroups', group) && has(rule, 'resources', resource));
-  return verbs.filter((verb) => !rules.some((rule) => has(rule, 'verbs', verb)));
+    .filter((rule) => covers(rule, 'apiGroups', group) && covers(rule, 'resources', resource));
+  return verbs.filter((verb) => !rules.some((rule) => covers(rule, 'verbs', verb)));
 }
 
-/** Katib's own role, and any other that is bound to the controller's account. */
-function rolesOfController(inventory: Inventory): Resource[] | undefined {
-  const own = controllerRoles(inventory);
-  if (own.length === 0) return undefined;
+/**
+ * Katib's own ClusterRole, and every other role that is bound to the controller's service account.
+ * Undefined if the input does not show the rules of all of them.
+ */
+function findAllControllerRoles(inventory: Inventory): Resource[] | undefined {
+  const katibRoles = controllerRoles(inventory);
+  if (katibRoles.length === 0) return undefined;
   const accounts = katibWorkloads(inventory, 'controller').map(({ source }) =>
     stringAt(source, 'spec', 'template', 'spec', 'serviceAccountName'),
   );
@@ -42,14 +46,16 @@ function rolesOfController(inventory: Inventory): Resource[] | undefined {
     const name = asText(at(subject, 'name'));
     return name.includes('katib-controller') || accounts.includes(name);
   };
-  const bound = ['ClusterRoleBinding', 'RoleBinding']
+  const bindings = ['ClusterRoleBinding', 'RoleBinding']
     .flatMap((kind) => inventory.ofKind(RBAC, kind))
-    .filter(({ source }) => listAt(source, 'subjects').some(isController))
-    .map(({ source }) => {
-      const field = (name: string) => asText(at(source, 'roleRef', name));
-      return inventory.named(RBAC, field('kind'), field('name'));
-    });
-  const roles = [...own, ...bound.flat()];
-  const isOpen = bound.some((found) => found.length === 0) || roles.some(isAggregated);
-  return isOpen ? undefined : roles;
+    .filter(({ source }) => listAt(source, 'subjects').some(isController));
+
+  const roles = [...katibRoles];
+  for (const { source } of bindings) {
+    const roleRef = at(source, 'roleRef');
+    const bound = inventory.named(RBAC, asText(at(roleRef, 'kind')), asText(at(roleRef, 'name')));
+    if (bound.length === 0) return undefined;
+    roles.push(...bound);
+  }
+  return roles.some(isAggregated) ? undefined : roles;
 }

@@ -5,23 +5,31 @@ import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/js
 import { collectorKindOf } from './defaults';
 import { parameterValues, type ValuesOf } from './parameters';
 
-/** An Experiment or a Trial, as the owner of a trial template. The two spell the same things differently. */
+/**
+ * An Experiment or a Trial, as the owner of a trial template. The two kinds have the same settings
+ * in different fields, and this gives one view of both.
+ */
 export interface TrialOwner {
   resource: Resource;
   isTrial: boolean;
   /** The resource itself, or a Trial's Experiment if that is in the input. */
   experiment: Resource | undefined;
-  /** The map that holds `primaryContainerName` and `primaryPodLabels`. */
+  /** The path of the map that holds `primaryContainerName` and `primaryPodLabels`. */
   optionsPath: Path;
   primaryContainer: string | undefined;
   objective: Json | undefined;
+  /** The path of an Experiment's `metricsCollectorSpec`, or of a Trial's `metricsCollector`. */
   collectorPath: Path;
+  /** The value at `collectorPath`. */
   collectorSpec: Json | undefined;
   collectorKind: string;
+  /** Whether the trials use early stopping. */
   stopsEarly: boolean;
+  /** Gives sample values of a trial parameter. */
   valuesOf: ValuesOf;
 }
 
+/** Reads an Experiment or a Trial as a TrialOwner, once in a run. */
 export function ownerOf(resource: Resource, inventory: Inventory): TrialOwner {
   return inventory.once(resource, () => readOwner(resource, inventory));
 }
@@ -62,7 +70,7 @@ export function suggestionName({ experiment }: TrialOwner): string | undefined {
   return experiment?.name && algorithm ? `${experiment.name}-${algorithm}` : undefined;
 }
 
-/** Where trials mount the suggestion's volume, for algorithms that hand on checkpoints. */
+/** Where trials mount the suggestion's volume, for algorithms that pass checkpoints from trial to trial. */
 export function suggestionFolder({ experiment }: TrialOwner): string | undefined {
   const settings = listAt(experiment?.source, 'spec', 'algorithm', 'algorithmSettings');
   const setting = settings.find((item) => at(item, 'name') === 'suggestion_trial_dir');

@@ -1,4 +1,7 @@
-/** The pods of a Workflow, as Argo 4.0 makes them: one for each step. */
+/**
+ * The pods of a Workflow, as Argo 4.0 makes them: one for each step. In this file, a template is an
+ * item of the Workflow's `spec.templates`, which defines a step.
+ */
 import type { StrictReader } from '../krm/strict-reader';
 import { embeddedMap } from '../text/embedded';
 import {
@@ -13,104 +16,132 @@ import {
   nodesIn,
   type Path,
 } from '../text/json';
-import { policyOf } from './controllers';
-import { lastOfEachName, merged, withRawPatch } from './merge';
+import { toRestartPolicy } from './controllers';
+import { applyRawPatch, lastOfEachName, mergeLayers } from './merge';
 import type { ContainerPlace, Pod } from './pod';
-import { layered, type PodFinder } from './pod-finders';
-import { stepPod } from './step-pod';
+import { mergeMetadata, type PodFinder } from './pod-finders';
+import { stepPodFields } from './step-pod';
 
+/** The references that Argo fills in, such as `{{inputs.parameters.rate}}`. */
 export const ARGO_REFERENCES = /\{\{.*?\}\}/g;
 
-const CALLS = ['templateRef', 'workflowTemplateRef', 'inline'];
-/** The fields of a pod's spec that a template has under the same names, or else takes from the Workflow. */
-const SHARED_FIELDS = ['securityContext', 'serviceAccountName', 'hostNetwork', 'initContainers'];
+/** The fields by which a Workflow runs a template that is not in its `spec.templates`. */
+const OTHER_TEMPLATE_FIELDS = ['templateRef', 'workflowTemplateRef', 'inline'];
+/** The fields of a pod's spec that Argo copies from the template, or else from the Workflow's spec. */
+const COPIED_FIELDS = ['securityContext', 'serviceAccountName', 'hostNetwork', 'initContainers'];
 
-export const workflowPods: PodFinder = ({ reader, path: job }) => {
-  const spec = reader.map([...job, 'spec']);
+export const findWorkflowPods: PodFinder = ({ reader, path: jobPath }) => {
+  const spec = reader.map([...jobPath, 'spec']);
   const defaults = mapAt(spec, 'templateDefaults');
-  const common = [...job, 'spec', 'podMetadata'];
-  const steps = reader.matching(job, 'spec.templates[]');
-  // Steps run one after another, or side by side in silence, unless one stays up to serve the rest.
-  const isPeer = steps.some((path) => reader.map(path).daemon === true);
+  const podMetadataPath = [...jobPath, 'spec', 'podMetadata'];
+  const templatePaths = reader.matching(jobPath, 'spec.templates[]');
+  // Steps do not talk to each other, even in parallel, unless one is a daemon that serves the rest.
+  const isPeer = templatePaths.some((path) => reader.map(path).daemon === true);
 
-  const podOf = (path: Path, metadata: Path, template: JsonMap, own: ContainerPlace[]): Pod => {
-    const patches = [spec.podSpecPatch, template.podSpecPatch].map(patchIn);
-    const containers = own.map((place) => ({ ...place, patches: patchesOf(place.name, patches) }));
-    // Argo stops a pod's other containers itself, so they are no helpers that we have to mind.
-    const patched = patches.reduce(withRawPatch, specOf(spec, template));
-    const specFields = withRawPatch(patched, { containers: null });
-    const pod = stepPod(metadata, containers, ['workflows.argoproj.io/*']);
+  const buildPod = (
+    path: Path,
+    metadataPath: Path,
+    template: JsonMap,
+    unpatchedContainers: ContainerPlace[],
+  ): Pod => {
+    const patches = [spec.podSpecPatch, template.podSpecPatch].map(parsePodSpecPatch);
+    const containers = unpatchedContainers.map((container) => ({
+      ...container,
+      patches: findContainerPatches(container.name, patches),
+    }));
+    const patchedSpec = patches.reduce(applyRawPatch, buildPodSpec(spec, template));
+    // Argo itself stops a pod's other containers, so they cannot keep the pod running and are left out.
+    const specFields = applyRawPatch(patchedSpec, { containers: null });
+    const step = stepPodFields(metadataPath, containers, ['workflows.argoproj.io/*']);
     return {
-      ...pod,
-      ...layered([reader.map(common), template.metadata, reader.map(metadata)]),
+      ...step,
+      ...mergeMetadata([reader.map(podMetadataPath), template.metadata, reader.map(metadataPath)]),
       path,
       specFields,
-      hasOperatorCommand: pod.hasOperatorCommand || containers.some(hasPatchedCommand),
-      restartPolicy: policyOf(specFields.restartPolicy),
+      hasOperatorCommand: step.hasOperatorCommand || containers.some(hasPatchedCommand),
+      restartPolicy: toRestartPolicy(specFields.restartPolicy),
       isPeer,
     };
   };
 
-  const written = steps.flatMap((path) => {
-    const containers = containersAt(reader, path, defaults);
-    const step = reader.map(path);
-    const makesPod = containers.length > 0 || !isAbsent(step.resource ?? step.data);
+  const pods = templatePaths.flatMap((path) => {
+    const containers = findContainers(reader, path, defaults);
+    const template = reader.map(path);
+    const makesPod = containers.length > 0 || !isAbsent(template.resource ?? template.data);
     if (!makesPod) return [];
-    return podOf(path, [...path, 'metadata'], merged([defaults, step]), containers);
+    return buildPod(path, [...path, 'metadata'], mergeLayers([defaults, template]), containers);
   });
-  const hasUnwritten = written.length === 0 || callsOthers(spec);
-  return hasUnwritten ? [podOf(common, common, defaults, []), ...written] : written;
+  if (pods.length > 0 && !runsOtherTemplates(spec)) return pods;
+  // One pod without containers stands for all the steps that are defined elsewhere.
+  return [buildPod(podMetadataPath, podMetadataPath, defaults, []), ...pods];
 };
 
-function callsOthers(spec: JsonMap): boolean {
-  return [...nodesIn(spec)].some(([, value]) => CALLS.some((field) => isMap(at(value, field))));
+function runsOtherTemplates(spec: JsonMap): boolean {
+  return [...nodesIn(spec)].some(([, value]) =>
+    OTHER_TEMPLATE_FIELDS.some((field) => isMap(at(value, field))),
+  );
 }
 
-function containersAt(reader: StrictReader, step: Path, defaults: JsonMap): ContainerPlace[] {
+/** Argo names a template's `container` or `script` `main`. Those of a `containerSet` keep their names, and share its mounts. */
+function findContainers(
+  reader: StrictReader,
+  templatePath: Path,
+  defaults: JsonMap,
+): ContainerPlace[] {
   const main = ['container', 'script'].flatMap((field) =>
     reader
-      .matching(step, field)
+      .matching(templatePath, field)
       .map((path) => ({ name: 'main', path, base: mapAt(defaults, field) })),
   );
-  const ofSet = merged([defaults.containerSet, reader.map([...step, 'containerSet'])]);
-  const members = reader.matching(step, 'containerSet.containers[]').map((path) => ({
+  const containerSet = mergeLayers([
+    defaults.containerSet,
+    reader.map([...templatePath, 'containerSet']),
+  ]);
+  const members = reader.matching(templatePath, 'containerSet.containers[]').map((path) => ({
     name: asText(reader.map(path).name),
     path,
-    base: { volumeMounts: listAt(ofSet, 'volumeMounts') },
+    base: { volumeMounts: listAt(containerSet, 'volumeMounts') },
   }));
   return [...main, ...members];
 }
 
-/** A pod's spec before any podSpecPatch. */
-function specOf(workflow: JsonMap, template: JsonMap): JsonMap {
-  const shared = SHARED_FIELDS.flatMap((field) => {
+/** A pod's spec before any podSpecPatch. `workflow` is the Workflow's spec. */
+function buildPodSpec(workflow: JsonMap, template: JsonMap): JsonMap {
+  const copied = COPIED_FIELDS.flatMap((field) => {
     const value = template[field] ?? workflow[field];
     return isAbsent(value) ? [] : [[field, value] as const];
   });
-  // Each Workflow gets claims of its own from these, as each pod does from an ephemeral volume.
+  // Argo makes new claims from these for each Workflow. No two trials share one, so they are listed
+  // as ephemeral volumes.
   const claims = listAt(workflow, 'volumeClaimTemplates').map((claim) => ({
     name: asText(at(claim, 'metadata', 'name')),
     ephemeral: { volumeClaimTemplate: claim },
   }));
   const volumes = lastOfEachName(claims, listAt(workflow, 'volumes'), listAt(template, 'volumes'));
-  return { ...Object.fromEntries(shared), volumes };
+  return { ...Object.fromEntries(copied), volumes };
 }
 
-/** A reference without quotes need not parse before it is filled in. A patch that is all reference shows nothing. */
-function patchIn(field: Json | undefined): JsonMap {
+/**
+ * Parses a podSpecPatch, which is YAML or JSON in a string. The patch may parse only once Argo's
+ * references and Katib's placeholders are filled in, so a dummy word is tried in their place. A patch
+ * that is nothing but a reference counts as empty.
+ */
+function parsePodSpecPatch(field: Json | undefined): JsonMap {
   const text = asText(field);
   if (text === '') return {};
-  const filled = text.replace(ARGO_REFERENCES, 'late').replace(/\$+\{.*?\}/g, 'late');
-  return embeddedMap(filled) ? (embeddedMap(text) ?? embeddedMap(filled) ?? {}) : {};
+  const filledText = text.replace(ARGO_REFERENCES, 'late').replace(/\$+\{.*?\}/g, 'late');
+  const filledPatch = embeddedMap(filledText);
+  if (!filledPatch) return {};
+  return embeddedMap(text) ?? filledPatch;
 }
 
-function patchesOf(name: string, patches: readonly JsonMap[]): JsonMap[] {
+function findContainerPatches(name: string, patches: readonly JsonMap[]): JsonMap[] {
   return patches
     .flatMap((patch) => listAt(patch, 'containers').filter(isMap))
     .filter((container) => container.name === name);
 }
 
-/** The patch comes last, so it would take the place of a wrapper, or of the arguments that one expects. */
+/** Argo applies a patch last, so its `command` would replace a wrapper, and its `args` the wrapper's arguments. */
 function hasPatchedCommand({ patches = [] }: ContainerPlace): boolean {
   return patches.some(({ command, args }) => command !== undefined || args !== undefined);
 }

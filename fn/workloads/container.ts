@@ -1,24 +1,28 @@
-/** What a container really runs. */
+/** Works out a container's fields and command line as they will be in the running pod. */
 import type { Config, Entrypoint } from '../config/config';
 import { TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import type { StrictReader } from '../krm/strict-reader';
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
-import { lastOfEachName, merged, withRawPatch } from './merge';
+import { applyRawPatch, lastOfEachName, mergeLayers } from './merge';
 import type { ContainerPlace, Pod } from './pod';
 
 export interface Command {
-  /** The whole command line, or only `args` if it is not known. */
+  /** The whole command line, or only `args` if the start of the line is not known. */
   items: string[];
-  /** The first of the items, which the template does not spell out. A wrapper has to write them. */
+  /**
+   * The leading items that are not written in the template, such as the image's entrypoint. A wrapper
+   * takes their place, so they have to be written out after it.
+   */
   inherited: string[];
-  /** Likewise the last of them, where a runtime gives the `args`. */
+  /** The trailing items that are not written in the template, as when a runtime gives the `args`. */
   inheritedArgs: string[];
+  /** `items` is the whole command line that will run. */
   isKnown: boolean;
-  /** The last item is a Tekton step's `script`, which a wrapper has to move to `args`. */
+  /** The last item is a Tekton step's `script`, which has to move to `args` when a wrapper is added. */
   endsInScript?: true;
 }
 
-/** A container as it will run, from the template, the runtime, the job's patches and `entrypoints`. */
+/** A container as it will run, from the template, the runtime, the job's patches and the `entrypoints` setting. */
 export interface EffectiveContainer extends ContainerPlace {
   fields: JsonMap;
   env: Json[];
@@ -31,10 +35,10 @@ export function effectiveContainer(
   { name, path, base, patches = [] }: ContainerPlace,
   config: Config,
 ): EffectiveContainer {
-  const own = reader.map(path);
-  const fields = patches.reduce(withRawPatch, merged([base, own]));
-  const part = (field: string): Part =>
-    isAbsent(own[field])
+  const written = reader.map(path);
+  const fields = patches.reduce(applyRawPatch, mergeLayers([base, written]));
+  const readPart = (field: 'command' | 'args'): CommandPart =>
+    isAbsent(written[field])
       ? { items: listAt(base, field).map(asText), isInherited: true }
       : { items: reader.strings([...path, field]), isInherited: false };
   const env = lastOfEachName(
@@ -42,55 +46,77 @@ export function effectiveContainer(
     reader.list([...path, 'env']),
     ...patches.map((patch) => listAt(patch, 'env')),
   );
-  const image = entrypointOf(stringAt(fields, 'image') ?? '', config);
-  const command = isAbsent(own.script ?? own.ref)
-    ? commandOf(part('command'), part('args'), image)
-    : scriptCommand(fields, env);
+  const entrypoint = entrypointOf(stringAt(fields, 'image') ?? '', config);
+  // A Tekton step can have a `script`, or a `ref` to a StepAction, in place of a command.
+  const command = isAbsent(written.script ?? written.ref)
+    ? commandOf(readPart('command'), readPart('args'), entrypoint)
+    : commandOfTektonScript(fields, env);
   const isKnown = command.isKnown && !pod.hasOperatorCommand;
   return { name, path, fields, env, command: { ...command, isKnown } };
 }
 
-/** Tekton runs a step's `script` from a file. A shell's runs the same as an argument, unless Kubernetes would expand it. */
-function scriptCommand({ script, args, envFrom }: JsonMap, env: readonly Json[]): Command {
-  const text = asText(script);
-  const shebang = /^\s*#!\s*(.*)/.exec(text)?.[1]?.trim() ?? '/bin/sh -e';
-  const isDefined = (name: string) =>
-    !isAbsent(envFrom) ||
-    name === TRIAL_NAME_VARIABLE ||
-    env.some((own) => at(own, 'name') === name);
-  const isExpanded = [...text.matchAll(/\$\$|\$\((\w+)\)/g)].some(
-    ([, name]) => name === undefined || isDefined(name),
-  );
-  const isShell = /^(?:\S*\/env )?(?:\S*\/)?(?:ba|da|a)?sh(?: -[eux]+)?$/.test(shebang);
-  if (text === '' || !isShell || isExpanded || listAt(args).length > 0)
+/** How Tekton runs a script that has no `#!` line. */
+const DEFAULT_INTERPRETER = '/bin/sh -e';
+/** sh, bash, dash or ash, perhaps started through `env`, and with no flags but `-e`, `-u` and `-x`. */
+const SHELL_INTERPRETER = /^(?:\S*\/env )?(?:\S*\/)?(?:ba|da|a)?sh(?: -[eux]+)?$/;
+
+/**
+ * Tekton runs a step's `script` from a file. This gives a command of the form `sh -c SCRIPT` that does
+ * the same. The command is unknown where that form could behave differently.
+ */
+function commandOfTektonScript(step: JsonMap, env: readonly Json[]): Command {
+  const script = asText(step.script);
+  const interpreter = /^\s*#!\s*(.*)/.exec(script)?.[1]?.trim() ?? DEFAULT_INTERPRETER;
+  const isShellScript = script !== '' && SHELL_INTERPRETER.test(interpreter);
+  const hasArgs = listAt(step, 'args').length > 0;
+  if (!isShellScript || hasArgs || wouldBeExpanded(script, step, env)) {
     return { items: [], inherited: [], inheritedArgs: [], isKnown: false };
-  const inherited = [...shebang.split(' '), '-c'];
-  const items = [...inherited, text];
+  }
+  const inherited = [...interpreter.split(' '), '-c'];
+  const items = [...inherited, script];
   return { items, inherited, inheritedArgs: [], isKnown: true, endsInScript: true };
 }
 
+/** In an argument, Kubernetes replaces `$$`, and `$(NAME)` if the container has such a variable. */
+function wouldBeExpanded(text: string, container: JsonMap, env: readonly Json[]): boolean {
+  const mayBeDefined = (name: string) =>
+    !isAbsent(container.envFrom) ||
+    name === TRIAL_NAME_VARIABLE ||
+    env.some((variable) => at(variable, 'name') === name);
+  const references = [...text.matchAll(/\$\$|\$\((\w+)\)/g)];
+  return references.some(([, name]) => name === undefined || mayBeDefined(name));
+}
+
+/** An image's entry in the `entrypoints` setting, by its full name, then without its digest, then without its tag. */
 export function entrypointOf(image: string, config: Config): Entrypoint | undefined {
-  const repository = image.replace(/@.*$/, '').replace(/:[^/:]*$/, '');
-  const key = [image, image.replace(/@.*$/, ''), repository].find((candidate) =>
+  const withoutDigest = image.replace(/@.*$/, '');
+  const repository = withoutDigest.replace(/:[^/:]*$/, '');
+  const key = [image, withoutDigest, repository].find((candidate) =>
     Object.hasOwn(config.entrypoints, candidate),
   );
   return key === undefined ? undefined : config.entrypoints[key];
 }
 
 /** A container's `command` or `args`. */
-interface Part {
+interface CommandPart {
   items: string[];
+  /** The items come from a runtime or from the job's defaults, and not from the container itself. */
   isInherited: boolean;
 }
 
-/** Kubernetes' rules for `command` and `args` against ENTRYPOINT and CMD. */
-export function commandOf(command: Part, args: Part, image: Entrypoint | undefined): Command {
+/**
+ * Builds a command line by Kubernetes' rules: `command` replaces both the image's ENTRYPOINT and its
+ * CMD, and `args` replaces only its CMD.
+ */
+export function commandOf(
+  command: CommandPart,
+  args: CommandPart,
+  image: Entrypoint | undefined,
+): Command {
   const hasCommand = command.items.length > 0;
-  const ofImage = [
-    ...(image?.entrypoint ?? []),
-    ...(args.items.length > 0 ? [] : (image?.cmd ?? [])),
-  ];
-  const start = hasCommand ? command.items : ofImage;
+  const imageEntrypoint = image?.entrypoint ?? [];
+  const imageCmd = args.items.length > 0 ? [] : (image?.cmd ?? []);
+  const start = hasCommand ? command.items : [...imageEntrypoint, ...imageCmd];
   const items = [...start, ...args.items];
   return {
     items,
@@ -100,10 +126,10 @@ export function commandOf(command: Part, args: Part, image: Entrypoint | undefin
   };
 }
 
-/** Where a container has an item of its command line, given its `command`. */
+/** The path, within a container, of the item at a position in its command line. */
 export function itemAt(
   position: number,
   command: readonly unknown[],
-): ['command' | 'args', number] {
+): [field: 'command' | 'args', index: number] {
   return position < command.length ? ['command', position] : ['args', position - command.length];
 }

@@ -1,4 +1,4 @@
-/** What Kubernetes' own controllers make of a pod template, and what we take unknown ones to. */
+/** What the Job and JobSet controllers do with a pod template, and what an unknown controller is assumed to do. */
 import {
   at,
   isAbsent,
@@ -11,7 +11,7 @@ import {
 } from '../text/json';
 import type { Dependence, Pod, Replica, RestartPolicy } from './pod';
 
-/** `path` leads from the job to the pod template. */
+/** Gives the facts about a pod that depend on the job's controller. `path` leads from the job to the pod template. */
 export type Controller = (
   job: JsonMap,
   path: Path,
@@ -20,82 +20,96 @@ export type Controller = (
 export const JOB_INDEX = 'batch.kubernetes.io/job-completion-index';
 export const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
 
+/** The keys of the labels that each controller adds to a pod. A final `*` stands for any text. */
 export const JOB_LABELS = ['batch.kubernetes.io/*', 'job-name', 'controller-uid'];
 export const JOBSET_LABELS = [...JOB_LABELS, 'jobset.sigs.k8s.io/*'];
 export const UNKNOWN_REPLICAS: Replica[] = [{ labels: {}, dependence: 'unsure' }];
-const MOST_REPLICAS = 256;
+const MAX_LISTED_REPLICAS = 256;
 
-/** A count that is a trial parameter may be several. */
-export function countOf(field: Json | undefined, fallback = 1): number {
+/** Reads a field such as `replicas`. A string is a trial parameter, which may mean several pods, so it counts as 2. */
+export function readCount(field: Json | undefined, fallback = 1): number {
   return typeof field === 'string' ? 2 : (numberAt(field) ?? fallback);
 }
 
-/** Indexes to stand for a number of replicas: at least one, so that every template has labels. */
+/** The indexes of the replicas to list for a count. There is always at least one, so that every template has labels. */
 export function replicaIndexes(count: number): number[] {
-  const length = Math.min(Math.max(count, 1), MOST_REPLICAS) || 1;
+  const length = Number.isNaN(count) ? 1 : Math.min(Math.max(count, 1), MAX_LISTED_REPLICAS);
   return Array.from({ length }, (_, index) => index);
 }
 
-export function policyOf(policy: Json | undefined): RestartPolicy {
+/** Any other value than OnFailure or Always restarts no container in place, and so counts as Never. */
+export function toRestartPolicy(policy: Json | undefined): RestartPolicy {
   return policy === 'OnFailure' || policy === 'Always' ? policy : 'Never';
 }
 
-/** For a template that has the restart policy in its own spec, beside a `backoffLimit`. */
-function retriesOf(job: JsonMap, path: Path, fallback: RestartPolicy) {
-  const restartPolicy = policyOf(at(job, ...path, 'spec', 'restartPolicy') ?? fallback);
-  const spec = at(job, ...path.slice(0, -1));
-  const limit = at(spec, 'backoffLimitPerIndex') ?? at(spec, 'backoffLimit');
-  const backoffLimit = numberAt(spec, 'backoffLimit');
-  return { restartPolicy, mayRetry: restartPolicy !== 'Never' || limit !== 0, backoffLimit };
+/** Reads retries as a Job has them: `restartPolicy` in the pod's spec, and `backoffLimit` beside the pod template. */
+function readRetries(job: JsonMap, path: Path, defaultPolicy: RestartPolicy) {
+  const restartPolicy = toRestartPolicy(at(job, ...path, 'spec', 'restartPolicy') ?? defaultPolicy);
+  const jobSpec = at(job, ...path.slice(0, -1));
+  const retryLimit = at(jobSpec, 'backoffLimitPerIndex') ?? at(jobSpec, 'backoffLimit');
+  const backoffLimit = numberAt(jobSpec, 'backoffLimit');
+  return { restartPolicy, mayRetry: restartPolicy !== 'Never' || retryLimit !== 0, backoffLimit };
 }
 
 /** How many pods a Job runs at once. */
-export function countInJob(spec: Json | undefined): number {
-  return Math.min(countOf(at(spec, 'parallelism')), countOf(at(spec, 'completions'), Infinity));
+export function countParallelPods(jobSpec: Json | undefined): number {
+  const parallelism = readCount(at(jobSpec, 'parallelism'));
+  const completions = readCount(at(jobSpec, 'completions'), Infinity);
+  return Math.min(parallelism, completions);
 }
 
-/** A success policy lets a Job succeed while some of its pods still run. */
-function dependenceInJob(spec: Json | undefined): Dependence {
-  return isAbsent(at(spec, 'successPolicy')) ? 'awaited' : 'unsure';
+/** A Job waits for its pods, unless a success policy lets it succeed while some of them still run. */
+function dependenceInJob(jobSpec: Json | undefined): Dependence {
+  return isAbsent(at(jobSpec, 'successPolicy')) ? 'awaited' : 'unsure';
 }
 
-/** By default a JobSet waits for all of its jobs. */
-export function dependenceInJobSet(spec: Json | undefined, job: Json | undefined): Dependence {
-  const targets = listAt(spec, 'successPolicy', 'targetReplicatedJobs');
-  const isTarget = targets.length === 0 || targets.some((name) => name === at(job, 'name'));
-  return isTarget && at(spec, 'successPolicy', 'operator') !== 'Any' && at(job, 'replicas') !== 0
-    ? dependenceInJob(at(job, 'template', 'spec'))
-    : 'unsure';
+/** A JobSet waits for all of its jobs, unless its success policy names only some, or is content with any one. */
+export function dependenceInJobSet(
+  jobSetSpec: Json | undefined,
+  replicatedJob: Json | undefined,
+): Dependence {
+  const targets = listAt(jobSetSpec, 'successPolicy', 'targetReplicatedJobs');
+  const isTarget =
+    targets.length === 0 || targets.some((name) => name === at(replicatedJob, 'name'));
+  const waitsForAllTargets = at(jobSetSpec, 'successPolicy', 'operator') !== 'Any';
+  const hasReplicas = at(replicatedJob, 'replicas') !== 0;
+  if (!isTarget || !waitsForAllTargets || !hasReplicas) return 'unsure';
+  return dependenceInJob(at(replicatedJob, 'template', 'spec'));
 }
 
 export const jobController: Controller = (job, path) => ({
   replicas: [{ labels: {}, dependence: dependenceInJob(job.spec) }],
-  count: countInJob(job.spec),
+  count: countParallelPods(job.spec),
   lateLabels: JOB_LABELS,
-  ...retriesOf(job, path, 'Never'),
+  ...readRetries(job, path, 'Never'),
 });
 
 export const jobSetController: Controller = (jobSet, path) => {
-  const job = at(jobSet, ...path.slice(0, 3));
-  const labels = { [JOBSET_JOB]: stringAt(job, 'name') ?? '' };
-  const { mayRetry, ...retries } = retriesOf(jobSet, path, 'OnFailure');
+  // The path starts with `spec.replicatedJobs[INDEX]`.
+  const replicatedJob = at(jobSet, ...path.slice(0, 3));
+  const labels = { [JOBSET_JOB]: stringAt(replicatedJob, 'name') ?? '' };
+  const jobCount = readCount(at(replicatedJob, 'replicas'));
+  const retries = readRetries(jobSet, path, 'OnFailure');
+  const maxRestarts = readCount(at(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0);
   return {
-    replicas: [{ labels, dependence: dependenceInJobSet(jobSet.spec, job) }],
-    count: countOf(at(job, 'replicas')) * countInJob(at(job, 'template', 'spec')),
+    replicas: [{ labels, dependence: dependenceInJobSet(jobSet.spec, replicatedJob) }],
+    count: jobCount * countParallelPods(at(replicatedJob, 'template', 'spec')),
     lateLabels: JOBSET_LABELS,
     ...retries,
-    mayRetry: mayRetry || countOf(at(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0) > 0,
+    mayRetry: retries.mayRetry || maxRestarts > 0,
   };
 };
 
-/** Most controllers keep the count beside the template, under one of a few names. */
-export const unknownController: Controller = (job, path) => ({
-  replicas: UNKNOWN_REPLICAS,
-  count: Math.max(
-    ...['replicas', 'maxReplicas', 'parallelism'].map((field) =>
-      countOf(at(job, ...path.slice(0, -1), field)),
-    ),
-  ),
-  lateLabels: ['*'],
-  ...retriesOf(job, path, 'Never'),
-});
+/** Most controllers have the number of pods beside the pod template, in one of these fields. */
+const COUNT_FIELDS = ['replicas', 'maxReplicas', 'parallelism'];
+
+/** For a controller of which nothing is known. It may add any label, and the job may not wait for the pod. */
+export const unknownController: Controller = (job, path) => {
+  const parent = at(job, ...path.slice(0, -1));
+  return {
+    replicas: UNKNOWN_REPLICAS,
+    count: Math.max(...COUNT_FIELDS.map((field) => readCount(at(parent, field)))),
+    lateLabels: ['*'],
+    ...readRetries(job, path, 'Never'),
+  };
+};

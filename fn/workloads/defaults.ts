@@ -5,7 +5,7 @@ import type { Editor } from '../text/edit/editor';
 import { at, type Json, type JsonMap, mapAt } from '../text/json';
 import { JOB_KINDS } from './job-kinds';
 
-/** Katib goes by the kind's name alone. */
+/** Katib chooses the defaults by the job's `kind` alone, and ignores its API group. */
 function templateDefaults(trialTemplate: Json | undefined): JsonMap {
   const name = at(trialTemplate, 'trialSpec', 'kind');
   return JOB_KINDS.find((row) => row.kind === name && row.katibDefaults)?.katibDefaults ?? {};
@@ -17,10 +17,12 @@ export function templateField(trialTemplate: Json | undefined, field: string): J
   return isUnset(given) ? at(templateDefaults(trialTemplate), field) : given;
 }
 
+/** The labels by which Katib picks the pods that report metrics. If there are none, it picks every pod. */
 export function primaryPodLabelsOf({ resource, optionsPath }: TrialOwner): JsonMap {
   return mapAt(templateField(at(resource.source, ...optionsPath), 'primaryPodLabels'));
 }
 
+/** Edits an Experiment as Katib's defaulting webhook would. */
 export function fillExperimentDefaults(editor: Editor): void {
   const spec = mapAt(editor.get(['spec']));
   fillDefaults(editor, spec, templateDefaults(spec.trialTemplate));

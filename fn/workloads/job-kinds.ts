@@ -1,10 +1,25 @@
-/** The one table of the kinds of job that a trial can be. */
+/**
+ * The table of the kinds of job that a trial can be.
+ *
+ * To add a kind, add a row to JOB_KINDS. Most kinds need only this much:
+ *
+ *     {
+ *       group: 'batch.volcano.sh',
+ *       kind: 'Job',
+ *       pods: { patterns: ['spec.tasks[].template'], controller: unknownController },
+ *     },
+ *
+ * Then add a golden case: a folder in testdata/cases whose input.yaml has an Experiment that runs
+ * such a job. `UPDATE_GOLDENS=1 npm test -- goldens` writes the expected output beside it.
+ */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
+import { buildTemplateDefaults } from '../katib/defaults';
 import { groupOf } from '../krm/stored-resource';
 import { asText, at, isAbsent, type Json, type JsonMap } from '../text/json';
-import { ARGO_REFERENCES, workflowPods } from './argo';
+import { ARGO_REFERENCES, findWorkflowPods } from './argo';
 import {
+  type Controller,
   JOB_INDEX,
   jobController,
   JOBSET_JOB,
@@ -12,71 +27,104 @@ import {
   unknownController,
 } from './controllers';
 import type { Pod } from './pod';
-import { type PodFinder, type PodTemplates, templatedPods } from './pod-finders';
-import { pipelineRunPods } from './tekton';
+import { findTemplatedPods, type PodFinder } from './pod-finders';
+import { findPipelineRunPods, TEKTON_REFERENCES } from './tekton';
 import type { TrialTemplate } from './templates';
-import { runtimeOfTemplate, trainJobPods } from './train-job/pods';
-import { runtimePod } from './train-job/runtime-pod';
-import {
-  JOB_ROLE,
-  mpiV1Labels,
-  mpiV2Labels,
-  trainingOperator,
-  type TrainingRules,
-} from './training-operator';
+import { findRuntimeOfTemplate, findTrainJobPods } from './train-job/pods';
+import { buildRuntimePod } from './train-job/runtime-pod';
+import { TRAINING_OPERATOR_KINDS } from './training-operator-kinds';
 
+/** One row of the table. */
 export interface JobKind {
+  /** The API group, which is the part of the job's `apiVersion` before the slash. */
   group: string;
+  /** The job's `kind`. The name of its API resource is taken to be this in lower case, with an `s`. */
   kind: string;
-  /** Only where versions differ. The first row that matches counts. */
+  /**
+   * Limits the row to one API version, such as `v2beta1`. Set it only if the versions of a kind behave
+   * differently. The first row that matches is used, so put such a row before one without a version.
+   */
   version?: string;
+  /**
+   * Where the job's pods are. If the job holds ordinary pod templates, give their paths. If it
+   * describes pods in a form of its own, as an Argo Workflow does, give a function that finds them.
+   */
   pods: PodTemplates | PodFinder;
-  /** The name that it requires of the training container. */
+  /**
+   * The name that the operator expects the training container to have, such as `pytorch`. It finds
+   * the trainer in a pod that has no container with the Experiment's `primaryContainerName`.
+   */
   container?: string;
-  /** What Katib fills in for an inline template of this kind. */
+  /**
+   * The `successCondition`, `failureCondition` and `primaryPodLabels` that Katib's defaulting webhook
+   * gives an inline template of this kind. Leave it out unless Katib's own source knows the kind.
+   */
   katibDefaults?: JsonMap;
-  /** The resource of its group that owns its pods. Katib's webhook adds no collector unless it may read that. */
-  podOwner?: string;
-  /** What its operator fills in within a command. */
+  /**
+   * The API resource that owns the pods, if that is another resource of the same group than the job,
+   * such as Tekton's `taskruns`. Katib's pod webhook follows a pod's owners up to the Trial, and adds
+   * no collector unless it has the right to read each of them.
+   */
+  podOwnerResource?: string;
+  /**
+   * Matches the references that the operator replaces in a command, such as Argo's `{{...}}`, so that
+   * they are not mistaken for shell syntax. The expression needs the `g` flag.
+   */
   references?: RegExp;
-  /** For a kind whose pods come from another object. */
+  /** Set if the pod templates are in another object, as a TrainJob's are in its TrainingRuntime. */
   runtime?: {
-    /** The field of the job's spec that names it. */
+    /** The field of the job's spec that names the runtime. */
     field: string;
-    /** What was taken for granted for want of it, in words that follow "Assumed". */
+    /**
+     * What had to be assumed because the input does not show the runtime, in words that follow
+     * "Assumed" in a finding. Undefined if nothing was assumed.
+     */
     assumption: (template: TrialTemplate, inventory: Inventory) => string | undefined;
-    /** The whole of a pod, and the name of its part of the runtime. */
+    /** Builds a whole pod for `preview`. `name` names the part of the runtime that the pod comes from. */
     pod: (job: JsonMap, pod: Pod) => { name: string; value: JsonMap };
   };
-  /** For a kind whose output comes from a pod that submits the work, with a command that Katib's rewrite breaks. */
+  /**
+   * Set if the job's output is printed by a pod that only submits the work, as a RayJob's is. The
+   * operator's own command for that pod breaks when Katib rewrites it, so the user has to write one.
+   */
   submitter?: {
-    /** Whether the operator makes that pod from nothing in the job's spec. */
+    /** Whether the job's spec has no template for that pod, so that the operator makes a default pod. */
     isDefault: (spec: JsonMap) => boolean;
-    /** The name of its container then. */
+    /** The name of the container in the default pod. */
     container: string;
   };
-  /** Kubernetes refuses it unless its pods have a restart policy of Never or OnFailure. */
+  /** Set if Kubernetes refuses the job unless its pods have the restart policy Never or OnFailure. */
   needsRestartPolicy?: true;
-  /** Its pods connect to each other on random ports. */
+  /**
+   * Set if the job's pods connect to each other on ports that they do not declare, as NCCL, Gloo and
+   * MPI do. A mesh can block those connections, so findings about traffic between pods are more severe.
+   */
   usesRandomPorts?: true;
 }
 
-function endsWith(success: string, primaryPodLabels?: JsonMap): JsonMap {
-  const condition = (type: string) => `status.conditions.#(type=="${type}")#|#(status=="True")#`;
-  return {
-    successCondition: condition(success),
-    failureCondition: condition('Failed'),
-    ...(primaryPodLabels && { primaryPodLabels }),
-  };
-}
-
-const MASTER_SUCCEEDS = endsWith('Succeeded', { [JOB_ROLE]: 'master' });
-
-function replicaSpecs(prefix: string, rules: TrainingRules): PodTemplates {
-  return {
-    patterns: [`spec.${prefix}ReplicaSpecs.*.template`],
-    controller: trainingOperator(rules),
-  };
+/** The `pods` of a kind that holds ordinary pod templates, each with `metadata` and `spec`. */
+export interface PodTemplates {
+  /**
+   * The paths from the top of the job to its pod templates, with dots between the keys. `*` stands for
+   * every key of a map, and `[]` for every item of a list.
+   */
+  patterns: string[];
+  /**
+   * Says what the job's controller does with a template: how many pods it runs, which labels it adds,
+   * whether it retries them, and whether the job waits for them. `unknownController` suits any kind,
+   * because it never counts on the job to wait for a pod. controllers.ts has more exact ones.
+   */
+  controller: Controller;
+  /**
+   * Matches the paths of the templates whose pods only serve other pods, such as MPI workers. They run
+   * a command from the operator until the job deletes them. A path looks like `spec.tasks[0].template`.
+   */
+  serverPaths?: RegExp;
+  /**
+   * Set if the operator fills in what the job leaves out: it may make pods that have no template, and
+   * it gives a command to a first container that has none. Otherwise a job with no template is an error.
+   */
+  operatorFillsIn?: true;
 }
 
 export const JOB_KINDS: readonly JobKind[] = [
@@ -84,85 +132,11 @@ export const JOB_KINDS: readonly JobKind[] = [
     group: 'batch',
     kind: 'Job',
     pods: { patterns: ['spec.template'], controller: jobController },
-    katibDefaults: endsWith('Complete'),
+    katibDefaults: buildTemplateDefaults('Complete'),
     needsRestartPolicy: true,
   },
-  {
-    group: 'kubeflow.org',
-    kind: 'TFJob',
-    pods: replicaSpecs('tf', {
-      restartPolicy: 'Never',
-      firstWorkerLeads: true,
-      servers: ['ps', 'evaluator'],
-      awaitedWorkers: (spec) => (spec.successPolicy === 'AllWorkers' ? 'all' : 'first'),
-    }),
-    container: 'tensorflow',
-    katibDefaults: MASTER_SUCCEEDS,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'PyTorchJob',
-    pods: replicaSpecs('pytorch', {
-      restartPolicy: 'OnFailure',
-      firstWorkerLeads: true,
-      awaitedWorkers: (spec) => (spec.elasticPolicy ? 'any' : 'all'),
-    }),
-    container: 'pytorch',
-    katibDefaults: MASTER_SUCCEEDS,
-    usesRandomPorts: true,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'XGBoostJob',
-    pods: replicaSpecs('xgb', { restartPolicy: 'Never' }),
-    container: 'xgboost',
-    katibDefaults: MASTER_SUCCEEDS,
-    usesRandomPorts: true,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'MPIJob',
-    version: 'v2beta1',
-    pods: {
-      ...replicaSpecs('mpi', {
-        restartPolicy: 'Never',
-        launcherIsJob: true,
-        labels: mpiV2Labels,
-        servers: ['worker'],
-      }),
-      servers: /\.Worker\./,
-    },
-    katibDefaults: MASTER_SUCCEEDS,
-    usesRandomPorts: true,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'MPIJob',
-    pods: {
-      ...replicaSpecs('mpi', {
-        restartPolicy: 'Never',
-        labels: mpiV1Labels,
-        servers: ['worker'],
-      }),
-      servers: /\.Worker\./,
-    },
-    katibDefaults: MASTER_SUCCEEDS,
-    usesRandomPorts: true,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'PaddleJob',
-    pods: replicaSpecs('paddle', { restartPolicy: 'OnFailure' }),
-    container: 'paddle',
-    usesRandomPorts: true,
-  },
-  {
-    group: 'kubeflow.org',
-    kind: 'JAXJob',
-    pods: replicaSpecs('jax', { restartPolicy: 'Never', firstWorkerLeads: true }),
-    container: 'jax',
-    usesRandomPorts: true,
-  },
+  // TFJob, PyTorchJob, XGBoostJob, MPIJob, PaddleJob and JAXJob.
+  ...TRAINING_OPERATOR_KINDS,
   {
     group: 'jobset.x-k8s.io',
     kind: 'JobSet',
@@ -181,8 +155,8 @@ export const JOB_KINDS: readonly JobKind[] = [
         'spec.submitterPodTemplate',
       ],
       controller: unknownController,
-      servers: /\.rayClusterSpec\./,
-      fillsIn: true,
+      serverPaths: /\.rayClusterSpec\./,
+      operatorFillsIn: true,
     },
     submitter: {
       isDefault: ({ submissionMode = 'K8sJobMode', submitterPodTemplate }) =>
@@ -194,52 +168,60 @@ export const JOB_KINDS: readonly JobKind[] = [
   {
     group: 'trainer.kubeflow.org',
     kind: 'TrainJob',
-    pods: trainJobPods,
+    pods: findTrainJobPods,
     container: 'node',
-    katibDefaults: endsWith('Complete', { [JOBSET_JOB]: 'node', [JOB_INDEX]: '0' }),
+    katibDefaults: buildTemplateDefaults('Complete', { [JOBSET_JOB]: 'node', [JOB_INDEX]: '0' }),
     runtime: {
       field: 'runtimeRef',
-      assumption: (template, inventory) => runtimeOfTemplate(template, inventory).assumption,
-      pod: runtimePod,
+      assumption: (template, inventory) => findRuntimeOfTemplate(template, inventory).assumption,
+      pod: buildRuntimePod,
     },
     usesRandomPorts: true,
   },
   {
     group: 'argoproj.io',
     kind: 'Workflow',
-    pods: workflowPods,
+    pods: findWorkflowPods,
     container: 'main',
     references: ARGO_REFERENCES,
   },
   {
     group: 'tekton.dev',
     kind: 'PipelineRun',
-    pods: pipelineRunPods,
-    podOwner: 'taskruns',
-    references: /\$\((?:params|results|workspaces|context|steps?|tasks)[.[][^)]*\)/g,
+    pods: findPipelineRunPods,
+    podOwnerResource: 'taskruns',
+    references: TEKTON_REFERENCES,
   },
 ];
 
-/** The rows for a job's kind, in any version. Kinds of different groups often share a name. */
+/** The table's rows for a job, in any version. The group must match too, since groups often share a kind's name. */
 export function builtInKinds(job: Json | undefined): JobKind[] {
   const group = groupOf(asText(at(job, 'apiVersion')));
   return JOB_KINDS.filter((row) => row.group === group && row.kind === at(job, 'kind'));
 }
 
+/** The row for a job. An entry in the config's `jobKinds` takes precedence over the table. */
 export function jobKindOf(apiVersion: string, kind: string, config: Config): JobKind | undefined {
   const group = groupOf(apiVersion);
   const matches = (row: Pick<JobKind, 'group' | 'kind' | 'version'>) =>
     row.group === group &&
     row.kind === kind &&
     (row.version === undefined || apiVersion === `${group}/${row.version}`);
-  const custom = config.jobKinds.find(matches);
-  if (!custom) return JOB_KINDS.find(matches);
-  const patterns = custom.podTemplates.map((path) =>
+  const configured = config.jobKinds.find(matches);
+  if (!configured) return JOB_KINDS.find(matches);
+  // In the config, a path may leave out its leading `spec`.
+  const patterns = configured.podTemplates.map((path) =>
     /^spec(\.|$)/.test(path) ? path : `spec.${path}`,
   );
   return { group, kind, pods: { patterns, controller: unknownController } };
 }
 
+/** The name of a kind's API resource, as RBAC rules and the name of its CRD have it. */
+export function pluralOf({ kind }: JobKind): string {
+  return `${kind.toLowerCase()}s`;
+}
+
+/** Finds the pods of a trial template, given the row for its kind of job. */
 export function podsOf(template: TrialTemplate, { pods }: JobKind, inventory: Inventory): Pod[] {
-  return 'patterns' in pods ? templatedPods(template, pods) : pods(template, inventory);
+  return 'patterns' in pods ? findTemplatedPods(template, pods) : pods(template, inventory);
 }

@@ -1,29 +1,36 @@
+/** The namespace, labels and annotations of Katib's own pods, which decide whether they are in the mesh. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { NO_SIDECAR_LABELS, type PodMetadata } from '../istio/pods';
 import { databaseOf } from '../katib/database';
 import { homeOf, katibWorkloads } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
+import type { Resource } from '../krm/resource';
 import { mapAt } from '../text/json';
 
 export type ComponentName = 'db-manager' | 'controller';
 
 export interface KatibPod extends PodMetadata {
   namespace: string;
-  /** Otherwise it is as Katib ships it: with no sidecar, which does not keep ambient away. */
+  /**
+   * The component's workload is in the input. If not, the pod is assumed to be as Katib ships it: it
+   * opts out of a sidecar, but joins the ambient mesh if its namespace does.
+   */
   isShown: boolean;
 }
 
 export function katibPod(name: ComponentName, inventory: Inventory, config: Config): KatibPod {
-  const { namespace: home } = databaseOf(inventory, config);
+  const databaseNamespace = databaseOf(inventory, config).namespace;
+  const namespaceOf = (part: Resource | undefined) => homeOf(part, inventory) ?? databaseNamespace;
+  // A database manager counts only if it is in the namespace that reports go to.
   const workload = katibWorkloads(inventory, name).find(
-    (part) => name === 'controller' || (homeOf(part, inventory) ?? home) === home,
+    (part) => name === 'controller' || namespaceOf(part) === databaseNamespace,
   );
   const metadata = workload
     ? mapAt(inventory.current(workload), 'spec', 'template', 'metadata')
     : { labels: NO_SIDECAR_LABELS };
   return {
-    namespace: homeOf(workload, inventory) ?? home,
+    namespace: namespaceOf(workload),
     isShown: workload !== undefined,
     labels: { [KATIB_COMPONENT]: name, ...mapAt(metadata, 'labels') },
     annotations: mapAt(metadata, 'annotations'),

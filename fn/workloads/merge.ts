@@ -1,9 +1,9 @@
-/** Kubernetes' strategic merge, as far as a pod's spec needs it. Operators patch their pods with it. */
+/** Kubernetes' strategic merge patch, as far as a pod's spec needs it. Operators use it to build their pods. */
 import { at, isMap, type Json, type JsonMap, listAt, mapAt, put } from '../text/json';
 
 const DIRECTIVE = '$patch';
 
-/** The lists that merge item by item, with the field that tells their items apart. Any other is replaced. */
+/** The lists that merge item by item, each with the field that identifies an item. Any other list is replaced whole. */
 const MERGE_KEYS = new Map([
   ['containers', 'name'],
   ['initContainers', 'name'],
@@ -14,45 +14,55 @@ const MERGE_KEYS = new Map([
   ['ports', 'containerPort'],
 ]);
 
-/** Later layers win. Most come through Go's types, where a null is the same as no field. */
-export function merged(layers: readonly (Json | undefined)[]): JsonMap {
+/** What a null in a patch does to the field that it names. */
+type OnNull = 'ignore' | 'remove';
+
+/**
+ * Merges maps, and later maps win. A null is ignored, because operators decode most such maps into Go
+ * types, in which a null is the same as no field.
+ */
+export function mergeLayers(layers: readonly (Json | undefined)[]): JsonMap {
   const [first, ...patches] = layers.filter(isMap);
-  return patches.reduce((base, patch) => mergedMaps(base, patch, false), first ?? {});
+  return patches.reduce((base, patch) => mergeMaps(base, patch, 'ignore'), first ?? {});
 }
 
-/** For a patch that is applied as it is written, so that a null removes a field. */
-export function withRawPatch(base: JsonMap, patch: JsonMap): JsonMap {
-  return mergedMaps(base, patch, true);
+/** Applies a patch that an operator uses as it is written, such as Argo's podSpecPatch. A null removes a field. */
+export function applyRawPatch(base: JsonMap, patch: JsonMap): JsonMap {
+  return mergeMaps(base, patch, 'remove');
 }
 
-function mergedMaps(base: JsonMap, patch: JsonMap, nullRemoves: boolean): JsonMap {
-  const isRemoved = (key: string) => nullRemoves && at(patch, key) === null;
-  const kept = patch[DIRECTIVE] === 'replace' ? [] : Object.entries(base);
-  const result = Object.fromEntries(kept.filter(([key]) => !isRemoved(key)));
+function mergeMaps(base: JsonMap, patch: JsonMap, onNull: OnNull): JsonMap {
+  const isRemoved = (key: string) => onNull === 'remove' && at(patch, key) === null;
+  const baseEntries = patch[DIRECTIVE] === 'replace' ? [] : Object.entries(base);
+  const result = Object.fromEntries(baseEntries.filter(([key]) => !isRemoved(key)));
   for (const [key, value] of Object.entries(patch)) {
     if (value === null || key === DIRECTIVE) continue;
     const mergeKey = MERGE_KEYS.get(key);
-    if (isMap(value)) put(result, key, mergedMaps(mapAt(result, key), value, nullRemoves));
-    else if (Array.isArray(value) && mergeKey !== undefined)
-      put(result, key, mergedLists(listAt(result, key), value, mergeKey, nullRemoves));
-    else put(result, key, value);
+    if (isMap(value)) {
+      put(result, key, mergeMaps(mapAt(result, key), value, onNull));
+    } else if (Array.isArray(value) && mergeKey !== undefined) {
+      put(result, key, mergeLists(listAt(result, key), value, mergeKey, onNull));
+    } else {
+      put(result, key, value);
+    }
   }
   return result;
 }
 
-function mergedLists(base: Json[], patch: Json[], mergeKey: string, nullRemoves: boolean): Json[] {
-  const isReplacement = (item: Json) => at(item, DIRECTIVE) === 'replace';
-  if (patch.some(isReplacement)) return patch.filter((item) => !isReplacement(item));
+function mergeLists(base: Json[], patch: Json[], mergeKey: string, onNull: OnNull): Json[] {
+  // An item `$patch: replace` says that the patch's other items replace the whole list.
+  const isReplaceDirective = (item: Json) => at(item, DIRECTIVE) === 'replace';
+  if (patch.some(isReplaceDirective)) return patch.filter((item) => !isReplaceDirective(item));
   const items = new Map(base.map((item) => [at(item, mergeKey), item]));
   for (const item of patch.filter(isMap)) {
     const key = at(item, mergeKey);
     if (item[DIRECTIVE] === 'delete') items.delete(key);
-    else items.set(key, mergedMaps(mapAt(items.get(key)), item, nullRemoves));
+    else items.set(key, mergeMaps(mapAt(items.get(key)), item, onNull));
   }
   return [...items.values()];
 }
 
-/** The items of a list such as `env`, where a later one takes the whole place of its namesake. */
+/** Joins lists of named items, such as `env`. An item is dropped if a later list has one with the same name. */
 export function lastOfEachName(...lists: readonly Json[][]): Json[] {
   return lists.reduce((earlier, later) => {
     const names = new Set(later.map((item) => at(item, 'name')));

@@ -1,3 +1,4 @@
+/** Works out a namespace's labels from its Namespace or its Kubeflow Profile. */
 import { findConfigMap } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { ISTIO_INJECTION } from '../istio/keys';
@@ -12,7 +13,7 @@ const PROFILE_LABELS = {
   'app.kubernetes.io/part-of': 'kubeflow-profile',
 };
 
-/** The controller's ConfigMap adds labels, and with an empty value removes one. */
+/** The Profile controller's ConfigMap can add more labels, and can remove one by giving it an empty value. */
 function profileLabels(inventory: Inventory): JsonMap {
   return inventory.once(profileLabels, () => {
     const key = 'namespace-labels.yaml';
@@ -32,9 +33,8 @@ export function namespaceLabels(
   const [namespace] = inventory.named('', 'Namespace', name);
   const hasProfile = inventory.named('kubeflow.org', 'Profile', name).length > 0;
   if (!namespace && !hasProfile) return undefined;
-  return {
-    ...(hasProfile && profileLabels(inventory)),
-    ...(namespace && inventory.labelsOf(namespace)),
-    'kubernetes.io/metadata.name': name,
-  };
+  const fromProfile = hasProfile ? profileLabels(inventory) : {};
+  const fromNamespace = namespace ? inventory.labelsOf(namespace) : {};
+  // The API server adds the last of these to every Namespace.
+  return { ...fromProfile, ...fromNamespace, 'kubernetes.io/metadata.name': name };
 }

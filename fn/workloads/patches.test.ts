@@ -6,7 +6,7 @@ import { assertLaws } from '../testing/laws';
 import { planOf } from '../testing/plans';
 import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
-import { merged, withRawPatch } from './merge';
+import { applyRawPatch, mergeLayers } from './merge';
 
 const test = suite('a pod with the patches of its kind');
 
@@ -27,7 +27,7 @@ test('lists merge by their own keys, and any other list is replaced', () => {
     { name: 'data', mountPath: '/b' },
     { name: 'other', mountPath: '/a' },
   ];
-  assert.equal(merged([base, undefined, { args: ['b'], volumeMounts: mounts }]), {
+  assert.equal(mergeLayers([base, undefined, { args: ['b'], volumeMounts: mounts }]), {
     args: ['b'],
     volumeMounts: [{ ...mounts[1], readOnly: true }, mounts[0]],
   });
@@ -35,8 +35,8 @@ test('lists merge by their own keys, and any other list is replaced', () => {
 
 test('only a raw patch removes with a null, and $patch deletes or replaces', () => {
   const base = { ...NOT_ROOT, env: [{ name: 'A' }, { name: 'B' }] };
-  const patched = (patch) => withRawPatch(base, patch);
-  assert.equal(merged([base, { env: null }]), base);
+  const patched = (patch) => applyRawPatch(base, patch);
+  assert.equal(mergeLayers([base, { env: null }]), base);
   assert.equal(patched({ env: null }), NOT_ROOT);
   assert.equal(patched({ env: [{ name: 'A', $patch: 'delete' }] }).env, [{ name: 'B' }]);
   assert.equal(patched({ env: [{ $patch: 'replace' }, { name: 'C' }] }).env, [{ name: 'C' }]);
@@ -45,7 +45,7 @@ test('only a raw patch removes with a null, and $patch deletes or replaces', () 
 });
 
 const RUNTIME = runtime([runtimeJob('node', 'trainer')]);
-const SPELLINGS = {
+const PATCH_LISTS = {
   runtimePatches: (spec, name = 'node') => {
     const replicatedJobs = [{ name, template: { spec: { template: { spec } } } }];
     return {
@@ -56,7 +56,7 @@ const SPELLINGS = {
   podTemplateOverrides: (spec, name = 'node') => ({ targetJobs: [{ name }], spec }),
 };
 
-for (const [field, patch] of Object.entries(SPELLINGS)) {
+for (const [field, patch] of Object.entries(PATCH_LISTS)) {
   const patched = (...patches) => trainJob({ [field]: patches });
 
   test(`the collector can start in a pod that ${field} keeps from root`, () => {
@@ -193,7 +193,7 @@ test("a step merges with its stepTemplate in depth, and takes the pod template's
   });
 });
 
-test("Istio's settings go beside those of taskRunSpecs, which would beat them", () => {
+test("Istio's settings go beside those of taskRunSpecs, which would override them", () => {
   const source = pipeline(forTask({ metadata: { annotations: { [EXCLUDED]: '5432' } } }));
   const [{ metadata }] = hydrated([source])[0].spec.trialTemplate.trialSpec.spec.taskRunSpecs;
   assert.is(metadata.annotations[EXCLUDED], '5432,6789');

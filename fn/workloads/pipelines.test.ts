@@ -7,7 +7,7 @@ import { suite } from '../testing/suite';
 const test = suite('kinds in which one pod of several reports');
 
 const STEP = { image: 'trainer:1', command: COMMAND };
-const OURS = { 'katib-hydrate.dev/primary': 'true' };
+const PRIMARY_LABELS = { 'katib-hydrate.dev/primary': 'true' };
 const TRAINS = { labels: { role: 'trains' } };
 const workflow = (templates, primaryPodLabels = undefined) =>
   experiment({
@@ -78,16 +78,16 @@ test("an operator's own references are no reason to doubt a command", () => {
   assert.equal(doubts(pipelineRun([task('a', using('$(params["a b"])'))])), []);
 });
 
-test("a task without the primary container opts out of Katib's webhook, and it alone", () => {
+test("a task without the primary container opts out of Katib's webhook, and no other task does", () => {
   const tasks = [task('a', { name: 'prepare', ...STEP }), task('b', { name: 'fit', ...STEP })];
   for (const metadata of [undefined, { annotations: { 'proxy.istio.io/config': '' } }]) {
     const job = jobOf(pipelineRun(tasks, metadata));
-    const holders = [...job.spec.pipelineSpec.tasks.map(({ taskSpec }) => taskSpec), job];
+    const labelled = [...job.spec.pipelineSpec.tasks.map(({ taskSpec }) => taskSpec), job];
     assert.equal(
-      holders.map((holder) => holder.metadata?.labels?.['katib.kubeflow.org/webhooks']),
+      labelled.map((part) => part.metadata?.labels?.['katib.kubeflow.org/webhooks']),
       ['disabled', undefined, undefined],
     );
-    const meshed = metadata ? job : holders[1];
+    const meshed = metadata ? job : labelled[1];
     assert.is(meshed.metadata.annotations['traffic.sidecar.istio.io/excludeOutboundPorts'], '6789');
   }
 });
@@ -103,7 +103,7 @@ test("an MPI launcher that Katib's default labels miss is made the primary pod",
         spec.trialTemplate.primaryPodLabels,
         ...[Launcher, Worker].map((role) => role.template.metadata.labels),
       ],
-      [OURS, OURS, undefined],
+      [PRIMARY_LABELS, PRIMARY_LABELS, undefined],
     );
   }
 });
@@ -115,7 +115,7 @@ test("a RayJob's collector goes to its submitter alone", () => {
   const { submitterPodTemplate: submitter, rayClusterSpec } = trialTemplate.trialSpec.spec;
   const pods = [submitter, rayClusterSpec.headGroupSpec.template];
   assert.is(metricsCollectorSpec.collector.kind, 'Custom');
-  assert.equal(trialTemplate.primaryPodLabels, OURS);
+  assert.equal(trialTemplate.primaryPodLabels, PRIMARY_LABELS);
   assert.equal(
     pods.map(({ metadata, spec }) => [metadata.labels, isWrapped(spec.containers[0])]),
     [

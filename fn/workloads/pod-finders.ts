@@ -1,70 +1,67 @@
-/** The ways in which kinds of job spell their pods. */
+/** Finds the pods of a job that holds ordinary pod templates. Other kinds of job have a PodFinder of their own. */
 import type { Inventory } from '../inventory/inventory';
 import { isOverride, specWithoutOverrides } from '../istio/overrides';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
 import { type Json, listAt, mapAt, type Path, showPath, stringAt } from '../text/json';
-import type { Controller } from './controllers';
+import type { PodTemplates } from './job-kinds';
 import type { Pod } from './pod';
 import type { TrialTemplate } from './templates';
 
+/** Finds each sort of pod that the job in a trial template runs. */
 export type PodFinder = (template: TrialTemplate, inventory: Inventory) => Pod[];
 
-export interface PodTemplates {
-  /** `*` stands for every key of a map, and `[]` for every item of a list. */
-  patterns: string[];
-  controller: Controller;
-  /** Matches the paths of pods that only serve others, with a command from their operator. */
-  servers?: RegExp;
-  /** Its operator may make pods that have no template, and gives a command to a first container that has none. */
-  fillsIn?: true;
-}
-
-export function templatedPods(
-  { reader, path: job }: TrialTemplate,
+export function findTemplatedPods(
+  { reader, path: jobPath }: TrialTemplate,
   templates: PodTemplates,
 ): Pod[] {
-  const { patterns, fillsIn } = templates;
-  const paths = patterns.flatMap((pattern) => reader.matching(job, pattern));
-  if (paths.length === 0 && !fillsIn) {
-    const kind = stringAt(reader.map(job), 'kind') ?? '';
-    reader.refuse(job, `a ${kind} with a pod template at ${patterns.join(' or ')}`);
+  const { patterns, operatorFillsIn } = templates;
+  const paths = patterns.flatMap((pattern) => reader.matching(jobPath, pattern));
+  if (paths.length === 0 && !operatorFillsIn) {
+    const kind = stringAt(reader.map(jobPath), 'kind') ?? '';
+    reader.refuse(jobPath, `a ${kind} with a pod template at ${patterns.join(' or ')}`);
   }
-  return paths.map((path) => podAt(reader, job, path, templates));
+  return paths.map((path) => readPod(reader, jobPath, path, templates));
 }
 
-function podAt(reader: StrictReader, job: Path, path: Path, templates: PodTemplates): Pod {
-  const metadata = [...path, 'metadata'];
-  const spec = [...path, 'spec'];
-  for (const map of [path, metadata, spec]) reader.map(map);
-  const containers = reader.list([...spec, 'containers']).flatMap((container, index) => {
-    const place = [...spec, 'containers', index];
-    const name = stringAt(container, 'name') ?? reader.refuse(place, 'a container with a name');
-    return isOverride(container, reader.map(path)) ? [] : { name, path: place };
+function readPod(reader: StrictReader, jobPath: Path, path: Path, templates: PodTemplates): Pod {
+  const metadataPath = [...path, 'metadata'];
+  const specPath = [...path, 'spec'];
+  const containersPath = [...specPath, 'containers'];
+  // The reader refuses each of these three if it is not a map.
+  const podTemplate = reader.map(path);
+  reader.map(metadataPath);
+  const spec = reader.map(specPath);
+
+  const containers = reader.list(containersPath).flatMap((container, index) => {
+    const containerPath = [...containersPath, index];
+    const name =
+      stringAt(container, 'name') ?? reader.refuse(containerPath, 'a container with a name');
+    return isOverride(container, podTemplate) ? [] : { name, path: containerPath };
   });
-  if (containers.length === 0)
-    reader.refuse([...spec, 'containers'], 'a list of at least one container');
-  const hasCommand = listAt(reader.map(spec), 'containers', 0, 'command').length > 0;
-  const withinJob = path.slice(job.length);
-  const isServer = templates.servers?.test(showPath(withinJob)) === true;
+  if (containers.length === 0) reader.refuse(containersPath, 'a list of at least one container');
+
+  const hasCommand = listAt(spec, 'containers', 0, 'command').length > 0;
+  const pathInJob = path.slice(jobPath.length);
+  const isServer = templates.serverPaths?.test(showPath(pathInJob)) === true;
   return {
     path,
-    metadata,
-    labels: reader.map([...metadata, 'labels']),
-    annotations: reader.map([...metadata, 'annotations']),
-    spec,
-    specFields: specWithoutOverrides(reader.map(path)),
+    metadata: metadataPath,
+    labels: reader.map([...metadataPath, 'labels']),
+    annotations: reader.map([...metadataPath, 'annotations']),
+    spec: specPath,
+    specFields: specWithoutOverrides(podTemplate),
     containers,
-    hasOperatorCommand: isServer || (templates.fillsIn === true && !hasCommand),
+    hasOperatorCommand: isServer || (templates.operatorFillsIn === true && !hasCommand),
     isServer,
     isPeer: true,
-    ...templates.controller(reader.map(job), withinJob),
+    ...templates.controller(reader.map(jobPath), pathInJob),
   };
 }
 
-/** Later layers win. */
-export function layered(layers: readonly (Json | undefined)[]): PodMetadata {
-  const merged = (field: string) =>
+/** Merges the labels and annotations of several `metadata` maps. Later maps win. */
+export function mergeMetadata(layers: readonly (Json | undefined)[]): PodMetadata {
+  const mergeField = (field: string) =>
     Object.fromEntries(layers.flatMap((layer) => Object.entries(mapAt(layer, field))));
-  return { labels: merged('labels'), annotations: merged('annotations') };
+  return { labels: mergeField('labels'), annotations: mergeField('annotations') };
 }

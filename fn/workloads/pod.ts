@@ -1,3 +1,4 @@
+/** One description of a trial's pods for every kind of job, and questions that can be asked of it. */
 import type { PodMetadata } from '../istio/pods';
 import { optsOutOfWebhook } from '../katib/labels';
 import type { TrialOwner } from '../katib/trial-owner';
@@ -6,75 +7,87 @@ import { at, isMap, type Json, type JsonMap, listAt, type Path } from '../text/j
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
 /**
- * How a job's success depends on a pod. The job cannot succeed before an `awaited` pod has, and always
- * succeeds while an `outlived` one still runs.
+ * How a job's success depends on a pod.
+ * - `awaited`: the job cannot succeed before the pod has succeeded.
+ * - `outlived`: the job always succeeds while the pod still runs.
+ * - `unsure`: neither of those is certain.
  */
 export type Dependence = 'awaited' | 'outlived' | 'unsure';
 
+/** One of the pods that a controller makes from a pod template. */
 export interface Replica {
-  /** Those that its controller adds. */
+  /** The labels that the controller adds to this replica. */
   labels: JsonMap;
   dependence: Dependence;
 }
 
 type Match = 'all' | 'some' | 'none';
 
-/** Pod metadata that has no place of its own, and goes in an entry that we append to a list. */
+/** For a job that has no field for its pods' metadata, and takes it as an entry in a list of patches. */
 export interface AppendedMetadata {
+  /** The path of the list. */
   list: Path;
+  /** The entry to append, without the metadata. */
   entry: JsonMap;
   /** The path of the metadata within the entry. */
   within: Path;
 }
 
+/** Where a container is written in a trial template, and what its operator merges with it. */
 export interface ContainerPlace {
   name: string;
   path: Path;
-  /** The runtime's container, whose fields hold where the template gives none. */
+  /** Defaults for the fields that the container leaves out, such as those of a TrainJob's runtime. */
   base?: JsonMap;
-  /** What the job lays over it afterwards, in order. */
+  /** The patches that the operator applies to the container afterwards, in order. */
   patches?: JsonMap[];
 }
 
 /**
- * One sort of pod in a trial, with the labels and annotations that it will have, wherever they
- * were written. Paths start at the resource that holds the template.
+ * One sort of pod in a trial, such as the workers of a PyTorchJob. It has the labels and annotations
+ * that the pod will have, wherever they are written. Paths start at the resource that holds the template.
  */
 export interface Pod extends PodMetadata {
+  /** The path of the pod template, or of the part of the job that comes closest to one. */
   path: Path;
+  /** Where hydration writes the pod's labels and annotations. */
   metadata: Path | AppendedMetadata;
-  /** Where that may be shared with other pods, the place for what must reach this one alone. */
+  /** Set if `metadata` may be shared with other pods. What is written at this path reaches only this pod. */
   ownMetadata?: Path;
-  /** Absent for kinds that have no pod template. */
+  /** The path of the pod's spec. Absent for kinds that have no pod template. */
   spec?: Path;
-  /** What the input shows of its spec, in the template or in a runtime, with every patch of the job's. Istio's containers are left out. */
+  /**
+   * The pod's spec as far as the input shows it, in the template or in a runtime, with the job's patches
+   * applied. Containers that only override Istio's are left out.
+   */
   specFields: JsonMap;
-  /** The containers that the template spells out. */
+  /** The containers that are written in the trial template. */
   containers: ContainerPlace[];
-  /** Its command is the operator's business, whatever the template says. */
+  /** The operator decides the pod's command, whatever the template says. */
   hasOperatorCommand: boolean;
   /**
-   * It is a step of a pipeline. Its operator puts a program of its own before the command, and stops
-   * the other containers, a classic proxy or a collector among them, once the work is done.
+   * The pod is a step of an Argo or Tekton pipeline. The operator puts a program of its own before the
+   * command. When the work is done it stops the other containers, even a classic proxy or a collector.
    */
   isStep?: true;
-  /** It serves other pods, and is deleted when they are done. */
+  /** The pod only serves other pods, and is deleted when they are done. */
   isServer: boolean;
-  /** It runs beside the trial's other pods, and may talk to them. */
+  /** The pod runs at the same time as the trial's other pods, and may talk to them. */
   isPeer: boolean;
-  /** How many of it run at once. */
+  /** How many replicas of the pod run at once. */
   count: number;
   restartPolicy: RestartPolicy;
   /** A failed attempt may be followed by another, in this pod or a new one. */
   mayRetry: boolean;
-  /** The job's, if it is written. Under OnFailure each restart of a container counts against it. */
+  /** The job's `backoffLimit`, if it is written. Under OnFailure each restart of a container counts against it. */
   backoffLimit?: number | undefined;
+  /** Never empty. One item may stand for many replicas, so this need not have `count` items. */
   replicas: Replica[];
   /** The keys of labels whose values are known only at run time. A final `*` stands for any text. */
   lateLabels: string[];
 }
 
-/** Those of a pod's spec, init containers first. */
+/** All the containers in a pod's spec, with the init containers first. */
 export function containersOf(spec: Json | undefined): JsonMap[] {
   return [...listAt(spec, 'initContainers'), ...listAt(spec, 'containers')].filter(isMap);
 }
@@ -83,32 +96,34 @@ export function containerNamed(pod: Pod, name: string | undefined): ContainerPla
   return pod.containers.find((container) => container.name === name);
 }
 
-/** Whether a replica has the labels: `some` stands for an answer that only the run will give. */
-export function replicaMatches(pod: Pod, replica: Replica, wanted: JsonMap): Match {
-  const isLate = (key: string) =>
-    pod.lateLabels.some((late) =>
-      late.endsWith('*') ? key.startsWith(late.slice(0, -1)) : key === late,
+/** Whether a replica has the wanted labels. The answer is `some` if it depends on labels that are set at run time. */
+export function matchReplica(pod: Pod, replica: Replica, wanted: JsonMap): Match {
+  const isSetAtRunTime = (key: string) =>
+    pod.lateLabels.some((pattern) =>
+      pattern.endsWith('*') ? key.startsWith(pattern.slice(0, -1)) : key === pattern,
     );
   const labels = { ...pod.labels, ...replica.labels };
-  const unmet = Object.keys(wanted).filter((key) => labels[key] !== wanted[key]);
-  if (unmet.length === 0) return 'all';
-  return unmet.every((key) => labels[key] === undefined && isLate(key)) ? 'some' : 'none';
+  const unmatched = Object.keys(wanted).filter((key) => labels[key] !== wanted[key]);
+  if (unmatched.length === 0) return 'all';
+  const mayMatchLater = unmatched.every((key) => labels[key] === undefined && isSetAtRunTime(key));
+  return mayMatchLater ? 'some' : 'none';
 }
 
-/** How many of a pod's replicas have the labels: `some` is also the answer where that cannot be known. */
+/** How many of a pod's replicas have the wanted labels. The answer is also `some` if that cannot be known. */
 export function replicasMatching(pod: Pod, wanted: JsonMap): Match {
-  return pod.replicas
-    .map((replica) => replicaMatches(pod, replica, wanted))
-    .reduce((all, verdict) => (all === verdict ? all : 'some'));
+  const matches = pod.replicas.map((replica) => matchReplica(pod, replica, wanted));
+  if (matches.every((match) => match === 'all')) return 'all';
+  if (matches.every((match) => match === 'none')) return 'none';
+  return 'some';
 }
 
-/** Whether other pods of the trial run beside this one, be they its own replicas. */
+/** Whether other pods of the trial run beside this one. Its own other replicas count too. */
 export function hasPeers(pod: Pod, pods: readonly Pod[]): boolean {
   const peers = pods.filter(({ isPeer }) => isPeer);
   return pod.isPeer && peers.reduce((sum, { count }) => sum + count, 0) > 1;
 }
 
-/** The primary containers that the pod is known to lack, wherever its containers are written. */
+/** The owners' primary containers that the pod lacks. Empty if the input shows none of the pod's containers. */
 export function missingContainers(
   { specFields, containers }: Pod,
   owners: readonly TrialOwner[],
@@ -121,7 +136,7 @@ export function missingContainers(
   return names.length === 0 ? [] : [...wanted].filter((name) => !names.includes(name));
 }
 
-/** Katib's pod webhook wants the primary container in every pod of a trial that does not opt out. */
+/** Katib's pod webhook refuses any pod of a trial that lacks the primary container, unless the pod opts out of the webhook. */
 export function isRefusedByKatib(pod: Pod, owners: readonly TrialOwner[]): boolean {
   return !optsOutOfWebhook(pod.labels) && missingContainers(pod, owners).length > 0;
 }

@@ -3,8 +3,8 @@ import type { Path } from '../text/json';
 import { UNKNOWN_REPLICAS } from './controllers';
 import type { ContainerPlace, Pod } from './pod';
 
-/** Without containers, it stands for pods that are defined elsewhere and may have any labels. */
-export function stepPod(metadata: Path, containers: ContainerPlace[], lateLabels: string[]) {
+/** A step without containers stands for pods that are defined outside the job, and that may have any labels. */
+export function stepPodFields(metadata: Path, containers: ContainerPlace[], lateLabels: string[]) {
   return {
     metadata,
     containers,

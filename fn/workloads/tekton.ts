@@ -4,45 +4,59 @@ import type { StrictReader } from '../krm/strict-reader';
 import { asText, at, isAbsent, type JsonMap, listAt, mapAt, type Path } from '../text/json';
 import { lastOfEachName } from './merge';
 import type { Pod } from './pod';
-import { layered, type PodFinder } from './pod-finders';
-import { stepPod } from './step-pod';
+import { mergeMetadata, type PodFinder } from './pod-finders';
+import { stepPodFields } from './step-pod';
 
-const LATE_LABELS = ['tekton.dev/*', 'app.kubernetes.io/*'];
+/** The references that Tekton fills in, such as `$(params.rate)`. */
+export const TEKTON_REFERENCES =
+  /\$\((?:params|results|workspaces|context|steps?|tasks)[.[][^)]*\)/g;
 
-export const pipelineRunPods: PodFinder = ({ reader, path: job }) => {
-  const tasks = ['tasks', 'finally'].flatMap((list) =>
-    reader.matching(job, `spec.pipelineSpec.${list}[]`),
+/** The keys of the labels that Tekton adds to a pod. */
+const TEKTON_LABELS = ['tekton.dev/*', 'app.kubernetes.io/*'];
+
+export const findPipelineRunPods: PodFinder = ({ reader, path: jobPath }) => {
+  const taskPaths = ['tasks', 'finally'].flatMap((list) =>
+    reader.matching(jobPath, `spec.pipelineSpec.${list}[]`),
   );
-  if (tasks.length > 0) return tasks.map((path) => taskPod(reader, job, path));
-  const path = [...job, 'metadata'];
-  const { specFields } = podSettings(reader.map([...job, 'spec']), {}, {});
-  return [{ ...stepPod(path, [], []), ...layered([reader.map(path)]), path, specFields }];
+  if (taskPaths.length > 0) return taskPaths.map((path) => readTaskPod(reader, jobPath, path));
+  // The pipeline is defined elsewhere, so one pod without containers stands for all of its tasks.
+  // Tekton copies the PipelineRun's labels and annotations to each of their pods.
+  const path = [...jobPath, 'metadata'];
+  const { specFields } = readPodSettings(reader.map([...jobPath, 'spec']), {}, {});
+  const metadata = mergeMetadata([reader.map(path)]);
+  return [{ ...stepPodFields(path, [], []), ...metadata, path, specFields }];
 };
 
-function taskPod(reader: StrictReader, job: Path, path: Path): Pod {
+function readTaskPod(reader: StrictReader, jobPath: Path, path: Path): Pod {
   const task = reader.map(path);
-  const override = reader
-    .matching(job, 'spec.taskRunSpecs[]')
+  const taskRunSpecPath = reader
+    .matching(jobPath, 'spec.taskRunSpecs[]')
     .findLast((entry) => reader.map(entry).pipelineTaskName === task.name);
-  const run = reader.map([...job, 'spec']);
-  const { specFields, env } = podSettings(run, override ? reader.map(override) : {}, task);
-  const containers = reader.matching(path, 'taskSpec.steps[]').map((step, index) => ({
-    name: `step-${asText(reader.map(step).name) || `unnamed-${index}`}`,
-    path: step,
-    base: mapAt(task, 'taskSpec', 'stepTemplate'),
-    patches: env.length > 0 ? [{ env }] : [],
-  }));
+  const runSpec = reader.map([...jobPath, 'spec']);
+  const taskRunSpec = taskRunSpecPath ? reader.map(taskRunSpecPath) : {};
+  const { specFields, env } = readPodSettings(runSpec, taskRunSpec, task);
+  const containers = reader.matching(path, 'taskSpec.steps[]').map((stepPath, index) => {
+    const stepName = asText(reader.map(stepPath).name) || `unnamed-${index}`;
+    return {
+      name: `step-${stepName}`,
+      path: stepPath,
+      base: mapAt(task, 'taskSpec', 'stepTemplate'),
+      patches: env.length > 0 ? [{ env }] : [],
+    };
+  });
 
+  // The pod's metadata comes from up to three places, and a later one overrides an earlier one.
   const ownMetadata = containers.length > 0 ? [...path, 'taskSpec', 'metadata'] : undefined;
-  const ofRun = [...job, 'metadata'];
-  // Weakest first. Ours go beside the strongest that speaks of Istio, which would otherwise beat them.
-  const layers = [ownMetadata, ofRun, override && [...override, 'metadata']].filter(
-    (layer) => layer !== undefined,
+  const runMetadata = [...jobPath, 'metadata'];
+  const taskRunMetadata = taskRunSpecPath && [...taskRunSpecPath, 'metadata'];
+  const metadataPaths = [ownMetadata, runMetadata, taskRunMetadata].filter(
+    (candidate) => candidate !== undefined,
   );
-  const metadata = layers.findLast((layer) => hasIstioKeys(reader.map(layer)));
+  // Hydration writes to the last place that has Istio keys, which would otherwise override its own.
+  const lastWithIstioKeys = metadataPaths.findLast((place) => hasIstioKeys(reader.map(place)));
   return {
-    ...stepPod(metadata ?? ownMetadata ?? ofRun, containers, LATE_LABELS),
-    ...layered(layers.map((layer) => reader.map(layer))),
+    ...stepPodFields(lastWithIstioKeys ?? ownMetadata ?? runMetadata, containers, TEKTON_LABELS),
+    ...mergeMetadata(metadataPaths.map((place) => reader.map(place))),
     ...(ownMetadata && { ownMetadata }),
     path,
     specFields,
@@ -51,31 +65,34 @@ function taskPod(reader: StrictReader, job: Path, path: Path): Pod {
 }
 
 function hasIstioKeys(metadata: JsonMap): boolean {
-  const { labels, annotations } = layered([metadata]);
-  return Object.keys({ ...labels, ...annotations }).some(isIstioKey);
+  const keys = Object.keys({ ...mapAt(metadata, 'labels'), ...mapAt(metadata, 'annotations') });
+  return keys.some(isIstioKey);
 }
 
-/** A task's entry in `taskRunSpecs` beats the run, field by field. Each has another spelling in v1beta1. */
-function podSettings(run: JsonMap, override: JsonMap, task: JsonMap) {
-  const common = mapAt(at(run, 'taskRunTemplate', 'podTemplate') ?? run.podTemplate);
-  const own = mapAt(override.podTemplate ?? override.taskPodTemplate);
+/**
+ * A task's entry in `taskRunSpecs` overrides the PipelineRun's settings, field by field. Some fields
+ * are read under two names: that of Tekton's v1, and then that of v1beta1.
+ */
+function readPodSettings(runSpec: JsonMap, taskRunSpec: JsonMap, task: JsonMap) {
+  const forAllTasks = mapAt(at(runSpec, 'taskRunTemplate', 'podTemplate') ?? runSpec.podTemplate);
+  const forThisTask = mapAt(taskRunSpec.podTemplate ?? taskRunSpec.taskPodTemplate);
   const fields = {
-    securityContext: own.securityContext ?? common.securityContext,
-    hostNetwork: own.hostNetwork === true || common.hostNetwork,
+    securityContext: forThisTask.securityContext ?? forAllTasks.securityContext,
+    hostNetwork: forThisTask.hostNetwork === true || forAllTasks.hostNetwork,
     serviceAccountName:
-      override.serviceAccountName ??
-      override.taskServiceAccountName ??
-      at(run, 'taskRunTemplate', 'serviceAccountName') ??
-      run.serviceAccountName,
+      taskRunSpec.serviceAccountName ??
+      taskRunSpec.taskServiceAccountName ??
+      at(runSpec, 'taskRunTemplate', 'serviceAccountName') ??
+      runSpec.serviceAccountName,
     volumes: lastOfEachName(
       listAt(task, 'taskSpec', 'volumes'),
-      listAt(common, 'volumes'),
-      listAt(own, 'volumes'),
+      listAt(forAllTasks, 'volumes'),
+      listAt(forThisTask, 'volumes'),
     ),
   };
   const given = Object.entries(fields).filter(([, value]) => !isAbsent(value));
   return {
     specFields: Object.fromEntries(given) as JsonMap,
-    env: lastOfEachName(listAt(common, 'env'), listAt(own, 'env')),
+    env: lastOfEachName(listAt(forAllTasks, 'env'), listAt(forThisTask, 'env')),
   };
 }

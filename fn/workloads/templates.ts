@@ -14,17 +14,18 @@ import { hasRecord } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 
 export interface TrialTemplate {
-  /** The Experiment, Trial or ConfigMap that holds it. */
+  /** The Experiment, Trial or ConfigMap that holds the template. */
   resource: Resource;
+  /** The path of the job within that resource. */
   path: Path;
   reader: StrictReader;
-  /** It is in a ConfigMap, so Experiments that are not in the input may use it too. */
+  /** The template is in a ConfigMap, so Experiments that are not in the input may use it too. */
   isShared: boolean;
-  /** The Experiments or Trials in the input that use it: exactly one, unless it is shared. */
+  /** The Experiments or Trials in the input that use the template. There is exactly one, unless it is shared. */
   owners: TrialOwner[];
 }
 
-/** The Experiment or Trial that holds a template inline. */
+/** The Experiment or Trial that holds a template inline. Undefined for a template in a ConfigMap. */
 export function soleOwner({ isShared, owners }: TrialTemplate): TrialOwner | undefined {
   return isShared ? undefined : owners[0];
 }
@@ -35,22 +36,23 @@ export interface TemplateSearch {
 }
 
 export const REFERENCE_FIELDS = ['configMapName', 'configMapNamespace', 'templatePath'];
-const REFERENCE = ['spec', 'trialTemplate', 'configMap'];
+const REFERENCE_PATH = ['spec', 'trialTemplate', 'configMap'];
 
 export interface TemplateReference {
   name: string;
   namespace: string | undefined;
   key: string;
-  /** Undefined if it is not in the input. */
+  /** Undefined if the ConfigMap is not in the input. */
   configMap: Resource | undefined;
 }
 
-/** Where an Experiment keeps its template, if it names a ConfigMap and a key. */
+/** An Experiment's reference to a template in a ConfigMap. Undefined unless it names both a ConfigMap and a key. */
 export function templateReference(
   experiment: Resource,
   inventory: Inventory,
 ): TemplateReference | undefined {
-  const fields = REFERENCE_FIELDS.map((field) => stringAt(experiment.source, ...REFERENCE, field));
+  const reference = at(experiment.source, ...REFERENCE_PATH);
+  const fields = REFERENCE_FIELDS.map((field) => stringAt(reference, field));
   const [name, namespace, key] = fields;
   if (name === undefined || key === undefined) return undefined;
   const lookUp = () => findConfigMap(inventory, name, namespace, key);
@@ -64,96 +66,128 @@ export function templateReference(
 
 export function findTemplates(inventory: Inventory): TemplateSearch {
   return inventory.once(findTemplates, () => {
-    const search = new Search(inventory);
-    for (const resource of inventory.active(inventory.sweeps))
-      search.addOwner(ownerOf(resource, inventory));
-    for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap')))
-      search.addIfLabelled(configMap);
-    return search;
+    const finder = new TemplateFinder(inventory);
+    for (const resource of inventory.active(inventory.sweeps)) {
+      finder.addTemplateOf(ownerOf(resource, inventory));
+    }
+    for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap'))) {
+      finder.addTemplatesIfLabelled(configMap);
+    }
+    return finder;
   });
 }
 
-class Search implements TemplateSearch {
+class TemplateFinder implements TemplateSearch {
   readonly templates: TrialTemplate[] = [];
   readonly findings: Finding[] = [];
-  private readonly spendAliased = budgetOf('aliasedInAll');
+  /** Limits how many values YAML aliases may add to all the shared templates together. */
+  private readonly countAliasedValues = budgetOf('aliasedInAll');
+  /** The shared templates found so far, by ConfigMap and key. */
   private readonly shared = new Map<Resource, Map<string, TrialTemplate>>();
 
   constructor(private readonly inventory: Inventory) {}
 
-  addOwner(owner: TrialOwner): void {
+  addTemplateOf(owner: TrialOwner): void {
     const { resource, optionsPath, collectorPath, isTrial } = owner;
     const reader = new StrictReader(resource);
     const path = [...optionsPath, isTrial ? 'runSpec' : 'trialSpec'];
-    const collector = [...collectorPath, 'collector'];
-    for (const map of [['spec'], optionsPath, path, collectorPath, collector]) reader.map(map);
-    if (!isAbsent(reader.get(path)))
+    // The reader refuses each of these if it is not a map.
+    const mapPaths = [['spec'], optionsPath, path, collectorPath, [...collectorPath, 'collector']];
+    for (const mapPath of mapPaths) reader.map(mapPath);
+    if (!isAbsent(reader.get(path))) {
       this.templates.push({ resource, path, reader, isShared: false, owners: [owner] });
-    else if (!isTrial) this.addReferenced(owner, reader);
-  }
-
-  addIfLabelled(configMap: Resource): void {
-    const labels = configMap.metadataMentions('trial-templates')
-      ? this.inventory.labelsOf(configMap)
-      : {};
-    if (labels[KATIB_COMPONENT] !== 'trial-templates') return;
-    for (const [key, text] of Object.entries(new StrictReader(configMap).map(['data']))) {
-      if (typeof text === 'string' && stringAt(embeddedMap(text), 'kind'))
-        this.sharedTemplate(configMap, key);
-      else this.findings.push(finding('template-unreadable', configMap.place(['data', key]), {}));
+    } else if (!isTrial) {
+      this.addReferencedTemplate(owner, reader);
     }
   }
 
-  private addReferenced(owner: TrialOwner, reader: StrictReader): void {
-    const { resource } = owner;
-    reader.map(REFERENCE);
-    const reference = templateReference(resource, this.inventory);
+  /** Katib's UI offers the templates in each ConfigMap with this label, so they count even if no Experiment in the input uses them. */
+  addTemplatesIfLabelled(configMap: Resource): void {
+    // A search of the text spares parsing the other ConfigMaps.
+    if (!configMap.metadataMentions('trial-templates')) return;
+    if (this.inventory.labelsOf(configMap)[KATIB_COMPONENT] !== 'trial-templates') return;
+    for (const [key, text] of Object.entries(new StrictReader(configMap).map(['data']))) {
+      if (typeof text === 'string' && stringAt(embeddedMap(text), 'kind')) {
+        this.getOrAddSharedTemplate(configMap, key);
+      } else {
+        this.findings.push(finding('template-unreadable', configMap.place(['data', key]), {}));
+      }
+    }
+  }
+
+  private addReferencedTemplate(owner: TrialOwner, reader: StrictReader): void {
+    const experiment = owner.resource;
+    // The reader refuses a reference that is not a map.
+    reader.map(REFERENCE_PATH);
+    const reference = templateReference(experiment, this.inventory);
     // The admission checks report a reference that is incomplete.
     if (!reference) return;
     const { name, namespace, key, configMap } = reference;
-    const text = stringAt(configMap?.source, 'data', key);
-    const isLeftRaw = configMap && this.inventory.isContext(configMap) && !hasRecord(configMap);
-    if (!configMap || text === undefined || isLeftRaw) {
-      const what = configMap
-        ? `ConfigMap ${configMap.name} ${text === undefined ? `has no key ${key}` : 'is only context, and is not hydrated'}`
-        : `ConfigMap ${namespace ?? ''}/${name}`;
-      this.findings.push(finding('template-missing', resource.place(REFERENCE), { what }));
+    if (!configMap) {
+      this.reportMissing(experiment, `ConfigMap ${namespace ?? ''}/${name}`);
       return;
     }
-    const wanted = `${namespace ?? ''}/${name}`;
-    const actual = `${configMap.namespace ?? namespace ?? ''}/${configMap.name}${awaitsHash(configMap) ? '-HASH' : ''}`;
-    if (actual !== wanted) {
-      const found = finding('template-reference-stale', resource.place(REFERENCE), {
-        wanted,
-        actual,
-      });
-      // What a release has already written must go on rendering.
-      const isSure = hasHash(configMap) && !hasRecord(configMap);
-      this.findings.push(isSure ? { ...found, severity: 'error' } : found);
+    const text = stringAt(configMap.source, 'data', key);
+    if (text === undefined) {
+      this.reportMissing(experiment, `ConfigMap ${configMap.name} has no key ${key}`);
+      return;
     }
-    const mesh = settingsOf(resource).find(({ key }) => key === 'istio.mode');
-    const where = 'on an Experiment whose template is in a ConfigMap';
-    if (mesh) this.findings.push(finding('annotation-ignored', mesh.place, { where }));
+    if (this.inventory.isContext(configMap) && !hasRecord(configMap)) {
+      const what = `ConfigMap ${configMap.name} is only context, and is not hydrated`;
+      this.reportMissing(experiment, what);
+      return;
+    }
+
+    this.reportIfRenamed(experiment, reference, configMap);
+    // Other Experiments may share the template, so one Experiment cannot choose its Istio mode.
+    const istioMode = settingsOf(experiment).find((setting) => setting.key === 'istio.mode');
+    if (istioMode) {
+      const where = 'on an Experiment whose template is in a ConfigMap';
+      this.findings.push(finding('annotation-ignored', istioMode.place, { where }));
+    }
     if (this.inventory.isSkipped(configMap)) return;
-    requireObject(configMap, key, text);
-    this.sharedTemplate(configMap, key).owners.push(owner);
+    failUnlessOneObject(configMap, key, text);
+    this.getOrAddSharedTemplate(configMap, key).owners.push(owner);
   }
 
-  private sharedTemplate(resource: Resource, key: string): TrialTemplate {
+  private reportMissing(experiment: Resource, what: string): void {
+    this.findings.push(finding('template-missing', experiment.place(REFERENCE_PATH), { what }));
+  }
+
+  /** kustomize can rename or move a ConfigMap without updating an Experiment's reference to it. */
+  private reportIfRenamed(
+    experiment: Resource,
+    { name, namespace = '' }: TemplateReference,
+    configMap: Resource,
+  ): void {
+    const wanted = `${namespace}/${name}`;
+    const pendingSuffix = awaitsHash(configMap) ? '-HASH' : '';
+    const actual = `${configMap.namespace ?? namespace}/${configMap.name}${pendingSuffix}`;
+    if (actual === wanted) return;
+    const place = experiment.place(REFERENCE_PATH);
+    const found = finding('template-reference-stale', place, { wanted, actual });
+    // Once the name has its hash, kustomize's build is over and nothing will update the reference.
+    // A ConfigMap that is already hydrated gets only a warning, so that earlier output still renders.
+    const isError = hasHash(configMap) && !hasRecord(configMap);
+    this.findings.push(isError ? { ...found, severity: 'error' } : found);
+  }
+
+  private getOrAddSharedTemplate(resource: Resource, key: string): TrialTemplate {
     const byKey = this.shared.get(resource) ?? new Map<string, TrialTemplate>();
     const known = byKey.get(key);
     if (known) return known;
     const path = ['data', key];
-    this.spendAliased(documentIn(asText(at(resource.source, ...path))).aliasedValues);
+    this.countAliasedValues(documentIn(asText(at(resource.source, ...path))).aliasedValues);
     const reader = new StrictReader(resource, path);
     const template = { resource, path, reader, isShared: true, owners: [] };
-    this.shared.set(resource, byKey.set(key, template));
+    byKey.set(key, template);
+    this.shared.set(resource, byKey);
     this.templates.push(template);
     return template;
   }
 }
 
-function requireObject(configMap: Resource, key: string, text: string): void {
+function failUnlessOneObject(configMap: Resource, key: string, text: string): void {
   const entry = ['data', key];
   const value = embeddedOrError(text);
   if (value instanceof TextError)

@@ -1,75 +1,104 @@
-/** Katib's controller needs rights to a kind of job, and notices a job's end only if katib-config listed the kind when it started. */
+/**
+ * Whether Katib's controller can run a kind of job. The controller needs RBAC rights to the kind. It also
+ * notices the end of a job only if katib-config listed the kind when the controller started.
+ */
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { showsWholeConfig } from '../katib/katib-config';
-import { verbsLacking } from '../katib/rights';
+import { findMissingVerbs } from '../katib/rights';
 import type { Resource } from '../krm/resource';
 import { groupOf } from '../krm/stored-resource';
 import { deepAt, entered } from '../text/embedded';
-import { asText, at, type JsonMap, listAt, mapAt } from '../text/json';
-import { builtInKinds, type JobKind } from './job-kinds';
+import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
+import { builtInKinds, type JobKind, pluralOf } from './job-kinds';
 import { templateReference } from './templates';
 
 /** The rights that Katib ships with for each kind that it watches. */
 const VERBS = ['get', 'list', 'watch', 'create', 'delete'];
 
+/** The path of the list of watched kinds in katib-config. It runs on into the YAML that the ConfigMap holds. */
 export const WATCHED = ['data', KATIB_CONFIG_KEY, 'init', 'controller', 'trialResources'];
 
-/** As `KIND.VERSION.GROUP`, with the edits so far. Undefined if the input does not show them. */
+/**
+ * The kinds that the controller watches, each as `KIND.VERSION.GROUP`, after this run's edits so far.
+ * Undefined if the input does not show them.
+ */
 export function watchedKinds(inventory: Inventory): string[] | undefined {
-  const resource = katibConfigIn(inventory)?.resource;
-  const listed = listAt(deepAt(resource && inventory.current(resource), WATCHED)).map(asText);
-  return listed.length > 0 ? listed : showsWholeConfig(inventory) ? ['Job.v1.batch'] : undefined;
+  const configMap = katibConfigIn(inventory)?.resource;
+  const listed = listAt(deepAt(configMap && inventory.current(configMap), WATCHED)).map(asText);
+  if (listed.length > 0) return listed;
+  // If katib-config lists no kind, Katib watches only Jobs.
+  return showsWholeConfig(inventory) ? ['Job.v1.batch'] : undefined;
 }
 
-/** A kind of job that the controller is not ready for. */
+/** A kind of job that the controller does not watch, or lacks rights to. */
 export interface UnwatchedKind {
-  /** As katib-config lists it. */
+  /** The kind as katib-config would list it: `KIND.VERSION.GROUP`. */
   entry: string;
+  /** katib-config does not list the kind. */
   isUnlisted: boolean;
-  /** What its role lacks, in words. */
+  /** The rights that the controller lacks, in words such as "get taskruns in tekton.dev". */
   lacks: string[];
-  /** The rule that grants all that it needs. Only of the kinds that we know is that sure. */
+  /** The RBAC rule that grants all that the controller needs. It is known only for the kinds in JOB_KINDS. */
   rule: JsonMap | undefined;
 }
 
-/** Of an Experiment's or a Trial's job, with the edits so far. */
+/**
+ * What the controller lacks to run the job of an Experiment or a Trial, after this run's edits so far.
+ * Undefined if the input shows nothing lacking.
+ */
 export function unwatchedKind(owner: Resource, inventory: Inventory): UnwatchedKind | undefined {
-  const { configMap, key = '' } = templateReference(owner, inventory) ?? {};
-  const { trialTemplate, runSpec } = mapAt(owner.source, 'spec');
-  const job =
-    at(trialTemplate, 'trialSpec') ?? runSpec ?? entered(at(configMap?.source, 'data', key));
+  const job = findJob(owner, inventory);
   const kind = asText(at(job, 'kind'));
   if (kind === '') return undefined;
   const apiVersion = asText(at(job, 'apiVersion'));
   const group = groupOf(apiVersion);
-  const entry = `${kind}.${apiVersion.replace(/^.*\//, '')}.${group}`;
+  const version = apiVersion.replace(/^.*\//, '');
+  const entry = `${kind}.${version}.${group}`;
   const rows = builtInKinds(job);
-  // A watch sees an object in whichever version it was made, unless versions belong to different operators.
-  const isVersioned = rows.some(({ version }) => version !== undefined);
-  const covers = (other: string) =>
-    isVersioned ? other === entry : other.replace(/\.\w+\./, '/') === `${kind}/${group}`;
-  const isUnlisted = watchedKinds(inventory)?.some(covers) === false;
+
+  // A watch on one version of a kind sees the objects of every version. The exception is a kind whose
+  // versions belong to different operators, as MPIJob's do.
+  const needsSameVersion = rows.some((row) => row.version !== undefined);
+  const withoutVersion = (listed: string) => listed.replace(/\.\w+\./, '/');
+  const coversJob = (listed: string) =>
+    needsSameVersion ? listed === entry : withoutVersion(listed) === `${kind}/${group}`;
+  const watched = watchedKinds(inventory);
+  const isUnlisted = watched !== undefined && !watched.some(coversJob);
+
   const [row] = rows;
-  const lacks = rightsLacking(group, row, inventory);
+  const lacks = describeMissingRights(group, row, inventory);
   if (!isUnlisted && lacks.length === 0) return undefined;
-  const rule = row && { apiGroups: [group], resources: resourcesOf(row), verbs: VERBS };
+  const rule = row && { apiGroups: [group], resources: neededResources(row), verbs: VERBS };
   return { entry, isUnlisted, lacks, rule };
 }
 
-const pluralOf = ({ kind }: JobKind) => `${kind.toLowerCase()}s`;
-
-function resourcesOf(row: JobKind): string[] {
-  return row.podOwner === undefined ? [pluralOf(row)] : [pluralOf(row), row.podOwner];
+/** An Experiment's inline template, a Trial's job, or the template in the ConfigMap that an Experiment names. */
+function findJob(owner: Resource, inventory: Inventory): Json | undefined {
+  const { configMap, key = '' } = templateReference(owner, inventory) ?? {};
+  const { trialTemplate, runSpec } = mapAt(owner.source, 'spec');
+  return at(trialTemplate, 'trialSpec') ?? runSpec ?? entered(at(configMap?.source, 'data', key));
 }
 
-function rightsLacking(group: string, row: JobKind | undefined, inventory: Inventory): string[] {
-  const lacking = (resource: string | undefined, verbs: string[]) => {
-    const missing = verbsLacking(inventory, group, resource, verbs);
-    return missing.length > 0
-      ? [`${missing.join(', ')} ${resource ?? 'anything'} in ${group}`]
-      : [];
-  };
-  const ofOwner = row?.podOwner === undefined ? [] : lacking(row.podOwner, ['get']);
-  return [...lacking(row && pluralOf(row), VERBS), ...ofOwner];
+function neededResources(row: JobKind): string[] {
+  const resources = [pluralOf(row)];
+  if (row.podOwnerResource !== undefined) resources.push(row.podOwnerResource);
+  return resources;
+}
+
+/** Without a row the name of the job's resource is not known, so rights to any resource of the group count. */
+function describeMissingRights(
+  group: string,
+  row: JobKind | undefined,
+  inventory: Inventory,
+): string[] {
+  const needs = [{ resource: row && pluralOf(row), verbs: VERBS }];
+  if (row?.podOwnerResource !== undefined) {
+    needs.push({ resource: row.podOwnerResource, verbs: ['get'] });
+  }
+  return needs.flatMap(({ resource, verbs }) => {
+    const missing = findMissingVerbs(inventory, group, resource, verbs);
+    if (missing.length === 0) return [];
+    return `${missing.join(', ')} ${resource ?? 'anything'} in ${group}`;
+  });
 }

@@ -1,74 +1,92 @@
-/** What can be known at build time of the words that a command will have at run time. */
+/**
+ * Predicts the items of a container's command line at run time, when Katib has filled in the trial
+ * parameters and Kubernetes has expanded each `$(VARIABLE)`. An item in that state is called a word.
+ */
 import { at, type Json, type JsonMap } from '../../text/json';
 import { KATIB_TRIAL } from '../labels';
-import { PLACEHOLDER, type ValuesOf } from '../parameters';
+import { PLACEHOLDER, SAMPLE_NAME, type ValuesOf } from '../parameters';
 
 export const TRIAL_NAME_VARIABLE = 'KATIB_TRIAL_NAME';
-/** That variable as Katib's webhook defines it. */
+/** The `env` entry for the trial's name, as Katib's webhook writes it. */
 export const TRIAL_NAME_DEFINITION = labelVariable(TRIAL_NAME_VARIABLE, KATIB_TRIAL);
 
-/** A variable that holds one of the pod's labels, or nothing if the pod lacks it. */
+/** An `env` entry that holds one of the pod's labels. Its value is empty if the pod lacks the label. */
 export function labelVariable(name: string, label: string): JsonMap {
   return { name, valueFrom: { fieldRef: { fieldPath: `metadata.labels['${label}']` } } };
 }
 
-const VARIABLE = /\$\$|\$\(([A-Za-z_][\w.-]*)\)/g;
-/** Stands in a word for text that is filled in later. */
+/** What Kubernetes expands in a command: `$(NAME)`, and `$$`, which is an escaped dollar sign. */
+const VARIABLE_REFERENCE = /\$\$|\$\(([A-Za-z_][\w.-]*)\)/g;
+/** A private-use character that marks where a word gets text that is filled in later. */
 export const FILLED = '\u{e000}';
 
-/** What an operator's own reference amounts to: a variable whose value only the run will show. */
+/**
+ * A variable whose value is unknown. Callers put it in place of a reference that the job's operator
+ * fills in, such as Argo's `{{inputs.parameters.rate}}`.
+ */
 export const LATE_VALUE = '$(LATE_VALUE)';
 
 export interface Word {
-  /** The word after Kubernetes' expansion, with FILLED for each parameter or unknown variable. */
+  /** The text after Kubernetes' expansion, with a marker for each parameter or unknown variable. */
   text: string;
-  /** What those can be filled with, as far as that is known. */
+  /** Samples of the values that can take the place of those markers. */
   values: string[];
+  /** Some marker stands for a value of which nothing is known. */
   hasUnknownValues: boolean;
 }
 
+/** Predicts what one item of `command` or `args` becomes, given the container's `env`. */
 export function wordOf(item: string, env: readonly Json[], valuesOf: ValuesOf): Word {
   const word: Word = { text: item, values: [], hasUnknownValues: false };
   if (!item.includes('$')) return word;
-  const fill = (values: string[] | undefined) => {
-    word.values = word.values.concat(values ?? []);
-    word.hasUnknownValues ||= values === undefined;
+  const addMarker = (values: string[] | undefined) => {
+    if (values === undefined) word.hasUnknownValues = true;
+    else word.values = word.values.concat(values);
     return FILLED;
   };
-  const expanded = item.replace(VARIABLE, (whole, name: string | undefined) => {
+  const expanded = item.replace(VARIABLE_REFERENCE, (reference, name: string | undefined) => {
     if (name === undefined) return '$';
     const variable = env.findLast((entry) => at(entry, 'name') === name);
     const value = at(variable, 'value');
     if (typeof value === 'string' && !value.includes('$(')) return value;
-    if (name === TRIAL_NAME_VARIABLE) return fill(['name']);
-    // With no such variable, `$(date)` is left for a shell.
-    return variable !== undefined || name === name.toUpperCase() ? fill(undefined) : whole;
+    if (name === TRIAL_NAME_VARIABLE) return addMarker([SAMPLE_NAME]);
+    // Kubernetes leaves a reference to an undefined variable as it is, so `$(date)` reaches the
+    // shell. A name in upper case is taken for a variable that is defined somewhere else.
+    const isVariable = variable !== undefined || name === name.toUpperCase();
+    return isVariable ? addMarker(undefined) : reference;
   });
-  word.text = expanded.replace(PLACEHOLDER, (_, name: string) => fill(valuesOf(name)));
+  word.text = expanded.replace(PLACEHOLDER, (_, name: string) => addMarker(valuesOf(name)));
   return word;
 }
 
-/** Text that a shell takes as one word, unchanged. */
-export function isInertText(text: string): boolean {
+/** Whether a shell takes the text as one word, unchanged, without quotes around it. */
+export function isShellSafeText(text: string): boolean {
   return /^[\w@%+=:,./^\u{a1}-\u{10ffff}-]+$/u.test(text);
 }
 
+/** Whether a shell leaves a word unchanged, whichever values are filled in. */
 export function isInert({ text, values, hasUnknownValues }: Word): boolean {
-  return !hasUnknownValues && isInertText(text) && values.every(isInertText);
+  return !hasUnknownValues && isShellSafeText(text) && values.every(isShellSafeText);
 }
 
+/** The variables that a job's operator adds to a container. */
 const OPERATOR_VARIABLE = /^(?:RANK|WORLD_SIZE|MASTER_\w+|PET_\w+|TF_CONFIG|JOB_COMPLETION_INDEX)$/;
 
-/** A variable that an item refers to and that the container does not define: something adds it later. */
+/**
+ * The first variable that an item refers to and that the container does not define, so that an
+ * operator or a webhook must add it later.
+ */
 export function lateVariable(
   item: string,
   container: Json | undefined,
   env: readonly Json[],
 ): string | undefined {
-  const names = Array.from(item.matchAll(VARIABLE), ([, name]) => name ?? '');
+  const names = Array.from(item.matchAll(VARIABLE_REFERENCE), ([, name]) => name ?? '');
   return names.find((name) => {
-    if (!/^[A-Z_][A-Z\d_]*$/.test(name) || name === TRIAL_NAME_VARIABLE) return false;
+    const isUpperCase = /^[A-Z_][A-Z\d_]*$/.test(name);
+    if (!isUpperCase || name === TRIAL_NAME_VARIABLE) return false;
     if (env.some((entry) => at(entry, 'name') === name)) return false;
+    // `envFrom` could define any name, so beside it only the operators' known variables count.
     return at(container, 'envFrom') === undefined || OPERATOR_VARIABLE.test(name);
   });
 }

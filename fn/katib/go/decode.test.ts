@@ -54,7 +54,7 @@ test('a quantity has to be canonical, except in requests and limits', () => {
   ]);
 });
 
-test('quantities have the spellings that Kubernetes gives them', () => {
+test('quantities have the canonical forms that Kubernetes gives them', () => {
   const spellings = {
     '0.5': '500m',
     '1000m': '1',
@@ -69,7 +69,7 @@ test('quantities have the spellings that Kubernetes gives them', () => {
   for (const [given, canonical] of Object.entries(spellings))
     assert.is(quantityOf(given).canonical, canonical, given);
   for (const given of ['', '1K', '1mi', 'two', '1e', true]) assert.is(quantityOf(given), undefined);
-  assert.ok(quantityOf('1.234G').isKept);
+  assert.ok(quantityOf('1.234G').isWrittenBackUnchanged);
 });
 
 test('a spec as Go reads it has no unknown keys, and only the zero values of pointers', () => {
@@ -83,7 +83,7 @@ test('a spec as Go reads it has no unknown keys, and only the zero values of poi
   assert.equal(asGoReads(spec), { maxFailedTrialCount: 0, trialTemplate: { trialSpec } });
 });
 
-test("the Experiment's schema serves an editor as it serves us", () => {
+test("the Experiment's JSON Schema refuses what the decoder refuses", () => {
   const validate = new Ajv().compile(SCHEMA);
   assert.ok(validate(plain(experiment())));
   for (const parts of [{ spec: { maxTrials: 1 } }, { template: { retain: 'true' } }]) {

@@ -1,4 +1,4 @@
-/** What Go makes of JSON that it decodes into a struct. */
+/** Mirrors how Go decodes JSON into a struct, and lists what would differ if Go encoded the struct again. */
 import { didYouMean } from '../../findings/suggestion';
 import {
   isEmptyCollection,
@@ -15,48 +15,61 @@ import { type Field, GO_TYPES } from './table';
 /** A difference between some JSON and what Go writes after reading it. */
 export interface Loss {
   path: Path;
-  /** Go cannot read the value, has no such field, or writes the same thing in another way. */
+  /**
+   * `unreadable`: the value has the wrong type. `unknown`: the struct has no such field.
+   * `rewritten`: Go reads the value, but writes it back in another form or leaves it out.
+   */
   kind: 'unreadable' | 'unknown' | 'rewritten';
   problem: string;
 }
 
 export interface Decoded {
-  /** Without what Go drops or cannot tell from an absent field, and with quantities in their canonical form. */
+  /** The value without what Go drops or cannot tell from an absent field. Its quantities are in canonical form. */
   value: JsonMap;
-  /** In the order of their paths, so that results do not change when a tool reorders keys. */
+  /** Sorted by path, so that results do not change when a tool reorders keys. */
   losses: Loss[];
 }
 
-const fits = (bits: number) => (value: Json) =>
-  typeof value === 'number' &&
-  Number.isInteger(value) &&
-  value >= -(2 ** bits) &&
-  value < 2 ** bits;
-const isInt32 = fits(31);
+function isSignedInteger(value: Json, bits: number): boolean {
+  const bound = 2 ** (bits - 1);
+  return typeof value === 'number' && Number.isInteger(value) && value >= -bound && value < bound;
+}
+
+const isInt32 = (value: Json) => isSignedInteger(value, 32);
+const isInt64 = (value: Json) => isSignedInteger(value, 64);
 const isString = (value: Json) => typeof value === 'string';
+const isBoolean = (value: Json) => typeof value === 'boolean';
+const isIntOrString = (value: Json) => isString(value) || isInt32(value);
+const isQuantity = (value: Json) => quantityOf(value) !== undefined;
+const isTime = (value: Json) => isString(value) && TIME.test(value);
+
 const TIME = /^\d{4}-(?:0\d|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
+/** Of the valid times, Go writes back only those of the form `2030-01-31T12:00:00Z` unchanged. */
+const UTC_IN_WHOLE_SECONDS = /^.{19}Z$/;
 
-/** What a type takes, and a test for that. */
-type Shape = [string, (value: Json) => boolean];
+/** The JSON values that a Go type accepts. */
+interface Shape {
+  /** Those values in words, for a message. */
+  expected: string;
+  accepts: (value: Json) => boolean;
+}
 
-const MAP: Shape = ['a map', isMap];
-const LIST: Shape = ['a list', Array.isArray];
-/** The types that are not looked into. */
-const LEAVES = new Map<string, Shape>([
-  ['string', ['a quoted string', isString]],
-  ['bool', ['true or false, without quotes', (value) => typeof value === 'boolean']],
-  ['int32', ['a whole number of 32 bits, without quotes', isInt32]],
-  ['int64', ['a whole number, without quotes', fits(63)]],
-  ['float64', ['a number, without quotes', Number.isFinite]],
-  ['IntOrString', ['a whole number or a string', (value) => isString(value) || isInt32(value)]],
-  ['Quantity', ['a quantity, such as 500m or 2Gi', (value) => quantityOf(value) !== undefined]],
-  [
-    'Time',
-    ['a time, such as 2030-01-31T12:00:00Z', (value) => isString(value) && TIME.test(value)],
-  ],
+const MAP: Shape = { expected: 'a map', accepts: isMap };
+const LIST: Shape = { expected: 'a list', accepts: Array.isArray };
+/** The types that have no fields or items to decode. An `Object` is a map with any content. */
+const LEAF_TYPES = new Map<string, Shape>([
+  ['string', { expected: 'a quoted string', accepts: isString }],
+  ['bool', { expected: 'true or false, without quotes', accepts: isBoolean }],
+  ['int32', { expected: 'a whole number of 32 bits, without quotes', accepts: isInt32 }],
+  ['int64', { expected: 'a whole number, without quotes', accepts: isInt64 }],
+  ['float64', { expected: 'a number, without quotes', accepts: Number.isFinite }],
+  ['IntOrString', { expected: 'a whole number or a string', accepts: isIntOrString }],
+  ['Quantity', { expected: 'a quantity, such as 500m or 2Gi', accepts: isQuantity }],
+  ['Time', { expected: 'a time, such as 2030-01-31T12:00:00Z', accepts: isTime }],
   ['Object', MAP],
 ]);
 
+/** Decodes a value into the struct that `type` names in GO_TYPES, such as `Job`. */
 export function decode(value: Json, type: string): Decoded {
   const decoder = new Decoder();
   const decoded = mapAt(decoder.read(value, type, []));
@@ -67,78 +80,113 @@ export function decode(value: Json, type: string): Decoded {
 class Decoder {
   readonly losses: Loss[] = [];
 
-  /** Null stands for what cannot be read. */
+  /** Returns the value as Go holds it, or null if Go cannot read it. */
   read(value: Json, type: string, path: Path): Json {
-    const fields = GO_TYPES[type];
+    const structFields = GO_TYPES[type];
     if (value === null) {
-      this.lose(path, 'rewritten', 'a null has to be left out');
-      return type === 'string' ? '' : fields ? {} : null;
+      this.addLoss(path, 'rewritten', 'a null has to be left out');
+      // Go reads a null as the zero value of the type.
+      if (type === 'string') return '';
+      return structFields ? {} : null;
     }
-    const [expected, holds] = LEAVES.get(type) ?? (type.startsWith('[]') ? LIST : MAP);
-    if (!holds(value))
-      return this.lose(path, 'unreadable', `${shown(value, path)} is not ${expected}`);
-    if (LEAVES.has(type)) return this.leaf(value, type, path);
-    const item = (inner: Json, step: string | number) =>
-      this.read(inner, type.slice(2), [...path, step]);
-    if (Array.isArray(value)) return value.map(item);
-    const entries = Object.entries(mapAt(value)).map(([key, inner]): [string, Json] => [
-      key,
-      fields ? this.field(key, inner, fields, [...path, key]) : item(inner, key),
-    ]);
-    return Object.fromEntries(fields ? entries.filter(([, inner]) => inner !== null) : entries);
+    const { expected, accepts } = LEAF_TYPES.get(type) ?? (type.startsWith('[]') ? LIST : MAP);
+    if (!accepts(value)) {
+      this.addLoss(path, 'unreadable', `${describeValue(value, path)} is not ${expected}`);
+      return null;
+    }
+    if (LEAF_TYPES.has(type)) return this.readLeaf(value, type, path);
+    if (structFields) return this.readStruct(mapAt(value), structFields, path);
+
+    // What remains is a list or a map, whose type is `[]` or `{}` and then the type of its items.
+    const itemType = type.slice(2);
+    const readItem = (item: Json, step: string | number) =>
+      this.read(item, itemType, [...path, step]);
+    if (Array.isArray(value)) return value.map(readItem);
+    return Object.fromEntries(
+      Object.entries(mapAt(value)).map(([key, item]) => [key, readItem(item, key)]),
+    );
   }
 
-  private leaf(value: Json, type: string, path: Path): Json {
-    if (type === 'Time' && !/^.{19}Z$/.test(value as string))
-      this.lose(path, 'rewritten', 'a time has to be in UTC, in whole seconds');
+  private readLeaf(value: Json, type: string, path: Path): Json {
+    if (type === 'Time' && !UTC_IN_WHOLE_SECONDS.test(value as string)) {
+      this.addLoss(path, 'rewritten', 'a time has to be in UTC, in whole seconds');
+    }
     const quantity = type === 'Quantity' ? quantityOf(value) : undefined;
-    if (quantity && !(quantity.isKept && isString(value)))
-      this.lose(
-        path,
-        'rewritten',
-        `${shown(value, path)} has to be written "${quantity.canonical}"`,
-      );
-    return quantity?.canonical ?? value;
+    if (!quantity) return value;
+    // Go writes every quantity as a string, even one that it read from a number.
+    if (!quantity.isWrittenBackUnchanged || !isString(value)) {
+      const problem = `${describeValue(value, path)} has to be written "${quantity.canonical}"`;
+      this.addLoss(path, 'rewritten', problem);
+    }
+    return quantity.canonical;
   }
 
-  private field(key: string, value: Json, fields: Record<string, Field>, path: Path): Json {
-    const field = Object.hasOwn(fields, key) && fields[key];
-    // YAML reads `{TOKEN=abc}` as a key.
-    if (!field && path.includes('env') && key.includes('='))
-      return this.lose(path.slice(0, -1), 'unknown', 'a variable is written as a name and a value');
-    if (!field)
-      return this.lose(path, 'unknown', `there is no field ${key} here${hint(key, fields)}`);
+  private readStruct(value: JsonMap, fields: Record<string, Field>, path: Path): JsonMap {
+    const struct: JsonMap = {};
+    for (const [key, given] of Object.entries(value)) {
+      const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
+      if (!field) {
+        this.addUnknownField(key, fields, [...path, key]);
+        continue;
+      }
+      const decoded = this.readField(key, given, field, [...path, key]);
+      if (decoded !== null) struct[key] = decoded;
+    }
+    return struct;
+  }
+
+  /** Returns null if Go cannot read the field, or cannot tell its value from an absent one. */
+  private readField(key: string, value: Json, field: Field, path: Path): Json {
     const [type, isPointer, omitsEmpty] = field;
     if (value === null) {
-      const staysNull = isPointer || type.startsWith('[]') ? !omitsEmpty : type === 'Time';
-      return staysNull ? null : this.lose(path, 'rewritten', `${key}: null has to be left out`);
+      // Go writes null for a nil pointer or list that it does not omit, and for a zero time.
+      const canBeNil = isPointer || type.startsWith('[]');
+      const staysNull = canBeNil ? !omitsEmpty : type === 'Time';
+      if (!staysNull) this.addLoss(path, 'rewritten', `${key}: null has to be left out`);
+      return null;
     }
     const decoded = this.read(value, type, path);
-    if (isPointer || decoded === null || (decoded && !isEmptyCollection(decoded))) return decoded;
-    const problem = `${key}: ${JSON.stringify(value)} is a zero value, which has to be left out`;
-    // Go writes a struct even if it is empty.
-    return omitsEmpty && !GO_TYPES[type] ? this.lose(path, 'rewritten', problem) : null;
+    // A pointer to a zero value differs from an absent field, so Go keeps it.
+    if (isPointer || decoded === null) return decoded;
+    const isZeroValue = !decoded || isEmptyCollection(decoded);
+    if (!isZeroValue) return decoded;
+    // `omitempty` has no effect on a struct, which Go writes even if it is empty.
+    if (omitsEmpty && !GO_TYPES[type]) {
+      const problem = `${key}: ${JSON.stringify(value)} is a zero value, which has to be left out`;
+      this.addLoss(path, 'rewritten', problem);
+    }
+    return null;
   }
 
-  private lose(path: Path, kind: Loss['kind'], problem: string): null {
+  private addUnknownField(key: string, fields: Record<string, Field>, path: Path): void {
+    // YAML reads `{TOKEN=abc}` as a key. It may hold a secret, so the path and the text leave it out.
+    if (path.includes('env') && key.includes('=')) {
+      this.addLoss(path.slice(0, -1), 'unknown', 'a variable is written as a name and a value');
+    } else {
+      this.addLoss(path, 'unknown', `there is no field ${key} here${suggestField(key, fields)}`);
+    }
+  }
+
+  private addLoss(path: Path, kind: Loss['kind'], problem: string): void {
     this.losses.push({ path, kind, problem });
-    return null;
   }
 }
 
-/** What is under `env` may be a secret, and messages end up in CI logs. */
-function shown(value: Json, path: Path): string {
-  if (path.includes('env') && typeof value !== 'object') return 'this';
-  const text = Array.isArray(value) ? 'a list' : isMap(value) ? 'a map' : JSON.stringify(value);
+/** Names a value in a message. A scalar under `env` is not shown: it may be a secret, and messages end up in CI logs. */
+function describeValue(value: Json, path: Path): string {
+  if (Array.isArray(value)) return 'a list';
+  if (isMap(value)) return 'a map';
+  if (path.includes('env')) return 'this';
+  const text = JSON.stringify(value);
   return text.length > 60 ? 'this' : text;
 }
 
-/** A key is more often a level too high than it is spelled like another. */
-function hint(key: string, fields: Record<string, Field>): string {
-  const [home, other] = Object.entries(fields).filter(([, [type]]) =>
-    Object.hasOwn(GO_TYPES[type] ?? {}, key),
-  );
-  return home && !other
-    ? `; does it belong under ${home[0]}?`
-    : didYouMean(key, Object.keys(fields));
+/** An unknown key is more often one level too high than misspelt, so the fields one level down are searched first. */
+function suggestField(key: string, fields: Record<string, Field>): string {
+  const parents = Object.entries(fields)
+    .filter(([, [type]]) => Object.hasOwn(GO_TYPES[type] ?? {}, key))
+    .map(([name]) => name);
+  const [parent] = parents;
+  if (parent !== undefined && parents.length === 1) return `; does it belong under ${parent}?`;
+  return didYouMean(key, Object.keys(fields));
 }

@@ -27,7 +27,7 @@ const patchesOf = (objects, config) =>
 const jobsOf = (objects, config) => Object.keys(patchesOf(objects, config));
 const countsOf = (objects) => planOf(objects).pods.map(({ pod }) => pod.count);
 
-test("a TrainingRuntime counts only in the Experiment's namespace, or one that is left open", () => {
+test("a TrainingRuntime counts only in the Experiment's namespace, or if it names no namespace", () => {
   const own = trainJob({ runtimeRef: { kind: 'TrainingRuntime', name: 'ours' } });
   const optedOut = (name) =>
     runtime([runtimeJob('node', 'trainer', {}, OPTS_OUT)], undefined, name);
@@ -39,10 +39,10 @@ test("a TrainingRuntime counts only in the Experiment's namespace, or one that i
   assert.equal(jobsOf([trainJob(), optedOut('team')]), ['node']);
 });
 
-test("the runtime's command and args hold where the TrainJob gives none", () => {
-  const ours = runtime([trainerWith({ command: ['torchrun'], args: ['train.py'] })]);
+test("the runtime's command and args are used where the TrainJob gives none", () => {
+  const withCommand = runtime([trainerWith({ command: ['torchrun'], args: ['train.py'] })]);
   const endOf = (trainer, length) => {
-    const { command, args } = specOf([trainJob({ trainer }), ours]).trainer;
+    const { command, args } = specOf([trainJob({ trainer }), withCommand]).trainer;
     assert.equal(command.slice(0, 2), ['sh', '-c']);
     return [command.slice(-length), args];
   };

@@ -13,115 +13,127 @@ import {
   sameValue,
 } from '../../text/json';
 import {
+  countParallelPods,
   dependenceInJobSet,
-  countInJob,
-  countOf,
   JOB_INDEX,
   JOBSET_JOB,
   JOBSET_LABELS,
+  readCount,
   replicaIndexes,
 } from '../controllers';
-import { merged } from '../merge';
+import { mergeLayers } from '../merge';
 import type { AppendedMetadata, Pod } from '../pod';
-import { layered } from '../pod-finders';
-import { NODE, type Runtime, type RuntimeJob, runtimeOf } from './runtimes';
+import { mergeMetadata } from '../pod-finders';
 import type { TrialTemplate } from '../templates';
+import { findRuntime, NODE, type Runtime, type RuntimeJob } from './runtimes';
 
+/** The path of the list of jobs within an item of `runtimePatches`. */
 const PATCHED_JOBS = ['trainingRuntimeSpec', 'template', 'spec', 'replicatedJobs'];
+/** The path of the pod template within an item of `replicatedJobs`. */
 const POD_TEMPLATE = ['template', 'spec', 'template'];
-/** Trainer knows torchtune by this very command, and appends a recipe to it. */
-const TORCHTUNE = ['tune', 'run'];
+/** Trainer recognises torchtune by exactly this command, and appends a recipe to it. */
+const TORCHTUNE_COMMAND = ['tune', 'run'];
 
-export function runtimeOfTemplate(
+export function findRuntimeOfTemplate(
   { reader, path, owners }: TrialTemplate,
   inventory: Inventory,
 ): Runtime {
   const namespaces = owners.map(({ resource }) => resource.namespace);
-  return runtimeOf(reader.map([...path, 'spec']), namespaces, inventory);
+  return findRuntime(reader.map([...path, 'spec']), namespaces, inventory);
 }
 
-export function trainJobPods(template: TrialTemplate, inventory: Inventory): Pod[] {
-  const { reader, path: root } = template;
-  const runtime = runtimeOfTemplate(template, inventory);
-  const path = [...root, 'spec'];
-  const spec = reader.map(path);
-  const trainer = reader.map([...path, 'trainer']);
-  // Flux joins the command and splits it again at every space, which no script survives.
-  const isRewritten =
-    !isAbsent(at(runtime.spec, 'mlPolicy', 'flux')) || sameValue(trainer.command, TORCHTUNE);
-  const hasTrainerFirst = (job: RuntimeJob) => Number(job.role !== 'trainer');
+/** One sort of pod for each job of the runtime, with the trainer's first. */
+export function findTrainJobPods(template: TrialTemplate, inventory: Inventory): Pod[] {
+  const { reader } = template;
+  const runtime = findRuntimeOfTemplate(template, inventory);
+  const specPath = [...template.path, 'spec'];
+  const spec = reader.map(specPath);
+  const trainer = reader.map([...specPath, 'trainer']);
+  // Under the Flux policy, the command is joined and split again at every space, which would break a
+  // wrapper's script.
+  const usesFlux = !isAbsent(at(runtime.spec, 'mlPolicy', 'flux'));
+  const operatorRewritesCommand = usesFlux || sameValue(trainer.command, TORCHTUNE_COMMAND);
 
-  return runtime.jobs
-    .toSorted((left, right) => hasTrainerFirst(left) - hasTrainerFirst(right))
-    .map((job): Pod => {
-      const { name, role, value } = job;
-      const layers = [podTemplateOf(value), ...patchesOf(spec, name)];
-      const specFields = specWithoutOverrides(merged(layers));
-      const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
-      const field = role === 'trainer' || role === 'initializer' ? role : 'runtimeRef';
-      const count = podCount(job, runtime.spec, trainer.numNodes);
-      const dependence =
-        role === 'server'
-          ? 'outlived'
-          : dependenceInJobSet(at(runtime.spec, 'template', 'spec'), value);
-      return {
-        path: [...path, field],
-        metadata: trainJobMetadata(path, spec, name),
-        ...layered(layers.map((layer) => at(layer, 'metadata'))),
-        specFields,
-        containers:
-          role === 'trainer'
-            ? [{ name: NODE, path: [...path, field], base: mapAt(container) }]
-            : [],
-        hasOperatorCommand: role !== 'trainer' || isRewritten,
-        isServer: role === 'server',
-        isPeer: role !== 'initializer',
-        restartPolicy: specFields.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
-        mayRetry: true,
-        backoffLimit: numberAt(value, 'template', 'spec', 'backoffLimit'),
-        replicas: replicaIndexes(count).map((index) => ({
-          labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
-          dependence,
-        })),
-        count,
-        lateLabels: JOBSET_LABELS,
-      };
-    });
+  const buildPod = (job: RuntimeJob): Pod => {
+    const { name, role, replicatedJob } = job;
+    const isTrainer = role === 'trainer';
+    const isServer = role === 'server';
+    const layers = [podTemplateOf(replicatedJob), ...findPodPatches(spec, name)];
+    const specFields = specWithoutOverrides(mergeLayers(layers));
+    const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
+    // A TrainJob has no pod template, so the path is that of the field that has most to do with the pod.
+    const path = [...specPath, isTrainer || role === 'initializer' ? role : 'runtimeRef'];
+    const count = countPods(job, runtime.spec, trainer.numNodes);
+    const dependence = isServer
+      ? 'outlived'
+      : dependenceInJobSet(at(runtime.spec, 'template', 'spec'), replicatedJob);
+    return {
+      path,
+      metadata: buildMetadataEntry(specPath, spec, name),
+      ...mergeMetadata(layers.map((layer) => at(layer, 'metadata'))),
+      specFields,
+      containers: isTrainer ? [{ name: NODE, path, base: mapAt(container) }] : [],
+      hasOperatorCommand: !isTrainer || operatorRewritesCommand,
+      isServer,
+      isPeer: role !== 'initializer',
+      restartPolicy: specFields.restartPolicy === 'Never' ? 'Never' : 'OnFailure',
+      mayRetry: true,
+      backoffLimit: numberAt(replicatedJob, 'template', 'spec', 'backoffLimit'),
+      replicas: replicaIndexes(count).map((index) => ({
+        labels: { [JOBSET_JOB]: name, [JOB_INDEX]: String(index) },
+        dependence,
+      })),
+      count,
+      lateLabels: JOBSET_LABELS,
+    };
+  };
+
+  const trainerJobs = runtime.jobs.filter(({ role }) => role === 'trainer');
+  const otherJobs = runtime.jobs.filter(({ role }) => role !== 'trainer');
+  return [...trainerJobs, ...otherJobs].map(buildPod);
 }
 
 function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
   return at(replicatedJob, ...POD_TEMPLATE);
 }
 
-/** What the TrainJob lays over one job's pod template, in order. */
-function patchesOf(spec: JsonMap, name: string): (Json | undefined)[] {
-  const isNamed = (item: Json) => at(item, 'name') === name;
-  return [
-    ...listAt(spec, 'podTemplateOverrides').filter((item) =>
-      listAt(item, 'targetJobs').some(isNamed),
-    ),
-    ...listAt(spec, 'runtimePatches').map((patch) =>
-      podTemplateOf(listAt(patch, ...PATCHED_JOBS).find(isNamed)),
-    ),
-  ];
+/** The patches that a TrainJob's spec applies to the pod template of one job, in order. */
+function findPodPatches(spec: JsonMap, jobName: string): (Json | undefined)[] {
+  const isThatJob = (item: Json) => at(item, 'name') === jobName;
+  const overrides = listAt(spec, 'podTemplateOverrides').filter((override) =>
+    listAt(override, 'targetJobs').some(isThatJob),
+  );
+  const runtimePatches = listAt(spec, 'runtimePatches').map((patch) =>
+    podTemplateOf(listAt(patch, ...PATCHED_JOBS).find(isThatJob)),
+  );
+  return [...overrides, ...runtimePatches];
 }
 
-/** Under MPI `numNodes` counts the servers, less a launcher that is a node too. */
-function podCount(
-  { role, value }: RuntimeJob,
-  runtime: JsonMap,
+/** How many pods of a job run at once. `numNodes` is the TrainJob's, which overrides the runtime's. */
+function countPods(
+  { role, replicatedJob }: RuntimeJob,
+  runtimeSpec: JsonMap,
   numNodes: Json | undefined,
 ): number {
-  const { mpi, numNodes: usual } = mapAt(runtime, 'mlPolicy');
-  const inJob = countInJob(at(value, 'template', 'spec'));
-  if (role === 'trainer')
-    return countOf(isAbsent(mpi) ? numNodes : undefined, countOf(usual, inJob));
-  if (role !== 'server' || isAbsent(numNodes)) return countOf(at(value, 'replicas')) * inJob;
-  return Math.max(countOf(numNodes) - Number(at(mpi, 'runLauncherAsNode') === true), 1);
+  const mlPolicy = mapAt(runtimeSpec, 'mlPolicy');
+  const parallelPods = countParallelPods(at(replicatedJob, 'template', 'spec'));
+  if (role === 'trainer') {
+    const runtimeCount = readCount(mlPolicy.numNodes, parallelPods);
+    // Under MPI the trainer is the launcher, and the TrainJob's `numNodes` counts the servers.
+    return isAbsent(mlPolicy.mpi) ? readCount(numNodes, runtimeCount) : runtimeCount;
+  }
+  if (role === 'server' && !isAbsent(numNodes)) {
+    const launcherNodes = at(mlPolicy, 'mpi', 'runLauncherAsNode') === true ? 1 : 0;
+    return Math.max(readCount(numNodes) - launcherNodes, 1);
+  }
+  return readCount(at(replicatedJob, 'replicas')) * parallelPods;
 }
 
-/** Trainer 2.2 replaced `podTemplateOverrides` with `runtimePatches`. */
-function trainJobMetadata(path: Path, spec: JsonMap, name: string): AppendedMetadata {
+/**
+ * The patch in which hydration sets the metadata of one job's pods. Trainer 2.2 replaced
+ * `podTemplateOverrides` with `runtimePatches`, so the older list is used only if the TrainJob has it.
+ */
+function buildMetadataEntry(path: Path, spec: JsonMap, name: string): AppendedMetadata {
   if (spec.podTemplateOverrides !== undefined) {
     return {
       list: [...path, 'podTemplateOverrides'],

@@ -1,29 +1,25 @@
 /** The pod that Trainer makes of one job of a TrainJob's runtime. */
 import { asText, clone, type JsonMap, mapAt } from '../../text/json';
 import { JOBSET_JOB } from '../controllers';
-import { merged } from '../merge';
+import { mergeLayers } from '../merge';
 import type { Pod } from '../pod';
 
-export function runtimePod(trainJob: JsonMap, pod: Pod): { name: string; value: JsonMap } {
-  const job = asText(pod.replicas[0]?.labels[JOBSET_JOB]);
-  const {
-    image,
-    command,
-    args,
-    env,
-    resourcesPerNode: resources,
-  } = mapAt(trainJob, 'spec', 'trainer');
-  const given = Object.entries({ image, command, args, env, resources }).filter(
-    ([, value]) => value,
-  );
-  const containers = pod.containers.map(({ name }) => ({
-    name,
-    ...(Object.fromEntries(given) as JsonMap),
-  }));
+/** Builds the pod of the job's first replica. `name` is the name of that job in the runtime. */
+export function buildRuntimePod(trainJob: JsonMap, pod: Pod): { name: string; value: JsonMap } {
   const { labels, annotations, restartPolicy, specFields } = pod;
+  const replicaLabels = pod.replicas[0]?.labels ?? {};
+  const trainerFields = readTrainerFields(trainJob);
+  const containers = pod.containers.map(({ name }) => ({ name, ...trainerFields }));
   const value = {
-    metadata: { labels: { ...labels, ...pod.replicas[0]?.labels }, annotations },
-    spec: clone(merged([{ ...specFields, restartPolicy }, { containers }])),
+    metadata: { labels: { ...labels, ...replicaLabels }, annotations },
+    spec: clone(mergeLayers([{ ...specFields, restartPolicy }, { containers }])),
   };
-  return { name: job, value };
+  return { name: asText(replicaLabels[JOBSET_JOB]), value };
+}
+
+/** The fields of the training container that a TrainJob sets in `spec.trainer`. */
+function readTrainerFields(trainJob: JsonMap): JsonMap {
+  const { image, command, args, env, resourcesPerNode } = mapAt(trainJob, 'spec', 'trainer');
+  const fields = { image, command, args, env, resources: resourcesPerNode };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as JsonMap;
 }

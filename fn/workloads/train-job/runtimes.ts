@@ -1,4 +1,7 @@
-/** The runtime of a TrainJob, as Trainer 2.2 finds and reads it. */
+/**
+ * The runtime of a TrainJob, as Kubeflow Trainer 2.2 finds and reads it. A runtime is a TrainingRuntime
+ * or a ClusterTrainingRuntime. It holds the template of a JobSet, whose jobs run the TrainJob's pods.
+ */
 import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
 import {
@@ -13,91 +16,115 @@ import {
 } from '../../text/json';
 
 const GROUP = 'trainer.kubeflow.org';
-const STEP = 'trainer.kubeflow.org/trainjob-ancestor-step';
+/** The label that tells Trainer which part of a TrainJob applies to a job of the runtime. */
+const STEP_LABEL = 'trainer.kubeflow.org/trainjob-ancestor-step';
 const INITIALIZERS = ['dataset-initializer', 'model-initializer'];
-/** The name of the training container, and of the job that has the nodes. */
+/** Trainer's name both for the training container and for the job that runs the nodes. */
 export const NODE = 'node';
 
 export interface RuntimeJob {
   name: string;
-  /** A `trainer` takes the TrainJob's `trainer` fields. A `server` is what an MPI launcher logs in to. */
+  /**
+   * A `trainer` takes the fields of the TrainJob's `spec.trainer`. A `server` is a node that an MPI
+   * launcher logs in to. An `initializer` fetches the dataset or the model before training.
+   */
   role: 'trainer' | 'server' | 'initializer' | 'other';
-  /** The item of `replicatedJobs`. */
-  value: Json;
+  /** The job's item in the JobSet's `replicatedJobs`. */
+  replicatedJob: Json;
 }
 
 export interface Runtime {
-  /** Of a TrainingRuntime or a ClusterTrainingRuntime. */
+  /** The spec of the TrainingRuntime or ClusterTrainingRuntime. */
   spec: JsonMap;
   jobs: RuntimeJob[];
-  /** What we took for granted, in words that follow "Assumed". */
+  /** What had to be assumed about the runtime, in words that follow "Assumed" in a finding. */
   assumption: string | undefined;
 }
 
-export function runtimeOf(
-  trainJob: JsonMap,
+/**
+ * Finds the runtime that a TrainJob names, or guesses at it if it is not in the input. `namespaces` has
+ * the namespace of each Experiment or Trial that uses the TrainJob.
+ */
+export function findRuntime(
+  trainJobSpec: JsonMap,
   namespaces: readonly (string | undefined)[],
   inventory: Inventory,
 ): Runtime {
-  const { kind, name } = referenceOf(trainJob);
-  const found = inventory.named(GROUP, kind, name);
-  const runtime = kind === 'TrainingRuntime' ? inNamespaces(found, namespaces) : found[0];
-  if (!runtime) return assumedRuntime(trainJob);
+  const { kind, name } = readRuntimeRef(trainJobSpec);
+  const candidates = inventory.named(GROUP, kind, name);
+  const runtime =
+    kind === 'TrainingRuntime' ? findInNamespace(candidates, namespaces) : candidates[0];
+  if (!runtime) return guessRuntime(trainJobSpec);
   const spec = mapAt(runtime.source, 'spec');
-  const isLabelled = replicatedJobs(spec).some((job) => stepOf(job) === 'trainer');
+  const hasLabelledTrainer = replicatedJobsOf(spec).some((job) => stepOf(job) === 'trainer');
+  if (hasLabelledTrainer) return { spec, jobs: readJobs(spec), assumption: undefined };
   return {
     spec,
-    jobs: jobsOf(spec, isLabelled ? undefined : NODE),
-    assumption: isLabelled
-      ? undefined
-      : `that the job node trains. No job of ${kind} ${name} has the label ${STEP}: trainer, without which Trainer ignores the TrainJob's image and command`,
+    jobs: readJobs(spec, NODE),
+    assumption: `that the job node trains. No job of ${kind} ${name} has the label ${STEP_LABEL}: trainer, without which Trainer ignores the TrainJob's image and command`,
   };
 }
 
-function referenceOf(trainJob: JsonMap): { kind: string; name: string } {
+function readRuntimeRef(trainJobSpec: JsonMap): { kind: string; name: string } {
   return {
-    kind: stringAt(trainJob, 'runtimeRef', 'kind') ?? 'ClusterTrainingRuntime',
-    name: stringAt(trainJob, 'runtimeRef', 'name') ?? '',
+    kind: stringAt(trainJobSpec, 'runtimeRef', 'kind') ?? 'ClusterTrainingRuntime',
+    name: stringAt(trainJobSpec, 'runtimeRef', 'name') ?? '',
   };
 }
 
-/** Only the TrainJob's own namespace is searched. One that the input leaves open may yet be that one. */
-function inNamespaces(
+/**
+ * Trainer looks for a TrainingRuntime only in the TrainJob's own namespace, so no one runtime serves a
+ * template that is used in several. If the input gives the runtime or the TrainJob no namespace, the
+ * two may still end up together. Such a runtime is used if it is the only one.
+ */
+function findInNamespace(
   runtimes: readonly Resource[],
   namespaces: readonly (string | undefined)[],
 ): Resource | undefined {
-  const [namespace, ...others] = new Set(namespaces);
-  if (others.length > 0) return undefined;
-  const open = runtimes.filter((found) => found.namespace === undefined || namespace === undefined);
-  return (
-    runtimes.find((found) => found.namespace === namespace) ??
-    (open.length === 1 ? open[0] : undefined)
+  if (new Set(namespaces).size > 1) return undefined;
+  const [namespace] = namespaces;
+  const exact = runtimes.find((runtime) => runtime.namespace === namespace);
+  if (exact) return exact;
+  const possible = runtimes.filter(
+    (runtime) => runtime.namespace === undefined || namespace === undefined,
   );
+  return possible.length === 1 ? possible[0] : undefined;
 }
 
-const replicatedJobs = (spec: JsonMap) => listAt(spec, 'template', 'spec', 'replicatedJobs');
-const stepOf = (job: Json) => stringAt(job, 'template', 'metadata', 'labels', STEP);
+const replicatedJobsOf = (spec: JsonMap) => listAt(spec, 'template', 'spec', 'replicatedJobs');
+const stepOf = (job: Json) => stringAt(job, 'template', 'metadata', 'labels', STEP_LABEL);
 
-function jobsOf(spec: JsonMap, trainer: string | undefined): RuntimeJob[] {
-  return replicatedJobs(spec).map((value) => {
-    const name = asText(at(value, 'name'));
-    const step = stepOf(value);
-    if (step === 'trainer' || name === trainer) return { name, role: 'trainer', value };
-    if (INITIALIZERS.includes(step ?? name)) return { name, role: 'initializer', value };
-    const serves = name === NODE && !isAbsent(at(spec, 'mlPolicy', 'mpi'));
-    return { name, role: serves ? 'server' : 'other', value };
+/** `assumedTrainer` names a job that counts as the trainer even though it lacks Trainer's label. */
+function readJobs(spec: JsonMap, assumedTrainer?: string): RuntimeJob[] {
+  const usesMpi = !isAbsent(at(spec, 'mlPolicy', 'mpi'));
+  const roleOf = (name: string, step: string | undefined): RuntimeJob['role'] => {
+    if (step === 'trainer' || name === assumedTrainer) return 'trainer';
+    if (INITIALIZERS.includes(step ?? name)) return 'initializer';
+    return usesMpi && name === NODE ? 'server' : 'other';
+  };
+  return replicatedJobsOf(spec).map((replicatedJob) => {
+    const name = asText(at(replicatedJob, 'name'));
+    return { name, role: roleOf(name, stepOf(replicatedJob)), replicatedJob };
   });
 }
 
-/** The initializers that a TrainJob has settings for, which its runtime must then have. */
-function namedInitializers(trainJob: JsonMap): string[] {
+/** The initializers that a TrainJob has settings for. Its runtime must have a job for each. */
+function configuredInitializers(trainJobSpec: JsonMap): string[] {
   return INITIALIZERS.filter(
-    (name) => at(trainJob, 'initializer', name.replace('-initializer', '')) !== undefined,
+    (name) => at(trainJobSpec, 'initializer', name.replace('-initializer', '')) !== undefined,
   );
 }
 
-/** Trainer's own runtimes that have more than a job of nodes, by name. */
-const SHIPPED: { name: RegExp; mlPolicy?: JsonMap; trainer?: string; initializers?: string[] }[] = [
+interface ShippedRuntime {
+  name: RegExp;
+  mlPolicy?: JsonMap;
+  /** The name of the job that runs the command. */
+  trainer?: string;
+  initializers?: string[];
+}
+
+/** The runtimes that ship with Trainer and that are more than one plain job of nodes. */
+const SHIPPED_RUNTIMES: ShippedRuntime[] = [
   {
     name: /^(?:deepspeed|mlx)-distributed$/,
     mlPolicy: { mpi: { runLauncherAsNode: true } },
@@ -107,24 +134,25 @@ const SHIPPED: { name: RegExp; mlPolicy?: JsonMap; trainer?: string; initializer
   { name: /^torchtune-(?:llama|qwen)\d/, initializers: INITIALIZERS },
 ];
 
-function assumedRuntime(trainJob: JsonMap): Runtime {
-  const { kind, name } = referenceOf(trainJob);
-  const {
-    mlPolicy = {},
-    trainer = NODE,
-    initializers = namedInitializers(trainJob),
-  } = SHIPPED.find((row) => row.name.test(name)) ?? {};
-  const names = [...new Set([trainer, NODE]), ...initializers];
-  // Its jobs have only the container that Trainer requires of them.
-  const jobs = names.map((job) => {
-    const containers = [{ name: INITIALIZERS.includes(job) ? job : NODE }];
-    return { name: job, template: { spec: { template: { spec: { containers } } } } };
+/** Makes up a runtime that is not in the input, from its name and from what the TrainJob needs of it. */
+function guessRuntime(trainJobSpec: JsonMap): Runtime {
+  const { kind, name } = readRuntimeRef(trainJobSpec);
+  const shipped = SHIPPED_RUNTIMES.find((row) => row.name.test(name));
+  const mlPolicy = shipped?.mlPolicy ?? {};
+  const trainer = shipped?.trainer ?? NODE;
+  const initializers = shipped?.initializers ?? configuredInitializers(trainJobSpec);
+  const jobNames = [...new Set([trainer, NODE]), ...initializers];
+  // Each job gets only the container that Trainer requires it to have.
+  const replicatedJobs = jobNames.map((jobName) => {
+    const containers = [{ name: INITIALIZERS.includes(jobName) ? jobName : NODE }];
+    return { name: jobName, template: { spec: { template: { spec: { containers } } } } };
   });
-  const spec = { mlPolicy, template: { spec: { replicatedJobs: jobs } } };
-  const launch = 'flux' in mlPolicy ? 'through Flux' : `in ${trainer}`;
+  const spec = { mlPolicy, template: { spec: { replicatedJobs } } };
+  const jobList = `${jobNames.length > 1 ? 'jobs' : 'job'} ${jobNames.join(', ')}`;
+  const where = 'flux' in mlPolicy ? 'through Flux' : `in ${trainer}`;
   return {
     spec,
-    jobs: jobsOf(spec, trainer),
-    assumption: `that ${kind} ${name}, which is not in the input, has the ${names.length > 1 ? 'jobs' : 'job'} ${names.join(', ')}, runs the command ${launch}, restarts OnFailure and sets nothing of Istio's`,
+    jobs: readJobs(spec, trainer),
+    assumption: `that ${kind} ${name}, which is not in the input, has the ${jobList}, runs the command ${where}, restarts OnFailure and sets nothing of Istio's`,
   };
 }
