@@ -19,35 +19,43 @@ export function headerOf(value: Json | undefined): Header {
   };
 }
 
-function jsonIn(text: string, inList: boolean): Json | undefined {
-  const [, lead] = (inList ? /^( *- |(?=\[))\[?\{\s*"/ : /^(---\s|)\s*\{\s*"/).exec(text) ?? [];
-  // An escaped slash would hide a key from `Resource.mentions`.
-  if (lead === undefined || text.length > LIMITS.documentBytes || text.includes('\\/'))
-    return undefined;
-  const value = parseJson(text.slice(lead.length));
+/** The start of a JSON object. Each captures what comes before the JSON: a `---` line, or a list item's dash. */
+const JSON_DOCUMENT = /^(---\s|)\s*\{\s*"/;
+const JSON_LIST_ITEM = /^( *- |(?=\[))\[?\{\s*"/;
+
+/** Reads an object with `JSON.parse`, which is much faster than the YAML parser. Returns undefined if the text is not JSON. */
+function readAsJson(text: string, inList: boolean): Json | undefined {
+  const [, prefix] = (inList ? JSON_LIST_ITEM : JSON_DOCUMENT).exec(text) ?? [];
+  if (prefix === undefined || text.length > LIMITS.documentBytes) return undefined;
+  // An object that is not parsed is searched as text for its keys, which an escaped slash would hide.
+  if (text.includes('\\/')) return undefined;
+  const value = parseJson(text.slice(prefix.length));
   return text.startsWith('[') ? at(value, 0) : value;
 }
 
-/** A header and the text of `metadata`, where they can be had without a parse. */
+/**
+ * Reads an object's header and the text of its `metadata` without the YAML parser, or returns
+ * undefined if that is not possible. With `inList`, the text is a list whose only item is the object.
+ */
 export function scanHeader(
   text: string,
   inList = false,
-): { header: Header; metadata: string } | undefined {
-  const json = jsonIn(text, inList);
+): { header: Header; metadataText: string } | undefined {
+  const json = readAsJson(text, inList);
   if (json !== undefined)
-    return { header: headerOf(json), metadata: JSON.stringify(mapAt(json, 'metadata')) };
-  const top = scanMap(text, inList);
-  const metadata = top?.get('metadata');
-  if (!top || !metadata || metadata.value !== undefined) return undefined;
-  const inner = scanMap(metadata.below, false);
-  if (!inner) return undefined;
+    return { header: headerOf(json), metadataText: JSON.stringify(mapAt(json, 'metadata')) };
+  const topFields = scanMap(text, inList);
+  const metadata = topFields?.get('metadata');
+  if (!topFields || !metadata || metadata.value !== undefined) return undefined;
+  const metadataFields = scanMap(metadata.below, false);
+  if (!metadataFields) return undefined;
   const fields = [
-    top.get('apiVersion'),
-    top.get('kind'),
-    inner.get('name'),
-    inner.get('namespace'),
+    topFields.get('apiVersion'),
+    topFields.get('kind'),
+    metadataFields.get('name'),
+    metadataFields.get('namespace'),
   ];
   if (!fields.every((field) => field === undefined || isOneWord(field))) return undefined;
   const [apiVersion, kind, name, namespace] = fields.map((field) => field?.value);
-  return { header: { apiVersion, kind, name, namespace }, metadata: metadata.below };
+  return { header: { apiVersion, kind, name, namespace }, metadataText: metadata.below };
 }

@@ -13,22 +13,24 @@ const test = suite('limits on the input');
 const table = (rows, name = 'big') =>
   `apiVersion: example.org/v1\nkind: Table\nmetadata:\n  name: ${name}\nspec:\n  rows: ${rows}\n`;
 const numbers = (count) => `[${'1,'.repeat(count)}]`;
-const checked = (input, megabytes) =>
+const checkWithHeapOf = (input, megabytes) =>
   execute(process.execPath, [`--max-old-space-size=${megabytes}`, EXECUTABLE, 'check'], { input });
 
-const laughs = Array.from({ length: 9 }, (_, at) => `&a${at + 1} [${`*a${at},`.repeat(9)}]`);
+/** Each list has nine aliases of the one before, as in a "billion laughs" document. */
+const nestedAliases = Array.from({ length: 9 }, (_, at) => `&a${at + 1} [${`*a${at},`.repeat(9)}]`);
 
-const PAST = {
+/** Inputs that exceed a limit on what is read, by the words that the error must have. */
+const OVER_A_LIMIT = {
   'larger than 64 MiB': () => table('a'.repeat(LIMITS.inputBytes)),
   'lines, commas, dashes and brackets': () => table(numbers(LIMITS.separators)),
   'objects and templates': () => `${table(1)}---\n`.repeat(LIMITS.objects + 1),
   'one document is larger': () => table('a'.repeat(LIMITS.documentBytes)),
   tokens: () => table(numbers(LIMITS.documentTokens)),
-  'aliases expand': () => table(`[&a0 [], ${laughs.join(', ')}]`),
+  'aliases expand': () => table(`[&a0 [], ${nestedAliases.join(', ')}]`),
 };
-for (const [words, input] of Object.entries(PAST)) {
-  test(`"${words}" is said, in a small heap too`, () => {
-    const { status, stdout } = checked(input(), 256);
+for (const [words, input] of Object.entries(OVER_A_LIMIT)) {
+  test(`"${words}" is reported, even with a small heap`, () => {
+    const { status, stdout } = checkWithHeapOf(input(), 256);
     assert.is(status, 1);
     assert.match(stdout, new RegExp(`^stdin.*${words}.*\\[limit-exceeded\\]`));
   });
@@ -41,11 +43,12 @@ const tfJob = (roles, replicas) => {
   return { trialSpec: operatorJob('TFJob', 'tfReplicaSpecs', Object.fromEntries(counts)) };
 };
 /** Some 150,000 values, which is within the limit on one document. */
-const ALIASES = `more: [&a0 [], ${laughs.slice(0, 5).join(', ')}]\n`;
+const ALIASES = `more: [&a0 [], ${nestedAliases.slice(0, 5).join(', ')}]\n`;
 const TEMPLATES = { labels: { 'katib.kubeflow.org/component': 'trial-templates' } };
-const COPIED = { 'entrypoints.trainer.entrypoint': 'a'.repeat(LIMITS.outputBytes / 128) };
+/** This is copied into every Experiment that has no command. */
+const HUGE_ENTRYPOINT = { 'entrypoints.trainer.entrypoint': 'a'.repeat(LIMITS.outputBytes / 128) };
 
-/** Each is within the limits on what is read, and grows far beyond its size. */
+/** Inputs that are within the limits on what is read, but grow far beyond their size. */
 const GROWING = {
   'this trial has over': () => toYaml(experiment({ template: tfJob(LIMITS.podsInTrial + 1, 1) })),
   'the trials have over': () => toYaml(...sweeps(20, { template: tfJob(100, 256) })),
@@ -63,8 +66,10 @@ const GROWING = {
     toYaml(...sweeps(130, { container: { command: undefined, args: ['a'] } })),
 };
 for (const [words, input] of Object.entries(GROWING)) {
-  test(`"${words}" is said of a small input`, () => {
-    const { output, findings } = render(input(), { set: words.includes('output') ? COPIED : {} });
+  test(`"${words}" is reported for a small input that grows`, () => {
+    const { output, findings } = render(input(), {
+      set: words.includes('output') ? HUGE_ENTRYPOINT : {},
+    });
     assert.is(output, '');
     assert.equal(
       findings.map(({ code }) => code),
@@ -90,7 +95,7 @@ test('files count together', () => {
 
 test('a check holds on to no document that it only parses', () => {
   const documents = Array.from({ length: 40 }, (_, index) => table(numbers(10_000), `t${index}`));
-  assert.is(checked(documents.join('---\n'), 48).status, 0);
+  assert.is(checkWithHeapOf(documents.join('---\n'), 48).status, 0);
 });
 
 test.run();

@@ -7,24 +7,24 @@ import { readStream } from './stream';
 
 const test = suite('Lists in pieces');
 
-const SPELLINGS = { 'block YAML': toYaml, JSON: (list) => `${JSON.stringify(list, null, 4)}\n` };
+const FORMATS = { 'block YAML': toYaml, JSON: (list) => `${JSON.stringify(list, null, 4)}\n` };
 const listOf = (items) => ({ apiVersion: 'v1', items, kind: 'List', metadata: {} });
 const lineOf = (text, words) => text.slice(0, text.indexOf(words)).split('\n').length;
 
-for (const [name, spell] of Object.entries(SPELLINGS)) {
+for (const [name, format] of Object.entries(FORMATS)) {
   test(`in ${name}, an item that nothing needs is parsed only by a check`, () => {
-    const text = spell(listOf([configMap('c', { a: '1', b: '2' })])).replace(/b("?:)/, 'a$1');
+    const text = format(listOf([configMap('c', { a: '1', b: '2' })])).replace(/b("?:)/, 'a$1');
     assert.is(render(text).output, text);
     const [{ message, line }] = readStream([{ name: 'input', text }]).manifests[0].problems();
     assert.equal(
       [message, line],
-      ['Invalid YAML: Duplicate key: a map may have each only once', lineOf(text, '2')],
+      ['Invalid YAML: Duplicate key: a map may have each key only once', lineOf(text, '2')],
     );
   });
 
   test(`in ${name}, items are sorted and local ones dropped`, () => {
     const [local] = readAll(configText());
-    const { output } = render(spell(listOf([experiment(), local, namespace()])));
+    const { output } = render(format(listOf([experiment(), local, namespace()])));
     assert.equal(
       objectsIn(output),
       objectsIn(render(toYaml(experiment(), local, namespace())).output),
@@ -33,23 +33,23 @@ for (const [name, spell] of Object.entries(SPELLINGS)) {
 
   test(`in ${name}, a finding in or after the items has its line in the file`, () => {
     const items = [namespace(), experiment({ spec: { maxTrialCount: 0 } })];
-    const list = spell(listOf(items));
+    const list = format(listOf(items));
     const { line } = render(list).findings.find(({ code }) => code === 'trial-counts');
     assert.is(line, lineOf(list, 'maxTrialCount'));
 
     const functionConfig = configMap('c', { 'istio.mod': 'wrap' });
-    const text = spell({ kind: 'ResourceList', items, functionConfig });
+    const text = format({ kind: 'ResourceList', items, functionConfig });
     assert.is(hydrateResourceList(text).findings[0].line, lineOf(text, 'istio.mod'));
   });
 
   test(`in ${name}, an item that is no object is refused at its line`, () => {
-    const text = spell(listOf([namespace(), { kind: 'Odd' }]));
+    const text = format(listOf([namespace(), { kind: 'Odd' }]));
     const [{ code, line }] = render(text).findings;
     assert.equal([code, line], ['not-an-object', lineOf(text, 'Odd') - (name === 'JSON' ? 1 : 0)]);
   });
 
   test(`in ${name}, line endings may be mixed`, () => {
-    const text = spell(listOf([experiment(), namespace()]));
+    const text = format(listOf([experiment(), namespace()]));
     const expected = objectsIn(render(text).output);
     for (const lines of [/^[^]*?trialSpec/, /trialSpec[^]*/]) {
       const mixed = text.replace(lines, (part) => part.replaceAll('\n', '\r\n'));
@@ -58,7 +58,7 @@ for (const [name, spell] of Object.entries(SPELLINGS)) {
   });
 
   test(`in ${name}, an object that merely has items is no List`, () => {
-    const text = spell({ apiVersion: 'a.example/v1', kind: 'Basket', items: [experiment()] });
+    const text = format({ apiVersion: 'a.example/v1', kind: 'Basket', items: [experiment()] });
     assert.is(render(text).output, text);
   });
 }
@@ -90,7 +90,7 @@ test('results follow a last item that has no final newline', () => {
   assert.equal(Object.keys(list), ['kind', 'items', 'results']);
 });
 
-test('results are laid out alike before and after an edit parts the anchors of the items', () => {
+test('results are laid out alike before and after an edit replaces an alias that crossed the edge of an item', () => {
   const input = `kind: ResourceList
 items:
 - &all

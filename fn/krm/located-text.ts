@@ -5,51 +5,57 @@ import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
 import { YamlText } from '../text/yaml-text';
 
-export interface Origin {
+/** Where a text starts in its file. */
+export interface TextStart {
   file: string;
-  /** The line of that file on which the text starts. */
   line: number;
 }
 
-/** Gives the origin of each piece of a file by its offset. */
-export function originsIn(file: string, text: string, firstLine = 1): (offset: number) => Origin {
+/** Returns a function that gives the file and line of any offset in a text. */
+export function createLineFinder(
+  file: string,
+  text: string,
+  firstLine = 1,
+): (offset: number) => TextStart {
   const linesBeforeOffset = lineCounter(text);
   return (offset) => ({ file, line: firstLine + linesBeforeOffset(offset) });
 }
 
-/** What a text that was cut from a document has to know of the rest. */
-export interface Surroundings {
-  keepsFootComments?: boolean;
-  /** Lines of the file that were left out after one of them. */
-  gap?: { after: number; lines: number };
+/** Options for a text that was cut from a larger document. */
+export interface CutTextOptions {
+  /** If comments follow an entry, a new entry goes below those comments and not above them. */
+  insertsBelowFootComments?: boolean;
+  /** Lines of the file that the text leaves out. The line numbers in findings count them all the same. */
+  omittedLines?: { afterLine: number; count: number };
 }
 
-/** YAML that knows where it came from, so that what goes wrong in it is a finding at its line. */
+/** YAML text that knows where it came from, so that an error in it becomes a finding with a file and a line. */
 export class LocatedText {
   readonly yaml: YamlText;
   /** The object to name in findings, if the text holds just one. */
-  protected subject: ObjectReference | undefined;
+  protected onlyObject: ObjectReference | undefined;
 
   constructor(
     text: string,
-    readonly origin: Origin,
-    private readonly surroundings: Surroundings = {},
+    readonly origin: TextStart,
+    private readonly options: CutTextOptions = {},
   ) {
-    this.yaml = new YamlText(text, surroundings.keepsFootComments);
+    this.yaml = new YamlText(text, options.insertsBelowFootComments);
   }
 
   get value(): Json {
-    return this.guarded(() => this.yaml.value);
+    return this.withLocatedErrors(() => this.yaml.value);
   }
 
+  /** How many values the text's aliases expand to. */
   get aliasedValues(): number {
-    return this.guarded(() => this.yaml.aliasedValues);
+    return this.withLocatedErrors(() => this.yaml.aliasedValues);
   }
 
-  /** What a parse finds wrong, if anything. Its outline is not kept, since most are never needed. */
+  /** Parses the text and returns the error, if any. The parse is thrown away to save memory, since most are never needed. */
   problems(): Finding[] {
     try {
-      this.guarded(() => new YamlText(this.yaml.text).value);
+      this.withLocatedErrors(() => new YamlText(this.yaml.text).value);
       return [];
     } catch (error) {
       return [findingOf(error)];
@@ -57,29 +63,31 @@ export class LocatedText {
   }
 
   lineOf(path: Path): number {
-    return this.lineAfter(this.guarded(() => this.yaml.linesBefore(path)));
+    return this.lineInFile(this.withLocatedErrors(() => this.yaml.linesBefore(path)));
   }
 
   patched(operations: readonly Operation[]): string {
-    return this.guarded(() => this.yaml.patched(operations));
+    return this.withLocatedErrors(() => this.yaml.patched(operations));
   }
 
-  extracted(path: Path): string {
-    return this.guarded(() => this.yaml.extracted(path));
+  extractItem(path: Path): string {
+    return this.withLocatedErrors(() => this.yaml.extractItem(path));
   }
 
-  private lineAfter(count: number): number {
-    const line = this.origin.line + count;
-    const { gap } = this.surroundings;
-    return gap && line > gap.after ? line + gap.lines : line;
+  private lineInFile(linesIntoText: number): number {
+    const line = this.origin.line + linesIntoText;
+    const { omittedLines } = this.options;
+    return omittedLines && line > omittedLines.afterLine ? line + omittedLines.count : line;
   }
 
-  protected guarded<T>(read: () => T): T {
-    const result = caught(TextError, read);
+  /** Runs `work`, and rethrows a `TextError` as a finding at its line. */
+  private withLocatedErrors<T>(work: () => T): T {
+    const result = caught(TextError, work);
     if (!(result instanceof TextError)) return result;
     const { text } = this.yaml;
-    const line = this.lineAfter(linesBefore(text, Math.min(result.offset, text.trimEnd().length)));
-    const place = { file: this.origin.file, line, object: this.subject };
+    const offset = Math.min(result.offset, text.trimEnd().length);
+    const line = this.lineInFile(linesBefore(text, offset));
+    const place = { file: this.origin.file, line, object: this.onlyObject };
     return fail(result.code, place, { problem: result.message });
   }
 }

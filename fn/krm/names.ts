@@ -4,8 +4,9 @@ import { asText, type JsonMap, mapAt } from '../text/json';
 import { memoize } from '../text/memoize';
 
 const DNS_LABEL = /^[a-z\d](?:[-a-z\d]*[a-z\d])?$/;
-const WORD = /^[a-z\d](?:[-\w.]{0,61}[a-z\d])?$/i;
-const WORD_RULE = 'at most 63 letters and digits, with - _ . only between them';
+/** The name part of a label's or an annotation's key. A label's value has the same form, or is empty. */
+const NAME_PART = /^[a-z\d](?:[-\w.]{0,61}[a-z\d])?$/i;
+const NAME_PART_RULE = 'at most 63 letters and digits, with - _ . only between them';
 
 export function isDnsLabel(text: string): boolean {
   return text.length <= 63 && DNS_LABEL.test(text);
@@ -15,21 +16,27 @@ export function isDnsName(text: string): boolean {
   return text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
 }
 
+/** Whether a text is valid as a label's key: an optional DNS name and slash, and then a name. */
 export const isKey = memoize((key) => {
   const slash = key.indexOf('/');
-  return WORD.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
+  return NAME_PART.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
 });
 
-/** Of labels and annotations. Paths start at the metadata. */
+/** Finds the labels and annotations that Kubernetes would refuse. The paths are relative to `metadata`. */
 export function* labelProblems(metadata: JsonMap): Iterable<Flaw> {
   for (const field of ['labels', 'annotations']) {
+    const isLabel = field === 'labels';
     for (const [key, value] of Object.entries(mapAt(metadata, field))) {
-      const isLabel = field === 'labels';
       const path = [field, key];
+      // Kubernetes ignores case when it validates an annotation's key.
       if (!isKey(isLabel ? key : key.toLowerCase()))
-        yield [path, `a key is an optional DNS name and slash, then ${WORD_RULE}`];
-      else if (isLabel && !WORD.test(asText(value) || 'empty'))
-        yield [path, `a label's value is ${WORD_RULE}`];
+        yield [path, `a key is an optional DNS name and slash, then ${NAME_PART_RULE}`];
+      else if (isLabel && !isLabelValue(asText(value)))
+        yield [path, `a label's value is ${NAME_PART_RULE}`];
     }
   }
+}
+
+function isLabelValue(text: string): boolean {
+  return text === '' || NAME_PART.test(text);
 }

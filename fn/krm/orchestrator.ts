@@ -1,58 +1,76 @@
-/** What kpt and kustomize put into the items that they send, and must not reach the user's files. */
-import { opensLine } from '../text/edit/block-lines';
+/**
+ * An orchestrator is a tool that runs KRM functions, such as kpt or kustomize. It adds annotations to
+ * the items that it sends, and copies comments onto the items that it gets back. This file stops
+ * either from leaving traces in the user's files.
+ */
+import { isFirstOnLine } from '../text/edit/block-lines';
 import type { Operation } from '../text/edit/operation';
 import { type Json, type JsonMap, mapAt, nodesIn, type Path, startsWith } from '../text/json';
-import { columnOf, nextLine } from '../text/lines';
+import { columnOf, nextLineStart } from '../text/lines';
 import { firstContent } from '../text/list/block-list';
 import { parseIfValid } from '../text/read/parse';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
-const INTERNAL =
+const ORCHESTRATOR_ANNOTATION =
   /^(?:internal\.config\.(?:kubernetes|k8s)\.io\/|config\.kubernetes\.io\/(?:path|index)$|config\.k8s\.io\/id$)/;
-/** An orchestrator numbers the items so that it can copy their comments onto what comes back. */
+/** An orchestrator numbers the items so that it can copy their comments onto the items that come back. */
 const ITEM_ID = 'internal.config.kubernetes.io/id';
 
 /**
- * An orchestrator strips its annotations from the object's own map alone. An alias of that map
- * shows them too, and an edit would turn it into a copy, so this takes them out of every other.
+ * Returns the operations that remove an orchestrator's annotations from every map but the object's
+ * own. The orchestrator strips them only from that map. An alias of the map has them too, and they
+ * would reach the user's file if an edit turned the alias into a copy.
  */
-export function leakedAnnotations(object: JsonMap): Operation[] {
-  const own = Object.entries(mapAt(object, ...ANNOTATIONS)).filter(([key]) => INTERNAL.test(key));
+export function removalsOfAliasedAnnotations(object: JsonMap): Operation[] {
+  const annotations = Object.entries(mapAt(object, ...ANNOTATIONS)).filter(([key]) =>
+    ORCHESTRATOR_ANNOTATION.test(key),
+  );
   const isCopy = (path: Path, value: Json) =>
     !startsWith(path, ANNOTATIONS) &&
-    own.some(([key, text]) => key === path.at(-1) && text === value);
-  return [...nodesIn(object)].flatMap(([path, value]) =>
-    isCopy(path, value) ? [{ op: 'remove', path }] : [],
-  );
+    annotations.some(([key, text]) => key === path.at(-1) && text === value);
+  const removals: Operation[] = [];
+  for (const [path, value] of nodesIn(object)) {
+    if (isCopy(path, value)) removals.push({ op: 'remove', path });
+  }
+  return removals;
 }
 
 /**
- * kpt puts each comment back on the field where it first read it. So one that it reads as another
- * field's in our output comes out twice. These are the items for which that matters.
+ * Whether an item has comments on lines of their own that kpt will restore. kpt puts each comment back
+ * on the field where it first read it. So if it reads a comment in the function's output as belonging
+ * to another field, that comment comes out twice.
  */
-export function getsCommentsBack(item: string): boolean {
+export function willHaveCommentsRestored(item: string): boolean {
   return item.includes(`${ITEM_ID}:`) && /\n *#/.test(item);
 }
 
-/** Such an item, with the comments at the foot of a field spelled so that kpt reads them as that field's. */
-export function withSettledComments(item: string): string {
-  const outline = getsCommentsBack(item) ? parseIfValid(item) : undefined;
+/**
+ * Adjusts an item's foot comments, which are those below a field, so that kpt does not duplicate them.
+ * Each gets a form that kpt reads as belonging to the same field as before, or is left for kpt to restore.
+ */
+export function adjustFootCommentsForKpt(item: string): string {
+  const outline = willHaveCommentsRestored(item) ? parseIfValid(item) : undefined;
   if (!outline) return item;
   const keyColumn = columnOf(item, firstContent(item, 0)) + '- '.length;
-  // Below a list that is not indented, a comment may be the last item's, which kpt does not put back.
+  // Below a list that is not indented, a comment may belong to the list's last item. kpt does not restore those.
   const endsInList = Array.isArray(Object.values(mapAt(outline.root.value, 0)).at(-1));
+  const wholeLineComments = outline.comments.filter(({ start }) => isFirstOnLine(item, start));
   let text = '';
   let position = 0;
-  for (const { start } of outline.comments.filter((each) => opensLine(item, each.start))) {
+  for (const { start } of wholeLineComments) {
     const column = columnOf(item, start);
-    const next = nextLine(item, start);
-    // The foot of a whole document has no spelling within a list, so that is left for kpt to put back.
-    const isLeftOut = column === keyColumn && !endsInList && start > outline.root.end;
-    // Without a blank line, one above a shallower line is read as the innermost field's.
-    const indent = item.slice(next, nextLine(item, next)).search(/\S|^$/);
-    text += item.slice(position, isLeftOut ? start - column : next);
-    if (!isLeftOut && indent >= 0 && indent < column) text += '\n';
-    position = next;
+    const lineBelow = nextLineStart(item, start);
+    const isDocumentFoot = column === keyColumn && !endsInList && start > outline.root.end;
+    if (isDocumentFoot) {
+      // A list item has no way to write the foot comment of a whole document, so it is left out.
+      text += item.slice(position, start - column);
+    } else {
+      text += item.slice(position, lineBelow);
+      // If a line with less indentation follows directly, kpt gives the comment to the innermost field.
+      const indentBelow = item.slice(lineBelow, nextLineStart(item, lineBelow)).search(/\S|^$/);
+      if (indentBelow >= 0 && indentBelow < column) text += '\n';
+    }
+    position = lineBelow;
   }
   return text + item.slice(position);
 }

@@ -1,6 +1,7 @@
+/** Recognises kinds of object by their headers, and ranks objects in the order in which they can be applied. */
 import type { StoredResource } from './stored-resource';
 
-/** The order of application: each tier needs only those before it. */
+/** The order in which objects are applied. The objects of each tier depend only on earlier tiers. */
 export const TIERS = [
   'namespaces',
   'crds',
@@ -16,26 +17,27 @@ export type Tier = (typeof TIERS)[number];
 /** Gives an object's position in TIERS. */
 export type Tiers = (resource: StoredResource) => number;
 
-const words = (text: string) => new Set(text.trim().split(/\s+/));
+const wordSet = (text: string) => new Set(text.trim().split(/\s+/));
 
-const BUILT_IN_K8S_IO =
-  words(`admissionregistration apiextensions apiregistration certificates coordination
+/** The API groups under `.k8s.io` that are part of Kubernetes. Others there, such as `gateway.networking`, come from CRDs. */
+const BUILT_IN_GROUPS =
+  wordSet(`admissionregistration apiextensions apiregistration certificates coordination
   discovery events flowcontrol.apiserver networking node rbac.authorization resource scheduling storage`);
 
 const CLUSTER_SCOPED =
-  words(`Namespace CustomResourceDefinition APIService CertificateSigningRequest ClusterRole
+  wordSet(`Namespace CustomResourceDefinition APIService CertificateSigningRequest ClusterRole
   ClusterRoleBinding ClusterTrustBundle CSIDriver CSINode DeviceClass FlowSchema IngressClass IPAddress
   MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Node PersistentVolume
   PodSecurityPolicy PriorityClass PriorityLevelConfiguration ResourceSlice RuntimeClass ServiceCIDR StorageClass
   ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment
   VolumeAttributesClass`);
 
-const WORKLOADS = words(
+const WORKLOADS = wordSet(
   'CronJob DaemonSet Deployment Job Pod ReplicaSet ReplicationController StatefulSet',
 );
 
 export function isBuiltIn({ group }: StoredResource): boolean {
-  return !group.includes('.') || BUILT_IN_K8S_IO.has(group.replace(/\.k8s\.io$/, ''));
+  return !group.includes('.') || BUILT_IN_GROUPS.has(group.replace(/\.k8s\.io$/, ''));
 }
 
 export function isBuiltInClusterScoped(resource: StoredResource): boolean {
@@ -50,11 +52,12 @@ export function isWebhookConfiguration({ group, kind }: StoredResource): boolean
   return group === 'admissionregistration.k8s.io' && kind.endsWith('WebhookConfiguration');
 }
 
-/** An Experiment, or one Trial of one. */
+/** Whether an object is a Katib Experiment or Trial. */
 export function isSweep({ group, kind }: StoredResource): boolean {
   return group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial');
 }
 
+/** Whether an object is a Kubeflow Profile, whose controller creates a Namespace of the same name. */
 export function isProfile(resource: StoredResource): boolean {
   return resource.is('kubeflow.org', 'Profile');
 }
@@ -69,6 +72,7 @@ export function isIstioInjector({ kind, name }: StoredResource): boolean {
   );
 }
 
+/** `istio-system`, and every namespace in which the resources have an istiod. */
 export function istioNamespaces(resources: readonly StoredResource[]): Set<string> {
   return new Set([
     'istio-system',
@@ -76,20 +80,22 @@ export function istioNamespaces(resources: readonly StoredResource[]): Set<strin
   ]);
 }
 
-/** Ranks each of the resources by its header alone, so that ordering costs no parse. */
+/** Returns a function that ranks any of the resources. It reads only headers, so that sorting needs no parse. */
 export function tiersOf(resources: readonly StoredResource[]): Tiers {
-  const istio = istioNamespaces(resources);
-  const leads = profilesLead(resources);
-  return (resource) =>
-    TIERS.indexOf(leads && isProfile(resource) ? 'namespaces' : tierOf(resource, istio));
+  const namespacesOfIstio = istioNamespaces(resources);
+  const areProfilesFirst = profilesLead(resources);
+  return (resource) => {
+    if (areProfilesFirst && isProfile(resource)) return TIERS.indexOf('namespaces');
+    return TIERS.indexOf(tierOf(resource, namespacesOfIstio));
+  };
 }
 
-/** Profiles rank as the Namespaces that they create, unless their own CRD is still to be applied. */
+/** Whether Profiles rank with the Namespaces that they create. They cannot if their own CRD is among the resources. */
 export function profilesLead(resources: readonly StoredResource[]): boolean {
   return !resources.some((crd) => crd.name === 'profiles.kubeflow.org' && !crd.isLocal);
 }
 
-function tierOf(resource: StoredResource, istio: ReadonlySet<string>): Tier {
+function tierOf(resource: StoredResource, namespacesOfIstio: ReadonlySet<string>): Tier {
   const { kind, name, namespace = '' } = resource;
   if (isSweep(resource)) return 'experiments';
   if (!isBuiltIn(resource)) return 'custom';
@@ -97,9 +103,9 @@ function tierOf(resource: StoredResource, istio: ReadonlySet<string>): Tier {
   if (kind === 'CustomResourceDefinition') return 'crds';
   if (isWebhookConfiguration(resource)) return isIstioInjector(resource) ? 'istio' : 'webhooks';
   if (CLUSTER_SCOPED.has(kind)) return 'cluster';
-  if (!WORKLOADS.has(kind)) return istio.has(namespace) ? 'istio' : 'config';
-  // Gateways share the namespace, but need the injector like any other workload.
-  return isIstiod(resource) || (istio.has(namespace) && /istio-cni|ztunnel/.test(name))
-    ? 'istio'
-    : 'workloads';
+  const isInIstioNamespace = namespacesOfIstio.has(namespace);
+  if (!WORKLOADS.has(kind)) return isInIstioNamespace ? 'istio' : 'config';
+  // Istio's gateways are in its namespace too, but they need the injector like any other workload.
+  const isNodeAgent = isInIstioNamespace && /istio-cni|ztunnel/.test(name);
+  return isIstiod(resource) || isNodeAgent ? 'istio' : 'workloads';
 }

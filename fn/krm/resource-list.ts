@@ -12,13 +12,14 @@ import {
 } from '../text/json';
 import { headerOf } from './header';
 import { Manifest } from './manifest';
-import { withSettledComments } from './orchestrator';
+import { adjustFootCommentsForKpt } from './orchestrator';
 import { StoredResource } from './stored-resource';
 import type { Result } from './results';
 import { documentsIn, type Input } from './stream';
 
-/** A ResourceList. Each item is a manifest, or else, if it cannot be cut, the whole is one. */
+/** The input and output of a KRM function. */
 export class ResourceList {
+  /** One manifest for each item. If the list cannot be cut into items, one manifest has them all. */
   readonly manifests: Manifest[];
   readonly functionConfig: StoredResource | undefined;
   private readonly whole: Manifest;
@@ -30,13 +31,13 @@ export class ResourceList {
     if (!whole) fail('empty-input', place, { problem: 'The input is empty' });
     if (second) refuse('it has several documents');
 
-    this.whole = whole.cut();
+    this.whole = whole.cutIfList();
     const { frame, pieces } = whole;
     const { value } = frame;
     const kind = stringAt(value, 'kind');
     if (kind !== 'ResourceList') refuse(kind ? `its kind is ${kind}` : 'it has no kind');
-    const listed = at(value, 'items');
-    if (!isAbsent(listed) && !Array.isArray(listed)) refuse('its items are not a list');
+    const items = at(value, 'items');
+    if (!isAbsent(items) && !Array.isArray(items)) refuse('its items are not a list');
     const config = at(value, 'functionConfig');
     if (!isAbsent(config) && !isMap(config))
       fail('invalid-config', place, { problem: 'functionConfig must be an object' });
@@ -45,16 +46,16 @@ export class ResourceList {
       Object.keys(mapAt(config)).length > 0
         ? new StoredResource(frame, ['functionConfig'], headerOf(config))
         : undefined;
-    this.manifests = (pieces?.items ?? (listed ? [whole] : [])).map((manifest) =>
-      manifest.identify(),
-    );
+    if (pieces) this.manifests = pieces.items;
+    else this.manifests = items ? [whole] : [];
+    for (const manifest of this.manifests) manifest.identify();
   }
 
   get resources(): StoredResource[] {
     return this.manifests.flatMap((manifest) => manifest.resources);
   }
 
-  /** The text of the same list with more items, spelled as its own are. */
+  /** Returns the text of this ResourceList with more items, in the same format as the items that it has. */
   withMoreItems(objects: readonly JsonMap[]): string {
     const { pieces, frame } = this.whole;
     if (!pieces) {
@@ -65,10 +66,10 @@ export class ResourceList {
       );
     }
     const texts = pieces.items.map(({ yaml }) => yaml.text);
-    return this.whole.withItems([...texts, ...objects.map(pieces.list.spelled)]);
+    return this.whole.withItems([...texts, ...objects.map(pieces.list.formatItem)]);
   }
 
-  /** The list with the given texts in place of its manifests', and with results in place of any it had. */
+  /** Returns the text of this ResourceList with `texts` in place of its manifests, and `results` in place of any that it had. */
   write(texts: readonly string[], results: readonly Result[]): string {
     const { pieces, frame, origin } = this.whole;
     const path = ['results'];
@@ -76,9 +77,12 @@ export class ResourceList {
     const patch: Operation[] = [];
     if (value.length > 0) patch.push({ op: 'add', path, value });
     else if (at(frame.value, 'results') !== undefined) patch.push({ op: 'remove', path });
-    if (pieces) return this.whole.withItems(texts.map(withSettledComments), patch);
-    // An edit may have parted the items' anchors. The next run then cuts them, and must lay results out alike.
-    const edited = new Manifest(texts[0] ?? frame.yaml.text, origin).cut();
-    return edited.withItems(edited.pieces?.items.map(({ yaml }) => yaml.text) ?? [], patch);
+    if (pieces) return this.whole.withItems(texts.map(adjustFootCommentsForKpt), patch);
+    // The list could not be cut, perhaps because its items shared an anchor. An edit may have replaced
+    // those aliases with copies, and then the next run will cut the list. So this run tries to cut it
+    // too, in order that both runs format the results alike.
+    const edited = new Manifest(texts[0] ?? frame.yaml.text, origin).cutIfList();
+    const itemTexts = edited.pieces?.items.map(({ yaml }) => yaml.text) ?? [];
+    return edited.withItems(itemTexts, patch);
   }
 }

@@ -4,11 +4,12 @@ import { StoredResource } from './stored-resource';
 
 /** An object as the plan sees it: with any earlier hydration taken out, and in the namespace where it will be. */
 export class Resource extends StoredResource {
-  /** That of its source. */
+  /** The name in its source, without any suffix that hydration added. */
   override readonly name: string;
-  /** For look-ups: where the object will be, even if only `--namespace` says so. */
+  /** The namespace in which the object will be, even if only `--namespace` says so. Look-ups use this. */
   override readonly namespace: string | undefined;
 
+  /** `restored` is the object with an earlier hydration undone, if it had one. */
   constructor(
     readonly asRead: StoredResource,
     assumedNamespace?: string,
@@ -16,8 +17,9 @@ export class Resource extends StoredResource {
   ) {
     super(asRead.document, asRead.path, asRead, asRead.metadataText);
     this.name = stringAt(restored, 'metadata', 'name') ?? asRead.name;
-    this.namespace =
-      asRead.namespace ?? (isBuiltInClusterScoped(asRead) ? undefined : assumedNamespace);
+    this.namespace = asRead.namespace;
+    if (this.namespace === undefined && !isBuiltInClusterScoped(asRead))
+      this.namespace = assumedNamespace;
   }
 
   /** The object as its author wrote it. */
@@ -25,11 +27,12 @@ export class Resource extends StoredResource {
     return this.restored ?? this.stored;
   }
 
-  /** What kustomize has called it before, oldest first, while a build is still under way. */
+  /** The object's earlier names or namespaces, oldest first. kustomize notes them only while a build is under way. */
   previous(what: 'Names' | 'Namespaces'): string[] {
     return commaList(this.annotation(`internal.config.kubernetes.io/previous${what}`));
   }
 
+  /** An annotation as the source has it, and so never one that hydration added. */
   sourceAnnotation(key: string): string | undefined {
     const value = this.metadataMentions(key)
       ? at(this.source, 'metadata', 'annotations', key)

@@ -4,18 +4,18 @@ import { mapPaths, type Operation } from '../text/edit/operation';
 import { sameDeepValue } from '../text/embedded';
 import { TextError } from '../text/error';
 import { type JsonMap, mapAt, sameValue } from '../text/json';
-import { leakedAnnotations } from './orchestrator';
+import { removalsOfAliasedAnnotations } from './orchestrator';
 import type { StoredResource } from './stored-resource';
 
-/** Where readers of manifests expect a new key: before this other one. */
-const FOLLOWERS = new Map([
+/** A new key on the left is inserted before the key on the right, which is where people expect it. */
+const NEXT_KEYS = new Map([
   ['metadata', 'spec'],
   ['command', 'args'],
   ['initContainers', 'containers'],
   ['metricsCollectorSpec', 'trialTemplate'],
 ]);
 
-/** The edits that one stage makes to a value of an object, which itself stays as it is. */
+/** The edits that one stage, such as undo or transform, makes to one object. The `start` value is never changed. */
 export class Revision {
   private readonly editor: Editor;
 
@@ -23,11 +23,12 @@ export class Revision {
     private readonly object: Locator,
     start: JsonMap,
   ) {
-    this.editor = new Editor(start, FOLLOWERS);
+    this.editor = new Editor(start, NEXT_KEYS);
   }
 
+  /** The object with the edits so far. */
   get value(): JsonMap {
-    return this.located(() => mapAt(this.editor.get([])));
+    return this.withLocatedErrors(() => mapAt(this.editor.get([])));
   }
 
   get operations(): readonly Operation[] {
@@ -36,11 +37,11 @@ export class Revision {
 
   edit<T>(build: (editor: Editor) => T, onStep?: (step: Step) => void): T {
     this.editor.onStep = onStep;
-    return this.located(() => build(this.editor));
+    return this.withLocatedErrors(() => build(this.editor));
   }
 
-  /** Reports what goes wrong in an edit at its place in the object. */
-  private located<T>(work: () => T): T {
+  /** Runs `work`, and rethrows an editing error as a finding at its place in the object. */
+  private withLocatedErrors<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
@@ -53,20 +54,23 @@ export class Revision {
   }
 }
 
-/** What revisions, one after the other, do to an object's manifest. Empty if it comes out as it went in. */
+/**
+ * Joins the revisions of an object, in order, into one patch for its manifest. The patch is empty if
+ * the object ends up as it was read.
+ */
 export function patchOf(
   resource: StoredResource,
   stages: readonly (Revision | undefined)[],
 ): Operation[] {
   const revisions = stages.filter((revision) => revision !== undefined);
-  const value = revisions.at(-1)?.value;
-  if (!value || sameDeepValue(value, resource.stored)) return [];
-  // A spec that was undone and then put back keeps its text.
-  const keepsSpec = sameValue(value.spec, resource.stored.spec);
-  const operations = [
-    ...(resource.document.aliasedValues > 0 ? leakedAnnotations(resource.stored) : []),
-    ...revisions.flatMap((revision) => revision.operations),
-  ].filter(({ path }) => !keepsSpec || path[0] !== 'spec');
+  const finalValue = revisions.at(-1)?.value;
+  if (!finalValue || sameDeepValue(finalValue, resource.stored)) return [];
+  let operations = revisions.flatMap((revision) => revision.operations);
+  if (resource.document.aliasedValues > 0)
+    operations = [...removalsOfAliasedAnnotations(resource.stored), ...operations];
+  // If the spec was undone and then hydrated to the same value, its text is left untouched.
+  if (sameValue(finalValue.spec, resource.stored.spec))
+    operations = operations.filter(({ path }) => path[0] !== 'spec');
   if (resource.path.length === 0) return operations;
   return operations.map((operation) => mapPaths(operation, (path) => resource.path.concat(path)));
 }

@@ -1,16 +1,28 @@
 import { at, type Json, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
 
-/** Whether a Kubernetes label selector matches. An empty one matches all. */
+/** Whether a Kubernetes label selector matches some labels. An empty selector matches any. */
 export function selects(selector: Json | undefined, labels: JsonMap): boolean {
-  const holds = (term: Json) => {
-    const label = at(labels, stringAt(term, 'key') ?? '');
-    const isListed = label !== undefined && listAt(term, 'values').includes(label);
-    const exists = label !== undefined;
-    const verdicts = { In: isListed, NotIn: !isListed, Exists: exists, DoesNotExist: !exists };
-    return at(verdicts, stringAt(term, 'operator') ?? '') === true;
-  };
   const hasLabels = Object.entries(mapAt(selector, 'matchLabels')).every(
     ([key, value]) => at(labels, key) === value,
   );
-  return hasLabels && listAt(selector, 'matchExpressions').every(holds);
+  const expressions = listAt(selector, 'matchExpressions');
+  return hasLabels && expressions.every((expression) => matchesExpression(expression, labels));
+}
+
+function matchesExpression(expression: Json, labels: JsonMap): boolean {
+  const label = at(labels, stringAt(expression, 'key') ?? '');
+  const exists = label !== undefined;
+  const isListed = exists && listAt(expression, 'values').includes(label);
+  switch (stringAt(expression, 'operator')) {
+    case 'In':
+      return isListed;
+    case 'NotIn':
+      return !isListed;
+    case 'Exists':
+      return exists;
+    case 'DoesNotExist':
+      return !exists;
+    default:
+      return false;
+  }
 }

@@ -15,29 +15,31 @@ import type { Header } from './header';
 import type { LocatedText } from './located-text';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+/** The API groups of objects that configure tools. Of these, only kpt's ResourceGroup is applied to a cluster. */
 const TOOL_GROUPS = ['kpt.dev', 'kustomize.config.k8s.io', 'katib-hydrate.dev'];
 
 export function groupOf(apiVersion: string): string {
   return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
 }
 
-/** One Kubernetes object, as it was read. Its header is always at hand; anything more costs a parse. */
+/** One Kubernetes object, as it was read. Its header is always known, and reading anything more costs a parse. */
 export class StoredResource implements Locator {
   readonly apiVersion: string;
   readonly group: string;
   readonly kind: string;
   readonly name: string;
   readonly namespace: string | undefined;
-  /** What is written or reported rests on this. */
+  /** How findings and the output name the object. It is the header as it was read, which a subclass does not override. */
   readonly reference: ObjectReference;
   private parsed: JsonMap | undefined;
   private local: boolean | undefined;
 
   constructor(
     readonly document: LocatedText,
+    /** The object's path in the document. It is empty unless the object is in a List. */
     readonly path: Path,
     header: Header,
-    /** The text of its metadata, if it has not been parsed. */
+    /** The text of its metadata, if the header was scanned and not parsed. */
     readonly metadataText?: string,
   ) {
     this.apiVersion = header.apiVersion ?? '';
@@ -49,25 +51,28 @@ export class StoredResource implements Locator {
     this.reference = { apiVersion, kind, name, namespace };
   }
 
+  /** The whole object as it was read. The first call parses the document. */
   get stored(): JsonMap {
-    return (this.parsed ??= mapAt(this.document.value, ...this.path));
+    this.parsed ??= mapAt(this.document.value, ...this.path);
+    return this.parsed;
   }
 
   is(group: string, kind: string): boolean {
     return this.kind === kind && this.group === group;
   }
 
-  /** A test that spares a parse: false means that the object cannot hold the words. */
-  mentions(words: string): boolean {
-    return this.metadataText === undefined || this.document.yaml.text.includes(words);
+  /** A quick test that spares a parse. False means that the object cannot contain the text, and true that it may. */
+  mentions(text: string): boolean {
+    return this.metadataText === undefined || this.document.yaml.text.includes(text);
   }
 
-  /** The same for its metadata, which spares a search of a large object too. An alias could bring in anything. */
-  metadataMentions(words: string): boolean {
-    const text = this.metadataText;
-    return (
-      text === undefined || text.includes(words) || (text.includes('*') && this.mentions(words))
-    );
+  /** The same test for the object's metadata, which also spares searching the whole of a large object. */
+  metadataMentions(text: string): boolean {
+    const { metadataText } = this;
+    if (metadataText === undefined || metadataText.includes(text)) return true;
+    // An alias could bring in text from anywhere in the document.
+    const mayHaveAlias = metadataText.includes('*');
+    return mayHaveAlias && this.mentions(text);
   }
 
   annotation(key: string): string | undefined {
@@ -77,40 +82,43 @@ export class StoredResource implements Locator {
     return value === undefined ? undefined : asText(value);
   }
 
-  /** Whether it is there for tools, and never reaches a cluster. */
+  /** Whether the object is local configuration, which is there for tools and never reaches a cluster. */
   get isLocal(): boolean {
-    return (this.local ??=
-      (TOOL_GROUPS.includes(this.group) && this.kind !== 'ResourceGroup') ||
-      (this.annotation(LOCAL_CONFIG) ?? 'false') !== 'false');
+    if (this.local === undefined) {
+      const configuresTool = TOOL_GROUPS.includes(this.group) && this.kind !== 'ResourceGroup';
+      this.local = configuresTool || (this.annotation(LOCAL_CONFIG) ?? 'false') !== 'false';
+    }
+    return this.local;
   }
 
+  /** Where a field of the object is, for a finding. */
   place(path: Path = []): Place {
     const name = this.reference.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
     const object = name === this.reference.name ? this.reference : { ...this.reference, name };
     const field = showPath(path) || undefined;
     const annotated = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
-    const either = (key: string, legacy: string) =>
-      getAnnotation(annotated, key) ?? getAnnotation(annotated, legacy);
-    const file = asText(either(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
-    // An orchestrator that names the file has reformatted the text, so our line numbers would be wrong.
+    const readAnnotation = (key: string, legacyKey: string) =>
+      getAnnotation(annotated, key) ?? getAnnotation(annotated, legacyKey);
+    const file = asText(readAnnotation(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
     if (!file) return { object, field, file: this.document.origin.file, line: this.lineOf(path) };
-    const index = Number(either(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0;
+    // An orchestrator has named the file. It has also reformatted the text, so a line number would be wrong.
+    const index =
+      Number(readAnnotation(SOURCE_INDEX_ANNOTATION, LEGACY_SOURCE_INDEX_ANNOTATION)) || 0;
     return { object, field, file, index };
   }
 
-  /** Where the YAML in an entry of a ConfigMap is broken. */
+  /** Where an error is in the YAML that an entry of a ConfigMap holds. That YAML starts one line below the entry's key. */
   placeOfError(entry: Path, { offset }: TextError): Place {
     const { line, ...place } = this.place(entry);
-    const within = linesBefore(asText(at(this.stored, ...entry)), offset);
-    return { ...place, line: line && line + 1 + within };
+    const linesIntoEntry = linesBefore(asText(at(this.stored, ...entry)), offset);
+    return { ...place, line: line && line + 1 + linesIntoEntry };
   }
 
   private lineOf(path: Path): number {
     const line = this.document.lineOf([...this.path, ...path]);
-    const entry =
-      this.kind === 'ConfigMap' && path.length > 2
-        ? stringAt(this.stored, ...path.slice(0, 2))
-        : undefined;
+    // In a ConfigMap, a path longer than `data.KEY` continues into the YAML that the entry holds.
+    const isInsideEntry = this.kind === 'ConfigMap' && path.length > 2;
+    const entry = isInsideEntry ? stringAt(this.stored, ...path.slice(0, 2)) : undefined;
     return entry === undefined ? line : line + 1 + embeddedLinesBefore(entry, path.slice(2));
   }
 }

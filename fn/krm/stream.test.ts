@@ -17,7 +17,7 @@ const withoutRecord = (text) =>
     metadata: { ...object.metadata, annotations: undefined },
   }));
 
-// Each form, and a pattern that shows it was kept.
+// Each form of input, and a pattern that shows that the output has the same form.
 const FORMS = {
   CRLF: [CLEAN.replaceAll('\n', '\r\n'), /^(?:[^\r\n]*\r\n)+$/],
   'a byte order mark': [`\ufeff${CLEAN}`, /^\ufeff---\napiVersion/],
@@ -62,11 +62,11 @@ const FORMS = {
   'non-ASCII text': [`# 学習率 😀 café\n${CLEAN}`, /# 学習率 😀 café\n/],
   'no final newline': [`${NAMESPACE}---\n${EXPERIMENT.trimEnd()}`, /emptyDir: \{\}$/],
 };
-for (const [name, [text, kept]] of Object.entries(FORMS)) {
-  test(`${name} gives the same result and is kept`, () => {
+for (const [name, [text, preserved]] of Object.entries(FORMS)) {
+  test(`${name} gives the same result and is preserved`, () => {
     const { output } = assertLaws(text);
     assert.equal(withoutRecord(output), withoutRecord(render(CLEAN).output));
-    assert.match(output, kept);
+    assert.match(output, preserved);
   });
 }
 
@@ -115,6 +115,7 @@ const aliasBomb = Array.from(
   { length: 9 },
   (_, level) => `a${level}: &a${level} [${Array(9).fill(level ? `*a${level - 1}` : 'x')}]\n`,
 ).join('');
+/** Each case is the input, the finding's code, its line, and words that its message must have. */
 const BAD = {
   'a duplicate key': [
     CLEAN.replace('  namespace: team', '$&\n  name: again'),

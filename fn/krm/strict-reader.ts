@@ -3,17 +3,17 @@ import type { Resource } from './resource';
 import { deepAt, entered } from '../text/embedded';
 import { child, isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
 
-/** Reads a resource as its author wrote it, and refuses a field of the wrong shape by its path. */
+/** Reads the fields of a resource's source. A field of the wrong shape is an error that names its path. */
 export class StrictReader {
-  /** `document` is the path of a string that holds YAML, if the reading is within one. */
+  /** To read YAML that is embedded in a string, give that string's path as `documentPath`. The string then reads as a map. */
   constructor(
     readonly resource: Resource,
-    private readonly document: Path = [],
+    private readonly documentPath: Path = [],
   ) {}
 
   get(path: Path): Json | undefined {
     const value = deepAt(this.resource.source, path);
-    return path.length === this.document.length ? entered(value) : value;
+    return path.length === this.documentPath.length ? entered(value) : value;
   }
 
   /** An absent map or list reads as empty. */
@@ -33,20 +33,26 @@ export class StrictReader {
     );
   }
 
-  /** The paths below `base` that a pattern such as `spec.*.jobs[].template` reaches. */
+  /**
+   * The paths below `base` that exist and match a pattern such as `spec.*.jobs[].template`. In the
+   * pattern, `*` is every key of a map, and `[]` is every item of a list.
+   */
   matching(base: Path, pattern: string): Path[] {
+    const steps = pattern.replaceAll('[]', '.[]').split('.').filter(Boolean);
     let paths = [base];
-    for (const step of pattern.replaceAll('[]', '.[]').split('.').filter(Boolean))
-      paths = paths.flatMap((path) => this.keysAt(path, step).map((key) => [...path, key]));
+    for (const step of steps)
+      paths = paths.flatMap((path) => this.keysMatching(path, step).map((key) => [...path, key]));
     return paths;
   }
 
-  private keysAt(path: Path, step: string): Path {
+  private keysMatching(path: Path, step: string): Path {
     if (step === '[]') return [...this.list(path).keys()];
     const map = this.map(path);
-    return (step === '*' ? Object.keys(map) : [step]).filter((key) => !isAbsent(child(map, key)));
+    const keys = step === '*' ? Object.keys(map) : [step];
+    return keys.filter((key) => !isAbsent(child(map, key)));
   }
 
+  /** Fails with a finding that the field at `path` must be what `expected` says, such as "a list". */
   refuse(path: Path, expected: string): never {
     return fail('wrong-shape', this.resource.place(path), { expected });
   }

@@ -10,7 +10,7 @@ const test = suite('unusual text');
 const patched = (text, op, path, value) => new YamlText(text).patched([{ op, path, value }]);
 
 test('lines added where they would change a neighbour are caught by reading back', () => {
-  // A new block scalar would take in the spaces below it, or the blank line that a kept one holds.
+  // A new block scalar would absorb the line of spaces below it.
   for (const text of ['a: 1\n      \n', 'a: 1\r\n      \r\n'])
     assert.throws(() => patched(text, 'add', ['b'], 'x\ny\n'), /intended value/);
 });
@@ -75,7 +75,7 @@ test('a bare dash in a flow list is a string, as for kubectl, and is quoted outs
   assert.match(text.patched([{ op: 'move', from: ['a', 0], path: ['d'] }]), /^d: "-"$/m);
 });
 
-test('lines are counted rightly when offsets go back', () => {
+test('lines are counted correctly when offsets go back', () => {
   assert.equal([6, 2, 4].map(lineCounter('a\nb\nc\nd\n')), [3, 1, 2]);
 });
 

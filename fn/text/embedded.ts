@@ -1,31 +1,32 @@
 /**
- * YAML inside a string, such as a ConfigMap's entry or Istio's proxy annotation. A path simply
- * carries on into it.
+ * Reads embedded documents: YAML that is stored in a string, such as a ConfigMap's entry or Istio's
+ * proxy annotation. The functions here let a path continue into such a string as if it were a map.
  */
 import { caught, TextError } from './error';
 import { child, isMap, type Json, type JsonMap, type Path, sameValue } from './json';
 import { memoize } from './memoize';
-
 import { YamlText } from './yaml-text';
 
+/** The YAML document in a string. It is cached, because the same string is read many times. */
 export const documentIn = memoize((text) => new YamlText(text));
 
-/** The value that a string holds, or why it holds none. */
+/** The value of the YAML in a string, or the error that parsing it gave. */
 export function embeddedOrError(text: string): Json | TextError {
   return caught(TextError, () => documentIn(text).value);
 }
 
-/** The map that a string holds, if it holds one. */
+/** The value of the YAML in a string, if the YAML is valid and is a map. */
 export function embeddedMap(text: string): JsonMap | undefined {
   const value = embeddedOrError(text);
   return value instanceof TextError || !isMap(value) ? undefined : value;
 }
 
-/** A value as the parent of a further step. */
+/** For a string, the YAML map that it holds, or undefined. Any other value is returned as it is. */
 export function entered(value: Json | undefined): Json | undefined {
   return typeof value === 'string' ? embeddedMap(value) : value;
 }
 
+/** The value at a path that may continue into embedded documents. */
 export function deepAt(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
   for (let depth = 0; depth < path.length && found !== undefined; depth++)
@@ -33,8 +34,8 @@ export function deepAt(value: Json | undefined, path: Path): Json | undefined {
   return found;
 }
 
-/** The part of a path that leads to a string, if the path runs on into one. */
-export function documentAlong(root: Json, path: Path): Path | undefined {
+/** If a path continues into a string, returns the part of the path that leads to that string. */
+export function findEmbeddedDocumentPath(root: Json, path: Path): Path | undefined {
   let found: Json | undefined = root;
   for (let depth = 0; depth < path.length; depth++) {
     if (typeof found === 'string') return path.slice(0, depth);
@@ -43,11 +44,11 @@ export function documentAlong(root: Json, path: Path): Path | undefined {
   return undefined;
 }
 
-/** Equality that overlooks how embedded documents are spelled. */
+/** Deep equality that compares embedded documents by their values, whatever their formatting. */
 export function sameDeepValue(left: Json | undefined, right: Json | undefined): boolean {
   return sameValue(left, right, (leftText, rightText) => {
-    const inner = embeddedMap(leftText);
-    return inner !== undefined && sameDeepValue(inner, embeddedMap(rightText));
+    const leftMap = embeddedMap(leftText);
+    return leftMap !== undefined && sameDeepValue(leftMap, embeddedMap(rightText));
   });
 }
 

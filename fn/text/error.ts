@@ -1,4 +1,4 @@
-/** YAML text that cannot be read or safely edited. `offset` is into that text. */
+/** YAML text that cannot be read or safely edited. `offset` is the error's position in that text. */
 export class TextError extends Error {
   constructor(
     readonly code: 'invalid-yaml' | 'limit-exceeded' | 'edit-failed',
@@ -9,7 +9,7 @@ export class TextError extends Error {
   }
 }
 
-/** The result of some work, or the error if it throws one of that class. */
+/** Returns the result of `work`, or the error that it throws if that is of the expected class. */
 export function caught<T, E>(expected: new (...args: never[]) => E, work: () => T): T | E {
   try {
     return work();
@@ -19,5 +19,6 @@ export function caught<T, E>(expected: new (...args: never[]) => E, work: () => 
   }
 }
 
-export const invalid = (message: string, offset: number) =>
-  new TextError('invalid-yaml', message, offset);
+export function invalidYaml(message: string, offset: number): TextError {
+  return new TextError('invalid-yaml', message, offset);
+}

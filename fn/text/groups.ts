@@ -1,4 +1,4 @@
-/** As `Map.groupBy`, which Node 20 lacks. */
+/** Does the same as `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, Key>(
   items: Iterable<T>,
   keyOf: (item: T) => Key,

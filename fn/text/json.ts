@@ -1,3 +1,4 @@
+/** Types for parsed YAML or JSON, and helpers that read values of unknown shape without throwing. */
 export type Json = null | boolean | number | string | Json[] | JsonMap;
 export interface JsonMap {
   [key: string]: Json;
@@ -6,7 +7,7 @@ export interface JsonMap {
 /** A place in a value: map keys and list indexes, outermost first. */
 export type Path = readonly (string | number)[];
 
-/** Undefined for text that is not JSON. */
+/** Returns undefined for text that is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {
     return JSON.parse(text) as Json;
@@ -19,17 +20,17 @@ export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Reads own entries only, so that keys such as `constructor` are plain data. */
+/** A map's entry or a list's item. It ignores inherited properties, so a key such as `constructor` is plain data. */
 export function child(value: Json | undefined, step: string | number): Json | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
   const found = value[step];
-  // A map inherits only methods and its prototype, so the slower test is seldom needed.
+  // A map inherits only methods and its prototype, so the slower `hasOwn` is seldom needed.
   const mayBeInherited = typeof found === 'function' || step === '__proto__';
   return mayBeInherited && !Object.hasOwn(value, step) ? undefined : found;
 }
 
-/** Assigns an own entry, even one named `__proto__`. */
+/** Sets a key of a map. Unlike an assignment, it treats `__proto__` as an ordinary key. */
 export function put(map: JsonMap, key: string, value: Json): void {
   if (key === '__proto__')
     Object.defineProperty(map, key, {
@@ -41,6 +42,7 @@ export function put(map: JsonMap, key: string, value: Json): void {
   else map[key] = value;
 }
 
+/** The value at a path, or undefined if there is none. */
 export function at(value: Json | undefined, ...path: Path): Json | undefined {
   return follow(value, path);
 }
@@ -52,17 +54,19 @@ function follow(value: Json | undefined, path: Path): Json | undefined {
   return found;
 }
 
+/** The map at a path, or an empty map if anything else is there. */
 export function mapAt(value: Json | undefined, ...path: Path): JsonMap {
   const found = follow(value, path);
   return isMap(found) ? found : {};
 }
 
+/** The list at a path, or an empty list if anything else is there. */
 export function listAt(value: Json | undefined, ...path: Path): Json[] {
   const found = follow(value, path);
   return Array.isArray(found) ? found : [];
 }
 
-/** The string at a path. An empty one counts as absent, as it does for Kubernetes. */
+/** The string at a path. An empty string counts as absent, as it does for Kubernetes. */
 export function stringAt(value: Json | undefined, ...path: Path): string | undefined {
   const found = follow(value, path);
   return typeof found === 'string' && found !== '' ? found : undefined;
@@ -73,7 +77,7 @@ export function numberAt(value: Json | undefined, ...path: Path): number | undef
   return typeof found === 'number' ? found : undefined;
 }
 
-/** A scalar as a label or an annotation would spell it; empty for anything else. */
+/** A string, number or boolean as a string. Anything else, null included, gives an empty string. */
 export function asText(value: Json | undefined): string {
   return value === undefined || typeof value === 'object' ? '' : String(value);
 }
@@ -93,7 +97,7 @@ export function isEmptyCollection(value: Json | undefined): boolean {
   return (Array.isArray(value) ? value : Object.keys(value)).length === 0;
 }
 
-/** A value and all that it holds, each with its path. */
+/** Yields a value and everything nested in it, each with its path. Parents come before their children. */
 export function* nodesIn(value: Json, path: Path = []): Iterable<[Path, Json]> {
   yield [path, value];
   if (typeof value !== 'object' || value === null) return;
@@ -109,7 +113,7 @@ export function clone(value: Json): Json {
   return copy;
 }
 
-/** Deep equality, whatever the order of keys. `sameText` may equate strings that differ. */
+/** Deep equality, whatever the order of keys. `sameText` can declare two different strings equal. */
 export function sameValue(
   left: Json | undefined,
   right: Json | undefined,
@@ -150,7 +154,7 @@ export function showPath(path: Path): string {
   return steps.join('').replace(/^\./, '');
 }
 
-/** `name`, or the first of `name2`, `name3`... that no item has. */
+/** The first of `name`, `name2`, `name3` and so on that is not the `name` field of any item. */
 export function freeName(name: string, items: readonly Json[]): string {
   const taken = new Set(items.map((item) => at(item, 'name')));
   let free = name;

@@ -2,29 +2,43 @@ import { TextError } from './error';
 
 const MIB = 1024 * 1024;
 
-/** Bounds on work, far above real use, within which a heap of 1 GB is enough. docs/limits.md states them. */
+/**
+ * Limits on the size of a run. They are far above real use, and within them a heap of 1 GB is
+ * enough. docs/limits.md states them.
+ */
 export const LIMITS = {
+  // Limits on what is read.
   inputBytes: 64 * MIB,
-  /** No value can follow another without one of these, and each that is parsed takes memory. */
+  /**
+   * Line breaks, commas, dashes and opening brackets. YAML needs one between any two values, so
+   * this limits the number of values, and with it the memory that parsing them takes.
+   */
   separators: 1_500_000,
-  /** Each may be planned, hydrated and checked. */
+  /** Objects and templates, each of which may have to be planned, hydrated and checked. */
   objects: 25_000,
   documentBytes: 8 * MIB,
-  /** The parser's trees grow with these, so a dense document takes 50 times the memory of a sparse one. */
+  /** The parser's trees grow with the tokens. A dense document takes 50 times the memory of a sparse one. */
   documentTokens: 1_000_000,
   depth: 200,
-  /** The parser's own limit counts only scalars, so aliases of empty lists would pass it. */
+  /**
+   * The values that the aliases of one document expand to. The parser's own limit counts only
+   * scalars, so it would not stop aliases of empty lists.
+   */
   aliasedValues: 250_000,
-  /** From here on they bound what a small input can be made to grow into. */
+
+  // Limits on what a small input can be made to grow into.
+  /** The values that aliases expand to in all the Experiments together, or in all the templates. */
   aliasedInAll: 1_000_000,
+  /** The pod templates of all trials together. */
   pods: 15_000,
-  /** Each is planned with all the others in view. */
+  /** The pod templates of one trial. This is lower because the plan for each looks at all the others. */
   podsInTrial: 500,
   findings: 200_000,
   outputBytes: 256 * MIB,
 };
 type Limit = keyof typeof LIMITS;
 
+/** What the user is told when each limit is exceeded. */
 export const PROBLEMS: Record<Limit, string> = {
   inputBytes: `the input is larger than ${LIMITS.inputBytes / MIB} MiB`,
   separators: `the input has over ${LIMITS.separators} lines, commas, dashes and brackets`,
@@ -40,28 +54,37 @@ export const PROBLEMS: Record<Limit, string> = {
   outputBytes: `the output would be larger than ${LIMITS.outputBytes / MIB} MiB`,
 };
 
+/** Throws if `amount` is over the limit. `offset` is the position in the text that the error names. */
 export function holdTo(limit: Limit, amount: number, offset = 0): void {
   if (amount > LIMITS[limit]) throw new TextError('limit-exceeded', PROBLEMS[limit], offset);
 }
 
-/** Gives a running total, which may not pass the limit. */
+/** Returns a function that adds to a running total, and throws when the total is over the limit. */
 export function budgetOf(limit: Limit): (amount: number) => void {
-  let used = 0;
-  return (amount) => holdTo(limit, (used += amount));
+  let total = 0;
+  return (amount) => {
+    total += amount;
+    holdTo(limit, total);
+  };
 }
 
-/** Gives a check of one input after another, against the limits on all of them together. */
-export function inputLimiter(): (text: string) => void {
-  const bytes = budgetOf('inputBytes');
-  const separators = budgetOf('separators');
-  const objects = budgetOf('objects');
+/** The list has an escaped line break too, because a template in a quoted string is written with those. */
+const SEPARATORS = ['\n', '\\n', ',', '[', '{', '- '];
+
+/** Returns a function to call with each input. It throws when the inputs together are over a limit. */
+export function createInputLimitCheck(): (text: string) => void {
+  const addBytes = budgetOf('inputBytes');
+  const addSeparators = budgetOf('separators');
+  const addObjects = budgetOf('objects');
   return (text) => {
-    bytes(text.length);
-    const count = (spend: typeof bytes, sign: string) => {
-      for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) spend(1);
-    };
-    // A template in a quoted string has its line breaks escaped.
-    for (const separator of ['\n', '\\n', ',', '[', '{', '- ']) count(separators, separator);
-    count(objects, 'apiVersion');
+    addBytes(text.length);
+    for (const separator of SEPARATORS) countOccurrences(text, separator, addSeparators);
+    countOccurrences(text, 'apiVersion', addObjects);
   };
+}
+
+/** Adds the occurrences one by one, so that the search stops as soon as the limit is exceeded. */
+function countOccurrences(text: string, part: string, add: (amount: number) => void): void {
+  for (let offset = text.indexOf(part); offset >= 0; offset = text.indexOf(part, offset + 1))
+    add(1);
 }

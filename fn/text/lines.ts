@@ -1,9 +1,11 @@
+/** Helpers for the lines and columns of a text. Offsets and columns count from 0. */
+
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }
 
-/** The start of the line after the one that holds `offset`. */
-export function nextLine(text: string, offset: number): number {
+/** The start of the line after the one that holds `offset`, or the end of the text. */
+export function nextLineStart(text: string, offset: number): number {
   return text.indexOf('\n', offset) + 1 || text.length;
 }
 
@@ -19,7 +21,10 @@ export function linesBefore(text: string, offset: number): number {
   return count;
 }
 
-/** `linesBefore` for many offsets of one text, each counted from the last. */
+/**
+ * Returns a function that does `linesBefore` for many offsets of one text. It is faster, because it
+ * counts only the line breaks between the previous offset and the new one.
+ */
 export function lineCounter(text: string): (offset: number) => number {
   let last = 0;
   let count = 0;
@@ -31,6 +36,7 @@ export function lineCounter(text: string): (offset: number) => number {
   };
 }
 
+/** The line ending that a text uses, going by its first line. */
 export function lineEnding(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
 }
@@ -43,23 +49,23 @@ export function spaces(count: number): string {
   return ' '.repeat(count);
 }
 
-/** Moves every line that has content to the right, or to the left by a negative count. */
+/** Indents every line that is not empty by `by` spaces. A negative number removes indentation. */
 export function shift(text: string, by: number): string {
   if (by >= 0) return text.replace(/(?<=^|\n)(?=[^\r\n])/g, spaces(by));
   return text.replace(new RegExp(`(?<=^|\n) {1,${-by}}`, 'g'), '');
 }
 
-/** A text, or a stretch of it, with something else in each of some spans, which are in order. */
+/** Replaces spans of a text, which must be in order. With `range`, only that part of the text is returned. */
 export function replaced(
   text: string,
   splices: readonly { start: number; end: number; text: string }[],
-  stretch = { start: 0, end: text.length },
+  range = { start: 0, end: text.length },
 ): string {
   let result = '';
-  let position = stretch.start;
+  let position = range.start;
   for (const splice of splices) {
     result += text.slice(position, splice.start) + splice.text;
     position = splice.end;
   }
-  return result + text.slice(position, stretch.end);
+  return result + text.slice(position, range.end);
 }

@@ -1,6 +1,6 @@
 const CAPACITY = 1000;
 
-/** Remembers recent results. Generated text repeats from one trial template to the next. */
+/** Caches a function's recent results. That pays because generated text repeats from one trial template to the next. */
 export function memoize<T, Key = string>(compute: (key: Key) => T): (key: Key) => T {
   const results = new Map<Key, T>();
   return (key) => {
@@ -13,8 +13,16 @@ export function memoize<T, Key = string>(compute: (key: Key) => T): (key: Key) =
   };
 }
 
-/** The same for a function of plain data. One script is then one string, which later look-ups need not read. */
+/**
+ * Like `memoize`, for a function whose argument is plain data and is compared by value. Equal
+ * arguments then give the very same string, so later caches can look a long script up without
+ * comparing its characters.
+ */
 export function memoizeByValue<T, Data>(compute: (data: Data) => T): (data: Data) => T {
-  const cells = memoize((): { result?: T } => ({}));
-  return (data) => (cells(JSON.stringify(data)).result ??= compute(data));
+  const cellFor = memoize((): { result?: T } => ({}));
+  return (data) => {
+    const cell = cellFor(JSON.stringify(data));
+    cell.result ??= compute(data);
+    return cell.result;
+  };
 }

@@ -1,3 +1,4 @@
+/** Formats scalars as YAML that every reader, Go's included, reads back as the same value. */
 import { stringify } from 'yaml';
 import { at, type Json } from './json';
 import { shift } from './lines';
@@ -12,12 +13,22 @@ const OPTIONS = {
   flowCollectionPadding: false,
 } as const;
 
-/** Go's reader takes more spellings for numbers than either YAML version; `=` and `<<` are types in 1.1. */
+/** Go's reader accepts more forms of number than YAML 1.1 or 1.2. In YAML 1.1, `=` and `<<` are types of their own. */
 const MISREAD_WHEN_PLAIN = /^(?:[-+._]*\d[-+.,:_\da-fox]*|-|=|<<|\d{4}-\d\d?-\d.*)$/i;
 /** Characters that some reader refuses, or takes for a line break, unless they are escaped. */
 const NEEDS_ESCAPE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
-/** A literal block cannot hold these safely among other people's lines. */
+/**
+ * A string that starts with white space or ends in a blank line. As a literal block, its value would
+ * depend on the lines that the user has around it.
+ */
 const UNFIT_FOR_BLOCK = /^\s|\n[ \t]*\n$|\n[ \t]+$/;
+/** A flag, a path, a `${...}` placeholder, a flag with a value, or a quantity such as `100m`. None needs quotes. */
+const COMMON_PLAIN_STRING =
+  /^(?:(?:--?[a-z]|\.?\/|\$\{)(?:[\w./{}-]*[\w/}])?|--?[a-z][\w-]*=[\w./:;${}-]*[\w/}]|\d+(?:m|[KMG]i))$/;
+/** Lines of printable ASCII that end in exactly one line break, as a script does. */
+const ASCII_LINES = /^[!-~][ -~\n]*[!-~]\n$/;
+/** Printable ASCII that opens with a brace and has no single quote, as an undo record does. */
+const SINGLE_QUOTABLE_JSON = /^\{[ -&(-~]*$/;
 
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -32,7 +43,7 @@ export function needsEscapes(text: string): boolean {
   return text.search(NEEDS_ESCAPE) >= 0;
 }
 
-/** A word that needs no quotes to be a string, under any version of YAML. */
+/** Whether a text is one word that needs no quotes to be a string, under any version of YAML. */
 export function isPlainWord(text: string): boolean {
   return /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z](?:[\w./:-]*\w)?$/i.test(text);
 }
@@ -42,68 +53,67 @@ function mustQuote(text: string): boolean {
   return !isString || needsEscapes(text) || text.includes('\t');
 }
 
-/** The one item of a list as `yaml` writes it, if that reads back as the same string. */
-function checked(text: string, list: string, item: string): string {
+/**
+ * `list` is `[text]` as the `yaml` package formats it, and `item` is the part of that for `text`.
+ * Returns `item` if the list reads back correctly, and otherwise falls back on double quotes.
+ */
+function verifiedOrQuoted(text: string, list: string, item: string): string {
   return at(parse(list).root.value, 0) === text ? item : doubleQuoted(text);
 }
 
-/** The shapes of nearly all that we write, whose spelling is certain without the cost of asking `yaml`. */
-function commonSpelling(text: string): string | undefined {
-  if (
-    isPlainWord(text) ||
-    /^(?:(?:--?[a-z]|\.?\/|\$\{)(?:[\w./{}-]*[\w/}])?|--?[a-z][\w-]*=[\w./:;${}-]*[\w/}]|\d+(?:m|[KMG]i))$/.test(
-      text,
-    )
-  )
-    return text;
-  return /^[!-~][ -~\n]*[!-~]\n$/.test(text) && !text.includes(' \n')
-    ? `|\n${shift(text, 2).slice(0, -1)}`
-    : undefined;
+/** Formats the kinds of string that make up nearly all generated text, without the cost of calling `yaml`. */
+function formatCommonString(text: string): string | undefined {
+  if (isPlainWord(text) || COMMON_PLAIN_STRING.test(text)) return text;
+  const fitsLiteralBlock = ASCII_LINES.test(text) && !text.includes(' \n');
+  return fitsLiteralBlock ? `|\n${shift(text, 2).slice(0, -1)}` : undefined;
 }
 
-const blockString = memoize((text) => {
-  const quote = text.includes('\n')
+const formatBlockString = memoize((text) => {
+  const needsQuotes = text.includes('\n')
     ? UNFIT_FOR_BLOCK.test(text) || needsEscapes(text)
     : mustQuote(text);
-  if (quote) return doubleQuoted(text);
-  const common = commonSpelling(text);
+  if (needsQuotes) return doubleQuoted(text);
+  const common = formatCommonString(text);
   if (common !== undefined) return common;
   const list = stringify([text], OPTIONS);
-  return checked(text, list, list.slice('- '.length, -1));
+  return verifiedOrQuoted(text, list, list.slice('- '.length, -1));
 });
 
-const flowString = memoize((text) => {
-  // Older readers end a plain scalar in a flow collection at either of these.
+const formatFlowString = memoize((text) => {
+  // In a flow collection, older readers end a plain scalar at a colon or a question mark.
   if (/[\n:?]/.test(text) || mustQuote(text)) return doubleQuoted(text);
   if (isPlainWord(text)) return text;
   const list = stringify([text], { ...OPTIONS, collectionStyle: 'flow' });
-  return checked(text, list, list.slice('['.length, -']\n'.length));
+  return verifiedOrQuoted(text, list, list.slice('['.length, -']\n'.length));
 });
 
-function otherScalar(value: Json): string {
+function formatNonString(value: Json): string {
   return Number.isSafeInteger(value) || typeof value === 'boolean'
     ? JSON.stringify(value)
     : stringify(value, OPTIONS).trimEnd();
 }
 
-/** A scalar for block style. Lines after the first are indented as for a parent in column 0. */
+/** Formats a scalar for a block collection. Lines after the first are indented as for a parent in column 0. */
 export function blockScalar(value: Json): string {
-  if (typeof value !== 'string') return otherScalar(value);
-  // An undo record is long and never comes twice, so it is not worth remembering.
-  return /^\{[ -&(-~]*$/.test(value) ? `'${value}'` : blockString(value);
+  if (typeof value !== 'string') return formatNonString(value);
+  // An undo record is long and never repeats, so it bypasses the cache.
+  return SINGLE_QUOTABLE_JSON.test(value) ? `'${value}'` : formatBlockString(value);
 }
 
-/** A scalar on one line, safe as a key and inside brackets. */
-export function flowScalar(value: Json): string {
-  return typeof value === 'string' ? flowString(value) : otherScalar(value);
+/** Formats a scalar on one line, in a form that is safe as a key and inside brackets. */
+export function formatFlowScalar(value: Json): string {
+  return typeof value === 'string' ? formatFlowString(value) : formatNonString(value);
 }
 
-/** The break that `quotedLines` puts after each line, with the escape for the line's own end. */
-export const QUOTED_BREAK = '\\n\\\n';
+/** What `formatQuotedLines` puts between lines: `\n` for the value, then a backslash and a line break that readers drop. */
+export const QUOTED_LINE_BREAK = '\\n\\\n';
 
-/** A string in double quotes, a line to a line, since flow style has no literal block. */
-export function quotedLines(text: string): string {
+/**
+ * Formats a string in double quotes, with each of its lines on a line of its own. This keeps a
+ * script readable in flow style, which has no literal block.
+ */
+export function formatQuotedLines(text: string): string {
   const lines = text.split(/\n(?!$)/).map((line) => doubleQuoted(line).slice(1, -1));
   // A reader drops a line's indentation unless its first space is escaped.
-  return `"${lines.map((line) => line.replace(/^ /, '\\ ')).join(QUOTED_BREAK)}"`;
+  return `"${lines.map((line) => line.replace(/^ /, '\\ ')).join(QUOTED_LINE_BREAK)}"`;
 }

@@ -9,6 +9,7 @@ const remove = (path) => ({ op: 'remove', path: steps(path) });
 const replace = (path, value) => ({ op: 'replace', path: steps(path), value });
 const steps = (path) => path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 
+/** Each case is the text before, one operation, and the text after. */
 const CASES = {
   'follows the indentation of maps and lists': [
     'a:\n    b:\n    - 1\n',
@@ -53,7 +54,7 @@ const CASES = {
     add('a.k', 1),
     'a: &x\n  m: 1.10\n  k: 1\nb:\n  m: 1.10\n',
   ],
-  'spells out a merge to remove what it brings': [
+  'expands a merge key to remove a key that it brings in': [
     'a: &x {m: 1, k: 2}\nb:\n  <<: *x\n  o: 3 # own\n',
     remove('b.m'),
     'a: &x {m: 1, k: 2}\nb:\n  k: 2\n  o: 3 # own\n',

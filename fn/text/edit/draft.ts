@@ -1,5 +1,8 @@
+/**
+ * Applies a patch to a document's outline. The result is a draft: the patched document, described in
+ * terms of the original text, from which `Splicer` can tell what to rewrite and what to leave alone.
+ */
 import { isMap, type Json, type Path } from '../json';
-import type { Operation } from './operation';
 import {
   aliasesInto,
   type AliasNode,
@@ -9,123 +12,133 @@ import {
   mergedEntries,
   type Node,
   type Outline,
-  resolved,
+  resolveAlias,
   spansWithin,
 } from '../read/outline';
+import type { Operation } from './operation';
 
-/**
- * A document after a patch, told in terms of its source: which parts are kept, which are new, and
- * which collections were opened to change their entries.
- */
-export type Draft = { kind: 'kept'; node: Node } | { kind: 'new'; value: Json } | OpenDraft;
+/** A value after the patch: an unchanged node of the original, a new value, or an opened collection. */
+export type Draft = { kind: 'unchanged'; node: Node } | { kind: 'new'; value: Json } | OpenDraft;
 
+/** A collection that was opened so that its entries can change one by one. */
 export interface OpenDraft {
   kind: 'map' | 'list';
-  /** The source that is edited; none for a collection that is written afresh. */
+  /** The original collection whose text is edited. A collection that is written from scratch has none. */
   node?: CollectionNode | undefined;
   slots: Slot[];
 }
 
+/** One entry of an opened collection. */
 export interface Slot {
+  /** This is empty for a list's item. */
   key: string;
   draft: Draft;
-  /** The source entry whose place this slot holds. */
+  /** The original entry whose place in the text this slot has. An added slot has none. */
   entry?: Entry | undefined;
+  /** Set on the slot that holds the whole document. */
   isRoot?: true;
-  /** The list item that was moved here. */
+  /** For a list item that was moved here, where it was in the original. */
   moved?: { entry: Entry; list: CollectionNode; isSameList?: boolean } | undefined;
 }
 
-export function draftOf(outline: Outline, operations: readonly Operation[]): Draft {
-  const root: Slot = { key: '', isRoot: true, draft: { kind: 'kept', node: outline.root } };
+export function buildDraft(outline: Outline, operations: readonly Operation[]): Draft {
+  const root: Slot = { key: '', isRoot: true, draft: { kind: 'unchanged', node: outline.root } };
   for (const operation of operations) apply(root, operation);
-  if (outline.aliases.length > 0) copyStaleAliases(root, outline.aliases);
+  if (outline.aliases.length > 0) expandStaleAliases(root, outline.aliases);
   return root.draft;
 }
 
-/** Whether a slot still stands for the node that its entry has in the source. */
-export function isInPlace({ draft, entry }: Slot): boolean {
+/** Whether a slot still holds the node that its entry has in the original, with or without edits inside it. */
+function isInPlace({ draft, entry }: Slot): boolean {
   return entry !== undefined && draft.kind !== 'new' && draft.node === entry.node;
 }
 
-/** The entries of any draft that is a collection, with merge keys spelled out. */
-export function detached(draft: Draft): OpenDraft | undefined {
-  if (draft.kind === 'new') return openValue(draft.value);
-  if (draft.kind === 'kept') {
-    const node = resolved(draft.node);
-    return node.kind === 'scalar'
-      ? undefined
-      : { kind: node.kind, slots: effectiveEntries(node).map(copySlot) };
+/**
+ * A draft as a collection that can be written from scratch: an alias is resolved, and merge keys are
+ * expanded. Returns undefined for a scalar.
+ */
+export function asNewCollection(draft: Draft): OpenDraft | undefined {
+  if (draft.kind === 'new') return openNewValue(draft.value);
+  if (draft.kind === 'unchanged') {
+    const node = resolveAlias(draft.node);
+    if (node.kind === 'scalar') return undefined;
+    return { kind: node.kind, slots: effectiveEntries(node).map(slotWithCopyOf) };
   }
-  return { kind: draft.kind, slots: withoutMerges(draft) };
+  return { kind: draft.kind, slots: expandMergeKeys(draft) };
 }
 
-/** A map's slots, with copies of what its merge keys bring in the place of those keys. */
-function withoutMerges({ node, slots }: OpenDraft): Slot[] {
+/** A map's slots, with its merge keys replaced by copies of the entries that they bring in. */
+function expandMergeKeys({ node, slots }: OpenDraft): Slot[] {
   const isMerge = (slot: Slot) => slot.entry?.isMerge === true;
   if (!node || !slots.some(isMerge)) return slots;
-  const taken = new Set(slots.map((slot) => slot.key));
+  const presentKeys = new Set(slots.map((slot) => slot.key));
   const inherited = effectiveEntries(node).filter(
-    ({ key }) => !taken.has(key) && !node.entries.some((own) => own.key === key),
+    ({ key }) => !presentKeys.has(key) && !node.entries.some((own) => own.key === key),
   );
   return slots
     .filter((slot) => !isMerge(slot))
-    .toSpliced(slots.findIndex(isMerge), 0, ...inherited.map(copySlot));
+    .toSpliced(slots.findIndex(isMerge), 0, ...inherited.map(slotWithCopyOf));
 }
 
-function copySlot({ key, node }: Entry): Slot {
-  return { key, draft: { kind: 'kept', node } };
+/** The slot has no `entry`, so its text will be written from scratch. */
+function slotWithCopyOf({ key, node }: Entry): Slot {
+  return { key, draft: { kind: 'unchanged', node } };
 }
 
-function openValue(value: Json): OpenDraft | undefined {
+function openNewValue(value: Json): OpenDraft | undefined {
   const slot = (key: string, item: Json): Slot => ({ key, draft: { kind: 'new', value: item } });
   if (Array.isArray(value)) return { kind: 'list', slots: value.map((item) => slot('', item)) };
-  return isMap(value)
-    ? { kind: 'map', slots: Object.keys(value).map((key) => slot(key, value[key] ?? null)) }
-    : undefined;
+  if (!isMap(value)) return undefined;
+  return { kind: 'map', slots: Object.keys(value).map((key) => slot(key, value[key] ?? null)) };
 }
 
-/** Opening an alias gives a copy, so that no edit reaches the anchor's other users. */
+/** Opens the collection in a slot for editing. An alias becomes a copy, so that no edit reaches the anchor's other users. */
 function open(slot: Slot): OpenDraft {
   const { draft } = slot;
   if (draft.kind === 'map' || draft.kind === 'list') return draft;
-  const isOriginal =
-    slot.isRoot === true ||
-    isInPlace(slot) ||
-    (draft.kind === 'kept' && draft.node === slot.moved?.entry.node);
-  if (isOriginal && draft.kind === 'kept' && 'entries' in draft.node) {
-    const slots = draft.node.entries.map((entry): Slot => ({
-      key: entry.key,
-      draft: { kind: 'kept', node: entry.node },
-      entry,
-    }));
-    return (slot.draft = { kind: draft.node.kind, node: draft.node, slots });
-  }
-  const copy = detached(draft);
-  if (!copy) throw new Error('A patch reaches into a scalar');
-  return (slot.draft = copy);
+  const wasMovedHere = draft.kind === 'unchanged' && draft.node === slot.moved?.entry.node;
+  const ownsItsText = slot.isRoot === true || isInPlace(slot) || wasMovedHere;
+  const opened =
+    ownsItsText && draft.kind === 'unchanged' && 'entries' in draft.node
+      ? openOriginal(draft.node)
+      : asNewCollection(draft);
+  if (!opened) throw new Error('A patch reaches into a scalar');
+  slot.draft = opened;
+  return opened;
+}
+
+function openOriginal(node: CollectionNode): OpenDraft {
+  const slots = node.entries.map((entry): Slot => ({
+    key: entry.key,
+    draft: { kind: 'unchanged', node: entry.node },
+    entry,
+  }));
+  return { kind: node.kind, node, slots };
 }
 
 function slotAt({ kind, slots }: OpenDraft, step: string | number): Slot | undefined {
   return kind === 'list' ? slots[Number(step)] : slots.find(({ key }) => key === step);
 }
 
-function inheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
+/** The entry that a map's merge keys bring in under a key, if there is one. */
+function findInheritedEntry(parent: OpenDraft, step: string | number): Entry | undefined {
   const { node } = parent;
   return node?.kind === 'map' ? mergedEntries(node).find(({ key }) => key === step) : undefined;
 }
 
+/** Returns the slot at a path, and opens every collection on the way to it. */
 function descend(root: Slot, path: Path): Slot {
   return path.reduce(stepInto, root);
 }
 
+/** An entry that comes from a merge key is first copied into the map, so that it can be edited there. */
 function stepInto(slot: Slot, step: string | number): Slot {
   const parent = open(slot);
   const own = slotAt(parent, step);
   if (own) return own;
-  const inherited = inheritedEntry(parent, step);
+  const inherited = findInheritedEntry(parent, step);
   if (!inherited) throw new Error(`A patch names the missing entry ${step}`);
-  const copy = copySlot(inherited);
+  const copy = slotWithCopyOf(inherited);
   parent.slots.push(copy);
   return copy;
 }
@@ -133,36 +146,42 @@ function stepInto(slot: Slot, step: string | number): Slot {
 function apply(root: Slot, operation: Operation): void {
   switch (operation.op) {
     case 'add':
-      insert(root, operation, { key: '', draft: { kind: 'new', value: operation.value } });
+      insertSlot(root, operation, { key: '', draft: { kind: 'new', value: operation.value } });
       break;
     case 'replace':
       descend(root, operation.path).draft = { kind: 'new', value: operation.value };
       break;
     case 'remove':
-      take(root, operation.path);
+      removeSlot(root, operation.path);
       break;
-    case 'move':
-      insert(root, operation, take(root, operation.from));
+    case 'move': {
+      const slot = removeSlot(root, operation.from);
+      insertSlot(root, operation, slot);
+    }
   }
 }
 
-function take(root: Slot, path: Path): Slot {
+/** Removes the entry at a path, and returns a slot with its value that can be inserted elsewhere. */
+function removeSlot(root: Slot, path: Path): Slot {
   const parentSlot = descend(root, path.slice(0, -1));
   const step = path.at(-1) ?? '';
   const parent = open(parentSlot);
-  // A merge key would bring the entry back.
-  if (inheritedEntry(parent, step)) parent.slots = withoutMerges(parent);
+  // A merge key would bring the removed entry back.
+  if (findInheritedEntry(parent, step)) parent.slots = expandMergeKeys(parent);
   const slot = stepInto(parentSlot, step);
   parent.slots.splice(parent.slots.lastIndexOf(slot), 1);
-  const { node: list } = parent;
   const moved =
-    slot.entry && list?.kind === 'list' && isInPlace(slot)
-      ? { entry: slot.entry, list }
+    slot.entry && parent.node?.kind === 'list' && isInPlace(slot)
+      ? { entry: slot.entry, list: parent.node }
       : slot.moved;
   return { key: '', draft: slot.draft, moved };
 }
 
-function insert(root: Slot, { path, before }: { path: Path; before?: string }, slot: Slot): void {
+function insertSlot(
+  root: Slot,
+  { path, before }: { path: Path; before?: string },
+  slot: Slot,
+): void {
   const parent = open(descend(root, path.slice(0, -1)));
   const step = path.at(-1) ?? '';
   if (parent.kind === 'list') {
@@ -176,40 +195,41 @@ function insert(root: Slot, { path, before }: { path: Path; before?: string }, s
     existing.draft = slot.draft;
     return;
   }
-  // A key that this patch took out goes back where it was.
+  // A key that this patch removed earlier goes back to its original place.
   const entry = parent.node?.entries.find((candidate) => candidate.key === key);
-  const position = parent.slots.findIndex((other) =>
-    entry ? (other.entry?.start ?? -1) > entry.start : other.key === before,
-  );
-  // kubectl lets a merge key win over the keys above it.
-  const isLast = position < 0 || (!entry && inheritedEntry(parent, key) !== undefined);
-  const place = isLast ? parent.slots.length : position;
-  parent.slots.splice(place, 0, { key, draft: slot.draft, entry });
+  const nextSlot = entry
+    ? parent.slots.findIndex((other) => (other.entry?.start ?? -1) > entry.start)
+    : parent.slots.findIndex((other) => other.key === before);
+  // kubectl lets a merge key win over the keys above it, so a new key that overrides one goes last.
+  const goesLast = nextSlot < 0 || (!entry && findInheritedEntry(parent, key) !== undefined);
+  const position = goesLast ? parent.slots.length : nextSlot;
+  parent.slots.splice(position, 0, { key, draft: slot.draft, entry });
 }
 
-/** An alias whose anchor was edited or removed becomes a copy of what it stood for. */
-function copyStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
-  const untouched = (slot: Slot): Slot[] =>
-    'slots' in slot.draft ? slot.draft.slots.filter(isInPlace).flatMap(untouched) : [slot];
-  const intact = new Set(
-    untouched(root).flatMap(({ draft }) =>
-      draft.kind === 'kept' ? aliasesInto(aliases, draft.node) : [],
-    ),
-  );
+/** Replaces each alias whose anchored node was edited, moved or removed with a copy of the original node. */
+function expandStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
+  const intact = new Set(unchangedNodesInPlace(root).flatMap((node) => aliasesInto(aliases, node)));
   const stale = aliases.filter((alias) => !intact.has(alias));
-  const holdsStale = (node: Node) => spansWithin(stale, node).length > 0;
+  const containsStale = (node: Node) => spansWithin(stale, node).length > 0;
 
-  const copyWithin = (slot: Slot): void => {
+  const expandWithin = (slot: Slot): void => {
     const { draft } = slot;
-    if (draft.kind === 'new' || !draft.node || !holdsStale(draft.node)) return;
+    if (draft.kind === 'new' || !draft.node || !containsStale(draft.node)) return;
     if (draft.node.kind === 'alias') {
-      slot.draft = { kind: 'kept', node: draft.node.target };
+      slot.draft = { kind: 'unchanged', node: draft.node.target };
       return;
     }
     const parent = open(slot);
-    if (parent.slots.some(({ entry }) => entry?.isMerge && holdsStale(entry.node)))
-      parent.slots = withoutMerges(parent);
-    parent.slots.filter(isInPlace).forEach(copyWithin);
+    if (parent.slots.some(({ entry }) => entry?.isMerge && containsStale(entry.node)))
+      parent.slots = expandMergeKeys(parent);
+    parent.slots.filter(isInPlace).forEach(expandWithin);
   };
-  copyWithin(root);
+  expandWithin(root);
+}
+
+/** The largest nodes under a slot that are neither edited nor moved. */
+function unchangedNodesInPlace({ draft }: Slot): Node[] {
+  if (draft.kind === 'new') return [];
+  if (draft.kind === 'unchanged') return [draft.node];
+  return draft.slots.filter(isInPlace).flatMap(unchangedNodesInPlace);
 }

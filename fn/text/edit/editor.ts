@@ -13,29 +13,36 @@ export class ShapeError extends Error {
   }
 }
 
-/** One operation as it was applied: what was at its path, and the whole value before and after. */
+/** One operation as it was applied. */
 export interface Step {
   operation: Operation;
+  /** The value that was at the operation's path. It is null for an `add`. */
   was: Json;
+  /** The whole value before the operation. */
   before: Json;
+  /** The whole value after the operation. */
   after: Json;
-  /** The path of the string that it reached into, if it did. */
+  /** If the operation edited YAML that is embedded in a string, the path of that string. */
   document: Path | undefined;
 }
 
 /**
- * Builds a JSON Patch step by step, each step seeing those before it. Missing parents are added
- * empty, by operations of their own, so that undoing can keep what people later put in them.
+ * Builds a JSON Patch one operation at a time. Reads see the operations so far, and a path may
+ * continue into YAML that is embedded in a string.
+ *
+ * A missing parent is added empty, by an operation of its own. Undoing can then remove only what
+ * was generated, and leave anything that the user has since put into the same parent.
  */
 export class Editor {
+  /** Called after each operation. */
   onStep: ((step: Step) => void) | undefined;
 
   private readonly value: WorkingValue;
 
-  /** `followers` names, for a new key, the key that it should stand before. */
+  /** `nextKeys` maps a key to the key before which it is inserted. Other new keys go last in their map. */
   constructor(
     value: Json,
-    private readonly followers: ReadonlyMap<unknown, string> = new Map(),
+    private readonly nextKeys: ReadonlyMap<unknown, string> = new Map(),
   ) {
     this.value = new WorkingValue(value);
   }
@@ -45,7 +52,7 @@ export class Editor {
     return this.value.operations;
   }
 
-  /** For walking a path without the cost of splicing the strings along it. */
+  /** The current value, in which the embedded document that is being edited is a map. That spares formatting it. */
   get view(): Json {
     return this.value.view;
   }
@@ -54,6 +61,7 @@ export class Editor {
     return this.value.get(path);
   }
 
+  /** The list at a path. An absent or null list reads as empty. */
   list(path: Path): Json[] {
     const list = this.get(path) ?? [];
     if (!Array.isArray(list)) throw new ShapeError(path, 'a list');
@@ -64,8 +72,8 @@ export class Editor {
     const present = this.get(path);
     if (sameValue(present, value)) return;
     if (present === undefined) this.ensure(path.slice(0, -1), {});
-    const before = this.followers.get(path.at(-1));
-    this.push({ op: present === undefined ? 'add' : 'replace', path, value, before });
+    const before = this.nextKeys.get(path.at(-1));
+    this.apply({ op: present === undefined ? 'add' : 'replace', path, value, before });
   }
 
   setAll(path: Path, entries: Readonly<JsonMap>): void {
@@ -73,13 +81,13 @@ export class Editor {
   }
 
   remove(path: Path): void {
-    if (this.get(path) !== undefined) this.push({ op: 'remove', path });
+    if (this.get(path) !== undefined) this.apply({ op: 'remove', path });
   }
 
   insert(list: Path, index: number, items: readonly Json[]): void {
     if (items.length > 0) this.ensure(list, []);
     items.forEach((value, offset) =>
-      this.push({ op: 'add', path: [...list, index + offset], value }),
+      this.apply({ op: 'add', path: [...list, index + offset], value }),
     );
   }
 
@@ -90,18 +98,19 @@ export class Editor {
     return [...list, index];
   }
 
-  /** Moves a value, which so keeps its spelling. */
+  /** Moves a value. Unlike removing it and adding it again, this preserves its formatting. */
   move(from: Path, path: Path): void {
     this.ensure(path.slice(0, -1), typeof path.at(-1) === 'number' ? [] : {});
-    this.push({ op: 'move', from, path });
+    this.apply({ op: 'move', from, path });
   }
 
-  /** Moves a list's item away, and puts another in its place. */
-  substitute(item: Path, destination: Path, standIn: Json): void {
+  /** Moves a list's item to `destination`, and puts a placeholder where it was. */
+  substitute(item: Path, destination: Path, placeholder: Json): void {
     this.move(item, destination);
-    this.push({ op: 'add', path: item, value: standIn });
+    this.apply({ op: 'add', path: item, value: placeholder });
   }
 
+  /** Adds an empty map or list if the path has no value or null. Throws if it has a value of another shape. */
   ensure(path: Path, empty: JsonMap | Json[]): void {
     const present = this.get(path);
     if (isAbsent(present)) this.set(path, empty);
@@ -109,8 +118,8 @@ export class Editor {
     else if (!isMap(entered(present))) throw new ShapeError(path, 'a map');
   }
 
-  private push(operation: Operation): void {
-    const was = (operation.op === 'add' ? undefined : this.get(operation.path)) ?? null;
+  private apply(operation: Operation): void {
+    const was = operation.op === 'add' ? null : (this.get(operation.path) ?? null);
     const before = this.view;
     const document = this.value.apply(operation);
     this.onStep?.({ operation, was, before, after: this.view, document });

@@ -1,122 +1,144 @@
-import { detached, type Draft, type OpenDraft, type Slot } from './draft';
+/** Formats the pieces of YAML that an edit writes from scratch. Their lines always end in LF. */
 import type { Json } from '../json';
-import type { Layout } from './layout';
 import { lineStart, shift, spaces } from '../lines';
-import { isBlockScalar, resolved } from '../read/outline';
 import { memoize } from '../memoize';
-import { blockScalar, doubleQuoted, flowScalar, QUOTED_BREAK, quotedLines } from '../scalars';
+import { isBlockScalar, resolveAlias } from '../read/outline';
+import {
+  blockScalar,
+  doubleQuoted,
+  formatFlowScalar,
+  formatQuotedLines,
+  QUOTED_LINE_BREAK,
+} from '../scalars';
+import { asNewCollection, type Draft, type OpenDraft, type Slot } from './draft';
+import type { Layout } from './layout';
 
-/** The source text of a moved list item, fitted to a column, or to flow style without one. */
-export type Carry = (slot: Slot, column?: number) => string | undefined;
+/**
+ * Returns the original text of a moved list item, if that text can be reused. `column` is that of the
+ * block list that the item joins, and is undefined for a flow list.
+ */
+export type MovedItemText = (slot: Slot, column?: number) => string | undefined;
 
-/** Beyond this, a string of several lines is hard to read on one. */
+/** A string of several lines that is longer than this is hard to read on one line. */
 const LONG_STRING = 80;
+/** A scalar that is quoted, or that has no character with a meaning inside brackets. */
+const SAFE_IN_FLOW = /^["']|^[^,:?[\]{}]+$/;
 
-/** Lays out new entries in the manner of the document that they join. Lines end in LF. */
-export class Fragments {
+/** Formats drafts in the layout of the document that they join. `text` is that document's original text. */
+export class FragmentFormatter {
   constructor(
     private readonly text: string,
     private readonly layout: Layout,
-    private readonly carry: Carry,
+    private readonly movedItemText: MovedItemText,
   ) {}
 
-  /** The whole lines of a block collection's entry. */
+  /** The whole lines of a collection in block style, with its keys or dashes in `column`. */
+  blockCollection({ kind, slots }: OpenDraft, column: number): string {
+    return slots.map((slot) => this.blockEntry(kind, slot, column)).join('');
+  }
+
+  /** The whole lines of one entry of a block collection. */
   blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number): string {
     if (kind === 'map')
-      return `${spaces(column)}${flowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
-    const carried = this.carry(slot, column);
-    if (carried !== undefined) return carried;
-    const inner = detached(slot.draft);
-    const content = inner?.slots.length
-      ? this.block(inner, column + 2).slice(column + 2)
-      : `${this.leaf(slot.draft, inner, column) || 'null'}\n`;
+      return `${spaces(column)}${formatFlowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
+    const moved = this.movedItemText(slot, column);
+    if (moved !== undefined) return moved;
+    const collection = asNewCollection(slot.draft);
+    const contentColumn = column + '- '.length;
+    const content = collection?.slots.length
+      ? this.blockCollection(collection, contentColumn).slice(contentColumn)
+      : `${this.blockLeaf(slot.draft, collection, column) || 'null'}\n`;
     return `${spaces(column)}- ${content}`;
   }
 
-  /** All that follows the colon of a key in `column`, to the end of its last line. */
+  /** All that follows the colon of a key in `column`, to the end of the value's last line. */
   afterColon(draft: Draft, column: number): string {
-    const inner = detached(draft);
-    if (inner?.slots.length) {
-      return `\n${this.block(inner, column + (inner.kind === 'map' ? this.layout.mapIndent : this.layout.listIndent))}`;
+    const collection = asNewCollection(draft);
+    if (collection?.slots.length) {
+      const indent = collection.kind === 'map' ? this.layout.mapIndent : this.layout.listIndent;
+      return `\n${this.blockCollection(collection, column + indent)}`;
     }
-    const leaf = this.leaf(draft, inner, column);
+    const leaf = this.blockLeaf(draft, collection, column);
     return leaf === '' ? '\n' : ` ${leaf}\n`;
   }
 
-  /** An entry of a flow collection: on one line, unless the collection has one to a line, in `column`. */
+  /** One entry of a flow collection. `column` is given if that collection has each entry on a line of its own. */
   flowEntry(kind: OpenDraft['kind'], slot: Slot, column?: number): string {
-    if (kind === 'list') return this.carry(slot) ?? this.flow(slot.draft, column);
-    return `${this.layout.isJson ? doubleQuoted(slot.key) : flowScalar(slot.key)}: ${this.flow(slot.draft, column)}`;
+    if (kind === 'list') return this.movedItemText(slot) ?? this.flowValue(slot.draft, column);
+    const key = this.layout.isJson ? doubleQuoted(slot.key) : formatFlowScalar(slot.key);
+    return `${key}: ${this.flowValue(slot.draft, column)}`;
   }
 
-  flow(draft: Draft, column?: number): string {
-    const inner = detached(draft);
-    if (!inner) return this.flowLeaf(draft);
-    const [opener, closer] = inner.kind === 'map' ? ['{', '}'] : ['[', ']'];
-    if (column === undefined || !this.layout.isJson || inner.slots.length === 0) {
-      return (
-        opener + inner.slots.map((slot) => this.flowEntry(inner.kind, slot)).join(', ') + closer
-      );
-    }
-    const deeper = column + this.layout.mapIndent;
-    const lines = inner.slots.map(
-      (slot) => spaces(deeper) + this.flowEntry(inner.kind, slot, deeper),
+  /** A value in flow style. A collection gets a line for each entry only in JSON, and only if `column` is given. */
+  flowValue(draft: Draft, column?: number): string {
+    const collection = asNewCollection(draft);
+    if (!collection) return this.flowScalar(draft);
+    const { kind, slots } = collection;
+    const [opener, closer] = kind === 'map' ? ['{', '}'] : ['[', ']'];
+    if (column === undefined || !this.layout.isJson || slots.length === 0)
+      return opener + slots.map((slot) => this.flowEntry(kind, slot)).join(', ') + closer;
+    const innerColumn = column + this.layout.mapIndent;
+    const lines = slots.map(
+      (slot) => spaces(innerColumn) + this.flowEntry(kind, slot, innerColumn),
     );
     return `${opener}\n${lines.join(',\n')}\n${spaces(column)}${closer}`;
   }
 
-  /** Flow text that is to go into the collection at `offset`, with its quoted lines indented below that line. */
-  indentedAt(offset: number, flow: string): string {
-    if (!flow.includes(QUOTED_BREAK)) return flow;
-    const margin = this.text.slice(lineStart(this.text, offset), offset + 1).search(/[^ -]/);
-    return flow.replaceAll(QUOTED_BREAK, QUOTED_BREAK + spaces(margin + 2 * this.layout.mapIndent));
+  /** Indents the continuation lines of any quoted string in `flowText`, which will go into the flow collection at `offset`. */
+  indentQuotedLines(offset: number, flowText: string): string {
+    if (!flowText.includes(QUOTED_LINE_BREAK)) return flowText;
+    const lineIndent = this.text.slice(lineStart(this.text, offset), offset + 1).search(/[^ -]/);
+    const indentation = spaces(lineIndent + 2 * this.layout.mapIndent);
+    return flowText.replaceAll(QUOTED_LINE_BREAK, QUOTED_LINE_BREAK + indentation);
   }
 
-  block({ kind, slots }: OpenDraft, column: number): string {
-    return slots.map((slot) => this.blockEntry(kind, slot, column)).join('');
+  /** A scalar or an empty collection as a value in a block collection. A new null gives an empty string. */
+  private blockLeaf(draft: Draft, emptyCollection: OpenDraft | undefined, column: number): string {
+    if (emptyCollection) return emptyCollection.kind === 'map' ? '{}' : '[]';
+    const value = scalarValueOf(draft);
+    const text = this.originalScalarText(draft) ?? (value === null ? '' : blockScalar(value));
+    return text.includes('\n') ? indenterFor(text)(column) : text;
   }
 
-  private leaf(draft: Draft, empty: OpenDraft | undefined, column: number): string {
-    if (empty) return empty.kind === 'map' ? '{}' : '[]';
-    const value = scalarOf(draft);
-    const text = this.spelling(draft) ?? (value === null ? '' : blockScalar(value));
-    return text.includes('\n') ? indented(text)(column) : text;
-  }
-
-  private flowLeaf(draft: Draft): string {
-    const value = scalarOf(draft);
-    const spelling = this.spelling(draft);
-    if (typeof value !== 'string') return spelling || flowScalar(value);
+  private flowScalar(draft: Draft): string {
+    const value = scalarValueOf(draft);
+    const original = this.originalScalarText(draft);
+    if (typeof value !== 'string') return original || formatFlowScalar(value);
     if (this.layout.isJson) return doubleQuoted(value);
-    if (value.length > LONG_STRING && value.includes('\n')) return quotedLines(value);
-    return spelling !== undefined && /^["']|^[^,:?[\]{}]+$/.test(spelling)
-      ? spelling
-      : flowScalar(value);
+    if (value.length > LONG_STRING && value.includes('\n')) return formatQuotedLines(value);
+    return original !== undefined && SAFE_IN_FLOW.test(original)
+      ? original
+      : formatFlowScalar(value);
   }
 
-  /** A copied scalar keeps its own spelling, so `1.10` and long integers stay as they are. */
-  private spelling(draft: Draft): string | undefined {
-    if (draft.kind !== 'kept') return undefined;
-    const node = resolved(draft.node);
-    const spelling = this.text.slice(node.contentStart, node.end);
+  /**
+   * A copied scalar reuses its original text, so that `1.10` and long integers stay as they are.
+   * Returns undefined if the text could mean something else in another place.
+   */
+  private originalScalarText(draft: Draft): string | undefined {
+    if (draft.kind !== 'unchanged') return undefined;
+    const node = resolveAlias(draft.node);
+    const original = this.text.slice(node.contentStart, node.end);
     const isTagged = this.text.slice(node.start, node.contentStart).includes('!');
-    return isTagged || spelling === '-' || spelling.includes('\n') || isBlockScalar(this.text, node)
-      ? undefined
-      : spelling;
+    const isMultiline = original.includes('\n') || isBlockScalar(this.text, node);
+    // Outside brackets, a lone dash would start a list item.
+    return isTagged || isMultiline || original === '-' ? undefined : original;
   }
 }
 
-const USUAL: Layout = { isJson: false, mapIndent: 2, listIndent: 2 };
+const DEFAULT_LAYOUT: Layout = { isJson: false, mapIndent: 2, listIndent: 2 };
 
-/** A collection as a block YAML document of its own. `text` is the source of what is kept. */
-export function blockDocument(draft: Draft, text = '', layout = USUAL): string {
-  const fragments = new Fragments(text, layout, () => undefined);
-  return fragments.block(detached(draft) ?? { kind: 'map', slots: [] }, 0);
+/** Formats a collection as a block YAML document. `text` is the original text of the draft's unchanged nodes. */
+export function blockDocument(draft: Draft, text = '', layout = DEFAULT_LAYOUT): string {
+  const formatter = new FragmentFormatter(text, layout, () => undefined);
+  return formatter.blockCollection(asNewCollection(draft) ?? { kind: 'map', slots: [] }, 0);
 }
 
-/** The same scripts go in at the same columns again and again. */
-const indented = memoize((text) => memoize((column: number) => shift(text, column).slice(column)));
+/** Indents all lines of a text but the first. It is cached, because the same scripts go in at the same columns many times. */
+const indenterFor = memoize((text) =>
+  memoize((column: number) => shift(text, column).slice(column)),
+);
 
-function scalarOf(draft: Draft): Json {
+function scalarValueOf(draft: Draft): Json {
   return draft.kind === 'new' ? draft.value : (draft.node?.value ?? null);
 }

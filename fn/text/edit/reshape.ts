@@ -3,8 +3,8 @@ import { at, child, isMap, type Json, type Path, sameValue } from '../json';
 import type { Editor } from './editor';
 
 /**
- * Makes at `path` the edits that turn `before` into `after`. What the two have in common is not
- * touched, so it keeps its spelling and comments, and need not even be there.
+ * Makes the edits at `path` that turn `before` into `after`. What the two have in common is not
+ * touched, so it retains its formatting and comments, and may even be missing from the edited value.
  */
 export function reshape(
   editor: Editor,
@@ -13,25 +13,37 @@ export function reshape(
   after: Json | undefined,
 ): void {
   if (sameValue(before, after)) return;
-  if (after === undefined) editor.remove(path);
-  else if (isMap(before) && isMap(after)) {
+  if (after === undefined) {
+    editor.remove(path);
+  } else if (isMap(before) && isMap(after)) {
     for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
       reshape(editor, [...path, key], child(before, key), child(after, key));
-  } else if (Array.isArray(before) && Array.isArray(after) && Array.isArray(editor.get(path)))
-    reshapeList(editor, path, before, after);
-  else editor.set(path, after);
+  } else if (Array.isArray(before) && Array.isArray(after) && Array.isArray(editor.get(path))) {
+    applyListDifference(editor, path, before, after);
+  } else {
+    editor.set(path, after);
+  }
 }
 
-function reshapeList(editor: Editor, path: Path, before: Json[], after: Json[]): void {
-  const comparator = (left: Json, right: Json) =>
-    isMap(left) && isMap(right) ? at(left, 'name') === at(right, 'name') : sameValue(left, right);
-  let from = 0;
-  let to = 0;
-  for (const { added, removed, value } of diffArrays(before, after, { comparator })) {
+function applyListDifference(editor: Editor, path: Path, before: Json[], after: Json[]): void {
+  let beforeIndex = 0;
+  let afterIndex = 0;
+  for (const { added, removed, value } of diffArrays(before, after, { comparator: isSameItem })) {
     for (const item of value) {
-      if (added) editor.insert(path, to, [item]);
-      else reshape(editor, [...path, to], before[from++], removed ? undefined : after[to]);
-      if (!removed) to++;
+      if (added) {
+        editor.insert(path, afterIndex, [item]);
+      } else {
+        const newItem = removed ? undefined : after[afterIndex];
+        reshape(editor, [...path, afterIndex], before[beforeIndex], newItem);
+        beforeIndex++;
+      }
+      if (!removed) afterIndex++;
     }
   }
+}
+
+/** Two maps are the same item if they have the same name, whatever else differs. */
+function isSameItem(left: Json, right: Json): boolean {
+  if (isMap(left) && isMap(right)) return at(left, 'name') === at(right, 'name');
+  return sameValue(left, right);
 }

@@ -1,47 +1,52 @@
-import { deepAt, documentAlong, documentIn } from '../embedded';
+import { deepAt, documentIn, findEmbeddedDocumentPath } from '../embedded';
 import { asText, child, type Json, type Path, startsWith } from '../json';
 import { applyOperation, mapPaths, type Operation } from './operation';
 
+/** An embedded document that is being edited. */
 interface OpenDocument {
+  /** The path of the string that holds the document. */
   path: Path;
+  /** That string before the edits. */
   text: string;
   content: WorkingValue;
 }
 
 /**
- * A value under a patch whose paths may run on into strings that hold YAML. Such a string stays
- * open as a map while edits go to it, and is spliced once, when its text is next needed.
+ * A value to which operations are applied one by one. Their paths may continue into YAML that is
+ * embedded in a string. Such a document stays open as a map while the edits go to it, and they are
+ * all spliced into its text at once, when that text is next needed.
  */
 export class WorkingValue {
-  private readonly flat: Operation[] = [];
+  private readonly committed: Operation[] = [];
   private open: OpenDocument | undefined;
 
   constructor(private root: Json) {}
 
-  /** The value, with the open string as a map. Reading it by `deepAt` makes no difference of that. */
+  /** The value, with the open document as a map in place of its string. Paths into that document read the same either way. */
   get view(): Json {
     const { root, open } = this;
-    return open ? overlaid(root, open.path, open.content.view) : root;
+    return open ? overlay(root, open.path, open.content.view) : root;
   }
 
-  /** The patch so far as a standard one, in which an edited string is replaced whole. */
+  /** The operations so far as a standard patch, in which an edited string is replaced whole. */
   get operations(): readonly Operation[] {
-    this.close();
-    return this.flat;
+    this.closeDocument();
+    return this.committed;
   }
 
   get(path: Path): Json | undefined {
     const { open } = this;
-    if (open && this.isInside(path)) return open.content.get(path.slice(open.path.length));
-    if (open && startsWith(open.path, path)) this.close();
+    if (open && this.isInOpenDocument(path)) return open.content.get(path.slice(open.path.length));
+    // If the result will contain the open document's string, that string has to be up to date.
+    if (open && startsWith(open.path, path)) this.closeDocument();
     return deepAt(this.root, path);
   }
 
-  /** Returns the path of the string that the operation reached into, if it did. */
+  /** If the operation edits an embedded document, returns the path of the string that holds it. */
   apply(operation: Operation): Path | undefined {
-    if (!this.isInside(operation.path)) {
-      this.close();
-      this.open = this.documentFor(operation.path);
+    if (!this.isInOpenDocument(operation.path)) {
+      this.closeDocument();
+      this.open = this.findDocumentAlong(operation.path);
     }
     const { open } = this;
     if (open) open.content.apply(mapPaths(operation, (path) => path.slice(open.path.length)));
@@ -49,18 +54,19 @@ export class WorkingValue {
     return open?.path;
   }
 
-  private isInside(path: Path): boolean {
+  private isInOpenDocument(path: Path): boolean {
     const document = this.open?.path;
     return document !== undefined && path.length > document.length && startsWith(path, document);
   }
 
-  private documentFor(target: Path): OpenDocument | undefined {
-    const path = documentAlong(this.root, target);
-    const text = asText(path && deepAt(this.root, path));
-    return path && { path, text, content: new WorkingValue(documentIn(text).value) };
+  private findDocumentAlong(target: Path): OpenDocument | undefined {
+    const path = findEmbeddedDocumentPath(this.root, target);
+    if (!path) return undefined;
+    const text = asText(deepAt(this.root, path));
+    return { path, text, content: new WorkingValue(documentIn(text).value) };
   }
 
-  private close(): void {
+  private closeDocument(): void {
     const { open } = this;
     this.open = undefined;
     if (!open) return;
@@ -70,14 +76,17 @@ export class WorkingValue {
 
   private commit(operation: Operation): void {
     this.root = applyOperation(this.root, operation);
-    this.flat.push(operation);
+    this.committed.push(operation);
   }
 }
 
-/** A value as if it had another at a path. A copy for each step of each edit would be too dear in a large ConfigMap. */
-function overlaid(root: Json | undefined, [step, ...rest]: Path, value: Json): Json {
+/**
+ * A view of `root` that has `value` at a path. It is a proxy, because a copy for each operation
+ * would be too slow in a ConfigMap with many entries.
+ */
+function overlay(root: Json | undefined, [step, ...rest]: Path, value: Json): Json {
   if (step === undefined || typeof root !== 'object' || root === null) return value;
-  const inner = overlaid(child(root, step), rest, value);
+  const inner = overlay(child(root, step), rest, value);
   return new Proxy(root, {
     get: (target, key): unknown => (key === String(step) ? inner : Reflect.get(target, key)),
   });

@@ -1,62 +1,68 @@
-/** Cuts a document that is mostly one list, so that each item can be parsed alone or not at all. */
+/** Cuts a document that is mostly one list into its items, so that each can be parsed alone or not at all. */
 import { blockDocument } from '../edit/fragments';
 import type { Json } from '../json';
 import { lineEnding, spaces } from '../lines';
 import type { Span } from '../read/outline';
 import type { Piece } from '../read/split';
-import { blockList, sharesAnchors } from './block-list';
-import { joinedItems } from './joined-items';
-import { jsonList } from './json-list';
+import { type BlockList, findBlockList, mayShareAnchors } from './block-list';
+import { joinBlockItems } from './joined-items';
+import { findJsonListItems } from './json-list';
 
 const STUB = 'katib-hydrate-items';
 
 export interface CutList {
-  /** Each is a list of one item. */
+  /** The text of each item, written as a list that has only that item. */
   items: Piece[];
-  /** The stretch from the first item to the last. */
+  /** The part of the document from the start of the first item to the end of the last. */
   span: Span;
-  /** One item that can stand in that stretch. */
+  /** A placeholder item. With it in place of `span`, the rest of the document can be parsed cheaply. */
   stub: string;
-  /** What else can: some of the items, edited and in any order. */
+  /** Joins the texts of items, which may be edited, reordered or fewer, into a replacement for `span`. */
   joined: (texts: readonly string[]) => string;
-  /** The text of a new item, to be joined with those. */
-  spelled: (value: Json) => string;
+  /** Formats a new item in the same form as the texts in `items`. */
+  formatItem: (value: Json) => string;
 }
 
-/** Undefined if the list under that top-level key cannot be cut safely. */
+/** Cuts the list under a top-level key. Returns undefined if that cannot be done safely. */
 export function cutList(text: string, key: string): CutList | undefined {
   if (text.includes(STUB)) return undefined;
-  const objects = jsonList(text, key);
-  if (objects) return cutJson(text, objects);
-  const list = blockList(text, key);
-  if (!list || sharesAnchors(text, list)) return undefined;
-  const span = stretchOf(list.items);
+  const jsonItems = findJsonListItems(text, key);
+  if (jsonItems) return cutJsonList(text, jsonItems);
+  const list = findBlockList(text, key);
+  return list && !mayShareAnchors(text, list) ? cutBlockList(text, list) : undefined;
+}
+
+function cutBlockList(text: string, { items, column }: BlockList): CutList {
+  const span = spanOfAll(items);
+  const stubEnding = text[span.end - 1] === '\n' ? lineEnding(text) : '';
   return {
-    items: list.items.map(({ start, end }) => ({ offset: start, text: text.slice(start, end) })),
+    items: items.map(({ start, end }) => ({ offset: start, text: text.slice(start, end) })),
     span,
-    stub: `${spaces(list.column)}- ${STUB}${text[span.end - 1] === '\n' ? lineEnding(text) : ''}`,
-    joined: joinedItems,
-    spelled: (value) =>
+    stub: `${spaces(column)}- ${STUB}${stubEnding}`,
+    joined: joinBlockItems,
+    formatItem: (value) =>
       blockDocument({ kind: 'new', value: [value] })
-        .replace(/^(?=.)/gm, spaces(list.column))
+        .replace(/^(?=.)/gm, spaces(column))
         .replaceAll('\n', lineEnding(text)),
   };
 }
 
-function cutJson(text: string, spans: readonly Span[]): CutList {
-  const commaBefore = (index: number) => {
+function cutJsonList(text: string, items: readonly Span[]): CutList {
+  // The original comma is reused with the white space around it, so that the layout stays the same.
+  const separatorBefore = (index: number) => {
     if (index === 0) return '';
-    return index < spans.length ? text.slice(spans[index - 1]?.end, spans[index]?.start) : ',';
+    return index < items.length ? text.slice(items[index - 1]?.end, items[index]?.start) : ',';
   };
   return {
-    items: spans.map(({ start, end }) => ({ offset: start, text: `[${text.slice(start, end)}]` })),
-    span: stretchOf(spans),
+    items: items.map(({ start, end }) => ({ offset: start, text: `[${text.slice(start, end)}]` })),
+    span: spanOfAll(items),
     stub: `"${STUB}"`,
-    joined: (texts) => texts.map((item, index) => commaBefore(index) + item.slice(1, -1)).join(''),
-    spelled: (value) => JSON.stringify([value]),
+    joined: (texts) =>
+      texts.map((item, index) => separatorBefore(index) + item.slice(1, -1)).join(''),
+    formatItem: (value) => JSON.stringify([value]),
   };
 }
 
-function stretchOf(spans: readonly Span[]): Span {
+function spanOfAll(spans: readonly Span[]): Span {
   return { start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 };
 }

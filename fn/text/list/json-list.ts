@@ -1,46 +1,65 @@
 /** Finds the items of a JSON list by their brackets, without parsing them. */
 import type { Span } from '../read/outline';
 
-/** Outside strings: all but space, and the characters of numbers, `true`, `false` and `null`. */
-const STRUCTURE = /[^ \t\r\n,:\d.+\-Eaeflnrstu]/g;
+/**
+ * Skips white space, commas, colons, and the characters of numbers, `true`, `false` and `null`. In
+ * JSON, the next character outside a string can then only be a quote or a bracket.
+ */
+const NEXT_DELIMITER = /[^ \t\r\n,:\d.+\-Eaeflnrstu]/g;
 const OBJECT_START = /^(?:---)?\s*\{\s*"/;
+/** How many brackets are open around a top-level key, and around an item of its list. */
+const KEY_DEPTH = 1;
+const ITEM_DEPTH = 2;
 
-/** The objects in the list under a top-level key. Undefined unless the text looks like JSON throughout. */
-export function jsonList(text: string, key: string): Span[] | undefined {
+/**
+ * Finds the objects in the list under a top-level key. Returns undefined unless the text looks like
+ * JSON up to the end of that list.
+ */
+export function findJsonListItems(text: string, key: string): Span[] | undefined {
   if (!OBJECT_START.test(text) || !text.includes(`"${key}"`)) return undefined;
-  const opening = new RegExp(`"${key}"(?<=[{,]\\s*"${key}")\\s*:\\s*\\[\\s*\\{`, 'y');
-  const separator = /\s*(?:(,)\s*\{|\])/y;
+  const keyAndFirstBrace = new RegExp(`"${key}"(?<=[{,]\\s*"${key}")\\s*:\\s*\\[\\s*\\{`, 'y');
+  const nextItemOrEnd = /\s*(?:(,)\s*\{|\])/y;
   const items: Span[] = [];
   let depth = 0;
-  let start: number | undefined;
-  for (STRUCTURE.lastIndex = text.indexOf('{'); STRUCTURE.test(text);) {
-    const at = STRUCTURE.lastIndex - 1;
-    const character = text[at];
+  let itemStart: number | undefined;
+  NEXT_DELIMITER.lastIndex = text.indexOf('{');
+  while (NEXT_DELIMITER.test(text)) {
+    const offset = NEXT_DELIMITER.lastIndex - 1;
+    const character = text[offset];
     if (character === '"') {
-      opening.lastIndex = at;
-      if (depth === 1 && opening.test(text)) start = opening.lastIndex - 1;
-      STRUCTURE.lastIndex = closingQuote(text, at) + 1;
-      if (STRUCTURE.lastIndex === 0) return undefined;
-    } else if (character === '{' || character === '[') depth++;
-    else if (character !== '}' && character !== ']') return undefined;
-    else if (--depth === 2 && start !== undefined) {
-      items.push({ start, end: at + 1 });
-      separator.lastIndex = at + 1;
-      const after = separator.exec(text);
-      if (!after) return undefined;
-      if (after[1] === undefined) return items;
-      start = separator.lastIndex - 1;
+      keyAndFirstBrace.lastIndex = offset;
+      if (depth === KEY_DEPTH && keyAndFirstBrace.test(text))
+        itemStart = keyAndFirstBrace.lastIndex - 1;
+      const closingQuote = findClosingQuote(text, offset);
+      if (closingQuote < 0) return undefined;
+      NEXT_DELIMITER.lastIndex = closingQuote + 1;
+      continue;
     }
+    if (character === '{' || character === '[') {
+      depth++;
+      continue;
+    }
+    if (character !== '}' && character !== ']') return undefined;
+    depth--;
+    if (depth !== ITEM_DEPTH || itemStart === undefined) continue;
+
+    items.push({ start: itemStart, end: offset + 1 });
+    nextItemOrEnd.lastIndex = offset + 1;
+    const following = nextItemOrEnd.exec(text);
+    if (!following) return undefined;
+    const hasComma = following[1] !== undefined;
+    if (!hasComma) return items;
+    itemStart = nextItemOrEnd.lastIndex - 1;
   }
   return undefined;
 }
 
 /** The offset of the quote that closes the one at `start`, or -1. */
-function closingQuote(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+function findClosingQuote(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;
-    while (text[at - backslashes - 1] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return at;
+    while (text[quote - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote;
   }
   return -1;
 }

@@ -1,12 +1,12 @@
-/** The package's lexer, made to agree with Go's reader, and so with kubectl, where the two differ. */
+/** The `yaml` package's lexer, changed to agree with Go's YAML reader, which kubectl uses. */
 import { Lexer } from 'yaml';
 
-/** What the package keeps private. Its version is locked and bundled, and tests cover each use. */
+/** Private members of the package's lexer. Using them is safe, since its version is locked and bundled, and tests cover each use. */
 interface Internals extends Pick<Lexer, 'lex'> {
   /** The least indentation that a further line of the node must have. */
   indentNext: number;
   flowLevel: number;
-  /** -1 unless the header gives one. */
+  /** This is -1 unless the block scalar's header has an indentation indicator, as `|2` does. */
   blockScalarIndent: number;
   blockScalarKeep: boolean;
   parseBlockScalar(): Generator<string, unknown>;
@@ -26,20 +26,20 @@ class GoLexer extends (Lexer as unknown as new () => Internals) {
     return this.atAnyIndentation(super.parseQuotedScalar());
   }
 
-  /** Under an indentation indicator the package would cut off last lines of spaces, which are content. */
+  /** With an indentation indicator, final lines that have only spaces are content. The package would cut them off. */
   override parseBlockScalar() {
-    this.blockScalarKeep ||= this.blockScalarIndent >= 0;
+    if (this.blockScalarIndent >= 0) this.blockScalarKeep = true;
     return super.parseBlockScalar();
   }
 
-  /** The dash of `[cat, -]` is a string. */
+  /** Go reads the dash in `[cat, -]` as a string, and not as the start of a list item. */
   override pushIndicators() {
     const isString =
       this.flowLevel > 0 && this.charAt(0) === '-' && /[,\]}]/.test(this.charAt(1) ?? '');
     return isString ? this.pushCount(0) : super.pushIndicators();
   }
 
-  /** Within brackets or quotes a line may be indented any way. */
+  /** Go allows any indentation for a line within brackets or quotes. */
   private *atAnyIndentation(step: Generator<string, unknown>): Generator<string, unknown> {
     const { indentNext } = this;
     this.indentNext = 0;

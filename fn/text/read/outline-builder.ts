@@ -9,9 +9,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { invalid } from '../error';
+import { invalidYaml } from '../error';
 import type { Json } from '../json';
-import { Anchors, mapValue } from './anchors';
+import { Anchors, buildMapValue } from './anchors';
 import type { CollectionNode, Entry, Node } from './outline';
 import { plainValue } from './plain-scalars';
 
@@ -21,88 +21,110 @@ type Tokens = readonly CST.SourceToken[];
 export class OutlineBuilder {
   readonly anchors = new Anchors();
 
-  /** `before` holds the tokens that lead up to the node, and `fallback` is where an empty one sits. */
-  build(source: ParsedNode | null, before: Tokens = [], fallback = 0): Node {
-    const node = this.content(source, fallback);
-    if (source?.anchor === undefined && source?.tag === undefined) return node;
-    const properties = before.filter(isProperty);
-    const last = properties.at(-1);
-    if (last && node.end === node.contentStart)
-      node.end = node.contentStart = last.offset + last.source.length;
+  /**
+   * `leadingTokens` are the tokens before the node, among which are its anchor and its tag.
+   * `emptyOffset` is the position to give the node if it has no text, as in `key:`.
+   */
+  build(parsed: ParsedNode | null, leadingTokens: Tokens = [], emptyOffset = 0): Node {
+    const node = this.buildContent(parsed, emptyOffset);
+    if (parsed?.anchor === undefined && parsed?.tag === undefined) return node;
+    const properties = leadingTokens.filter(isAnchorOrTag);
+    const lastProperty = properties.at(-1);
+    const isEmpty = node.end === node.contentStart;
+    if (lastProperty && isEmpty) {
+      node.contentStart = lastProperty.offset + lastProperty.source.length;
+      node.end = node.contentStart;
+    }
     node.start = properties[0]?.offset ?? node.start;
-    if (source.anchor) this.anchors.define(source.anchor, node);
+    if (parsed.anchor) this.anchors.define(parsed.anchor, node);
     return node;
   }
 
-  private content(source: ParsedNode | null, fallback: number): Node {
-    if (source === null || source.range[0] === source.range[1]) {
-      const value = isScalar(source) ? scalarValue(source) : null;
-      return { kind: 'scalar', value, start: fallback, contentStart: fallback, end: fallback };
+  private buildContent(parsed: ParsedNode | null, emptyOffset: number): Node {
+    if (parsed === null || parsed.range[0] === parsed.range[1]) {
+      const value = isScalar(parsed) ? scalarValue(parsed) : null;
+      return {
+        kind: 'scalar',
+        value,
+        start: emptyOffset,
+        contentStart: emptyOffset,
+        end: emptyOffset,
+      };
     }
-    const [start, end] = source.range;
-    if (isAlias(source)) return this.anchors.alias(source.source, start, end);
-    if (!isScalar(source)) return isMap(source) ? this.map(source) : this.list(source);
-    return { kind: 'scalar', value: scalarValue(source), start, contentStart: start, end };
+    const [start, end] = parsed.range;
+    if (isAlias(parsed)) return this.anchors.buildAlias(parsed.source, start, end);
+    if (!isScalar(parsed)) return isMap(parsed) ? this.buildMap(parsed) : this.buildList(parsed);
+    return { kind: 'scalar', value: scalarValue(parsed), start, contentStart: start, end };
   }
 
-  private map(source: YAMLMap.Parsed): CollectionNode {
-    const entries = source.items.map((pair) => this.pair(pair));
-    return collection('map', source, mapValue(entries), entries);
+  private buildMap(parsed: YAMLMap.Parsed): CollectionNode {
+    const entries = parsed.items.map((pair) => this.buildMapEntry(pair));
+    return buildCollection('map', parsed, buildMapValue(entries), entries);
   }
 
-  private pair({ key, value, srcToken }: Pair<ParsedNode, ParsedNode | null>): Entry {
-    const lead = srcToken?.start ?? [];
-    const separator = srcToken?.sep ?? [];
-    if (!isScalar(key)) throw invalid('A map key must be a string', key.range[0]);
-    if (key.anchor) this.build(key, lead);
-    const colon = separator.find((token) => token.type === 'map-value-ind');
+  private buildMapEntry({ key, value, srcToken }: Pair<ParsedNode, ParsedNode | null>): Entry {
+    const beforeKey = srcToken?.start ?? [];
+    const beforeValue = srcToken?.sep ?? [];
+    if (!isScalar(key)) throw invalidYaml('A map key must be a string', key.range[0]);
+    // Building a key defines its anchor, to which a later alias may refer.
+    if (key.anchor) this.build(key, beforeKey);
+    const colon = beforeValue.find((token) => token.type === 'map-value-ind');
     const afterIndicator = colon && colon.offset + 1;
-    const opener = lead.find((token) => token.type === 'explicit-key-ind' || isProperty(token));
+    const firstToken = beforeKey.find(
+      (token) => token.type === 'explicit-key-ind' || isAnchorOrTag(token),
+    );
     return {
       key: key.source,
       isMerge: key.source === '<<' && key.type === 'PLAIN',
-      start: opener?.offset ?? key.range[0],
+      start: firstToken?.offset ?? key.range[0],
       afterIndicator,
-      node: this.build(value, separator, afterIndicator ?? key.range[1]),
+      node: this.build(value, beforeValue, afterIndicator ?? key.range[1]),
     };
   }
 
-  private list(source: YAMLSeq.Parsed): CollectionNode {
-    const leads = (source.srcToken?.items ?? [])
+  private buildList(parsed: YAMLSeq.Parsed): CollectionNode {
+    // In a block list, an item of the syntax tree with no dash holds only comments, and has no parsed item.
+    const tokensBeforeItems = (parsed.srcToken?.items ?? [])
       .map((item) => item.start)
-      .filter((lead) => source.flow === true || lead.some(isDash));
-    const entries = source.items.map((item, index): Entry => {
-      const lead = leads[index] ?? [];
-      const dash = lead.find(isDash)?.offset;
+      .filter((tokens) => parsed.flow === true || tokens.some(isDash));
+    const entries = parsed.items.map((item, index): Entry => {
+      const beforeItem = tokensBeforeItems[index] ?? [];
+      const dash = beforeItem.find(isDash)?.offset;
       const afterIndicator = dash === undefined ? undefined : dash + 1;
-      const node = this.build(item, lead, afterIndicator ?? item.range[0]);
+      const node = this.build(item, beforeItem, afterIndicator ?? item.range[0]);
       return { key: '', isMerge: false, start: dash ?? node.start, afterIndicator, node };
     });
     const value = entries.map((entry) => entry.node.value);
-    return collection('list', source, value, entries);
+    return buildCollection('list', parsed, value, entries);
   }
 }
 
-function collection(
+function buildCollection(
   kind: CollectionNode['kind'],
-  source: YAMLMap.Parsed | YAMLSeq.Parsed,
+  parsed: YAMLMap.Parsed | YAMLSeq.Parsed,
   value: Json,
   entries: Entry[],
 ): CollectionNode {
-  const flow = source.flow === true;
-  // The parser's range for a block collection can run on over the comments that follow it.
-  const start = (flow ? undefined : entries[0]?.start) ?? source.range[0];
-  const end = (flow ? undefined : entries.at(-1)?.node.end) ?? source.range[1];
+  const flow = parsed.flow === true;
+  let start = parsed.range[0];
+  let end = parsed.range[1];
+  if (!flow) {
+    // The parser's range for a block collection can include the comments that follow it.
+    start = entries[0]?.start ?? start;
+    end = entries.at(-1)?.node.end ?? end;
+  }
   return { kind, value, start, contentStart: start, end, flow, entries };
 }
 
 function scalarValue({ value, source, type, tag }: Scalar.Parsed): Json {
   if (type === 'PLAIN' && tag === undefined) return plainValue(source);
-  // The parser adds to such a string letter by letter, which holds 30 times the memory of a copy.
-  return (type === 'QUOTE_DOUBLE' && source.length > 100 ? structuredClone(value) : value) as Json;
+  // The parser builds a double-quoted string one character at a time. V8 stores the result as a
+  // chain of pieces, which takes 30 times the memory of a copy.
+  const isWorthCopying = type === 'QUOTE_DOUBLE' && source.length > 100;
+  return (isWorthCopying ? structuredClone(value) : value) as Json;
 }
 
-function isProperty(token: CST.SourceToken): boolean {
+function isAnchorOrTag(token: CST.SourceToken): boolean {
   return token.type === 'anchor' || token.type === 'tag';
 }
 

@@ -1,9 +1,9 @@
 import { Composer, CST, type ErrorCode, Parser } from 'yaml';
-import { invalid, TextError } from '../error';
+import { invalidYaml, TextError } from '../error';
 import { holdTo } from '../limits';
 import { isComment } from './comments';
 import { lexemesOf } from './lexer';
-import { likelyCause, lookalikeGuard } from './lookalikes';
+import { explainParseError, createPlainScalarCheck } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
 
@@ -11,11 +11,11 @@ const OPTIONS = {
   schema: 'core',
   keepSourceTokens: true,
   resolveKnownTags: false,
-  // The builder finds repeated keys in linear time.
+  // The parser's check for duplicate keys takes quadratic time, so `OutlineBuilder` does its own.
   uniqueKeys: false,
 } as const;
 
-/** In the place of the parser's messages that name no fix, or quote the text, which may be a Secret's. */
+/** Replacements for the parser's messages that name no fix, or that quote the text, which may be a Secret. */
 const MESSAGES: Partial<Record<ErrorCode, string>> = {
   BAD_DIRECTIVE: 'This directive is not valid',
   BAD_DQ_ESCAPE: 'Invalid escape sequence: double the backslash, or use single quotes',
@@ -24,7 +24,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'This tag is not valid: put a value that starts with ! in quotes',
 };
 
-/** Parses one document. No error repeats any of its text. */
+/** Parses one document into an outline. No error message quotes the document's text. */
 export function parse(text: string): Outline {
   holdTo('documentBytes', text.length);
   const comments: Span[] = [];
@@ -32,17 +32,19 @@ export function parse(text: string): Outline {
     const tokens = tokenize(text, comments);
     const [document, second] = new Composer(OPTIONS).compose(tokens, true, text.length);
     const [problem] = document?.errors ?? [];
-    if (problem) throw invalid(MESSAGES[problem.code] ?? reworded(problem.message), problem.pos[0]);
-    if (second) throw invalid('Expected one document', second.range[0]);
+    if (problem)
+      throw invalidYaml(MESSAGES[problem.code] ?? rewordMessage(problem.message), problem.pos[0]);
+    if (second) throw invalidYaml('Expected one document', second.range[0]);
     const builder = new OutlineBuilder();
     const root = builder.build(document?.contents ?? null);
     const { aliases, aliasedValues } = builder.anchors;
     return { text, root, comments, aliases, aliasedValues };
   } catch (error) {
-    throw error instanceof TextError ? likelyCause(error, text) : error;
+    throw error instanceof TextError ? explainParseError(error, text) : error;
   }
 }
 
+/** Returns undefined for invalid YAML. Exceeding a limit still throws. */
 export function parseIfValid(text: string): Outline | undefined {
   try {
     return parse(text);
@@ -52,30 +54,34 @@ export function parseIfValid(text: string): Outline | undefined {
   }
 }
 
-/** The parser's other messages quote the text only at their end, after a colon. */
-function reworded(message: string): string {
+/** Rewords a message that `MESSAGES` does not replace. These quote the text only after a colon, so that part is cut off. */
+function rewordMessage(message: string): string {
   if (message.endsWith('token in YAML stream'))
     return 'This is outside the document: check its indentation, and the brackets before it';
   return message.replace(/(?<=\w): .*/s, '');
 }
 
-/** Feeds the parser by hand, to note comments and to stop at a limit before memory is spent. */
+/**
+ * Runs the parser one lexeme at a time, so that it can stop at a limit before the memory is spent.
+ * Adds the span of each comment to `comments`.
+ */
 function tokenize(text: string, comments: Span[]): CST.Token[] {
-  const guard = lookalikeGuard(text);
+  const checkPlainScalar = createPlainScalarCheck(text);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   let previous = '';
   let count = 0;
   for (const lexeme of lexemesOf(text)) {
-    holdTo('documentTokens', ++count);
-    if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
-      guard(lexeme, parser.offset);
+    count++;
+    holdTo('documentTokens', count);
+    const isPlainScalar = previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar';
+    if (isPlainScalar) checkPlainScalar(lexeme, parser.offset);
     if (isComment(lexeme, previous)) {
       comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
     }
     previous = lexeme;
     for (const token of parser.next(lexeme)) {
-      if (token.type === 'error') throw invalid(reworded(token.message), token.offset);
+      if (token.type === 'error') throw invalidYaml(rewordMessage(token.message), token.offset);
       tokens.push(token);
     }
     holdTo('depth', parser.stack.length, parser.offset);

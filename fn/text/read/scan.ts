@@ -1,61 +1,75 @@
-/** Reads the keys of plain block YAML without parsing it, which is what makes large inputs cheap. */
+/**
+ * Reads the keys of a map in simple block YAML without parsing it. Most objects are never needed
+ * beyond their kind and name, so this is what makes large inputs cheap.
+ */
 import { memoize } from '../memoize';
 import { isPlainWord } from '../scalars';
 
-const FIRST_CONTENT = /^(?:(?:---(?=\s))?[ \t]*(?:#[^\n]*|\r)?\n){0,200}( *)(- +)?(?=[A-Za-z])/;
-const PLAIN_PAIR = /([A-Za-z][\w-]*):([ \t][^\n]*|\r)?(?:\n|$)/y;
-/** Values that are whole on their line, or that open a block scalar. */
-const SELF_CONTAINED = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
-/** No object has so many, and a parse is held to limits. */
-const MOST_FIELDS = 10_000;
+/** Blank lines, comments and `---` up to the first key. It captures that key's indentation, and a dash before it. */
+const BEFORE_FIRST_KEY = /^(?:(?:---(?=\s))?[ \t]*(?:#[^\n]*|\r)?\n){0,200}( *)(- +)?(?=[A-Za-z])/;
+/** Captures an unquoted key, and the rest of its line. */
+const KEY_LINE = /([A-Za-z][\w-]*):([ \t][^\n]*|\r)?(?:\n|$)/y;
+/** A value that is complete on its line, or the header of a block scalar. */
+const SIMPLE_VALUE = /^(?:[\w./-]+(?::[\w./-]+)*|"[^"\\]*"|'[^']*'|\{\}|\[\]|[|>][-+]?)$/;
+/** No real object has this many keys. A larger map is left to the parser, which enforces the limits. */
+const MAX_FIELDS = 10_000;
 
 export interface Field {
+  /** The text after the colon on the key's line, without any comment. */
   value: string | undefined;
-  /** The lines below the key's own. */
+  /** The lines between the key's line and the next key. */
   below: string;
 }
 
-/** Whether a field's value is a plain string on its key's line. */
+/** Whether a field's whole value is one unquoted word on its key's line. */
 export function isOneWord({ value = '', below }: Field): boolean {
   return isPlainWord(value) && !/^[ \t]*[^\s#]/m.test(below);
 }
 
-/** Finds the lines that are indented no further than `column`, comments aside. */
-const linePattern = memoize((column: number) => new RegExp(`\n {0,${column}}[^ \r\n#]`, 'g'));
+/**
+ * A pattern for the lines that are indented no further than `column`, and are not comments. A match is
+ * the line break before the line, its indentation and its first character.
+ */
+const outerLinePattern = memoize((column: number) => new RegExp(`\n {0,${column}}[^ \r\n#]`, 'g'));
 
-/** A map's fields. Undefined means that it takes a parser to be sure. With `inList`, the text is a list of one map. */
+/**
+ * Returns the fields of the map that a text holds, or undefined if it takes a parser to be sure of
+ * them. With `inList`, the text is a list whose only item is the map.
+ */
 export function scanMap(text: string, inList: boolean): Map<string, Field> | undefined {
-  const first = FIRST_CONTENT.exec(text);
-  if (!first || inList !== (first[2] !== undefined)) return undefined;
-  const column = (first[1] ?? '').length + (first[2] ?? '').length;
-  const lines = linePattern(column);
+  const opening = BEFORE_FIRST_KEY.exec(text);
+  if (!opening) return undefined;
+  const [beforeFirstKey, indentation = '', dash = ''] = opening;
+  const hasDash = dash !== '';
+  if (hasDash !== inList) return undefined;
+  const column = indentation.length + dash.length;
+  const outerLine = outerLinePattern(column);
+  const isInKeyColumn = (line: RegExpExecArray) => line[0].length === column + 2;
+  const opensListItem = () =>
+    /^-\s/.test(text.slice(outerLine.lastIndex - 1, outerLine.lastIndex + 1));
+
   const fields = new Map<string, Field>();
-  for (let start: number | undefined = first[0].length; start !== undefined;) {
-    PLAIN_PAIR.lastIndex = start;
-    const [, key, rest = ''] = PLAIN_PAIR.exec(text) ?? [];
-    const value =
-      rest.replace(/[ \t]#.*/s, '').replace(/^[ \t]+|(?<![ \t])[ \t]*\r?$/g, '') || undefined;
-    if (
-      key === undefined ||
-      fields.has(key) ||
-      fields.size === MOST_FIELDS ||
-      (value !== undefined && !SELF_CONTAINED.test(value))
-    )
-      return undefined;
-    const below = PLAIN_PAIR.lastIndex;
-    lines.lastIndex = below - 1;
-    let line = lines.exec(text);
-    // A list may stand in the same column as its key.
-    while (
-      line?.[0].length === column + 2 &&
-      value === undefined &&
-      /^-\s/.test(text.slice(lines.lastIndex - 1, lines.lastIndex + 1))
-    ) {
-      line = lines.exec(text);
-    }
-    if (line && line[0].length !== column + 2) return undefined;
-    fields.set(key, { value, below: text.slice(below, line ? line.index + 1 : text.length) });
-    start = line ? lines.lastIndex - 1 : undefined;
+  let keyStart: number | undefined = beforeFirstKey.length;
+  while (keyStart !== undefined) {
+    KEY_LINE.lastIndex = keyStart;
+    const [, key, restOfLine = ''] = KEY_LINE.exec(text) ?? [];
+    if (key === undefined || fields.has(key) || fields.size === MAX_FIELDS) return undefined;
+    const value = withoutCommentAndPadding(restOfLine) || undefined;
+    if (value !== undefined && !SIMPLE_VALUE.test(value)) return undefined;
+
+    const belowStart = KEY_LINE.lastIndex;
+    outerLine.lastIndex = belowStart - 1;
+    let line = outerLine.exec(text);
+    // The dashes of a list may be in the same column as its key. Those lines belong to this field.
+    while (line && value === undefined && isInKeyColumn(line) && opensListItem())
+      line = outerLine.exec(text);
+    if (line && !isInKeyColumn(line)) return undefined;
+    fields.set(key, { value, below: text.slice(belowStart, line ? line.index + 1 : text.length) });
+    keyStart = line ? outerLine.lastIndex - 1 : undefined;
   }
   return fields;
+}
+
+function withoutCommentAndPadding(text: string): string {
+  return text.replace(/[ \t]#.*/s, '').replace(/^[ \t]+|(?<![ \t])[ \t]*\r?$/g, '');
 }
