@@ -19,13 +19,13 @@ const reverted = (object) => {
   return objectsIn(output)[0];
 };
 
-test('a port of the user that starts like ours is left whole', () => {
+test('a port of the user that starts with the digits of a generated one is left whole', () => {
   const stored = annotated({ [EXCLUDED_PORTS]: '5432' }, WRAP);
   podOf(stored).metadata.annotations[EXCLUDED_PORTS] += ',3306,67890';
   assert.is(podOf(reverted(stored)).metadata.annotations[EXCLUDED_PORTS], '5432,3306,67890');
 });
 
-test('a value that the user has put where we dropped one is kept', () => {
+test('a value that the user has put where hydration dropped one stays', () => {
   const stored = annotated(
     { [INJECT]: 'false' },
     { istio: { mode: 'wrap', overrideOptOut: true } },
@@ -35,7 +35,7 @@ test('a value that the user has put where we dropped one is kept', () => {
   assert.is(podOf(reverted(stored)).metadata.annotations[INJECT], 'true');
 });
 
-test('a list of ours goes when the user deletes its only item and leaves its key', () => {
+test('a generated list is removed when the user deletes its only item and leaves its key', () => {
   const [stored] = hydrated([experiment()], { ...WRAP, ...WEBHOOK, arguments: 'exact' });
   const [trainer] = podOf(stored).spec.containers;
   trainer.command.pop();
@@ -81,8 +81,13 @@ test('a change whose argument has the wrong type is a damaged record', () => {
 });
 
 // Filling these, and emptying them again, does not give the same text.
-const SPELLINGS = ['metadata: ~', 'metadata:  {}', 'metadata: {  }', 'metadata: {annotations: }'];
-const sharedWith = (metadata) =>
+const EMPTY_METADATA = [
+  'metadata: ~',
+  'metadata:  {}',
+  'metadata: {  }',
+  'metadata: {annotations: }',
+];
+const configMapWith = (metadata) =>
   toYaml(
     configMap(
       't',
@@ -91,14 +96,14 @@ const sharedWith = (metadata) =>
     ),
   );
 
-test('an embedded template gets its own spelling back', () => {
-  for (const source of SPELLINGS.map(sharedWith))
+test('an embedded template gets its own formatting back', () => {
+  for (const source of EMPTY_METADATA.map(configMapWith))
     assert.fixture(revert(run(source).output).output, source);
 });
 
-test('that spelling is given up once the template has been edited, and the edit is kept', () => {
+test('that formatting is given up once the template has been edited, and the edit stays', () => {
   const edit = (text) => text.replace('kind: Job\n', 'kind: Job # of the vision team\n');
-  for (const source of SPELLINGS.map(sharedWith)) {
+  for (const source of EMPTY_METADATA.map(configMapWith)) {
     const [{ data }] = objectsIn(revert(edit(run(source).output)).output);
     assert.match(data.job, 'kind: Job # of the vision team\n');
     assert.equal(objectsIn(data.job), objectsIn(objectsIn(source)[0].data.job));

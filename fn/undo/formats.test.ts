@@ -47,7 +47,7 @@ for (const folder of frozen) {
   test(`${folder} renders with the names and specs of its Experiments unchanged`, () => {
     const { ok, output, findings } = render(hydrated, other);
     assert.ok(ok, JSON.stringify(findings));
-    // One that needed no change got no record before version 3, and nothing tells it from source.
+    // Before version 3, an Experiment that needed no change got no record, so it looks like a source.
     const hadRecord = ({ name, namespace }) =>
       recorded.some((old) => old.name === name && old.namespace === namespace);
     deepStrictEqual(sweepsIn(output).filter(hadRecord), recorded);

@@ -1,6 +1,9 @@
 /**
- * The format of the annotation that makes hydration reversible; docs/architecture.md describes it.
- * People store it, so every version ever released must stay readable.
+ * Reads and writes the undo record: the annotation that lists what hydration changed in an object, so
+ * that it can be reversed. Users store it, so every version ever released must stay readable.
+ *
+ * With `undoRecord: false`, an object gets a mark instead: the same annotation with no list of
+ * changes. docs/architecture.md describes the format of both.
  */
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
 import { fail, type Locator } from '../findings/finding';
@@ -11,25 +14,37 @@ export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
 export const ANNOTATIONS = ['metadata', 'annotations'];
 export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
 export const NAME_PATH = ['metadata', 'name'];
+/** The version of the format that this release writes. */
 export const VERSION = 3;
 
-/** The last word of every wrapper that any release has written. */
+/** The last word of every wrapper that any release has written: `sh -c SCRIPT katib_hydrate`. */
 export const WRAPPER_END = 'katib_hydrate';
-/** `sh -c SCRIPT` comes before that word. */
+/** The number of words in a wrapper. */
 export const WRAPPER_LENGTH = 4;
-/** It is in that word, and in the names of our volume and variables. */
-export const OWN_NAME = /katib[-_]hydrate/i;
+/** The tool's name, as it appears in a wrapper's last word and in the names of the generated volume and variables. */
+export const TOOL_NAME = /katib[-_]hydrate/i;
 
-/** Map keys, and list items as `INDEX` or `INDEX:NAME`. */
+/** A path as a record stores it. Each step is a map key, or a list item as `INDEX` or `INDEX:NAME`. */
 export type Steps = readonly string[];
 
+/** One edit that hydration made. `hash` is that of the value that it wrote, and `was` is the earlier value. */
 export type Change =
+  /** An empty map or list was added (`new`), or took the place of a null (`fill`). */
   | [kind: 'new' | 'fill', at: Steps]
+  /** A value was added. */
   | [kind: 'add', at: Steps, hash: string]
+  /** A value was replaced. */
   | [kind: 'set', at: Steps, hash: string, was: Json]
+  /** A comma list or the object's name was extended. */
   | [kind: 'append', at: Steps, suffix: string]
+  /** A key or a list item was removed. */
   | [kind: 'drop', at: Steps, was: Json]
+  /** One of the user's values was moved. */
   | [kind: 'move', at: Steps, from: Steps]
+  /**
+   * Restores the formatting of YAML in a string. `hash` is that of the string with all other changes
+   * undone, in which `was` replaces the text from `start` to `end`.
+   */
   | [kind: 'spell', at: Steps, hash: string, start: number, end: number, was: string];
 
 export type ChangeOf<Kind> = Extract<Change, { 0: Kind }>;
@@ -40,16 +55,16 @@ export interface UndoRecord {
   source?: string | undefined;
   /** Only in a mark of version 2: the hash of the source's name, if hydration renamed the Experiment. */
   name?: string | undefined;
-  /** Which design of the pod the object got, if that was written under version 1 or 2. */
+  /** Which earlier design of the generated pod the object has. It is undefined for the current design. */
   pod?: 1 | 2 | undefined;
-  /** Undefined in a mark, which is the short annotation that `undoRecord: false` leaves. */
+  /** The changes in the order in which they were made. A mark has none. */
   changes: readonly Change[] | undefined;
   /** The source had an empty map of annotations, which undoing would otherwise take out. */
   emptyAnnotations?: boolean;
 }
 
-/** The types of what follows the path in each kind of change. */
-const ARGUMENTS = new Map([
+/** The types of what follows the path in each kind of change, as it is stored. */
+const ARGUMENT_TYPES = new Map([
   ['new', []],
   ['fill', []],
   ['add', ['string']],
@@ -65,30 +80,40 @@ export function stepsOf([, steps]: Change): Steps {
   return steps;
 }
 
-export function renames([, steps]: Change): boolean {
-  return samePath(steps, NAME_PATH);
+export function lastStep(steps: Steps): string {
+  return steps.at(-1) ?? '';
 }
 
-/** What tells a list item from its neighbours after people have added or removed some. */
+/** Whether a change is to the object's own name. */
+export function renames(change: Change): boolean {
+  return samePath(stepsOf(change), NAME_PATH);
+}
+
+/**
+ * The name that identifies a list item after the user has added or removed others. Ray's worker
+ * groups have a `groupName`, and a TrainJob's patches have a `manager`.
+ */
 export function itemName(item: Json | undefined): string | undefined {
   return stringAt(item, 'name') ?? stringAt(item, 'groupName') ?? stringAt(item, 'manager');
 }
 
-export function itemStep(item: Json | undefined, index: number): string {
+export function formatListStep(item: Json | undefined, index: number): string {
   const name = itemName(item);
   return name === undefined ? String(index) : `${index}:${name}`;
 }
 
-export function listStep(step: string): { index: number; name: string | undefined } {
+/** A step that is a map key gives index 0 and no name. */
+export function parseListStep(step: string): { index: number; name: string | undefined } {
   const [, index, name] = /^(\d+)(?::(.*))?$/s.exec(step) ?? [];
   return { index: Number(index ?? 0), name };
 }
 
-/** The same for two paths that differ only in the positions of named items. */
-export function placeKey(steps: Steps): string {
-  return steps.map((step) => step.replace(/^\d+:/, ':')).join('\n');
+/** The name of the list item that a step leads to. A step without such a name is returned as it is. */
+export function nameOfStep(step: string): string {
+  return parseListStep(step).name ?? step;
 }
 
+/** Returns the text of the annotation: a mark if `changes` is undefined, and otherwise a full record. */
 export function writeRecord(record: Omit<UndoRecord, 'version'>): string {
   const { source, pod, changes, emptyAnnotations } = record;
   if (!changes) return JSON.stringify({ version: VERSION, undo: false, source, pod });
@@ -97,12 +122,18 @@ export function writeRecord(record: Omit<UndoRecord, 'version'>): string {
     const [kind, steps, ...rest] = change;
     const pointer = relativePointer(previous, steps);
     previous = steps;
-    return change[0] === 'move'
-      ? [kind, pointer, relativePointer(steps, change[2])]
-      : [kind, pointer, ...rest];
+    if (change[0] !== 'move') return [kind, pointer, ...rest];
+    const [, , from] = change;
+    return [kind, pointer, relativePointer(steps, from)];
   });
-  const flag = emptyAnnotations ? { emptyAnnotations } : {};
-  return JSON.stringify({ version: VERSION, source, pod, changes: written, ...flag });
+  // `JSON.stringify` leaves out the fields that are undefined.
+  return JSON.stringify({
+    version: VERSION,
+    source,
+    pod,
+    changes: written,
+    emptyAnnotations: emptyAnnotations ? true : undefined,
+  });
 }
 
 /** Whether an earlier run left a record or a mark on an object. */
@@ -119,7 +150,7 @@ export function isMarked(resource: StoredResource): boolean {
   return typeof record !== 'string' && !record.changes;
 }
 
-/** An object's record, if it has one. One that cannot be read is an error. */
+/** An object's record or mark, if it has one. Throws a finding if that cannot be read. */
 export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | undefined {
   const text = at(object.stored, ...RECORD_PATH);
   if (text === undefined) return undefined;
@@ -129,7 +160,7 @@ export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | un
   return record;
 }
 
-/** The record, or the end of a sentence that says what is wrong with it. */
+/** Parses a record or a mark. If it is not valid, returns the end of a sentence that says why, such as "is damaged". */
 export function readRecord(text: string): UndoRecord | string {
   const damaged = 'is damaged';
   const json = parseJson(text);
@@ -162,6 +193,7 @@ export function readRecord(text: string): UndoRecord | string {
   return { ...head, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
 }
 
+/** Each version of the format stores the design of the pod differently. Version 1 had only one design. */
 function podDesignIn(json: Json | undefined, version: number): Json | undefined {
   if (version === 1) return 1;
   if (version === 2) return at(json, 'edition');
@@ -169,7 +201,7 @@ function podDesignIn(json: Json | undefined, version: number): Json | undefined 
 }
 
 function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {
-  const types = typeof kind === 'string' ? ARGUMENTS.get(kind) : undefined;
+  const types = typeof kind === 'string' ? ARGUMENT_TYPES.get(kind) : undefined;
   const steps = followPointer(previous, pointer);
   if (!steps || types?.length !== rest.length) return undefined;
   if (types.some((type, index) => type !== 'any' && typeof rest[index] !== type)) return undefined;
@@ -178,7 +210,7 @@ function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change |
   return from && [kind, steps, from];
 }
 
-/** `2/a/b` goes up two steps, then down. It keeps the annotation short. */
+/** Writes a path relative to another, to keep the annotation short. `2/a/b` goes up two steps, and then down to `a` and `b`. */
 function relativePointer(from: Steps, to: Steps): string {
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;
@@ -186,6 +218,7 @@ function relativePointer(from: Steps, to: Steps): string {
   return to.slice(shared).reduce((pointer, step) => `${pointer}/${escapePathComponent(step)}`, up);
 }
 
+/** The reverse of `relativePointer`. Returns undefined if the pointer is not valid. */
 function followPointer(from: Steps, pointer: Json | undefined): Steps | undefined {
   if (typeof pointer !== 'string') return undefined;
   const [up = '', ...down] = pointer.split('/');

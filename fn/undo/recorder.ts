@@ -2,55 +2,57 @@ import type { Resource } from '../krm/resource';
 import { Revision } from '../krm/revision';
 import type { Editor, Step } from '../text/edit/editor';
 import { at, isEmptyCollection, type Path, samePath } from '../text/json';
-import { changeOf, spellingOf } from './change';
+import { buildFormattingChange, changeOf } from './change';
 import { ANNOTATIONS, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
-/** Edits one object's source, and notes what it will take to undo that. */
+/** Edits one object's source, and records each edit so that a later run can undo it. */
 export class Recorder {
   readonly revision: Revision;
   readonly changes: Change[] = [];
-  /** The strings that were edited as YAML. */
-  private readonly documents: Path[] = [];
+  /** The paths of the strings whose embedded YAML was edited. */
+  private readonly editedDocuments: Path[] = [];
 
   constructor(private readonly resource: Resource) {
     this.revision = new Revision(resource, resource.source);
   }
 
   edit(build: (editor: Editor) => void): void {
-    this.revision.edit(build, (step) => this.note(step));
+    this.revision.edit(build, (step) => this.recordStep(step));
   }
 
-  /** Adds the record to the object, or a mark in its place. */
+  /** Adds the undo record to the object. Unless `isUndoable`, that is only a mark, which lists no changes. */
   finish(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
     this.edit((editor) => editor.ensure(ANNOTATIONS, {}));
     const text = writeRecord({
       ...head,
-      changes: isUndoable ? [...this.spellings(), ...this.changes] : undefined,
+      // The formatting changes come first, so that they are undone last.
+      changes: isUndoable ? [...this.formattingChanges(), ...this.changes] : undefined,
       emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
     });
     this.revision.edit((editor) => editor.set(RECORD_PATH, text));
   }
 
-  private note(step: Step): void {
+  private recordStep(step: Step): void {
     const { operation, before, document } = step;
-    if (document && !this.documents.some((known) => samePath(known, document)))
-      this.documents.push(document);
-    // Orchestrators add and strip this map around each run, so recording it would make runs differ.
-    const isRoutine =
-      operation.op === 'add' &&
-      samePath(operation.path, ANNOTATIONS) &&
-      !isEmptyCollection(at(before, 'metadata'));
-    if (!isRoutine) this.changes.push(changeOf(step));
+    if (document && !this.editedDocuments.some((known) => samePath(known, document)))
+      this.editedDocuments.push(document);
+    // Orchestrators add and strip the map of annotations around each run, so recording that it was
+    // added would make the record differ between runs. The exception is empty metadata, which may
+    // have been added too, and can be removed only once this map is gone.
+    const addsAnnotations = operation.op === 'add' && samePath(operation.path, ANNOTATIONS);
+    if (addsAnnotations && !isEmptyCollection(at(before, 'metadata'))) return;
+    this.changes.push(changeOf(step));
   }
 
-  private spellings(): Change[] {
-    const { resource, documents, changes } = this;
-    if (documents.length === 0) return [];
-    const undoing = new Revision(resource, this.revision.value);
-    undoing.edit((editor) => new Undo(editor, changes).run());
-    return documents
-      .map((path) => spellingOf(path, resource.source, undoing.value))
+  /** Tries undoing the edits, and returns a change for each embedded document that does not get its exact text back. */
+  private formattingChanges(): Change[] {
+    const { resource, editedDocuments, changes } = this;
+    if (editedDocuments.length === 0) return [];
+    const undone = new Revision(resource, this.revision.value);
+    undone.edit((editor) => new Undo(editor, changes).run());
+    return editedDocuments
+      .map((path) => buildFormattingChange(path, resource.source, undone.value))
       .filter((change) => change !== undefined);
   }
 }

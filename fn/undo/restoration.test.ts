@@ -6,7 +6,7 @@ import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
 import { RECORD_ANNOTATION } from './record';
 
-const test = suite('ways out');
+const test = suite('edited generated text, and --force');
 
 const plain = (object) => objectsIn(toYaml(object))[0];
 const trainerOf = (object) => podOf(object).spec.containers[0];
@@ -36,7 +36,7 @@ test('--force says what it drops, even under findings.strict and findings.suppre
   assert.match(stderr, 'MINE');
 });
 
-test("under --force, a value that stands in place of ours is the user's", () => {
+test("under --force, a value that replaces a generated one is the user's", () => {
   const source = { fileSystemPath: { kind: 'File', path: '/out/metrics.log' } };
   const wanted = experiment({
     spec: { metricsCollectorSpec: { collector: { kind: 'File' }, source } },
@@ -58,9 +58,9 @@ test("under --force, a value that stands in place of ours is the user's", () => 
 });
 
 const COMMANDS = {
-  'a word among ours': [(command) => command.splice(1, 0, '-e'), ['train']],
-  'our script deleted': [(command) => command.splice(2, 1), ['train']],
-  'our last word deleted': [(command) => command.splice(3, 1), ['train']],
+  "a word among the wrapper's": [(command) => command.splice(1, 0, '-e'), ['train']],
+  'the script deleted': [(command) => command.splice(2, 1), ['train']],
+  'the last word of the wrapper deleted': [(command) => command.splice(3, 1), ['train']],
   "the user's own shell in place of all": [
     (command) => command.splice(0, 9, 'sh', '-c', 'train'),
     ['sh', '-c', 'train'],
@@ -132,7 +132,7 @@ test('without a record, each kind of collector is declared again', () => {
   }
 });
 
-test("without a record, a volume of the user's that has a name like ours stays", () => {
+test("without a record, a volume of the user's that has a generated volume's name stays", () => {
   const source = experiment({
     container: { volumeMounts: [{ name: 'metrics-volume', mountPath: '/scratch' }] },
     pod: { volumes: [{ name: 'metrics-volume', emptyDir: {} }] },
@@ -142,7 +142,7 @@ test("without a record, a volume of the user's that has a name like ours stays",
   assert.equal(podOf(objectsIn(forced(stored).output)[0]).spec, podOf(plain(source)).spec);
 });
 
-test('a TrainJob whose record is gone does not get our patch twice', () => {
+test('a TrainJob whose record is gone does not get the generated patch twice', () => {
   const trialSpec = {
     apiVersion: 'trainer.kubeflow.org/v1alpha1',
     kind: 'TrainJob',
@@ -164,7 +164,7 @@ test("with no config, an edit of the user's draws no warning, and a lost setting
   assert.equal(codes(render(mirrored.replace('trainer:1', 'trainer:2'))), ['config-missing']);
 });
 
-test('so does a name that loses its hash, unless the object itself asks for one', () => {
+test('with no config, a name that loses its hash draws a warning, unless the object itself asks for one', () => {
   const { output } = run([experiment()], { names: { hashSuffix: true } });
   assert.equal(codes(render(output.replace('trainer:1', 'trainer:2'))), ['config-missing']);
   const [stored] = objectsIn(output);

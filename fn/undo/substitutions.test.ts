@@ -8,7 +8,7 @@ const test = suite('undoing substitutions');
 
 const SOURCE = { command: ['train', 'a b', 'c d'] };
 const wrap = (editor) => editor.insert(['command'], 0, ['sh', '-c', 'script']);
-const hold = (name) => (editor) => editor.append(['env'], { name });
+const addVariable = (name) => (editor) => editor.append(['env'], { name });
 const substitute = (name, item) => (editor) => {
   const position = editor.list(['env']).findIndex((variable) => variable.name === name);
   const index = editor.list(['command']).indexOf(item);
@@ -17,9 +17,9 @@ const substitute = (name, item) => (editor) => {
 const [first, second] = [substitute('A', 'a b'), substitute('B', 'c d')];
 
 const ORDERS = {
-  'one by one, then the wrapper': [hold('A'), first, hold('B'), second, wrap],
-  'the wrapper first': [wrap, hold('A'), first, hold('B'), second],
-  'the variables first, and backwards': [hold('A'), hold('B'), second, wrap, first],
+  'one by one, then the wrapper': [addVariable('A'), first, addVariable('B'), second, wrap],
+  'the wrapper first': [wrap, addVariable('A'), first, addVariable('B'), second],
+  'the variables first, and backwards': [addVariable('A'), addVariable('B'), second, wrap, first],
 };
 
 function undoneAfter(steps, usersEdit) {
@@ -30,12 +30,12 @@ function undoneAfter(steps, usersEdit) {
   const stored = structuredClone(editor.get([]));
   usersEdit(stored);
   const undoing = new Editor(stored);
-  new Undo(undoing, changes, { place: () => ({}) }).run();
+  new Undo(undoing, changes).run();
   return undoing.get([]);
 }
 
 for (const [name, steps] of Object.entries(ORDERS)) {
-  test(`${name}: an item goes back to where its stand-in now is`, () => {
+  test(`${name}: an item goes back to where its placeholder now is`, () => {
     const undone = undoneAfter(steps, ({ command }) => command.splice(4, 0, '--new'));
     assert.equal(undone, { command: ['train', '--new', 'a b', 'c d'] });
   });

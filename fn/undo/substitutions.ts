@@ -1,22 +1,33 @@
 import { samePath } from '../text/json';
-import type { Change, ChangeOf } from './record';
+import { type Change, type ChangeOf, stepsOf } from './record';
 
-/** What `Editor.substitute` did: an item of the user's moved into a generated variable, and a stand-in took its place. */
+/**
+ * One of the user's arguments was moved into a generated environment variable, and a placeholder that
+ * refers to the variable took its place in the command. A record has this as three changes: the
+ * variable is added, the argument is moved, and the placeholder is added.
+ */
 export interface Substitution {
   move: ChangeOf<'move'>;
-  standIn: ChangeOf<'add'>;
+  placeholder: ChangeOf<'add'>;
 }
 
-/** Gives the substitution that each change is part of. The variable is found by its path, whenever it was added. */
-export function substitutionsIn(changes: readonly Change[]): Map<Change, Substitution> {
-  const parts = new Map<Change, Substitution>();
+/** Maps each of the three changes of every substitution to that substitution. */
+export function findSubstitutions(changes: readonly Change[]): Map<Change, Substitution> {
+  const byChange = new Map<Change, Substitution>();
   for (const [index, move] of changes.entries()) {
-    const standIn = changes[index + 1];
-    if (move[0] !== 'move' || standIn?.[0] !== 'add' || !samePath(standIn[1], move[2])) continue;
+    const placeholder = changes[index + 1];
+    if (move[0] !== 'move' || placeholder?.[0] !== 'add') continue;
+    const [, to, from] = move;
+    if (!samePath(stepsOf(placeholder), from)) continue;
+    const substitution = { move, placeholder };
+    // The variable may have been added at any earlier point, so it is found by its path.
+    const variableSteps = to.slice(0, -1);
     const variable = changes.find(
-      ([kind, steps]) => kind === 'add' && samePath(steps, move[1].slice(0, -1)),
+      ([kind, steps]) => kind === 'add' && samePath(steps, variableSteps),
     );
-    for (const part of [variable, move, standIn]) if (part) parts.set(part, { move, standIn });
+    if (variable) byChange.set(variable, substitution);
+    byChange.set(move, substitution);
+    byChange.set(placeholder, substitution);
   }
-  return parts;
+  return byChange;
 }

@@ -36,7 +36,7 @@ const original = () =>
     ),
   );
 
-// Each is made to the hydrated object and to the original, and the two must then agree.
+// Edits to the user's own values. Each is made to the hydrated object and to the original, and the two must then agree.
 const OWN_EDITS = {
   'an argument added': (object) => trainerOf(object).command.push('--fast'),
   'an argument changed': (object) => trainerOf(object).command.splice(-2, 1, 'other.py'),
@@ -46,15 +46,15 @@ const OWN_EDITS = {
     (trainerOf(object).name = object.spec.trialTemplate.primaryContainerName = 'renamed'),
   'a variable put first': (object) =>
     (trainerOf(object).env = [{ name: 'A', value: 'b' }, ...(trainerOf(object).env ?? [])]),
-  'a volume added to our list': (object) =>
+  'a volume added to a generated list': (object) =>
     (podOf(object).spec.volumes = [...(podOf(object).spec.volumes ?? []), { name: 'v' }]),
-  'a label added to our map': (object) =>
+  'a label added to a generated map': (object) =>
     (podOf(object).metadata.labels = { ...podOf(object).metadata.labels, a: 'b' }),
-  'their proxy config changed': (object) => {
+  "the user's proxy config changed": (object) => {
     const { annotations } = podOf(object).metadata;
     annotations['proxy.istio.io/config'] = annotations['proxy.istio.io/config'].replace('2', '4');
   },
-  'a port added after ours': (object) =>
+  'a port added after the generated one': (object) =>
     (podOf(object).metadata.annotations['traffic.sidecar.istio.io/excludeOutboundPorts'] +=
       ',3306'),
 };
@@ -183,7 +183,7 @@ test('comments put on generated lines outlive a change of config', () => {
   );
 });
 
-test('a port that the user adds to a list of ours stays theirs, wherever it stands', () => {
+test('a port that the user adds to a generated list stays theirs, wherever it stands', () => {
   const key = 'traffic.sidecar.istio.io/excludeOutboundPorts';
   const portsIn = ({ output }) => podOf(objectsIn(output)[0]).metadata.annotations[key];
   for (const ports of ['6789,5432', '5432, 6789']) {

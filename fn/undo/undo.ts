@@ -6,7 +6,8 @@ import {
   type Change,
   type ChangeOf,
   itemName,
-  listStep,
+  lastStep,
+  parseListStep,
   RECORD_PATH,
   renames,
   type Steps,
@@ -14,77 +15,87 @@ import {
   type UndoRecord,
 } from './record';
 import { RecordedPaths } from './recorded-paths';
-import { type Substitution, substitutionsIn } from './substitutions';
-import { findRun, nearestFirst, runEndingAt, withoutItems } from './words';
+import { findSubstitutions, type Substitution } from './substitutions';
+import {
+  consecutiveAdditions,
+  findAddedWords,
+  indexesNearestFirst,
+  withoutHashedItems,
+} from './words';
 
-/** Generated text that is not as the record has it. */
+/** Generated text that the user has edited or removed since the undo record was written. */
 export interface Mismatch {
   path: Path;
   what: 'edited' | 'removed';
-  /** Where the record has it. */
+  /** The path as the record has it. */
   steps: Steps;
-  /** What stood there, and was taken out all the same. */
+  /** The edited values that were found there, and that undoing removed all the same. */
   dropped: Json[];
 }
 
-/** Takes a hydration out of an object, with the annotation that tells of it. */
-export function undoIn(editor: Editor, record?: UndoRecord, keepsReplacements = false): Undo {
+export interface UndoOptions {
+  /** If the user has replaced a generated value with a string, number or boolean, leave that there. */
+  leavesUsersValues?: boolean;
+}
+
+/** Undoes a record's changes in the object that an editor holds, and removes the record's annotation. */
+export function undoIn(editor: Editor, record?: UndoRecord, options?: UndoOptions): Undo {
   editor.remove(RECORD_PATH);
-  const undo = new Undo(editor, record?.changes ?? [], keepsReplacements).run();
+  const undo = new Undo(editor, record?.changes ?? [], options).run();
   if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
     editor.remove(ANNOTATIONS);
   return undo;
 }
 
-const lastOf = (steps: Steps) => steps.at(-1) ?? '';
-
 /**
- * Reverses recorded changes, last first, in an object that people may have edited since. Their own
- * values may have been moved, renamed or deleted. A generated value that they edited is taken out
- * too, and listed in `mismatches`: the caller decides whether to accept that.
+ * Reverses recorded changes, last first, in an object that the user may have edited since. The user
+ * is free to move, rename or delete their own values. A generated value that they edited is removed
+ * too, and is listed in `mismatches`, so that the caller can decide whether to accept that.
  */
 export class Undo {
   readonly mismatches: Mismatch[] = [];
-  /** The changes whose place is still there. */
+  /** The changes whose parent was still in the object. For the words of a wrapper, only the last is listed. */
   readonly undone: Change[] = [];
   private readonly paths: RecordedPaths;
   private readonly substitutions: Map<Change, Substitution>;
-  /** For the move of each substitution, the index at which its stand-in was found and removed. */
-  private readonly standInIndexes = new Map<Change, number>();
+  /** For the move of each substitution, the index at which its placeholder was found and removed. */
+  private readonly placeholderIndexes = new Map<Change, number>();
   /** The moves of the substitutions that the user has deleted. */
-  private readonly deleted = new Set<Change>();
+  private readonly deletedMoves = new Set<Change>();
 
-  /** With `keepsReplacements`, a plain value that the user wrote in place of ours is left there. */
   constructor(
     private readonly editor: Editor,
     private readonly changes: readonly Change[],
-    private readonly keepsReplacements = false,
+    private readonly options: UndoOptions = {},
   ) {
     this.paths = new RecordedPaths(changes, editor.view);
-    this.substitutions = substitutionsIn(changes);
+    this.substitutions = findSubstitutions(changes);
   }
 
   run(): this {
     let position = this.changes.length - 1;
-    while (position >= 0) position -= this.undoAt(position);
+    while (position >= 0) {
+      const count = this.undoAt(position);
+      position -= count;
+    }
     return this;
   }
 
-  /** Gives the number of changes that it dealt with, since the words of a wrapper go together. */
+  /** Returns how many changes it dealt with. That is one, except that the words of a wrapper are removed together. */
   private undoAt(position: number): number {
     const change = this.changes[position];
-    const parent = change && this.resolve(stepsOf(change).slice(0, -1));
-    // Without the parent, the user has removed something of theirs, and ours went with it.
+    const parent = change && this.findPath(stepsOf(change).slice(0, -1));
+    // If the parent is gone, the user has removed a value of their own, and the generated text went with it.
     if (!parent) return 1;
 
     const substitution = this.substitutions.get(change);
-    if (change === substitution?.standIn && this.isDeleted(substitution, parent))
-      this.deleted.add(substitution.move);
-    if (substitution && this.deleted.has(substitution.move)) return 1;
+    if (change === substitution?.placeholder && this.isDeleted(substitution, parent))
+      this.deletedMoves.add(substitution.move);
+    if (substitution && this.deletedMoves.has(substitution.move)) return 1;
 
     this.undone.push(change);
-    const mayBeWord = !substitution && this.holdsWords(parent);
-    const addedWords = mayBeWord ? runEndingAt(this.changes, position) : [];
+    const mayBeWord = !substitution && this.isListOfWords(parent);
+    const addedWords = mayBeWord ? consecutiveAdditions(this.changes, position) : [];
     if (addedWords.length > 0) {
       this.removeWords(addedWords, parent);
       return addedWords.length;
@@ -93,44 +104,46 @@ export class Undo {
     return 1;
   }
 
-  /** The user has deleted the item if both its variable and its stand-in are gone. */
-  private isDeleted({ move, standIn }: Substitution, list: Path): boolean {
+  /** The user has deleted a substituted argument if both its variable and its placeholder are gone. */
+  private isDeleted({ move, placeholder }: Substitution, list: Path): boolean {
     const variableSteps = stepsOf(move).slice(0, -1);
-    const { name } = listStep(lastOf(variableSteps));
-    const variables = this.resolve(variableSteps.slice(0, -1));
+    const { name } = parseListStep(lastStep(variableSteps));
+    const variables = this.findPath(variableSteps.slice(0, -1));
     const hasVariable =
       variables !== undefined &&
       this.editor.list(variables).some((item) => itemName(item) === name);
-    const [, , standInHash] = standIn;
-    return !hasVariable && !this.editor.list(list).some((item) => hashOf(item) === standInHash);
+    const [, , placeholderHash] = placeholder;
+    return !hasVariable && !this.editor.list(list).some((item) => hashOf(item) === placeholderHash);
   }
 
-  private holdsWords(path: Path): boolean {
+  private isListOfWords(path: Path): boolean {
     const items = this.editor.get(path);
     return Array.isArray(items) && items.some((item) => typeof item === 'string');
   }
 
   private removeWords(added: readonly ChangeOf<'add'>[], list: Path): void {
     const words = this.editor.list(list);
-    const stretch = findRun(words, added);
-    const { start = 0, end = 0, editedAt } = stretch ?? {};
+    const range = findAddedWords(words, added);
+    const { start = 0, end = 0, editedAt } = range ?? {};
     const [first] = added;
-    const isIntact = stretch !== undefined && editedAt === undefined;
+    const isIntact = range !== undefined && editedAt === undefined;
     if (first && !isIntact) {
       const path = editedAt === undefined ? list : [...list, editedAt];
-      this.note(first, path, 'edited', words.slice(start, end));
+      this.addMismatch(first, path, 'edited', words.slice(start, end));
     }
     for (let index = end - 1; index >= start; index--) this.editor.remove([...list, index]);
   }
 
   private reverse(change: Change, parent: Path): void {
     const { editor } = this;
-    const step = lastOf(stepsOf(change));
+    const step = lastStep(stepsOf(change));
     const path = [...parent, step];
     const value = editor.get(path);
     switch (change[0]) {
       case 'new':
-        if (value === undefined && this.deleted.size === 0) this.note(change, path, 'removed');
+        // A user who deletes a substituted argument may delete the `env` list that was added for it.
+        if (value === undefined && this.deletedMoves.size === 0)
+          this.addMismatch(change, path, 'removed');
         if (value === null || isEmptyCollection(value)) editor.remove(path);
         break;
       case 'fill':
@@ -138,7 +151,8 @@ export class Undo {
         break;
       case 'add': {
         const [, , hash] = change;
-        if (!this.takeFromCommaList(hash, path)) this.removeAdded(change, parent);
+        const wasInCommaList = this.removeFromCommaList(hash, path);
+        if (!wasInCommaList) this.removeAdded(change, parent);
         break;
       }
       case 'set': {
@@ -170,71 +184,72 @@ export class Undo {
     const found = this.findGenerated(change, parent);
     if (!found) return;
     const substitution = this.substitutions.get(change);
-    if (change === substitution?.standIn)
-      this.standInIndexes.set(substitution.move, Number(found.at(-1)));
+    if (change === substitution?.placeholder)
+      this.placeholderIndexes.set(substitution.move, Number(found.at(-1)));
     this.editor.remove(found);
   }
 
-  /** The text is a comma list, to which the user may have added more after our suffix. */
+  /** The value may be a comma list, to which the user has added more items after the suffix. */
   private removeSuffix(change: ChangeOf<'append'>, path: Path): void {
     const [, , suffix] = change;
     const value = this.editor.get(path);
+    // With the commas, the suffix `,6789` is not found in `,67890`.
     const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${suffix},`) : -1;
     if (typeof value === 'string' && start >= 0)
       this.editor.set(path, value.slice(0, start) + value.slice(start + suffix.length));
-    else this.note(change, path, 'edited');
+    else this.addMismatch(change, path, 'edited');
   }
 
   private putBack(was: Json, parent: Path, step: string): void {
     const items = this.editor.get(parent);
     if (Array.isArray(items))
-      this.editor.insert(parent, Math.min(listStep(step).index, items.length), [was]);
+      this.editor.insert(parent, Math.min(parseListStep(step).index, items.length), [was]);
     else if (this.editor.get([...parent, step]) === undefined)
       this.editor.set([...parent, step], was);
   }
 
-  /** The user may add items to an annotation that we wrote as a comma list. Those stay. */
-  private takeFromCommaList(hash: string, path: Path): boolean {
+  /** The user may have added items to a generated annotation that is a comma list. If so, only the generated items are removed. */
+  private removeFromCommaList(hash: string, path: Path): boolean {
     const value = path.at(-2) === 'annotations' ? this.editor.get(path) : undefined;
-    const rest = typeof value === 'string' ? withoutItems(value, hash) : undefined;
+    const rest = typeof value === 'string' ? withoutHashedItems(value, hash) : undefined;
     if (rest) this.editor.set(path, rest);
     return Boolean(rest);
   }
 
   private moveBack(move: ChangeOf<'move'>): void {
     const [, steps, origin] = move;
-    const standInIndex = this.standInIndexes.get(move);
-    // The stand-in was replaced, so what the user wrote in its place is the argument now.
-    if (this.substitutions.has(move) && standInIndex === undefined) return;
+    const placeholderIndex = this.placeholderIndexes.get(move);
+    // The placeholder was replaced, so the argument is whatever the user wrote there.
+    if (this.substitutions.has(move) && placeholderIndex === undefined) return;
 
-    const from = this.resolve(steps);
-    const home = this.resolve(origin.slice(0, -1));
-    if (!home) return;
+    const from = this.findPath(steps);
+    const originalParent = this.findPath(origin.slice(0, -1));
+    if (!originalParent) return;
     if (!from) {
-      // An item that the user has deleted stays deleted, unless its stand-in shows that it is still in use.
-      if (standInIndex !== undefined)
-        this.note(move, this.resolve(steps.slice(0, -1)) ?? home, 'edited');
+      // An item that the user has deleted stays deleted, unless its placeholder shows that it is still in use.
+      if (placeholderIndex !== undefined)
+        this.addMismatch(move, this.findPath(steps.slice(0, -1)) ?? originalParent, 'edited');
       return;
     }
-    if (isMap(this.editor.get(home))) {
-      this.editor.move(from, [...home, lastOf(origin)]);
+    if (isMap(this.editor.get(originalParent))) {
+      this.editor.move(from, [...originalParent, lastStep(origin)]);
       return;
     }
-    const { index } = listStep(lastOf(origin));
-    const position = standInIndex ?? Math.min(index, this.editor.list(home).length);
-    this.editor.move(from, [...home, position]);
+    const { index } = parseListStep(lastStep(origin));
+    const position = placeholderIndex ?? Math.min(index, this.editor.list(originalParent).length);
+    this.editor.move(from, [...originalParent, position]);
   }
 
   /**
-   * Where a generated value is now, which in a list may have shifted. If it was edited or removed, that
-   * is noted. Undefined means that there is nothing to take out.
+   * Finds where a generated value is now, since a list item may have shifted. If the value was edited
+   * or removed, this adds a mismatch. Returns undefined if there is nothing to take out.
    */
   private findGenerated(change: ChangeOf<'add' | 'set'>, parent: Path): Path | undefined {
     const [, steps, hash] = change;
     const items = this.editor.get(parent);
     const isList = Array.isArray(items);
-    const { index, name } = listStep(lastOf(steps));
-    const candidates = isList ? nearestFirst(items, index) : [lastOf(steps)];
+    const { index, name } = parseListStep(lastStep(steps));
+    const candidates = isList ? indexesNearestFirst(items, index) : [lastStep(steps)];
     const intact = candidates.find((step) => {
       const value = this.editor.get([...parent, step]);
       return value !== undefined && hashOf(value) === hash;
@@ -243,30 +258,35 @@ export class Undo {
 
     const step = isList
       ? items.findIndex((item) => name && itemName(item) === name)
-      : lastOf(steps);
+      : lastStep(steps);
     const path = [...parent, step];
     const value = this.editor.get(path);
     if (value === undefined) {
       // A list item with no name cannot be found again once it is edited.
       const what = isList && name === undefined ? 'edited' : 'removed';
-      this.note(change, isList ? parent : path, what);
+      this.addMismatch(change, isList ? parent : path, what);
       return undefined;
     }
-    const isUsersNow = renames(change) || (this.keepsReplacements && typeof value !== 'object');
-    if (isUsersNow) {
-      this.note(change, path, 'edited');
+    const isUsersValue = this.options.leavesUsersValues && typeof value !== 'object';
+    if (isUsersValue || renames(change)) {
+      this.addMismatch(change, path, 'edited');
       return undefined;
     }
-    this.note(change, path, 'edited', [value]);
+    this.addMismatch(change, path, 'edited', [value]);
     return path;
   }
 
-  private resolve(steps: Steps): Path | undefined {
+  private findPath(steps: Steps): Path | undefined {
     return this.paths.find(this.editor.view, steps);
   }
 
-  private note(change: Change, path: Path, what: Mismatch['what'], dropped: Json[] = []): void {
-    // An object that no longer has the name that we gave it was renamed, and that is the user's right.
+  private addMismatch(
+    change: Change,
+    path: Path,
+    what: Mismatch['what'],
+    dropped: Json[] = [],
+  ): void {
+    // The user may rename an object whose name hydration changed, so that is never a mismatch.
     if (!renames(change)) this.mismatches.push({ path, what, steps: stepsOf(change), dropped });
   }
 }
