@@ -1,3 +1,4 @@
+/** Finds ConfigMaps in the input, under the names that kustomize may have given them. */
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
 import { at, type JsonMap, stringAt } from '../text/json';
@@ -5,11 +6,13 @@ import type { Inventory } from './inventory';
 
 export const KATIB_CONFIG_KEY = 'katib-config.yaml';
 
+/** The hash that kustomize appends to the name of a generated ConfigMap or Secret. */
 const HASH_SUFFIX = /-[2456789bcdfghkmt]{10}$/;
 
 /**
- * The ConfigMap that a reference means, even after kustomize has renamed it. A name that merely
- * ends alike counts only if it is the single one with that key.
+ * The ConfigMap that a reference means, even after kustomize has renamed it. An undefined `namespace`
+ * matches any. A ConfigMap whose name merely ends in `name`, as after a name prefix, counts only if
+ * no other such ConfigMap has `key` in its data.
  */
 export function findConfigMap(
   inventory: Inventory,
@@ -17,24 +20,27 @@ export function findConfigMap(
   namespace: string | undefined,
   key: string,
 ): Resource | undefined {
-  const isThere = (configMap: Resource) =>
+  const isInNamespace = (configMap: Resource) =>
     namespace === undefined ||
     [configMap.namespace ?? namespace, ...configMap.previous('Namespaces')].includes(namespace);
-  const exact = inventory.named('', 'ConfigMap', name).find(isThere);
+  const exact = inventory.named('', 'ConfigMap', name).find(isInNamespace);
   if (exact) return exact;
 
   const candidates = inventory
     .ofKind('', 'ConfigMap')
-    .filter((configMap) => configMap.name.includes(name) && isThere(configMap));
-  const stem = (configMap: Resource) => configMap.name.replace(HASH_SUFFIX, '');
+    .filter((configMap) => configMap.name.includes(name) && isInNamespace(configMap));
+  const nameWithoutHash = (configMap: Resource) => configMap.name.replace(HASH_SUFFIX, '');
   const renamed = candidates.find(
-    (configMap) => stem(configMap) === name || configMap.previous('Names').includes(name),
+    (configMap) =>
+      nameWithoutHash(configMap) === name || configMap.previous('Names').includes(name),
   );
+  if (renamed) return renamed;
+
   const prefixed = candidates.filter(
     (configMap) =>
-      stem(configMap).endsWith(name) && at(configMap.stored, 'data', key) !== undefined,
+      nameWithoutHash(configMap).endsWith(name) && at(configMap.stored, 'data', key) !== undefined,
   );
-  return renamed ?? (prefixed.length === 1 ? prefixed[0] : undefined);
+  return prefixed.length === 1 ? prefixed[0] : undefined;
 }
 
 /** Whether kustomize has yet to append a hash to a ConfigMap's name. */
@@ -42,23 +48,26 @@ export function awaitsHash(configMap: Resource): boolean {
   return configMap.annotation('internal.config.kubernetes.io/needsHashSuffix') === 'enabled';
 }
 
-/** The hash comes last in a build, so no reference that misses this name will still be mended. */
+/**
+ * Whether a name ends in kustomize's hash. kustomize appends the hash at the end of a build, so no
+ * later step will correct a reference that still has the old name.
+ */
 export function hasHash(configMap: Resource): boolean {
   return HASH_SUFFIX.test(configMap.name);
 }
 
 export interface KatibConfig {
   resource: Resource;
-  /** As its author wrote it; empty if it is not YAML. */
+  /** The parsed `katib-config.yaml`, without this run's edits. It is empty if the text is not YAML. */
   content: JsonMap;
 }
 
+/** Katib's own ConfigMap, `katib-config`, if the input or the context has it. */
 export function katibConfigIn(inventory: Inventory): KatibConfig | undefined {
   return inventory.once(katibConfigIn, () => {
     const resource = findConfigMap(inventory, 'katib-config', undefined, KATIB_CONFIG_KEY);
     const text = stringAt(resource?.source, 'data', KATIB_CONFIG_KEY);
-    return resource && text !== undefined
-      ? { resource, content: embeddedMap(text) ?? {} }
-      : undefined;
+    if (!resource || text === undefined) return undefined;
+    return { resource, content: embeddedMap(text) ?? {} };
   });
 }

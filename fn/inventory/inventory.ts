@@ -5,63 +5,70 @@ import type { StoredResource } from '../krm/stored-resource';
 import { type JsonMap, mapAt, stringAt } from '../text/json';
 import { isMarked } from '../undo/record';
 
-/** Whether an object is bound for a cluster, and is ours to edit and check. */
+/** Whether an object will be applied to a cluster, and this run may edit and check it. */
 export function isActive(resource: StoredResource): boolean {
   return (
     !resource.isLocal && !asksToBeSkipped(resource) && !isMarked(resource) && !isUnserved(resource)
   );
 }
 
-/** The objects of one run and their context, indexed for look-ups. */
+/**
+ * The objects of one run, indexed for look-ups. Some will be applied to a cluster. The others are
+ * context: they only show what the cluster already has.
+ */
 export class Inventory {
-  /** Those that are bound for a cluster, and then the context. */
+  /** The objects that will be applied, followed by the context. */
   readonly resources: readonly Resource[];
-  /** These two hold no context. */
+  /** The Experiments that will be applied. */
   readonly experiments: readonly Resource[];
-  /** The Experiments, and then the Trials. */
+  /** The Experiments that will be applied, followed by the Trials that will be. */
   readonly sweeps: readonly Resource[];
-  /** By kind, and by kind with a name or a namespace. */
+  /** Each object is listed under three keys: its kind, its kind and name, and its kind and namespace. */
   private readonly index = new Map<string, Resource[]>();
-  private readonly own: ReadonlySet<Resource>;
+  private readonly toApply: ReadonlySet<Resource>;
   private readonly editable: ReadonlySet<Resource>;
-  private readonly derived = new Map<unknown, unknown>();
+  private readonly cache = new Map<unknown, unknown>();
 
-  /** Local-config objects in the input are context too. Of two with one name, the first counts. */
+  /**
+   * Local-config objects in the input count as context. A context object is dropped if an earlier
+   * object has the same kind, namespace and name.
+   */
   constructor(input: readonly Resource[], context: readonly Resource[] = []) {
-    this.own = new Set(input.filter((resource) => !resource.isLocal));
+    this.toApply = new Set(input.filter((resource) => !resource.isLocal));
     this.editable = new Set(input.filter(isActive));
-    this.resources = [...new Set([...this.own, ...input, ...context])].filter((resource) => {
-      const { group, kind, name, namespace } = resource;
-      const isKnown = () =>
-        this.named(group, kind, name).some((other) => other.namespace === namespace);
-      if (this.isContext(resource) && isKnown()) return false;
-      for (const rest of ['', `name ${name}`, `in ${namespace ?? ''}`]) {
-        const key = `${group}/${kind}/${rest}`;
-        const indexed = this.index.get(key);
-        if (indexed) indexed.push(resource);
-        else this.index.set(key, [resource]);
-      }
-      return true;
-    });
-    const ownOfKind = (kind: string) =>
-      this.ofKind('kubeflow.org', kind).filter((resource) => this.own.has(resource));
-    this.experiments = ownOfKind('Experiment');
-    this.sweeps = [...this.experiments, ...ownOfKind('Trial')];
+
+    const resources: Resource[] = [];
+    for (const resource of new Set([...this.toApply, ...input, ...context])) {
+      if (this.isContext(resource) && this.isAlreadyIndexed(resource)) continue;
+      this.addToIndex(resource);
+      resources.push(resource);
+    }
+    this.resources = resources;
+
+    const toApplyOfKind = (kind: string) =>
+      this.ofKind('kubeflow.org', kind).filter((resource) => this.toApply.has(resource));
+    this.experiments = toApplyOfKind('Experiment');
+    this.sweeps = [...this.experiments, ...toApplyOfKind('Trial')];
   }
 
-  /** An object with the edits so far. The plan sees none of them, and the checks see all. */
+  /**
+   * An object's value with this run's edits so far. The plan runs before any edit, so it gets the
+   * source. The checks run last, so they get what will be applied.
+   */
   readonly current = (resource: Resource): JsonMap => resource.source;
 
-  /** The same objects, with other current values. */
+  /** An inventory of the same objects, whose `current` gives the edited value where there is one. */
   withValues(edited: (resource: Resource) => JsonMap | undefined): Inventory {
     const current = (resource: Resource) => edited(resource) ?? resource.source;
     return Object.assign(Object.create(this) as Inventory, { current });
   }
 
+  /** An object's labels, with the edits so far. */
   labelsOf(resource: Resource): JsonMap {
     return mapAt(this.current(resource), 'metadata', 'labels');
   }
 
+  /** An object's name, with the edits so far. */
   nameOf(resource: Resource): string {
     return stringAt(this.current(resource), 'metadata', 'name') ?? '';
   }
@@ -79,29 +86,50 @@ export class Inventory {
     return this.index.get(`${group}/${kind}/in ${namespace ?? ''}`) ?? [];
   }
 
-  /** The resources that alone may be edited or checked. */
+  /** Those of `resources` that this run may edit and check. */
   active(resources: readonly Resource[]): Resource[] {
     return resources.filter((resource) => this.editable.has(resource));
   }
 
-  /** It has the skip annotation or a mark, or is context. Its `source` is what the cluster has. */
+  /**
+   * Whether this run has to leave an object alone: it is context, has the skip annotation, was hydrated
+   * without an undo record, or has an apiVersion that Katib does not serve. Nothing in such an object
+   * is undone, so its `source` is what the cluster has.
+   */
   isSkipped(resource: Resource): boolean {
     return !this.editable.has(resource);
   }
 
-  /** It is read, but is not applied with the rest. */
+  /** Whether an object is only read, and will not be applied with the rest. */
   isContext(resource: Resource): boolean {
-    return !this.own.has(resource);
+    return !this.toApply.has(resource);
   }
 
-  /** Runs a look-up once. It must rest only on what no patch changes: headers and `source`. */
+  /**
+   * Caches the result of a look-up under `key`. Edits do not clear the cache, so the look-up may read
+   * only an object's kind, name, namespace and `source`, and never `current`.
+   */
   once<T>(key: unknown, lookUp: () => T): T {
-    if (!this.derived.has(key)) this.derived.set(key, lookUp());
-    return this.derived.get(key) as T;
+    if (!this.cache.has(key)) this.cache.set(key, lookUp());
+    return this.cache.get(key) as T;
+  }
+
+  private isAlreadyIndexed({ group, kind, name, namespace }: Resource): boolean {
+    return this.named(group, kind, name).some((other) => other.namespace === namespace);
+  }
+
+  private addToIndex(resource: Resource): void {
+    const { group, kind, name, namespace } = resource;
+    for (const suffix of ['', `name ${name}`, `in ${namespace ?? ''}`]) {
+      const key = `${group}/${kind}/${suffix}`;
+      const indexed = this.index.get(key);
+      if (indexed) indexed.push(resource);
+      else this.index.set(key, [resource]);
+    }
   }
 }
 
-/** An Experiment or Trial of another version has other fields, and no cluster takes it. */
+/** Whether an Experiment or a Trial has an apiVersion that Katib does not serve. Its fields then differ too. */
 export function isUnserved(resource: StoredResource): boolean {
   return isSweep(resource) && resource.apiVersion !== 'kubeflow.org/v1beta1';
 }

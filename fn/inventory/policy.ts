@@ -1,4 +1,7 @@
-/** Whether the cluster has our admission policy, as far as a run can tell. `policy/` has what it does. */
+/**
+ * Finds katib-hydrate's admission policy in a run, and tells whether the run can count on it to fix
+ * trial pods. The policy itself is built in `policy/`.
+ */
 import type { Config } from '../config/config';
 import type { Resource } from '../krm/resource';
 import type { StoredResource } from '../krm/stored-resource';
@@ -21,19 +24,19 @@ export const POLICY_KIND = 'MutatingAdmissionPolicy';
 export const BINDING_KIND = 'MutatingAdmissionPolicyBinding';
 export const POLICY_NAME = 'katib-hydrate';
 
-/** On the policy: the settings that it was written with, and a hash of them and its spec. */
+/** Holds the settings that a policy was written with, and a hash of those settings and the policy's spec. */
 export const SEAL_ANNOTATION = 'policy.katib-hydrate.dev/written';
-/** On both objects, if a render added them, so that a later one may replace or remove them. */
+/** Is on a policy and a binding that a render added. A later render may replace or remove only those. */
 export const ADDED_ANNOTATION = 'policy.katib-hydrate.dev/added-by';
 
-/** Katib's images keep their last name in a mirror. */
+/** Matches Katib's collector images by the last part of their path, which a mirror leaves as it is. */
 export const KATIB_IMAGE = /(^|\/)(file|tfevent)-metrics-collector([:@]|$)/;
 
 export interface PolicySettings {
   reportTimeoutSeconds: number;
-  /** Reports pass the proxy by. Otherwise they go as the pod's own annotations say, as under stock Katib. */
+  /** Whether reports bypass the proxy. If not, the pod's own annotations decide that, as under stock Katib. */
   reportsDirectly: boolean;
-  /** Builds of Katib's collectors under other names. */
+  /** Images that are builds of Katib's collectors, but do not match `KATIB_IMAGE`. */
   otherCollectorImages: string[];
 }
 
@@ -46,17 +49,18 @@ export function policySettings({ collector }: Config): PolicySettings {
   };
 }
 
+/** Whether a policy with these settings recognizes an image as one of Katib's collectors. */
 export function knowsImage({ otherCollectorImages }: PolicySettings, image: string): boolean {
   return KATIB_IMAGE.test(image) || otherCollectorImages.includes(image);
 }
 
-/** The annotation by which any release knows a policy that another wrote, and that nobody has edited. */
+/** Builds the annotation from which any release can read a policy's settings, and tell whether it was edited. */
 export function sealOf(spec: Json, settings: PolicySettings): JsonMap {
   const written = { ...settings };
   return { [SEAL_ANNOTATION]: JSON.stringify({ ...written, hash: hashOf([spec, written]) }) };
 }
 
-/** Undefined if the policy is not as a release wrote it. */
+/** The settings that a policy was written with. Undefined if it was edited since, so that its hash is wrong. */
 export function sealedSettings(policy: StoredResource): PolicySettings | undefined {
   const { hash, ...written } = embeddedMap(policy.annotation(SEAL_ANNOTATION) ?? '') ?? {};
   if (hash !== hashOf([mapAt(policy.stored, 'spec'), written])) return undefined;
@@ -73,14 +77,14 @@ export function isOurPolicy(resource: StoredResource): boolean {
   );
 }
 
-/** One with more in its spec may leave out some namespaces. */
+/** Whether a binding applies the policy to the whole cluster. Any field beside `policyName` may narrow it. */
 export function bindsEverywhere(binding: StoredResource, policyName: string): boolean {
   const spec = mapAt(binding.stored, 'spec');
   return stringAt(spec, 'policyName') === policyName && Object.keys(spec).length === 1;
 }
 
-/** Why a policy of ours cannot be counted on, as a clause. Undefined if it can. */
-export function flawOf(policy: Resource, inventory: Inventory): string | undefined {
+/** Why a run cannot count on a katib-hydrate policy, as a clause for a message. Undefined if it can. */
+export function whyPolicyIsNotCounted(policy: Resource, inventory: Inventory): string | undefined {
   if (!sealedSettings(policy)) return 'its spec was edited';
   const bindings = inventory
     .ofKind(POLICY_GROUP, BINDING_KIND)
@@ -95,7 +99,10 @@ export function policiesIn(inventory: Inventory): Resource[] {
   return inventory.ofKind(POLICY_GROUP, POLICY_KIND).filter(isOurPolicy);
 }
 
-/** A copy that the user keeps in the input takes the place of the one that the setting would add. */
+/**
+ * Whether an object is a katib-hydrate policy that the user maintains, and no render added. In the
+ * input, such a copy takes the place of the policy that the setting `admissionPolicy` would add.
+ */
 export function isUsersCopy(resource: StoredResource): boolean {
   return (
     isOurPolicy(resource) &&
@@ -104,14 +111,21 @@ export function isUsersCopy(resource: StoredResource): boolean {
   );
 }
 
-/** The settings of the policy that this run adds, or that is in the input or the context. */
+/**
+ * The settings of the policy that the cluster will have: the policy that this run adds, or else one in
+ * the input or the context that the run can count on. Undefined if there is neither.
+ */
 export function policyIn(inventory: Inventory, config: Config): PolicySettings | undefined {
   const policies = policiesIn(inventory);
-  const hasOwnCopy = policies.some((policy) => !inventory.isContext(policy) && isUsersCopy(policy));
-  if (config.admissionPolicy !== null && !hasOwnCopy) return policySettings(config);
+  const hasUsersCopy = policies.some(
+    (policy) => !inventory.isContext(policy) && isUsersCopy(policy),
+  );
+  if (config.admissionPolicy !== null && !hasUsersCopy) return policySettings(config);
   return inventory.once(policyIn, () => {
-    const sound = policies.find((policy) => flawOf(policy, inventory) === undefined);
-    return sound && sealedSettings(sound);
+    const counted = policies.find(
+      (policy) => whyPolicyIsNotCounted(policy, inventory) === undefined,
+    );
+    return counted && sealedSettings(counted);
   });
 }
 
