@@ -1,26 +1,34 @@
+/** What a check is, and the helpers that most checks use. */
 import type { Finding } from '../findings/finding';
 import type { PlannedTrial, Run } from '../plan';
 import { holdTo } from '../text/limits';
 
-/** Runs after the transforms, so `inventory.current` gives what the cluster will get. */
+/**
+ * A check is named for what it looks for, and yields a finding for each case of that. It changes
+ * nothing. Checks run after the transforms: `resource.source` is an object as the user wrote it, and
+ * `inventory.current(resource)` is the object that the cluster will get.
+ */
 export type Check = (run: Run) => Iterable<Finding>;
 
-/** What each of the checks or rules finds, in their order. */
-export function findingsOf<Subject, Found>(
-  checks: readonly ((subject: Subject) => Iterable<Found>)[],
+/** Runs checks or rules in order, and gathers all that they yield. It fails if that is over the limit. */
+export function runAll<Subject, Result>(
+  checks: readonly ((subject: Subject) => Iterable<Result>)[],
   subject: Subject,
-): Found[] {
-  const all: Found[] = [];
+): Result[] {
+  const results: Result[] = [];
   for (const check of checks) {
-    for (const found of check(subject)) {
-      all.push(found);
-      holdTo('findings', all.length);
+    for (const result of check(subject)) {
+      results.push(result);
+      holdTo('findings', results.length);
     }
   }
-  return all;
+  return results;
 }
 
-/** The trials whose templates something in the input uses. Nothing is known of how the others will run. */
-export function inUse(trials: readonly PlannedTrial[]): PlannedTrial[] {
+/**
+ * The trials whose templates an Experiment or a Trial in the input uses. For any other template in a
+ * ConfigMap, the namespace and the collector that it will run with are not known.
+ */
+export function trialsInUse(trials: readonly PlannedTrial[]): PlannedTrial[] {
   return trials.filter(({ template }) => template.owners.length > 0);
 }

@@ -3,27 +3,32 @@ import { finding } from '../findings/finding';
 import { whyUnwrappable } from '../findings/reasons';
 import { itemAt } from '../workloads/container';
 import type { Check } from './check';
-import { podsIn } from './trial-pods';
+import { listTrialPods } from './trial-pods';
 
+/** Katib joins a command's items with spaces for a shell, which may read them otherwise than was meant. */
 export const ambiguousCommands: Check = function* ({ trials }) {
-  for (const { trainer, trial, place } of podsIn(trials)) {
+  for (const { trainer, trial, place } of listTrialPods(trials)) {
     if (!trainer?.doubt) continue;
     const { command, path, doubt } = trainer;
-    const index = Math.max(0, doubt.index - command.inherited.length);
-    const item = itemAt(index, trial.template.reader.list([...path, 'command']));
-    yield finding('ambiguous-command', place([...path, ...item]), { problem: doubt.problem });
+    // The doubt's index also counts the items that the container inherits, which are not in the template.
+    const writtenIndex = Math.max(0, doubt.index - command.inherited.length);
+    const itemPath = itemAt(writtenIndex, trial.template.reader.list([...path, 'command']));
+    yield finding('ambiguous-command', place([...path, ...itemPath]), { problem: doubt.problem });
   }
 };
 
-export const unwrappedCommands: Check = function* ({ trials }) {
-  for (const { pod, trainer, mesh, collector, reporter, unwrappable, place } of podsIn(trials)) {
+/** What a pod loses when its trainer's command cannot be given the wrapper. */
+export const unwrappableCommands: Check = function* ({ trials }) {
+  for (const trialPod of listTrialPods(trials)) {
+    const { pod, trainer, mesh, collector, reporter, unwrappable } = trialPod;
     if (!unwrappable) continue;
-    const there = place(trainer?.path);
+    const place = trialPod.place(trainer?.path);
     if (unwrappable.code === 'late-variable')
-      yield finding('late-variable', there, { name: unwrappable.variable });
+      yield finding('late-variable', place, { name: unwrappable.variable });
+    // A server's pod is deleted, and a pipeline's controller stops the proxy of a step.
     if (mesh.mayBeClassic && !pod.isServer && !pod.isStep)
-      yield finding('proxy-never-quits', there, { reason: whyUnwrappable(unwrappable) });
-    if (pod.isStep && reporter === 'other') yield finding('collector-may-be-stopped', there, {});
-    if (collector && pod.mayRetry) yield finding('failed-attempt-may-report', there, {});
+      yield finding('proxy-never-quits', place, { reason: whyUnwrappable(unwrappable) });
+    if (pod.isStep && reporter === 'other') yield finding('collector-may-be-stopped', place, {});
+    if (collector && pod.mayRetry) yield finding('failed-attempt-may-report', place, {});
   }
 };

@@ -1,14 +1,10 @@
-import type { Inventory } from '../../inventory/inventory';
-import {
-  type Dataplane,
-  forbidsSidecars,
-  injectsSidecars,
-  isAmbient,
-} from '../../istio/namespaces';
-import type { MeshPlan, PodPlan } from '../../plan/plan';
-import { namespaceLabels } from '../../workloads/namespaces';
+/** Whether a trial's pod will have an Istio sidecar, be in the ambient mesh, or be outside the mesh. */
+import type { Inventory } from '../inventory/inventory';
+import { type Dataplane, forbidsSidecars, injectsSidecars, isAmbient } from '../istio/namespaces';
+import type { MeshPlan, PodPlan } from '../plan/plan';
+import { namespaceLabels } from '../workloads/namespaces';
 
-/** Where the input does not show the namespace, a sidecar mode is taken at its word. */
+/** Where the input does not show the Namespace, a pod that is planned with a sidecar is assumed to get one. */
 export function mayHaveProxy(
   { proxy }: MeshPlan,
   namespace: string | undefined,
@@ -20,8 +16,8 @@ export function mayHaveProxy(
   return !forbidsSidecars(labels) && (proxy === 'demanded' || injectsSidecars(labels));
 }
 
-/** Undefined where that is left to a namespace that the input does not show. */
-export function dataplaneIn(
+/** Undefined where the answer depends on a Namespace that the input does not show. */
+export function findDataplane(
   { pod, mesh }: PodPlan,
   namespace: string | undefined,
   inventory: Inventory,
@@ -30,5 +26,6 @@ export function dataplaneIn(
   if (pod.specFields.hostNetwork === true) return 'none';
   const labels = namespaceLabels(inventory, namespace);
   if (isAmbient(labels ?? {}, { ...pod.labels, ...mesh.labels })) return 'ambient';
-  return labels || mesh.proxy === 'none' ? 'none' : undefined;
+  const isKnown = labels !== undefined || mesh.proxy === 'none';
+  return isKnown ? 'none' : undefined;
 }

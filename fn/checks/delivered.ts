@@ -1,13 +1,19 @@
-/** Law 10: the checks judge a remembered Experiment by the pod that it has, and do not stop its delivery. */
+/**
+ * Runs the checks on what will be delivered. A kept Experiment is checked by the pod that it already
+ * has, and not by the pod that a new hydration would give it. A remembered Experiment may be running,
+ * so a problem with its trials is a warning: an error would hold back everything else in the render.
+ * A warning still fails `check`.
+ */
 import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
 import { type Finding, hasErrors, showObject } from '../findings/finding';
+import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
 import { keptTrials } from '../plan/kept/trials';
-import { type Check, findingsOf } from './check';
+import { type Check, runAll } from './check';
 
-/** These are about applying an Experiment or about its memory, and not about how its trials fare. */
-const ABOUT_DELIVERY = new Set([
+/** Codes about applying an Experiment or remembering it, and not about its trials. Their severity stays. */
+const CODES_ABOUT_DELIVERY = new Set([
   ...Object.keys(ADMISSION_ENTRIES),
   ...Object.keys(MEMORY_ENTRIES),
   'namespace-unlabelled',
@@ -17,21 +23,24 @@ const KEPT_REMEDY =
   'The Experiment is remembered, so its own spec changes only once you give it a new name, or delete the live one and list it in rehydrate.';
 
 export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding[] {
-  const keysOf = (experiments: Run['recalled']) =>
-    new Set(Array.from(experiments.keys(), ({ reference }) => showObject(reference)));
-  const recalled = keysOf(run.recalled);
-  const kept = keysOf(run.kept);
-  const findings = findingsOf(checks, { ...run, trials: [...run.trials, ...keptTrials(run)] });
-  // What only a kept pod needs, such as a newer Istio, is said at another object.
-  const mayBeForKept = kept.size > 0 && hasErrors(findings);
-  const withoutKept = new Set((mayBeForKept ? findingsOf(checks, run) : findings).map(keyOf));
+  const recalled = objectKeys(run.recalled.keys());
+  const kept = objectKeys(run.kept.keys());
+  const findings = runAll(checks, { ...run, trials: [...run.trials, ...keptTrials(run)] });
+
+  // A kept pod can cause an error at another object, such as an Istio that is too old for the pod.
+  // A second pass without the kept pods shows which findings those are.
+  const needsSecondPass = kept.size > 0 && hasErrors(findings);
+  const findingsWithoutKeptPods = needsSecondPass ? runAll(checks, run) : findings;
+  const keysWithoutKeptPods = new Set(findingsWithoutKeptPods.map(findingKey));
 
   return findings.map((found) => {
     const { code, severity, object, remedy } = found;
-    if (!object || severity === 'info' || ABOUT_DELIVERY.has(code)) return found;
-    // The sweep may be running, and an error would hold back all else in the render. A warning still fails `check`.
-    const spared = severity === 'error' ? recalled : kept;
-    if (!spared.has(showObject(object)) && withoutKept.has(keyOf(found))) return found;
+    if (!object || severity === 'info' || CODES_ABOUT_DELIVERY.has(code)) return found;
+    // An error is lowered for any remembered Experiment. A warning changes only for a kept one.
+    const affected = severity === 'error' ? recalled : kept;
+    const isAtAffectedExperiment = affected.has(showObject(object));
+    const isCausedByKeptPod = !keysWithoutKeptPods.has(findingKey(found));
+    if (!isAtAffectedExperiment && !isCausedByKeptPod) return found;
     return {
       ...found,
       severity: 'warning',
@@ -41,6 +50,10 @@ export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding
   });
 }
 
-function keyOf({ code, object, message }: Finding): string {
+function objectKeys(resources: Iterable<Resource>): Set<string> {
+  return new Set(Array.from(resources, ({ reference }) => showObject(reference)));
+}
+
+function findingKey({ code, object, message }: Finding): string {
   return `${code} ${object ? showObject(object) : ''} ${message}`;
 }

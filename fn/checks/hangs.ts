@@ -1,4 +1,7 @@
-/** What keeps a trial from ending, or from starting: its helpers, its proxy, and a collector that waits for them. */
+/**
+ * What keeps a trial's pod from ending, or from starting: its proxy, its helpers (the containers beside
+ * the trainer), and a collector that waits for them.
+ */
 import { finding, type Finding } from '../findings/finding';
 import { whyUnwrappable } from '../findings/reasons';
 import { usesCni } from '../istio/injector';
@@ -7,10 +10,10 @@ import { isStockCollector } from '../katib/collector';
 import { webhookSetup } from '../katib/collector-setup';
 import { asText, at, listAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
-import { ofEachPod, type PodRule, type TrialPod } from './trial-pods';
+import { checkEachPod, type PodInNamespace, type PodRule } from './trial-pods';
 
-/** A collector that the webhook adds waits for every process in the pod, unless katib-config says otherwise. */
-const waitingCollector: PodRule = function* (trialPod) {
+/** A collector that Katib's webhook adds waits for every process in the pod, unless katib-config says otherwise. */
+const collectorThatWaitsForever: PodRule = function* (trialPod) {
   const { pod, sidecars, namespace, inventory } = trialPod;
   if (!trialPod.waitsForAll) return;
   const collectorKinds = trialPod.owners
@@ -23,37 +26,39 @@ const waitingCollector: PodRule = function* (trialPod) {
   const waitingForTrainerOnly = setups.filter(({ waitAll }) => waitAll === false);
   if (waitingForTrainerOnly.length === collectorKinds.length) return;
 
-  const waitsFor = (what: string, isCertain: boolean): Finding => ({
+  const waitsFor = (what: string, { isCertain }: { isCertain: boolean }): Finding => ({
     ...finding('collector-waits-forever', trialPod.place(), { what }),
     severity: isCertain ? 'error' : 'warning',
   });
-  if (!pod.isServer) {
-    for (const { name, isNative } of sidecars.injected)
-      if (isNative) yield waitsFor(name, setups.length > 0);
-  }
+  const hasStockCollector = setups.length > 0;
   const isKnownToWait = setups.some(({ waitAll, isWaitShown }) => isWaitShown && waitAll !== false);
-  if (sidecars.names.length > 0)
-    yield waitsFor(`the sidecar ${sidecars.names.join(', ')}`, isKnownToWait);
 
-  const reason = whyProxyStays(trialPod);
+  if (!pod.isServer) {
+    for (const { name, isNative } of sidecars.injected) {
+      if (isNative) yield waitsFor(name, { isCertain: hasStockCollector });
+    }
+  }
+  if (sidecars.names.length > 0)
+    yield waitsFor(`the sidecar ${sidecars.names.join(', ')}`, { isCertain: isKnownToWait });
+
+  const reason = whyProxyKeepsRunning(trialPod);
   if (reason === undefined) return;
   const isNamespaceKnown = namespaceLabels(inventory, namespace) !== undefined;
-  yield waitsFor(
-    `the Istio proxy, which nothing quits because ${reason}`,
-    isKnownToWait && isNamespaceKnown,
-  );
+  yield waitsFor(`the Istio proxy, which nothing quits because ${reason}`, {
+    isCertain: isKnownToWait && isNamespaceKnown,
+  });
 };
 
 /** Undefined if the pod has no proxy, if its wrapper quits the proxy, or if another check reports it. */
-function whyProxyStays({
+function whyProxyKeepsRunning({
   pod,
   mesh,
   wrapper,
   unwrappable,
   dataplane,
-}: TrialPod): string | undefined {
+}: PodInNamespace): string | undefined {
   if (dataplane !== 'sidecar' || wrapper?.proxy.quit) return undefined;
-  // That is the finding proxy-never-quits.
+  // The check for unwrappable commands reports this case, as proxy-never-quits.
   if (mesh.mayBeClassic && unwrappable) return undefined;
   const isIstioHandled =
     unwrappable?.code === 'kept-unwrapped' || mesh.mayBeClassic || mesh.nativeSidecar;
@@ -65,8 +70,9 @@ function whyProxyStays({
 }
 
 /** A container beside the trainer that never exits keeps the pod running. */
-const endlessHelpers: PodRule = function* ({ pod, sidecars, waitsForAll, place }) {
+const helpersThatNeverEnd: PodRule = function* ({ pod, sidecars, waitsForAll, place }) {
   if (pod.isServer) return;
+  // A job cannot succeed before an `awaited` pod has, and succeeds while an `outlived` one still runs.
   const jobMayWait = pod.replicas.some(({ dependence }) => dependence !== 'outlived');
   const jobWaits = pod.replicas.some(({ dependence }) => dependence === 'awaited');
   if (jobMayWait) {
@@ -78,15 +84,18 @@ const endlessHelpers: PodRule = function* ({ pod, sidecars, waitsForAll, place }
   }
 
   // A pipeline's controller stops the injected containers of a step by itself.
-  const injectedOnesMatter = waitsForAll || (jobMayWait && !pod.isStep);
-  if (!injectedOnesMatter) return;
-  for (const { name, lacks } of sidecars.injected)
-    if (lacks !== undefined)
-      yield finding('helper-never-ends', place(), { name, annotation: lacks });
+  const waitsForInjectedHelpers = waitsForAll || (jobMayWait && !pod.isStep);
+  if (!waitsForInjectedHelpers) return;
+  for (const { name, lacks: annotation } of sidecars.injected) {
+    if (annotation !== undefined) yield finding('helper-never-ends', place(), { name, annotation });
+  }
 };
 
-/** Istio's CNI plugin redirects a pod's traffic from its start, and a classic proxy starts after the init containers. */
-const startsBeforeProxy: PodRule = function* ({
+/**
+ * Istio's CNI plugin redirects a pod's traffic from the start, but a classic proxy starts only after the
+ * init containers. They have no network, unless they run as the proxy's user, whose traffic is exempt.
+ */
+const containersThatStartBeforeProxy: PodRule = function* ({
   pod,
   mesh,
   sidecars,
@@ -96,25 +105,28 @@ const startsBeforeProxy: PodRule = function* ({
 }) {
   const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
   if (dataplane !== 'sidecar' || !mesh.mayBeClassic || isNative) return;
-  const own = listAt(pod.specFields, 'initContainers')
+  const initContainers = listAt(pod.specFields, 'initContainers')
     .filter((container) => at(container, 'securityContext', 'runAsUser') !== PROXY_USER)
     .map((container) => asText(at(container, 'name')));
-  const early = [...sidecars.injected.map(({ name }) => name), ...own, ...sidecars.promoted];
-  if (early.length === 0 || usesCni(inventory) === false) return;
-  const found = finding('starts-before-proxy', place(), { names: early.join(', ') });
+  const injected = sidecars.injected.map(({ name }) => name);
+  const names = [...injected, ...initContainers, ...sidecars.promoted];
+  if (names.length === 0 || usesCni(inventory) === false) return;
+  const found = finding('starts-before-proxy', place(), { names: names.join(', ') });
+  // The input may not show whether Istio uses the plugin.
   yield usesCni(inventory) ? found : { ...found, severity: 'info' };
 };
 
 /** The kubelet restarts a native proxy that was quit, and under OnFailure the Job counts that against its backoffLimit. */
-const proxyRestartFailsJob: PodRule = function* ({ pod, mesh, wrapper, dataplane, place }) {
-  const isQuit = dataplane === 'sidecar' && mesh.nativeSidecar && wrapper?.proxy.quit;
-  if (isQuit && pod.restartPolicy === 'OnFailure' && (pod.backoffLimit ?? Infinity) <= 1)
-    yield finding('proxy-restart-fails-job', place(), {});
+const proxyRestartThatFailsJob: PodRule = function* ({ pod, mesh, wrapper, dataplane, place }) {
+  const quitsNativeProxy = dataplane === 'sidecar' && mesh.nativeSidecar && wrapper?.proxy.quit;
+  const failsOnOneRestart =
+    pod.restartPolicy === 'OnFailure' && (pod.backoffLimit ?? Infinity) <= 1;
+  if (quitsNativeProxy && failsOnOneRestart) yield finding('proxy-restart-fails-job', place(), {});
 };
 
-export const hangingPods = ofEachPod([
-  waitingCollector,
-  endlessHelpers,
-  startsBeforeProxy,
-  proxyRestartFailsJob,
+export const hangingPods = checkEachPod([
+  collectorThatWaitsForever,
+  helpersThatNeverEnd,
+  containersThatStartBeforeProxy,
+  proxyRestartThatFailsJob,
 ]);

@@ -2,14 +2,17 @@ import { finding } from '../findings/finding';
 import { sameDeepValue } from '../text/embedded';
 import type { Check } from './check';
 
-const HOOK = 'helm.sh/hook';
+const HOOK_ANNOTATION = 'helm.sh/hook';
 
-/** Helm 3 keeps hooks from a post-renderer, so only a check of `helm template` can tell of them. */
-export const helmHooks: Check = function* ({ inventory }) {
-  for (const resource of inventory.active(inventory.resources))
-    if (
-      resource.annotation(HOOK) !== undefined &&
-      !sameDeepValue(inventory.current(resource), resource.stored)
-    )
-      yield finding('helm-hook', resource.place(['metadata', 'annotations', HOOK]), {});
+/**
+ * Helm hooks that hydration changes. Helm 3 does not pass hooks to a post-renderer, so they would be
+ * installed without the change. Only a check of the output of `helm template` gets to see them.
+ */
+export const hydratedHelmHooks: Check = function* ({ inventory }) {
+  for (const resource of inventory.active(inventory.resources)) {
+    if (resource.annotation(HOOK_ANNOTATION) === undefined) continue;
+    const isChanged = !sameDeepValue(inventory.current(resource), resource.stored);
+    if (isChanged)
+      yield finding('helm-hook', resource.place(['metadata', 'annotations', HOOK_ANNOTATION]), {});
+  }
 };

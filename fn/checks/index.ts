@@ -1,79 +1,78 @@
-import { admission, misspeltKinds, unservedVersions } from './admission';
-import { placeholderBundles } from './cluster/ca-bundle';
+/** The checks that every render runs. `check.ts` says what a check is, and `helm-hooks.ts` is a short one to copy. */
+import { misspeltKinds, refusedExperiments, unservedVersions } from './admission';
 import type { Check } from './check';
-import {
-  chosenModes,
-  idleCollectorSettings,
-  idleSidecarSettings,
-  misplacedAnnotations,
-  unplannedTemplates,
-} from './choices';
-import { ambiguousCommands, unwrappedCommands } from './commands';
+import { placeholderCaBundles } from './cluster/ca-bundle';
+import { unreadableKatibConfig, unwatchedJobKinds } from './cluster/katib-config';
+import { suggestionsBlockedByMesh, trialTrafficBlockedByMesh } from './cluster/mesh-policies';
+import { namespacesThatDisableIstio, unlabelledNamespaces } from './cluster/namespaces';
+import { trafficBlockedByNetworkPolicies } from './cluster/network-policy';
+import { tooOldVersions } from './cluster/versions';
+import { ambiguousCommands, unwrappableCommands } from './commands';
 import { hangingPods } from './hangs';
-import { workersBehindSidecars } from './kinds/mesh';
-import { imagesWithoutShell } from './kinds/shell';
-import { assumedRuntimes, submitters } from './kinds/unwritten-pods';
-import { helmHooks } from './helm-hooks';
-import { unreadableKatibConfig, unwatchedKinds } from './cluster/katib-config';
-import { refusedSuggestions, refusedTrialPods } from './cluster/mesh-policies';
-import { disabledMesh, unlabelledNamespaces } from './cluster/namespaces';
-import { blockedTraffic } from './cluster/network-policy';
-import { refusedPods } from './pods';
-import { blockedPolicyReports, flawedPolicies, hangingOwnCollector } from './policy';
-import { metricsVolumes } from './reports';
+import { hydratedHelmHooks } from './helm-hooks';
+import { imagesThatNeedShell } from './kinds/shell';
+import { assumedRuntimes, unusableSubmitterPods } from './kinds/unwritten-pods';
+import { workersBehindSidecars } from './kinds/worker-traffic';
+import { keptExperiments, skippedCopies, unmatchedRehydrateGlobs } from './memory';
+import { metricsVolumeConflicts } from './metrics-volume';
+import { chosenModes, misplacedAnnotations, unhydratedTemplates } from './modes';
+import { podsThatCannotStart } from './pods';
+import { blockedPolicyReports, hangingKatibCollectors, uncountedPolicies } from './policy';
 import {
-  earlyStopping,
-  primaryContainers,
-  primaryPods,
-  unstartablePods,
+  invalidRestartPolicies,
+  metricsVolumesAtRoot,
+  missingPrimaryContainers,
+  missingPrimaryPods,
+  unsupportedEarlyStopping,
   unusedSearchParameters,
 } from './runnable';
-import { oldVersions } from './cluster/versions';
-import { idleRehydration, keptExperiments, skippedCopies } from './memory';
-import { doomedSweeps } from './sweep';
-import { sharedNames } from './sweep/names';
-import { slowFailures } from './sweep/trials';
+import { searchesThatFailAfterAdmission } from './sweep';
+import { namesSharedAcrossNamespaces } from './sweep/names';
+import { jobsWithDefaultRetries } from './sweep/trials';
+import { unusedCollectorImages, unusedSidecarSettings } from './unused-settings';
 
+/** Findings come out in this order. */
 export const CHECKS: readonly Check[] = [
-  unplannedTemplates,
+  unhydratedTemplates,
   chosenModes,
   keptExperiments,
-  idleRehydration,
+  unmatchedRehydrateGlobs,
   skippedCopies,
   misplacedAnnotations,
-  unwrappedCommands,
-  idleSidecarSettings,
-  idleCollectorSettings,
+  unwrappableCommands,
+  unusedSidecarSettings,
+  unusedCollectorImages,
   unservedVersions,
   misspeltKinds,
   unreadableKatibConfig,
-  admission,
-  doomedSweeps,
-  sharedNames,
-  slowFailures,
-  unwatchedKinds,
+  refusedExperiments,
+  searchesThatFailAfterAdmission,
+  namesSharedAcrossNamespaces,
+  jobsWithDefaultRetries,
+  unwatchedJobKinds,
   unusedSearchParameters,
-  primaryContainers,
-  primaryPods,
-  unstartablePods,
-  earlyStopping,
+  missingPrimaryContainers,
+  missingPrimaryPods,
+  invalidRestartPolicies,
+  metricsVolumesAtRoot,
+  unsupportedEarlyStopping,
   ambiguousCommands,
-  metricsVolumes,
+  metricsVolumeConflicts,
   hangingPods,
-  hangingOwnCollector,
-  flawedPolicies,
+  hangingKatibCollectors,
+  uncountedPolicies,
   blockedPolicyReports,
   workersBehindSidecars,
   assumedRuntimes,
-  submitters,
-  imagesWithoutShell,
+  unusableSubmitterPods,
+  imagesThatNeedShell,
   unlabelledNamespaces,
-  disabledMesh,
-  refusedTrialPods,
-  refusedSuggestions,
-  blockedTraffic,
-  refusedPods,
-  oldVersions,
-  placeholderBundles,
-  helmHooks,
+  namespacesThatDisableIstio,
+  trialTrafficBlockedByMesh,
+  suggestionsBlockedByMesh,
+  trafficBlockedByNetworkPolicies,
+  podsThatCannotStart,
+  tooOldVersions,
+  placeholderCaBundles,
+  hydratedHelmHooks,
 ];

@@ -1,11 +1,12 @@
-/** What a run did on account of a memory, and where a memory misleads. */
+/** Says which live Experiments a run has kept as they are, and where hydrated text no longer fits its source. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import { collectorName, filtersOf, metricsLocation, STOCK_COLLECTORS } from '../katib/collector';
 import { metricNames } from '../katib/defaults';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { ownerOf, type TrialOwner } from '../katib/trial-owner';
-import { originOf, recordedHash } from '../memory/origin';
+import type { Resource } from '../krm/resource';
+import { originOf, recordedHash, type Remembered } from '../memory/origin';
 import { listedBy } from '../memory/recall';
 import { firstChange } from '../memory/stored-spec';
 import { asText, at, type Json, listAt, mapAt, nodesIn, showPath } from '../text/json';
@@ -13,68 +14,95 @@ import { NAME_PATH, readRecord, RECORD_ANNOTATION, VERSION } from '../undo/recor
 import { sourceHash } from '../undo/source-hash';
 import type { Check } from './check';
 
+/** Each kept Experiment gets one finding: the most serious that applies. */
 export const keptExperiments: Check = function* ({ inventory, kept }) {
   for (const [experiment, { remembered, from, differs }] of kept) {
     const place = experiment.place(['spec']);
-    const { source, additions, isMarked, pod } = originOf(remembered);
-    // Only a record of version 3 shows that the source around it is the one that it was made for.
-    const isUnproven = remembered === experiment.asRead && recordedHash(remembered) === undefined;
-    const unread = isUnproven
-      ? unreadBy(
-          collectorArguments(mapAt(remembered.stored, 'spec')),
-          ownerOf(experiment, inventory),
-        )
-      : undefined;
-    const rewritten = source && firstChange(source, experiment.source);
-    if (unread) yield finding('kept-collector-stale', place, { unread });
-    else if (rewritten) yield finding('kept-spec-rewritten', experiment.place(rewritten), { from });
-    else {
-      const isHydrated = isMarked || additions.length > 0;
-      yield finding(pod === 1 ? 'old-pod-kept' : 'live-experiment-kept', place, {
-        from: isHydrated ? from : `${from}, where it is not hydrated`,
-        field: showPath(differs),
-      });
+    const unread = findUnreadByOldCollector(experiment, remembered, inventory);
+    if (unread) {
+      yield finding('kept-collector-stale', place, { unread });
+      continue;
     }
+
+    const { source, additions, isMarked, pod: podDesign } = originOf(remembered);
+    const rewrittenPath = source && firstChange(source, experiment.source);
+    if (rewrittenPath) {
+      yield finding('kept-spec-rewritten', experiment.place(rewrittenPath), { from });
+      continue;
+    }
+
+    const isHydrated = isMarked || additions.length > 0;
+    yield finding(podDesign === 1 ? 'old-pod-kept' : 'live-experiment-kept', place, {
+      from: isHydrated ? from : `${from}, where it is not hydrated`,
+      field: showPath(differs),
+    });
   }
 };
 
-/** Those of the stock collector that a release before record version 3 put into a template. */
-function collectorArguments(value: Json): string[] {
+/**
+ * An undo record from before version 3 has no hash of its source. So an Experiment in the input that
+ * has such a record is kept even if the user has edited it, and its collector may miss the edit.
+ */
+function findUnreadByOldCollector(
+  experiment: Resource,
+  remembered: Remembered,
+  inventory: Inventory,
+): string | undefined {
+  const mayBeEdited = remembered === experiment.asRead && recordedHash(remembered) === undefined;
+  if (!mayBeEdited) return undefined;
+  const args = findCollectorArguments(mapAt(remembered.stored, 'spec'));
+  return describeUnread(args, ownerOf(experiment, inventory));
+}
+
+/** The arguments of the stock collector that an earlier release put into a spec. Empty if there is none. */
+function findCollectorArguments(spec: Json): string[] {
   const names = STOCK_COLLECTORS.map(collectorName);
-  const collector = [...nodesIn(value)].find(
-    ([, node]) => names.includes(asText(at(node, 'name'))) && at(node, 'args'),
+  for (const [, node] of nodesIn(spec)) {
+    const isCollector = names.includes(asText(at(node, 'name')));
+    if (isCollector && at(node, 'args')) return listAt(node, 'args').map(asText);
+  }
+  return [];
+}
+
+/** Names the first metric, path or filter that the owner asks for and a collector with `args` does not read. */
+function describeUnread(args: readonly string[], owner: TrialOwner): string | undefined {
+  const collectedMetrics = readFlag(args, '-m')?.split(';');
+  if (!collectedMetrics) return undefined;
+  const missedMetric = metricNames(owner.objective).find(
+    (name) => !collectedMetrics.includes(name),
   );
-  return listAt(collector?.[1], 'args').map(asText);
-}
+  if (missedMetric !== undefined) return `the metric ${missedMetric}`;
 
-/** What the source asks of a collector, and one with these arguments does not do. */
-function unreadBy(words: readonly string[], owner: TrialOwner): string | undefined {
-  const flag = (name: string) =>
-    words.includes(name)
-      ? words[words.indexOf(name) + 1]
-      : words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
-  const metrics = flag('-m')?.split(';');
-  if (!metrics) return undefined;
-  const metric = metricNames(owner.objective).find((name) => !metrics.includes(name));
-  if (metric !== undefined) return `the metric ${metric}`;
   const path = metricsLocation(owner)?.path;
-  if (path !== undefined && path !== flag('-path')) return path;
-  const filters = filtersOf(owner.collectorSpec);
-  // Kubernetes takes `$$` in an argument for `$`.
-  const plain = (text = '') => text.replace(/\$+/g, '$');
-  return plain(filters.join(';')) === plain(flag('-f')) ? undefined : 'by the filter';
+  if (path !== undefined && path !== readFlag(args, '-path')) return path;
+
+  // Kubernetes reads `$$` in an argument as `$`, so the number of dollars in a row does not count.
+  const collapseDollars = (text = '') => text.replace(/\$+/g, '$');
+  const wantedFilters = collapseDollars(filtersOf(owner.collectorSpec).join(';'));
+  return wantedFilters === collapseDollars(readFlag(args, '-f')) ? undefined : 'by the filter';
 }
 
-export const idleRehydration: Check = function* ({ inventory, config }) {
-  for (const glob of config.rehydrate.filter((text) => listedBy(text, inventory).length === 0)) {
+/** The value of a flag that is written as `-name value` or as `-name=value`. */
+function readFlag(args: readonly string[], name: string): string | undefined {
+  if (args.includes(name)) return args[args.indexOf(name) + 1];
+  return args.find((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
+}
+
+export const unmatchedRehydrateGlobs: Check = function* ({ inventory, config }) {
+  for (const glob of config.rehydrate) {
+    if (listedBy(glob, inventory).length > 0) continue;
     const problem = `no Experiment matches ${glob}`;
     yield finding('setting-has-no-target', {}, { setting: 'rehydrate', problem });
   }
 };
 
-/** A copy of hydrated text still has the original's name in its pod, and `skip` keeps us from mending that. */
+/**
+ * A renamed copy of a hydrated Experiment still has the original's name in its pod. A render corrects
+ * that, unless the copy has the skip annotation.
+ */
 export const skippedCopies: Check = function* ({ inventory }) {
-  for (const experiment of inventory.experiments.filter((one) => inventory.isSkipped(one))) {
+  for (const experiment of inventory.experiments) {
+    if (!inventory.isSkipped(experiment)) continue;
     const record = readRecord(experiment.annotation(RECORD_ANNOTATION) ?? '');
     if (typeof record === 'string' || record.version !== VERSION) continue;
     const { source } = originOf(experiment);
@@ -83,10 +111,12 @@ export const skippedCopies: Check = function* ({ inventory }) {
   }
 };
 
-/** `inventory` has the reverted values. */
+/** Namespaces from which a revert takes Katib's label. `inventory` has the reverted values. */
 export function* revertedLabels(inventory: Inventory): Iterable<Finding> {
-  const label = (value: Json) => at(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL);
-  for (const namespace of inventory.ofKind('', 'Namespace'))
-    if (label(namespace.stored) === 'enabled' && label(inventory.current(namespace)) !== 'enabled')
+  const hasKatibLabel = (value: Json) =>
+    at(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL) === 'enabled';
+  for (const namespace of inventory.ofKind('', 'Namespace')) {
+    if (hasKatibLabel(namespace.stored) && !hasKatibLabel(inventory.current(namespace)))
       yield finding('label-reverted', namespace.place(), {});
+  }
 }

@@ -1,42 +1,64 @@
+/** Notices when a run without a config takes away what an earlier run's config asked for. */
 import { finding, type Finding } from '../findings/finding';
 import { katibConfigIn } from '../inventory/config-maps';
+import type { Inventory } from '../inventory/inventory';
+import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
 import { type Json, nodesIn } from '../text/json';
 import { type Change, renames, VERSION } from '../undo/record';
 import { type Restoration, subjectOf } from '../undo/restoration';
 
 /**
- * With no config, a run may be the second of two in a pipe, and undo what the first was told to do.
- * The user's own edits change generated values, but take away no generated field or image.
+ * A run with no config may be the second of two in a pipe, and would then undo what the first was told
+ * to do. The sign of that is a generated name, image or field that is gone. The user's own edits change
+ * generated values, but take none of those away. `regenerated` are this run's changes to the object.
  */
 export function* lostWithoutConfig(
   { resource, record, undone }: Restoration,
   regenerated: readonly Change[],
   { inventory, recalled }: Run,
 ): Iterable<Finding> {
-  // Another release writes other text under any config.
-  if (record?.version !== VERSION || record.pod || recalled.has(resource)) return;
-  const subjects = new Set(regenerated.map(([, steps]) => subjectOf(steps)));
-  const field = undone.find(
-    ([kind, steps]) => ['add', 'set', 'drop'].includes(kind) && !subjects.has(subjectOf(steps)),
-  );
-  const images = imagesIn(inventory.current(resource));
-  // Where katib-config names the collector's image, a new one needs no config.
-  const image = katibConfigIn(inventory)
-    ? undefined
-    : imagesIn(resource.stored).find((old) => !images.includes(old));
+  // What another release wrote differs from this run's output under any config.
+  const isFromThisRelease = record?.version === VERSION && !record.pod;
+  if (!isFromThisRelease || recalled.has(resource)) return;
 
   const what =
-    undone.some(renames) && !regenerated.some(renames)
-      ? 'the hash in its name'
-      : image
-        ? `the image ${image}`
-        : field && subjectOf(field[1]);
+    describeLostName(undone, regenerated) ??
+    describeLostImage(resource, inventory) ??
+    describeLostField(undone, regenerated);
   if (what) yield finding('config-missing', resource.place(), { what });
 }
 
-function imagesIn(value: Json): string[] {
-  return [...nodesIn(value)].flatMap(([path, item]) =>
-    path.at(-1) === 'image' && typeof item === 'string' ? item : [],
-  );
+function describeLostName(
+  undone: readonly Change[],
+  regenerated: readonly Change[],
+): string | undefined {
+  return undone.some(renames) && !regenerated.some(renames) ? 'the hash in its name' : undefined;
+}
+
+function describeLostImage(resource: Resource, inventory: Inventory): string | undefined {
+  // katib-config names the collector's image, so with it in the input the image can change without a config.
+  if (katibConfigIn(inventory)) return undefined;
+  const currentImages = listImages(inventory.current(resource));
+  const lost = listImages(resource.stored).find((image) => !currentImages.includes(image));
+  return lost ? `the image ${lost}` : undefined;
+}
+
+function describeLostField(
+  undone: readonly Change[],
+  regenerated: readonly Change[],
+): string | undefined {
+  const regeneratedFields = new Set(regenerated.map(([, steps]) => subjectOf(steps)));
+  return undone
+    .filter(([kind]) => ['add', 'set', 'drop'].includes(kind))
+    .map(([, steps]) => subjectOf(steps))
+    .find((field) => !regeneratedFields.has(field));
+}
+
+function listImages(object: Json): string[] {
+  const images: string[] = [];
+  for (const [path, value] of nodesIn(object)) {
+    if (path.at(-1) === 'image' && typeof value === 'string') images.push(value);
+  }
+  return images;
 }

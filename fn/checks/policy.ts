@@ -1,23 +1,35 @@
-/** The admission policy, and what becomes of the Experiments that no render sees. */
+/** Checks of the admission policy, and of what happens to Experiments that no render sees, such as an SDK's. */
+import type { Config } from '../config/config';
 import { finding } from '../findings/finding';
 import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
-import { deliversPolicy, flawOf, policiesIn, policyIn } from '../inventory/policy';
+import type { Inventory } from '../inventory/inventory';
+import {
+  deliversPolicy,
+  policiesIn,
+  policyIn,
+  type PolicySettings,
+  whyPolicyIsNotCounted,
+} from '../inventory/policy';
+import { injectsSidecars } from '../istio/namespaces';
 import { STOCK_COLLECTORS } from '../katib/collector';
 import { webhookSetup } from '../katib/collector-setup';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
-import { injectsSidecars } from '../istio/namespaces';
 import { isHiddenFrom, whyOnlyMtls } from '../plan/route';
 import type { Check } from './check';
 
-export const flawedPolicies: Check = function* ({ inventory, config }) {
+/** Policies in the input or the context that the run cannot count on, when there is none that it can. */
+export const uncountedPolicies: Check = function* ({ inventory, config }) {
   if (policyIn(inventory, config)) return;
   for (const policy of policiesIn(inventory)) {
-    const flaw = flawOf(policy, inventory);
+    const flaw = whyPolicyIsNotCounted(policy, inventory);
     if (flaw) yield finding('policy-not-counted', policy.place(), { flaw });
   }
 };
 
-/** Only the repo that delivers the policy can mend this, so one that has it as context is not told. */
+/**
+ * Namespaces whose trials cannot send their report under the policy. Only the repository that delivers
+ * the policy can fix that, so a run that has the policy as context reports nothing.
+ */
 export const blockedPolicyReports: Check = function* ({ inventory, config }) {
   const policy = policyIn(inventory, config);
   if (!policy || !deliversPolicy(inventory, config)) return;
@@ -25,25 +37,50 @@ export const blockedPolicyReports: Check = function* ({ inventory, config }) {
     const labels = inventory.labelsOf(resource);
     if (labels[KATIB_NAMESPACE_LABEL] !== 'enabled' || !injectsSidecars(labels)) continue;
     const { name: namespace } = resource;
-    const reason = policy.reportsDirectly
-      ? whyOnlyMtls(inventory, config)
-      : isHiddenFrom({ namespace, labels: {} }, inventory, config) &&
-        'a Sidecar hides the database manager from their proxies';
+    const reason = whyReportIsBlocked(namespace, policy, inventory, config);
     if (reason) yield finding('policy-report-blocked', resource.place(), { namespace, reason });
   }
 };
 
-export const hangingOwnCollector: Check = function* ({ inventory, config }) {
-  const resource = katibConfigIn(inventory)?.resource;
-  const isOursToEdit = resource !== undefined && !inventory.isSkipped(resource);
+function whyReportIsBlocked(
+  namespace: string,
+  policy: PolicySettings,
+  inventory: Inventory,
+  config: Config,
+): string | undefined {
+  if (policy.reportsDirectly) return whyOnlyMtls(inventory, config);
+  return isHiddenFrom({ namespace, labels: {} }, inventory, config)
+    ? 'a Sidecar hides the database manager from their proxies'
+    : undefined;
+}
+
+/**
+ * By default Katib's own collector waits for every process in the pod, the proxy included. The cures are
+ * the admission policy and `waitAllProcesses` in katib-config. This looks for a run that delivers
+ * katib-config with neither, and for one that asks for `waitAllProcesses: false` but has no katib-config.
+ */
+export const hangingKatibCollectors: Check = function* ({ inventory, config }) {
+  const katibConfig = katibConfigIn(inventory)?.resource;
   const { waitAllProcesses } = config.collector;
-  if (!resource && waitAllProcesses === false) {
-    const problem = 'katib-config, to which it is written, is not in the input';
-    yield finding('setting-has-no-target', {}, { setting: 'collector.waitAllProcesses', problem });
+  if (!katibConfig) {
+    if (waitAllProcesses === false) {
+      const problem = 'katib-config, to which it is written, is not in the input';
+      yield finding(
+        'setting-has-no-target',
+        {},
+        { setting: 'collector.waitAllProcesses', problem },
+      );
+    }
+    return;
   }
-  if (!isOursToEdit || waitAllProcesses !== null || policyIn(inventory, config)) return;
+  if (inventory.isSkipped(katibConfig)) return;
+  if (waitAllProcesses !== null || policyIn(inventory, config)) return;
   const hasNoSidecars = config.istio.mode === 'disabled' || config.istio.mode === 'ambient';
   if (hasNoSidecars || config.collector.mode === 'webhook') return;
-  if (STOCK_COLLECTORS.every((kind) => webhookSetup(kind, inventory).waitAll === undefined))
-    yield finding('own-collector-hangs', resource.place(['data', KATIB_CONFIG_KEY]), {});
+
+  const waitsByDefault = STOCK_COLLECTORS.every(
+    (kind) => webhookSetup(kind, inventory).waitAll === undefined,
+  );
+  if (waitsByDefault)
+    yield finding('own-collector-hangs', katibConfig.place(['data', KATIB_CONFIG_KEY]), {});
 };

@@ -1,14 +1,14 @@
-/** Running sweeps that leave a render, which the tool that delivers it may then delete. */
+/** Running sweeps that are no longer in a render. The tool that delivers the render may delete (prune) them. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Entry } from '../memory/entry';
 import type { Memory } from '../memory/memory';
 import { asText, at, commaList, type JsonMap, mapAt } from '../text/json';
 import { NAME_PATH, RECORD_PATH } from '../undo/record';
-import { conditionOf } from './updates';
+import { findTrueCondition } from './updates';
 
-/** The annotation, and the item in it, by which each tool is told to leave an object in the cluster. */
-const SPARED_BY = {
+/** For each tool, the annotation and the value that tell it not to prune an object. */
+const NO_PRUNE_ANNOTATIONS = {
   'argocd.argoproj.io/sync-options': 'Prune=false',
   'kustomize.toolkit.fluxcd.io/prune': 'disabled',
   'client.lifecycle.config.k8s.io/deletion': 'detach',
@@ -16,8 +16,8 @@ const SPARED_BY = {
   'helm.sh/resource-policy': 'keep',
 };
 
-/** The labels and annotations in which those tools say whose an object is. */
-const DELIVERED_BY = [
+/** The labels and annotations in which those tools name the application that an object belongs to. */
+const APPLICATION_KEYS = [
   'argocd.argoproj.io/tracking-id',
   'app.kubernetes.io/instance',
   'kustomize.toolkit.fluxcd.io/name',
@@ -26,55 +26,68 @@ const DELIVERED_BY = [
   'applyset.kubernetes.io/part-of',
 ];
 
+/** `cluster` holds the live Experiments, as `--against` lists them. */
 export function* prunedSweeps(inventory: Inventory, cluster: Memory): Iterable<Finding> {
-  const staying = new Set<Entry>();
-  const successors = new Map<Entry, string>();
+  const stillRendered = new Set<Entry>();
+  // The name of the rendered Experiment that is a version of each live one.
+  const successorNames = new Map<Entry, string>();
   for (const experiment of inventory.experiments) {
     const name = inventory.nameOf(experiment);
-    for (const entry of cluster.named(experiment, name)) staying.add(entry);
-    for (const entry of cluster.versionsOf(experiment)) successors.set(entry, name);
+    for (const entry of cluster.named(experiment, name)) stillRendered.add(entry);
+    for (const entry of cluster.versionsOf(experiment)) successorNames.set(entry, name);
   }
-  const deliverers = new Set([...staying].map(({ whole }) => delivererOf(whole?.stored)));
-  const namespaces = namespacesIn(inventory);
+  const applications = new Set([...stillRendered].map(({ whole }) => applicationId(whole?.stored)));
+  const namespaces = listRenderedNamespaces(inventory);
+
+  // The cluster may also have other teams' sweeps, and sweeps that an SDK made.
+  const cameFromThisRender = (live: JsonMap, namespace = '') => {
+    const isHydrated = at(live, ...RECORD_PATH) !== undefined;
+    const isOfSameApplication = applications.size === 0 || applications.has(applicationId(live));
+    return isHydrated && isOfSameApplication && namespaces.has(namespace);
+  };
 
   for (const entry of cluster.entries) {
     const live = entry.evidence === 'cluster' ? entry.whole?.stored : undefined;
-    if (!live || staying.has(entry) || !isRunning(live) || isSpared(live)) continue;
-    // The listing may hold other teams' sweeps too, and those that an SDK made.
-    const successor = successors.get(entry);
-    const isHydrated = at(live, ...RECORD_PATH) !== undefined;
-    const hasOurDeliverer = deliverers.size === 0 || deliverers.has(delivererOf(live));
-    const wasRemoved = isHydrated && hasOurDeliverer && namespaces.has(entry.namespace ?? '');
-    if (successor === undefined && !wasRemoved) continue;
+    if (!live || stillRendered.has(entry)) continue;
+    if (!isRunning(live) || isProtectedFromPruning(live)) continue;
+    const successor = successorNames.get(entry);
+    if (successor === undefined && !cameFromThisRender(live, entry.namespace)) continue;
     yield finding('running-sweep-pruned', entry.place(NAME_PATH), {
       successor: successor === undefined ? '' : `, which has ${successor} in its place`,
     });
   }
 }
 
-function namespacesIn(inventory: Inventory): Set<string> {
-  const rendered = inventory.resources.filter((resource) => !inventory.isContext(resource));
-  return new Set(
-    rendered.flatMap((one) => (one.is('', 'Namespace') ? one.name : (one.namespace ?? []))),
-  );
+/** The namespaces that the render creates, or puts an object into. */
+function listRenderedNamespaces(inventory: Inventory): Set<string> {
+  const namespaces = new Set<string>();
+  for (const resource of inventory.resources) {
+    if (inventory.isContext(resource)) continue;
+    const namespace = resource.is('', 'Namespace') ? resource.name : resource.namespace;
+    if (namespace !== undefined) namespaces.add(namespace);
+  }
+  return namespaces;
 }
 
 function isRunning(live: JsonMap): boolean {
   const isDeleted = at(live, 'metadata', 'deletionTimestamp') !== undefined;
-  return !isDeleted && !conditionOf(live, 'Succeeded') && !conditionOf(live, 'Failed');
+  return !isDeleted && !findTrueCondition(live, 'Succeeded') && !findTrueCondition(live, 'Failed');
 }
 
-function isSpared(live: JsonMap): boolean {
-  return Object.entries(SPARED_BY).some(([key, item]) =>
+function isProtectedFromPruning(live: JsonMap): boolean {
+  return Object.entries(NO_PRUNE_ANNOTATIONS).some(([key, item]) =>
     commaList(at(live, 'metadata', 'annotations', key)).includes(item),
   );
 }
 
-/** Argo CD's id goes on, after a colon, to name the object itself. */
-function delivererOf(live: JsonMap | undefined): string {
+/**
+ * A key that is equal for the objects of one application. Each value is cut at its first colon, since
+ * the rest of Argo CD's tracking id names the object itself.
+ */
+function applicationId(live: JsonMap | undefined): string {
   const metadata = {
     ...mapAt(live, 'metadata', 'labels'),
     ...mapAt(live, 'metadata', 'annotations'),
   };
-  return DELIVERED_BY.map((key) => asText(metadata[key]).split(':')[0]).join('/');
+  return APPLICATION_KEYS.map((key) => asText(metadata[key]).split(':')[0]).join('/');
 }

@@ -1,4 +1,4 @@
-/** What Katib admits, and then cannot run. */
+/** Experiments that Katib admits, but whose trials it then cannot run. */
 import { finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import { isFileCollector, isStockCollector, metricsLocation } from '../katib/collector';
@@ -9,68 +9,81 @@ import { asText, at, listAt, mapAt, stringAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { isRefusedByKatib, missingContainers, replicasMatching } from '../workloads/pod';
 import { dependenceOnPrimary } from '../workloads/success';
-import { type Check, inUse } from './check';
-import { podsIn } from './trial-pods';
+import { type Check, trialsInUse } from './check';
+import { listTrialPods } from './trial-pods';
 
+/** Katib cannot make a trial from a suggestion that has a value left over. */
 export const unusedSearchParameters: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { parameters, trialTemplate } = mapAt(experiment.source, 'spec');
-    const references = listAt(trialTemplate, 'trialParameters').map((one) => at(one, 'reference'));
-    const names = listAt(parameters).map((one) => stringAt(one, 'name'));
-    for (const [index, name] of names.entries())
-      if (name && !references.includes(name))
-        yield finding('search-parameter-unused', experiment.place(['spec', 'parameters', index]), {
-          name,
-        });
-  }
-};
-
-function honoursOptOut(inventory: Inventory): boolean {
-  return katibWebhooks(inventory).some(
-    ({ subject, resource, path }) =>
-      subject === 'pod' &&
-      listAt(inventory.current(resource), ...path, 'objectSelector', 'matchExpressions').some(
-        (term) => at(term, 'key') === KATIB_WEBHOOKS,
-      ),
-  );
-}
-
-export const primaryContainers: Check = function* ({ inventory, trials }) {
-  for (const { pod, amongPeers, webhookLabels, owners, place } of podsIn(inUse(trials))) {
-    const optsOut = KATIB_WEBHOOKS in amongPeers.labels;
-    if (webhookLabels || !isRefusedByKatib(pod, owners) || (optsOut && honoursOptOut(inventory)))
-      continue;
-    const name = missingContainers(pod, owners).join(' or ');
-    const unless = optsOut ? ', unless it lets the pod opt out' : '';
-    const found = finding('primary-container-missing', place(), { name, unless });
-    yield optsOut ? { ...found, severity: 'warning' } : found;
-  }
-};
-
-export const primaryPods: Check = function* ({ inventory, trials }) {
-  for (const { template, kind, plan } of inUse(trials)) {
-    const pods = plan.pods.map(({ pod }) => pod);
-    if (pods.length === 0 || plan.primaryLabels || plan.pods.some(({ collector }) => collector))
-      continue;
-    const severity = kind.runtime?.assumption(template, inventory) ? 'warning' : 'error';
-    for (const owner of template.owners) {
-      if (owner.collectorKind === 'Push') continue;
-      const wanted = primaryPodLabelsOf(owner);
-      const place = owner.resource.place([...owner.optionsPath, 'primaryPodLabels']);
-      const primaries = pods.filter((pod) => replicasMatching(pod, wanted) !== 'none');
-      const labels = Object.entries(wanted)
-        .map(([key, value]) => `${key}=${asText(value)}`)
-        .join(', ');
-      const neverEnd =
-        primaries.every(({ isServer }) => isServer) &&
-        dependenceOnPrimary(owner, pods) === 'outlived';
-      if (primaries.length === 0 || neverEnd)
-        yield { ...finding('no-primary-pod', place, { labels }), severity };
+    const references = listAt(trialTemplate, 'trialParameters').map((trialParameter) =>
+      at(trialParameter, 'reference'),
+    );
+    for (const [index, parameter] of listAt(parameters).entries()) {
+      const name = stringAt(parameter, 'name');
+      if (!name || references.includes(name)) continue;
+      const place = experiment.place(['spec', 'parameters', index]);
+      yield finding('search-parameter-unused', place, { name });
     }
   }
 };
 
-export const earlyStopping: Check = function* ({ inventory }) {
+/** Katib's pod webhook refuses a trial's pod that has no container of the primaryContainerName. */
+export const missingPrimaryContainers: Check = function* ({ inventory, trials }) {
+  for (const trialPod of listTrialPods(trialsInUse(trials))) {
+    const { pod, amongPeers, webhookLabels, owners, place } = trialPod;
+    // A pod has `webhookLabels` if the config has it bypass the webhook.
+    if (webhookLabels || !isRefusedByKatib(pod, owners)) continue;
+    const asksToOptOut = KATIB_WEBHOOKS in amongPeers.labels;
+    if (asksToOptOut && podWebhookHonoursOptOut(inventory)) continue;
+
+    const name = missingContainers(pod, owners).join(' or ');
+    const unless = asksToOptOut ? ', unless it lets the pod opt out' : '';
+    const found = finding('primary-container-missing', place(), { name, unless });
+    yield asksToOptOut ? { ...found, severity: 'warning' } : found;
+  }
+};
+
+/** Whether the input has Katib's pod webhook, with an objectSelector on the opt-out label. */
+function podWebhookHonoursOptOut(inventory: Inventory): boolean {
+  return katibWebhooks(inventory).some(({ subject, resource, path }) => {
+    if (subject !== 'pod') return false;
+    const webhook = at(inventory.current(resource), ...path);
+    const expressions = listAt(webhook, 'objectSelector', 'matchExpressions');
+    return expressions.some((expression) => at(expression, 'key') === KATIB_WEBHOOKS);
+  });
+}
+
+/** Katib's webhook adds a collector only to the pods that match primaryPodLabels, and one of those has to end. */
+export const missingPrimaryPods: Check = function* ({ inventory, trials }) {
+  for (const { template, kind, plan } of trialsInUse(trials)) {
+    const pods = plan.pods.map(({ pod }) => pod);
+    if (pods.length === 0) continue;
+    // The user's labels do not matter where hydration replaces them, or adds the collector itself.
+    if (plan.primaryLabels || plan.pods.some(({ collector }) => collector)) continue;
+    const isRuntimeAssumed = Boolean(kind.runtime?.assumption(template, inventory));
+    const severity = isRuntimeAssumed ? 'warning' : 'error';
+
+    for (const owner of template.owners) {
+      if (owner.collectorKind === 'Push') continue;
+      const primaryPodLabels = primaryPodLabelsOf(owner);
+      const primaries = pods.filter((pod) => replicasMatching(pod, primaryPodLabels) !== 'none');
+      const primariesNeverEnd =
+        primaries.every(({ isServer }) => isServer) &&
+        dependenceOnPrimary(owner, pods) === 'outlived';
+      if (primaries.length > 0 && !primariesNeverEnd) continue;
+
+      const place = owner.resource.place([...owner.optionsPath, 'primaryPodLabels']);
+      const labels = Object.entries(primaryPodLabels)
+        .map(([key, value]) => `${key}=${asText(value)}`)
+        .join(', ');
+      yield { ...finding('no-primary-pod', place, { labels }), severity };
+    }
+  }
+};
+
+/** Of Katib's own collectors, only the one for StdOut and File can stop a trial early. */
+export const unsupportedEarlyStopping: Check = function* ({ inventory }) {
   for (const resource of inventory.active(inventory.sweeps)) {
     const { stopsEarly, collectorKind: kind, isTrial } = ownerOf(resource, inventory);
     if (!stopsEarly || isFileCollector(kind)) continue;
@@ -80,17 +93,20 @@ export const earlyStopping: Check = function* ({ inventory }) {
   }
 };
 
-export const unstartablePods: Check = function* ({ trials }) {
-  for (const { pod, trial, place } of podsIn(inUse(trials))) {
+export const invalidRestartPolicies: Check = function* ({ trials }) {
+  for (const { pod, trial, place } of listTrialPods(trialsInUse(trials))) {
+    const restartPolicy = pod.specFields.restartPolicy ?? 'Always';
+    if (!trial.kind.needsRestartPolicy || restartPolicy !== 'Always') continue;
     const problem = "a Job's restartPolicy has to be Never or OnFailure";
-    if (trial.kind.needsRestartPolicy && (pod.specFields.restartPolicy ?? 'Always') === 'Always')
-      yield finding('pod-cannot-start', place([...pod.path, 'spec', 'restartPolicy']), { problem });
+    yield finding('pod-cannot-start', place([...pod.path, 'spec', 'restartPolicy']), { problem });
   }
+};
+
+export const metricsVolumesAtRoot: Check = function* ({ trials }) {
   for (const owner of trials.flatMap(({ template }) => template.owners)) {
     if (owner.collectorKind === 'Push' || metricsLocation(owner)?.folder !== '/') continue;
     const place = owner.resource.place([...owner.collectorPath, 'source']);
-    yield finding('pod-cannot-start', place, {
-      problem: 'the metrics volume would be mounted at /',
-    });
+    const problem = 'the metrics volume would be mounted at /';
+    yield finding('pod-cannot-start', place, { problem });
   }
 };

@@ -1,4 +1,4 @@
-/** Experiments that a later render could change, since no memory has them as they are now. */
+/** Experiments that a later render could change, because no memory has their present source and spec. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import { policyIn } from '../inventory/policy';
@@ -12,40 +12,59 @@ import { hasRecord, NAME_PATH } from '../undo/record';
 
 const IF_RUNNING = 'Katib will refuse the edit if the sweep is running';
 
-/** With no memory, only a hash can have changed a name. */
+/**
+ * Reports a run that gives Experiments hashed names, but has no memory of the names that are live.
+ * Without a memory, `run.names` holds only the Experiments that `names.hashSuffix` renames.
+ */
 export function* missingMemory(run: Run, { keep, lock, output }: Memories): Iterable<Finding> {
-  if ((keep ?? lock ?? output) !== undefined || run.inventory.experiments.some(hasRecord)) return;
-  const needsNone = leftToPolicy(run);
-  const experiment = [...run.names.keys()].find((one) => !needsNone(one));
+  const isGivenMemory = (keep ?? lock ?? output) !== undefined;
+  // Input that is already hydrated is a memory too.
+  if (isGivenMemory || run.inventory.experiments.some(hasRecord)) return;
+  const isLeftToPolicy = buildLeftToPolicyTest(run);
+  const experiment = [...run.names.keys()].find((renamed) => !isLeftToPolicy(renamed));
   if (experiment) yield finding('memory-missing', experiment.place(NAME_PATH), {});
 }
 
+/** Reports the Experiments for which the lock is out of date. */
 export function* missingFromLock(run: Run, lock: Memory): Iterable<Finding> {
   const { inventory } = run;
-  const needsNone = leftToPolicy(run);
+  const isLeftToPolicy = buildLeftToPolicyTest(run);
   for (const experiment of inventory.active(inventory.experiments)) {
     const entries = lock.named(experiment, inventory.nameOf(experiment));
-    if (experiment.name === '' || (entries.length === 0 && needsNone(experiment))) continue;
-    const problem = lackOf(entries, experiment, inventory);
+    if (experiment.name === '') continue;
+    if (entries.length === 0 && isLeftToPolicy(experiment)) continue;
+    const problem = whyLockIsOutOfDate(entries, experiment, inventory);
     if (problem) yield finding('lock-incomplete', experiment.place(NAME_PATH), { problem });
   }
 }
 
-/** `entries` are those of the lock that have the Experiment's name. */
-function lackOf(entries: Entry[], experiment: Resource, inventory: Inventory): string | undefined {
+/** `entries` are the lock's entries with the Experiment's name. */
+function whyLockIsOutOfDate(
+  entries: Entry[],
+  experiment: Resource,
+  inventory: Inventory,
+): string | undefined {
   const { source } = experiment;
   if (entries.length === 0) return 'it lacks this Experiment, so a later render may change it';
-  const entry = entries.find((one) => one.isMadeFrom(source));
+  const entry = entries.find((candidate) => candidate.isMadeFrom(source));
   if (!entry) return `it has another source for this Experiment. ${IF_RUNNING}`;
-  const differs = firstChange(entry.delivered(source).stored, inventory.current(experiment));
-  return differs && `it has another spec for this Experiment. ${IF_RUNNING}`;
+  const changedPath = firstChange(entry.delivered(source).stored, inventory.current(experiment));
+  return changedPath ? `it has another spec for this Experiment. ${IF_RUNNING}` : undefined;
 }
 
-/** Tells of an Experiment whether the admission policy serves it, so that it needs no memory. */
-function leftToPolicy({ inventory, config, trials }: Run): (experiment: Resource) => boolean {
+/**
+ * Builds a test of whether the admission policy, and not hydration, fixes an Experiment's pods. Such an
+ * Experiment needs no memory.
+ */
+function buildLeftToPolicyTest({
+  inventory,
+  config,
+  trials,
+}: Run): (experiment: Resource) => boolean {
   if (!policyIn(inventory, config)) return () => false;
   const served = trials.filter(({ plan }) => plan.modes.collector === 'policy');
-  const owners = new Set(served.map(({ template }) => template.resource));
+  const servedResources = new Set(served.map(({ template }) => template.resource));
   return (experiment) =>
-    owners.has(experiment) || !firstChange(experiment.source, inventory.current(experiment));
+    servedResources.has(experiment) ||
+    !firstChange(experiment.source, inventory.current(experiment));
 }

@@ -1,4 +1,4 @@
-/** Katib's verdict on updating live Experiments, as its validator gives it in v0.19.0. */
+/** Finds the updates to live Experiments that Katib would refuse, by the rules of its validator in v0.19.0. */
 import { Failure, finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
@@ -10,11 +10,12 @@ import { caught } from '../text/error';
 import { at, type JsonMap, listAt, numberAt, type Path } from '../text/json';
 import { hasRecord, NAME_PATH } from '../undo/record';
 
-const RESUMABLE = ['LongRunning', 'FromVolume'];
+const RESUMABLE_POLICIES = ['LongRunning', 'FromVolume'];
 
 /**
- * All that `--against` holds is taken for live. Of `--keep`, only what came from a cluster is, and
- * not what `rehydrate` lists. `inventory` has the values that will be applied.
+ * Every Experiment in `--against` counts as live. One in `--keep` counts only if it came from a cluster
+ * and is not among `forgotten`, the Experiments that the setting `rehydrate` lists. `inventory` has
+ * the values that will be applied.
  */
 export function* refusedUpdates(
   inventory: Inventory,
@@ -23,14 +24,15 @@ export function* refusedUpdates(
 ): Iterable<Finding> {
   for (const experiment of inventory.experiments) {
     const name = inventory.nameOf(experiment);
-    const value = inventory.current(experiment);
+    const updated = inventory.current(experiment);
     const remembered = forgotten.has(experiment) ? [] : (keep?.named(experiment, name) ?? []);
     const live = remembered.filter(({ evidence }) => evidence === 'cluster');
     const refusal =
-      refusalAmong(against?.named(experiment, name) ?? [], experiment, value) ??
-      refusalAmong(live, experiment, value);
+      findRefusalByAll(against?.named(experiment, name) ?? [], experiment, updated) ??
+      findRefusalByAll(live, experiment, updated);
     if (refusal) yield refusal;
 
+    // Where one side names no namespace, a name can match Experiments in several.
     const namespaces = [against, keep, lock]
       .map((memory) => memory?.ambiguous.get(experiment))
       .find(Boolean);
@@ -41,73 +43,89 @@ export function* refusedUpdates(
   }
 }
 
-/** A lock has an entry for each source that a name has had, and any of them may be the live one. */
-function refusalAmong(
+/**
+ * A lock has an entry for each source that a name has had, and any of them may be the live one. So an
+ * update counts as refused only if it would be refused for every entry.
+ */
+function findRefusalByAll(
   entries: readonly Entry[],
   experiment: Resource,
-  value: JsonMap,
+  updated: JsonMap,
 ): Finding | undefined {
-  const refusals = entries.map((entry) => refusalBy(entry, experiment, value));
+  const refusals = entries.map((entry) => findRefusal(entry, experiment, updated));
   return refusals.includes(undefined) ? undefined : refusals.at(-1);
 }
 
-function refusalBy(entry: Entry, experiment: Resource, value: JsonMap): Finding | undefined {
-  const source = sourceOf(experiment);
-  const isSameSource = source !== undefined && entry.isMadeFrom(source);
-  const live = isSameSource ? entry.delivered(source) : entry.whole;
+function findRefusal(entry: Entry, experiment: Resource, updated: JsonMap): Finding | undefined {
   const refusal = (path: Path, cause: string) =>
     finding('live-experiment-changed', experiment.place(path), { cause });
-  if (!live) return source && refusal(['spec'], 'its source has been edited');
+  const source = findSource(experiment);
+  const isSameSource = source !== undefined && entry.isMadeFrom(source);
+  const live = isSameSource ? entry.delivered(source) : entry.whole;
+  // A lock's entry can rebuild the live Experiment only from the source that it was made from.
+  if (!live) return source ? refusal(['spec'], 'its source has been edited') : undefined;
 
-  const changed = firstChange(live.stored, value);
-  if (!changed) return refusalOfCounts(experiment, value, live);
-  if (!source) return refusal(changed, 'the spec is not what it was');
-  // A field of the user's is worth pointing at, rather than the generated text that follows from it.
+  const changedPath = firstChange(live.stored, updated);
+  if (!changedPath) return findRefusalOfTrialCounts(experiment, updated, live);
+  if (!source) return refusal(changedPath, 'the spec is not what it was');
+
+  // It helps more to point at the user's own field than at the generated text that follows from it.
   const liveSource = originOf(live).source;
-  const own = liveSource && firstChange(liveSource, source);
-  if (!isSameSource) return refusal(own ?? changed, 'its source has been edited');
-  if (own)
-    return refusal(own, 'its source is the same, but something rewrote this after hydration');
-  return refusal(changed, 'its source is the same, but not what hydration adds');
+  const changedSourcePath = liveSource && firstChange(liveSource, source);
+  if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its source has been edited');
+  if (changedSourcePath)
+    return refusal(
+      changedSourcePath,
+      'its source is the same, but something rewrote this after hydration',
+    );
+  return refusal(changedPath, 'its source is the same, but not what hydration adds');
 }
 
-/** Hydrated text that is skipped or marked has not been undone, and its record may not say how. */
-function sourceOf(experiment: Resource): JsonMap | undefined {
-  if (!hasRecord(experiment) || experiment.source !== experiment.stored) return experiment.source;
+/**
+ * A hydrated Experiment that the run leaves alone has not been undone, so it is undone here. Undefined
+ * if its undo record is unreadable or does not list the changes.
+ */
+function findSource(experiment: Resource): JsonMap | undefined {
+  const isStillHydrated = hasRecord(experiment) && experiment.source === experiment.stored;
+  if (!isStillHydrated) return experiment.source;
   const origin = caught(Failure, () => originOf(experiment));
   return origin instanceof Failure ? undefined : origin.source;
 }
 
-function refusalOfCounts(
+/** The trial counts are all that an update may change, and only while the Experiment can run more trials. */
+function findRefusalOfTrialCounts(
   experiment: Resource,
-  value: JsonMap,
+  updated: JsonMap,
   live: Remembered,
 ): Finding | undefined {
-  const edit = live.stored.status && firstDifference(storedSpec(live.stored), storedSpec(value));
-  if (!edit) return undefined;
-  const trials = numberAt(live.stored, 'status', 'trials') ?? 0;
-  const ending = endingOf(live);
-  if (ending) return finding('live-counts-refused', experiment.place(edit), { reason: ending });
-  if (trials === 0 || (numberAt(value, 'spec', 'maxTrialCount') ?? Infinity) > trials)
-    return undefined;
+  if (!live.stored.status) return undefined;
+  const changedPath = firstDifference(storedSpec(live.stored), storedSpec(updated));
+  if (!changedPath) return undefined;
+
+  const reason = whyCannotResume(live);
+  if (reason) return finding('live-counts-refused', experiment.place(changedPath), { reason });
+
+  const trialsSoFar = numberAt(live.stored, 'status', 'trials') ?? 0;
+  const maxTrialCount = numberAt(updated, 'spec', 'maxTrialCount') ?? Infinity;
+  if (trialsSoFar === 0 || maxTrialCount > trialsSoFar) return undefined;
   return finding('live-counts-refused', experiment.place(['spec', 'maxTrialCount']), {
-    reason: `maxTrialCount is not above the ${trials} trials that it already has`,
+    reason: `maxTrialCount is not above the ${trialsSoFar} trials that it already has`,
   });
 }
 
-/** Why a finished Experiment cannot go on, if it cannot. */
-function endingOf({ stored }: Remembered): string | undefined {
-  const success = conditionOf(stored, 'Succeeded');
-  if (!success) return conditionOf(stored, 'Failed') ? 'it has failed' : undefined;
+/** Undefined if the Experiment is still running, or has finished and can be resumed. */
+function whyCannotResume({ stored }: Remembered): string | undefined {
+  const success = findTrueCondition(stored, 'Succeeded');
+  if (!success) return findTrueCondition(stored, 'Failed') ? 'it has failed' : undefined;
   if (at(success, 'reason') !== 'ExperimentMaxTrialsReached')
     return 'it has finished, and not by reaching maxTrialCount';
-  return RESUMABLE.some((policy) => policy === at(stored, 'spec', 'resumePolicy'))
+  return RESUMABLE_POLICIES.some((policy) => policy === at(stored, 'spec', 'resumePolicy'))
     ? undefined
     : 'it has finished, and its resumePolicy is Never';
 }
 
-/** The condition of that type, if it holds. */
-export function conditionOf(experiment: JsonMap, type: 'Succeeded' | 'Failed') {
+/** The Experiment's status condition of that type, if its status is True. */
+export function findTrueCondition(experiment: JsonMap, type: 'Succeeded' | 'Failed') {
   return listAt(experiment, 'status', 'conditions').find(
     (condition) => at(condition, 'type') === type && at(condition, 'status') === 'True',
   );

@@ -1,4 +1,4 @@
-/** Previews as YAML that kubectl, a validator or a policy engine can read. */
+/** Formats previews as YAML that kubectl, a validator or a policy engine can read. */
 import type { Config } from '../config/config';
 import { fail, showObject } from '../findings/finding';
 import { type Inventory, isUnserved } from '../inventory/inventory';
@@ -6,54 +6,62 @@ import { blockDocument } from '../text/edit/fragments';
 import { asText, type JsonMap, mapAt, showPath } from '../text/json';
 import { doubleQuoted, needsEscapes } from '../text/scalars';
 import { type Preview, previewOf } from '.';
-import type { Values } from './generator';
+import type { ParameterValues } from './generator';
 
+/** One trial of each Experiment, as a YAML stream. `givenValues` are the user's choice of search parameters. */
 export function previewStream(
   inventory: Inventory,
   config: Config,
-  given: Values,
+  givenValues: ParameterValues,
   allowEmpty = false,
 ): string {
   const previews = inventory.experiments
     .filter((experiment) => !isUnserved(experiment))
-    .flatMap((experiment) => previewOf(experiment, inventory, config, given) ?? []);
-  // A policy engine passes empty input.
+    .flatMap((experiment) => previewOf(experiment, inventory, config, givenValues) ?? []);
+  // A policy engine accepts empty input, so an empty preview would look like a pass.
   if (previews.length === 0 && !allowEmpty)
     fail('preview-impossible', {}, { problem: 'the input has no Experiment with its template' });
-  for (const name of given.keys()) {
+  for (const name of givenValues.keys()) {
     if (!previews.some(({ values }) => values.has(name)))
       fail('preview-impossible', {}, { problem: `no trial uses a search parameter named ${name}` });
   }
-  return previews.flatMap(documentsOf).join('---\n');
+  return previews.flatMap(formatPreview).join('---\n');
 }
 
-function documentsOf({ experiment, job, pods, values, template, trialName }: Preview): string[] {
+/** The document of the job, followed by a document for each pod that comes from a training runtime. */
+function formatPreview({ experiment, job, pods, values, template, trialName }: Preview): string[] {
   if (typeof job === 'string')
     return fail('preview-impossible', template.resource.place(template.path), { problem: job });
+
   const assigned = [...values].map(([name, value]) => `${name}=${value}`).join(' ');
-  const notes = [
-    `A trial of ${showObject(experiment.reference)}${assigned && `, with ${assigned}`}`,
-    ...(pods.length === 0
-      ? [`The pods of this ${asText(job.kind)} are not known, so nothing is added to them.`]
-      : []),
-    ...pods.flatMap(({ isRefused, path }) =>
-      isRefused ? [`Katib's webhook refuses the pod of ${showPath(path)}.`] : [],
-    ),
-  ];
+  const withValues = assigned === '' ? '' : `, with ${assigned}`;
+  const comments = [`A trial of ${showObject(experiment.reference)}${withValues}`];
+  if (pods.length === 0)
+    comments.push(
+      `The pods of this ${asText(job.kind)} are not known, so nothing is added to them.`,
+    );
+  for (const { isRefused, path } of pods) {
+    if (isRefused) comments.push(`Katib's webhook refuses the pod of ${showPath(path)}.`);
+  }
+
+  const documents = [formatDocument(job, comments)];
   const { namespace } = mapAt(job, 'metadata');
-  const apart = pods.flatMap(({ runtimeJob, value }) => {
-    if (runtimeJob === undefined) return [];
+  for (const { runtimeJob, value } of pods) {
+    if (runtimeJob === undefined) continue;
     const identity = { name: `${trialName}-${runtimeJob}`, ...(namespace && { namespace }) };
     const metadata = { ...identity, ...mapAt(value, 'metadata') };
     const pod = { apiVersion: 'v1', kind: 'Pod', ...value, metadata };
-    return documentOf(pod, [`The pod of its job ${runtimeJob}`]);
-  });
-  return [documentOf(job, notes), ...apart];
+    documents.push(formatDocument(pod, [`The pod of its job ${runtimeJob}`]));
+  }
+  return documents;
 }
 
-function documentOf(value: JsonMap, notes: readonly string[]): string {
-  const comments = notes.map(
-    (note) => `# ${needsEscapes(note) || note.includes('\n') ? doubleQuoted(note) : note}\n`,
-  );
-  return comments.join('') + blockDocument({ kind: 'new', value });
+function formatDocument(value: JsonMap, comments: readonly string[]): string {
+  return comments.map(formatComment).join('') + blockDocument({ kind: 'new', value });
+}
+
+/** Text that would not stay on one printable line is quoted, so that it cannot end the comment. */
+function formatComment(text: string): string {
+  const needsQuotes = needsEscapes(text) || text.includes('\n');
+  return `# ${needsQuotes ? doubleQuoted(text) : text}\n`;
 }

@@ -1,4 +1,4 @@
-/** How Katib's controller makes a trial's job of a template: by replacing text, with no escaping. */
+/** Makes a trial's job from a template as Katib's controller does: by replacing text, with no escaping. */
 import type { Inventory } from '../inventory/inventory';
 import {
   escapesPlaceholders,
@@ -24,70 +24,88 @@ import {
 import { parseIfValid } from '../text/read/parse';
 import { templateReference } from '../workloads/templates';
 
-const TEMPLATE = ['spec', 'trialTemplate'];
+const TEMPLATE_PATH = ['spec', 'trialTemplate'];
 
-/** A hydrated template, and where it is. */
-export interface TemplateText {
-  /** The Experiment, or a ConfigMap. */
+/** An Experiment's template after hydration, and where it is. */
+export interface HydratedTemplate {
+  /** The object that holds the template: the Experiment, or a ConfigMap. */
   resource: Resource;
   path: Path;
-  /** The YAML of one in a ConfigMap. Katib prints an inline one as JSON. */
+  /** The YAML text of a template in a ConfigMap. An inline template has none: Katib prints it as JSON. */
   text?: string;
-  /** Before any parameter is filled in. */
+  /** The job, before any parameter is filled in. */
   value: JsonMap;
   /** The Experiment's `trialParameters`. */
   parameters: Json[];
 }
 
-export type Values = ReadonlyMap<string, string>;
+/** The value that one trial has for each search parameter, by the parameter's name. */
+export type ParameterValues = ReadonlyMap<string, string>;
 
-export function templateOf(experiment: Resource, inventory: Inventory): TemplateText | undefined {
-  const path = [...TEMPLATE, 'trialSpec'];
+interface Replacement {
+  from: string;
+  to: string;
+}
+
+/** Undefined if the input does not have the template, or if the template is not a YAML object. */
+export function findHydratedTemplate(
+  experiment: Resource,
+  inventory: Inventory,
+): HydratedTemplate | undefined {
+  const path = [...TEMPLATE_PATH, 'trialSpec'];
   const inline = at(inventory.current(experiment), ...path);
-  const parameters = listAt(inventory.current(experiment), ...TEMPLATE, 'trialParameters');
+  const parameters = listAt(inventory.current(experiment), ...TEMPLATE_PATH, 'trialParameters');
   if (isMap(inline)) return { resource: experiment, path, value: inline, parameters };
+
   const { configMap, key = '' } = templateReference(experiment, inventory) ?? {};
-  const text = stringAt(configMap && inventory.current(configMap), 'data', key) ?? '';
+  if (!configMap) return undefined;
+  const text = stringAt(inventory.current(configMap), 'data', key) ?? '';
   const value = embeddedMap(text);
-  return (
-    configMap && value && { resource: configMap, path: ['data', key], text, value, parameters }
-  );
+  return value && { resource: configMap, path: ['data', key], text, value, parameters };
 }
 
-/** A value for each search parameter: the given one, else the first of its list or the least of its range. */
-export function assignments(used: readonly Json[], experiment: Resource, given: Values): Values {
-  const parameters = listAt(experiment.source, 'spec', 'parameters');
-  const references = used.map((parameter) => asText(at(parameter, 'reference')));
-  return new Map(
-    references
-      .filter((reference) => !metadataReference(reference))
-      .map((name) => {
-        const named = parameters.find((parameter) => at(parameter, 'name') === name);
-        const space = at(named, 'feasibleSpace');
-        // An architecture search has no space to take from, so its names stand for its values.
-        return [name, given.get(name) ?? asText(at(space, 'list', 0) ?? at(space, 'min') ?? name)];
-      }),
-  );
+/**
+ * Chooses a value for each search parameter that `trialParameters` refers to: the given value, or else
+ * the first of the parameter's list or the minimum of its range.
+ */
+export function chooseParameterValues(
+  trialParameters: readonly Json[],
+  experiment: Resource,
+  givenValues: ParameterValues,
+): ParameterValues {
+  const searchParameters = listAt(experiment.source, 'spec', 'parameters');
+  const values = new Map<string, string>();
+  for (const trialParameter of trialParameters) {
+    const name = asText(at(trialParameter, 'reference'));
+    if (metadataReference(name)) continue;
+    const searchParameter = searchParameters.find((parameter) => at(parameter, 'name') === name);
+    const space = at(searchParameter, 'feasibleSpace');
+    // An architecture search has no feasibleSpace, so there the name stands in for a value.
+    const defaultValue = asText(at(space, 'list', 0) ?? at(space, 'min') ?? name);
+    values.set(name, givenValues.get(name) ?? defaultValue);
+  }
+  return values;
 }
 
-/** The job, or why Katib can make none. */
+/** Returns the job, or a string that says why Katib cannot make one. */
 export function generateJob(
   experiment: Resource,
-  template: TemplateText,
+  template: HydratedTemplate,
   trialName: string,
-  values: Values,
+  values: ParameterValues,
 ): JsonMap | string {
-  const replacements: [string, string][] = [];
-  // Flux's substitution will have taken the escapes off before Katib sees them.
+  // A template for Flux doubles each placeholder's `$`. Flux takes the extra one off before Katib sees it.
   const escape = escapesPlaceholders(template.value) ? '$' : '';
+  const replacements: Replacement[] = [];
   for (const parameter of template.parameters) {
     const reference = asText(at(parameter, 'reference'));
     const value =
-      values.get(reference) ?? metadataValue(reference, template.value, trialName, experiment);
+      values.get(reference) ??
+      resolveMetadataReference(reference, template.value, trialName, experiment);
     if (value === undefined) return `the template has nothing for the reference ${reference}`;
-    replacements.push([escape + placeholder(asText(at(parameter, 'name'))), value]);
+    replacements.push({ from: escape + placeholder(asText(at(parameter, 'name'))), to: value });
   }
-  const job = filledIn(template, replacements);
+  const job = fillInTemplate(template, replacements);
   if (!job) {
     const shown = [...values].map(([name, value]) => `${name}=${value}`).join(', ');
     return `Katib does not escape values, and the template does not parse with ${shown}`;
@@ -95,35 +113,39 @@ export function generateJob(
   const { namespace } = experiment.reference;
   const { apiVersion = null, kind = null, metadata, ...rest } = job;
   const identity = { name: trialName, ...(namespace && { namespace }) };
+  // `identity` is spread twice, so that its keys are printed first and its values still win.
   return { apiVersion, kind, metadata: { ...identity, ...mapAt(metadata), ...identity }, ...rest };
 }
 
-function metadataValue(
+/** The value of a reference such as `${trialSpec.Name}` or `${trialSpec.Labels[key]}`, if it has one. */
+function resolveMetadataReference(
   reference: string,
   job: JsonMap,
   trialName: string,
   experiment: Resource,
 ): string | undefined {
+  if (!isMetadataReference(reference)) return undefined;
   const { field = '', key = '' } = metadataReference(reference) ?? {};
   if (field === 'Name') return trialName;
   if (field === 'Namespace') return experiment.namespace ?? 'default';
-  if (field === 'Kind' || field === 'APIVersion')
-    return asText(field === 'Kind' ? job.kind : job.apiVersion);
-  const value = isMetadataReference(reference) && at(job, 'metadata', field.toLowerCase(), key);
+  if (field === 'Kind') return asText(job.kind);
+  if (field === 'APIVersion') return asText(job.apiVersion);
+  // What is left is `Labels` or `Annotations`.
+  const value = at(job, 'metadata', field.toLowerCase(), key);
   return typeof value === 'string' ? value : undefined;
 }
 
-/** A value of its own, which the caller may edit. */
-function filledIn(
-  { text, value }: TemplateText,
-  replacements: readonly [string, string][],
+/** Returns a new object, which the caller may edit. Undefined if the filled-in text does not parse to one. */
+function fillInTemplate(
+  { text, value }: HydratedTemplate,
+  replacements: readonly Replacement[],
 ): JsonMap | undefined {
-  const fill = (part: string) =>
-    replacements.reduce((done, [from, to]) => done.replaceAll(from, () => to), part);
-  // Not remembered as other embedded text is, since each Experiment fills in a text of its own.
+  // Katib replaces placeholders in the JSON text of an inline template, so a value can break that text.
+  let filled = text ?? JSON.stringify(value);
+  // With a function as the replacement, a `$` in the value has no special meaning.
+  for (const { from, to } of replacements) filled = filled.replaceAll(from, () => to);
+  // This parse is not cached as that of other embedded YAML is, since each Experiment's text differs.
   const job =
-    text === undefined
-      ? parseJson(fill(JSON.stringify(value)))
-      : clone(parseIfValid(fill(text))?.root.value ?? null);
+    text === undefined ? parseJson(filled) : clone(parseIfValid(filled)?.root.value ?? null);
   return isMap(job) ? job : undefined;
 }

@@ -1,4 +1,4 @@
-/** A hydrated Experiment to the job and the pods that Katib would make of it. */
+/** Builds the job and the pods that Katib would make for one trial of a hydrated Experiment. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { policyIn } from '../inventory/policy';
@@ -14,28 +14,34 @@ import { templateField } from '../workloads/defaults';
 import { jobKindOf, podsOf } from '../workloads/job-kinds';
 import { namespaceLabels } from '../workloads/namespaces';
 import { type Pod, replicasMatching } from '../workloads/pod';
-import { assignments, generateJob, templateOf, type TemplateText, type Values } from './generator';
-import { admit } from './webhook';
+import {
+  chooseParameterValues,
+  findHydratedTemplate,
+  generateJob,
+  type HydratedTemplate,
+  type ParameterValues,
+} from './generator';
+import { applyPodWebhook } from './webhook';
 
 export interface PreviewedPod {
-  /** Where its template is in the job. */
+  /** Where the pod's template is in the job. */
   path: Path;
-  /** Its metadata and spec, once Katib's webhook and the admission policy have seen it. */
+  /** The pod's metadata and spec, after Katib's webhook and the admission policy have edited them. */
   value: JsonMap;
-  /** For a pod that the job does not spell out, the name of its part of the runtime. */
+  /** For a pod that comes from a training runtime, the name of the runtime's job that has the pod. */
   runtimeJob: string | undefined;
-  /** The webhook refuses it, and so has added nothing. */
+  /** Katib's webhook refuses the pod, and so has added nothing to it. */
   isRefused: boolean;
 }
 
 export interface Preview {
   experiment: Resource;
-  template: TemplateText;
+  template: HydratedTemplate;
   trialName: string;
-  values: Values;
-  /** With the pods' values in place of their templates. A string says why Katib can make no job. */
+  values: ParameterValues;
+  /** The job, with its pod templates edited as the pods will be. A string says why Katib cannot make one. */
   job: JsonMap | string;
-  /** None where an operator makes them of something that the input does not show. */
+  /** Empty where an operator makes the pods from something that the input does not show. */
   pods: PreviewedPod[];
 }
 
@@ -44,14 +50,15 @@ export function previewOf(
   experiment: Resource,
   inventory: Inventory,
   config: Config,
-  given: Values = new Map(),
+  givenValues: ParameterValues = new Map(),
 ): Preview | undefined {
-  const template = templateOf(experiment, inventory);
+  const template = findHydratedTemplate(experiment, inventory);
   if (!template) return undefined;
+  // The API server completes a generateName with five random characters.
   const prefix = asText(at(experiment.source, 'metadata', 'generateName'));
   const experimentName = inventory.nameOf(experiment) || `${prefix}xxxxx`;
   const trialName = `${experimentName}-preview`;
-  const values = assignments(template.parameters, experiment, given);
+  const values = chooseParameterValues(template.parameters, experiment, givenValues);
   const job = generateJob(experiment, template, trialName, values);
   if (typeof job === 'string') return { experiment, template, trialName, values, job, pods: [] };
 
@@ -60,39 +67,50 @@ export function previewOf(
   const collectorKind = collectorKindOf(collectorSpec);
   const owner = { ...ownerOf(experiment, inventory), collectorSpec, collectorKind };
   const trial = { owner, experimentName, trialName, inventory, config };
-  const wanted = mapAt(templateField(spec.trialTemplate, 'primaryPodLabels'));
-  const reader = new JobReader(template, job);
-  const filled = {
+  const filledTemplate = {
     resource: template.resource,
     path: [],
-    reader,
+    reader: new JobReader(template, job),
     isShared: false,
     owners: [owner],
   };
+  const primaryPodLabels = mapAt(templateField(spec.trialTemplate, 'primaryPodLabels'));
   const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
-  const runtime = kind?.runtime?.assumption(filled, inventory) ? undefined : kind?.runtime;
+  if (!kind) return { experiment, template, trialName, values, job, pods: [] };
+
+  // A runtime that is only assumed is not in the input, so its pods cannot be shown.
+  const runtime = kind.runtime?.assumption(filledTemplate, inventory) ? undefined : kind.runtime;
   const policy = policyIn(inventory, config);
   const isRestricted =
     namespaceLabels(inventory, experiment.namespace)?.[ENFORCED_LEVEL] === 'restricted';
-  const previewed = (pod: Pod): PreviewedPod => {
-    const ofRuntime = runtime?.pod(job, pod);
-    const value = ofRuntime?.value ?? mapAt(job, ...pod.path);
-    const isHeard = config.webhooks.pods !== 'optOut' || !optsOutOfWebhook(pod.labels);
-    const isRefused = isHeard && !admit(value, replicasMatching(pod, wanted) !== 'none', trial);
-    const isOfTrainingOperator = pod.lateLabels.includes(TRAINING_JOB_NAME);
-    const isRaySubmitter = kind?.submitter !== undefined && !pod.isServer;
-    if (policy)
+
+  /** Edits the pod in place, so a pod that is written in the job changes there too. */
+  const previewPod = (pod: Pod): PreviewedPod => {
+    const fromRuntime = runtime?.pod(job, pod);
+    const value = fromRuntime?.value ?? mapAt(job, ...pod.path);
+    const bypassesWebhook = config.webhooks.pods === 'optOut' && optsOutOfWebhook(pod.labels);
+    let isRefused = false;
+    if (!bypassesWebhook) {
+      const isPrimary = replicasMatching(pod, primaryPodLabels) !== 'none';
+      isRefused = applyPodWebhook({ pod: value, isPrimary }, trial) === 'refused';
+    }
+    if (policy) {
+      const isOfTrainingOperator = pod.lateLabels.includes(TRAINING_JOB_NAME);
+      const isRaySubmitter = kind.submitter !== undefined && !pod.isServer;
       admitByPolicy(value, policy, { isRestricted, isOfTrainingOperator, isRaySubmitter });
-    return { path: pod.path, value, runtimeJob: ofRuntime?.name, isRefused };
+    }
+    return { path: pod.path, value, runtimeJob: fromRuntime?.name, isRefused };
   };
-  const pods = kind ? podsOf(filled, kind, inventory).filter((pod) => pod.spec ?? runtime) : [];
-  return { experiment, template, trialName, values, job, pods: pods.map(previewed) };
+  const knownPods = podsOf(filledTemplate, kind, inventory).filter(
+    (pod) => pod.spec !== undefined || runtime !== undefined,
+  );
+  return { experiment, template, trialName, values, job, pods: knownPods.map(previewPod) };
 }
 
-/** Reads a job that is in no manifest, and blames its template for what is wrong with it. */
+/** Reads a generated job. The job is in no file, so a field of the wrong shape is reported at its template. */
 class JobReader extends StrictReader {
   constructor(
-    private readonly template: TemplateText,
+    private readonly template: HydratedTemplate,
     private readonly job: JsonMap,
   ) {
     super(template.resource);

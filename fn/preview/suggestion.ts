@@ -3,20 +3,29 @@ import type { Inventory } from '../inventory/inventory';
 import { resourcesFrom } from '../katib/collector-setup';
 import { listedEntry } from '../katib/katib-config';
 import type { Resource } from '../krm/resource';
-import { type Json, type JsonMap, mapAt, stringAt } from '../text/json';
+import { type JsonMap, mapAt, stringAt } from '../text/json';
 
-/** Its containers, as far as they are known: katib-config may give the first one any field, and the second few. */
-export function suggestionPod(experiment: Resource, inventory: Inventory): JsonMap | undefined {
-  const [algorithm = '', stopper] = ['algorithm', 'earlyStopping'].map((field) =>
-    stringAt(experiment.source, 'spec', field, 'algorithmName'),
-  );
-  const entry = listedEntry(inventory, 'suggestions', algorithm);
-  const resourcesOf = (of: Json | undefined) => resourcesFrom([mapAt(of, 'resources')]);
+/**
+ * The suggestion's pod, with as much of its containers as the input shows. katib-config may set any
+ * field of the suggestion container, but only a few of the early-stopping container.
+ */
+export function buildSuggestionPod(
+  experiment: Resource,
+  inventory: Inventory,
+): JsonMap | undefined {
   const containers: JsonMap[] = [];
-  if (entry)
-    containers.push({ name: 'suggestion', ...mapAt(entry), resources: resourcesOf(entry) });
-  if (stopper) {
-    const resources = resourcesOf(listedEntry(inventory, 'earlyStoppings', stopper));
+
+  const algorithm = stringAt(experiment.source, 'spec', 'algorithm', 'algorithmName') ?? '';
+  const suggestionEntry = listedEntry(inventory, 'suggestions', algorithm);
+  if (suggestionEntry) {
+    const resources = resourcesFrom([mapAt(suggestionEntry, 'resources')]);
+    containers.push({ name: 'suggestion', ...mapAt(suggestionEntry), resources });
+  }
+
+  const stoppingAlgorithm = stringAt(experiment.source, 'spec', 'earlyStopping', 'algorithmName');
+  if (stoppingAlgorithm) {
+    const stoppingEntry = listedEntry(inventory, 'earlyStoppings', stoppingAlgorithm);
+    const resources = resourcesFrom([mapAt(stoppingEntry, 'resources')]);
     containers.push({ name: 'early-stopping', resources });
   }
   return containers.length > 0 ? { spec: { containers } } : undefined;

@@ -1,4 +1,4 @@
-/** What Katib's pod webhook does to a pod of an Experiment's first trial, which has no stop rules yet. */
+/** Imitates Katib's pod webhook, for an Experiment's first trial. That trial has no early-stopping rules yet. */
 import { posix } from 'node:path';
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
@@ -8,6 +8,7 @@ import {
   isStockCollector,
   METRICS_VOLUME,
   metricsLocation,
+  type MetricsLocation,
 } from '../katib/collector';
 import { ownShellOf } from '../katib/command/invocation';
 import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
@@ -31,7 +32,7 @@ import {
 import { commandOf, entrypointOf } from '../workloads/container';
 
 interface TrialFacts {
-  /** With the collector that Katib is told of, after hydration. */
+  /** The Experiment, with the collector that its hydrated spec names. */
   owner: TrialOwner;
   experimentName: string;
   trialName: string;
@@ -39,14 +40,18 @@ interface TrialFacts {
   config: Config;
 }
 
-/** Edits a pod template in place. False if the webhook refuses the pod, for lack of the primary container. */
-export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): boolean {
+/** Edits `pod` in place. The webhook refuses a pod that lacks the primary container. */
+export function applyPodWebhook(
+  { pod, isPrimary }: { pod: JsonMap; isPrimary: boolean },
+  trial: TrialFacts,
+): 'admitted' | 'refused' {
   const { owner, experimentName, trialName } = trial;
   const spec = mapAt(pod, 'spec');
   const primary = listAt(spec, 'containers').find(
-    (item) => at(item, 'name') === owner.primaryContainer,
+    (container) => at(container, 'name') === owner.primaryContainer,
   );
-  if (!isMap(primary)) return false;
+  if (!isMap(primary)) return 'refused';
+
   const labels = {
     ...mapAt(pod, 'metadata', 'labels'),
     ...trial.inventory.labelsOf(owner.resource),
@@ -55,9 +60,13 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
   };
   pod.metadata = { ...mapAt(pod, 'metadata'), labels };
   append(primary, 'env', TRIAL_NAME_DEFINITION);
-  if (!isPrimary || owner.collectorKind === 'Push') return true;
+  if (isPrimary && owner.collectorKind !== 'Push') injectCollector(spec, primary, trial);
+  return 'admitted';
+}
 
-  const collector = collectorOf(spec, trial);
+function injectCollector(spec: JsonMap, primary: JsonMap, trial: TrialFacts): void {
+  const { owner, experimentName, trialName, config } = trial;
+  const collector = buildCollector(spec, trial);
   append(spec, 'containers', collector);
   spec.shareProcessNamespace = true;
   const checkpoints = suggestionVolumeOf(owner, trialName, [], experimentName);
@@ -66,36 +75,45 @@ export function admit(pod: JsonMap, isPrimary: boolean, trial: TrialFacts): bool
     append(spec, 'volumes', checkpoints.volume);
   }
   const location = metricsLocation(owner);
-  if (!location || owner.collectorKind === 'PrometheusMetric') return true;
+  if (!location || owner.collectorKind === 'PrometheusMetric') return;
   for (const container of [primary, collector])
     append(container, 'volumeMounts', { name: METRICS_VOLUME, mountPath: location.folder });
   append(spec, 'volumes', { name: METRICS_VOLUME, emptyDir: {} });
-  if (!isStockCollector(owner.collectorKind)) return true;
+  if (isStockCollector(owner.collectorKind)) rewriteCommand(primary, location, owner, config);
+}
 
-  // Katib asks the image's registry for what the container leaves out. We have only `entrypoints`.
-  const image = entrypointOf(asText(primary.image), trial.config) ?? { entrypoint: ['ENTRYPOINT'] };
-  const part = (field: string) => ({
+/** Katib joins the command into one shell script, which leaves a marker for the collector when it succeeds. */
+function rewriteCommand(
+  primary: JsonMap,
+  location: MetricsLocation,
+  owner: TrialOwner,
+  config: Config,
+): void {
+  // Katib asks the registry for the image's entrypoint. A preview has only the setting `entrypoints`.
+  const image = entrypointOf(asText(primary.image), config) ?? { entrypoint: ['ENTRYPOINT'] };
+  const readField = (field: 'command' | 'args') => ({
     items: listAt(primary, field).map(asText),
     isInherited: false,
   });
-  const words = commandOf(part('command'), part('args'), image).items;
-  primary.command = ownShellOf(words[0], words[1]) ? words.splice(0, 2) : ['sh', '-c'];
-  if (owner.collectorKind === 'StdOut') words.push(`1>${location.path} 2>&1`);
-  primary.args = [
-    [...words, '&& echo completed >', posix.join(location.folder, '$$$$.pid')].join(' '),
-  ];
-  return true;
+  const { items } = commandOf(readField('command'), readField('args'), image);
+
+  const startsWithShell = Boolean(ownShellOf(items[0], items[1]));
+  const script = startsWithShell ? items.slice(2) : [...items];
+  if (owner.collectorKind === 'StdOut') script.push(`1>${location.path} 2>&1`);
+  script.push('&& echo completed >', posix.join(location.folder, '$$$$.pid'));
+  primary.command = startsWithShell ? items.slice(0, 2) : ['sh', '-c'];
+  primary.args = [script.join(' ')];
 }
 
-function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: TrialFacts): JsonMap {
+function buildCollector(
+  spec: JsonMap,
+  { owner, trialName, inventory, config }: TrialFacts,
+): JsonMap {
   if (owner.collectorKind === 'Custom')
     return decode(mapAt(owner.collectorSpec, 'collector', 'customCollector'), 'Container').value;
   const kind = owner.collectorKind;
   const { image, imagePullPolicy, resources, waitAll } = webhookSetup(kind, inventory);
-  const securityContext =
-    controllerSetting(inventory, 'injectSecurityContext') === true &&
-    at(spec, 'containers', 0, 'securityContext');
-  return {
+  const collector: JsonMap = {
     name: collectorName(kind),
     image,
     imagePullPolicy,
@@ -105,11 +123,14 @@ function collectorOf(spec: JsonMap, { owner, trialName, inventory, config }: Tri
       path: metricsLocation(owner)?.path,
       waitAll,
     }).flat(),
-    ...(!isEmptyCollection(resources) && { resources }),
-    ...(securityContext && { securityContext }),
   };
+  if (!isEmptyCollection(resources)) collector.resources = resources;
+  const securityContext = at(spec, 'containers', 0, 'securityContext');
+  if (securityContext && controllerSetting(inventory, 'injectSecurityContext') === true)
+    collector.securityContext = securityContext;
+  return collector;
 }
 
-function append(parent: JsonMap, list: string, item: Json): void {
-  parent[list] = [...listAt(parent, list), item];
+function append(parent: JsonMap, field: string, item: Json): void {
+  parent[field] = [...listAt(parent, field), item];
 }

@@ -1,65 +1,88 @@
+/** What Katib's validating webhook refuses in an Experiment's metricsCollectorSpec. */
 import { filtersOf, isStockCollector } from '../../katib/collector';
 import { collectorKindOf, collectorSourceField } from '../../katib/defaults';
 import { syntaxError } from '../../katib/go/regexp';
 import { asText, at, isAbsent, type Json } from '../../text/json';
-import { type SpecRule, whyUnlisted } from './rule';
+import { type SpecRule, whyKatibFindsNoImage } from './rule';
 
 const FIELD = 'metricsCollectorSpec';
 
-/** Judges the collector as written: it still has to run, even once we have told Katib that it is Push. */
-export const collector: SpecRule = function* ({ experiment, spec: { [FIELD]: spec }, inventory }) {
-  const kind = collectorKindOf(spec);
-  // A collector that we add has an image, whatever katib-config says.
-  const isLookedUp =
-    (isStockCollector(kind) || kind === 'PrometheusMetric') &&
-    collectorKindOf(at(inventory.current(experiment), 'spec', FIELD)) === kind;
-  const unlisted = isLookedUp && whyUnlisted(inventory, 'metricsCollectors', kind);
-  if (unlisted) yield [[FIELD, 'collector', 'kind'], unlisted];
+/** A positive number, or a plain 0, for which Katib uses its default port. */
+const VALID_PORT = /^(?:0|\+?0*[1-9]\d*)$/;
+
+/** Katib's test for two groups: two pairs of parentheses on one line, whatever they mean. */
+const TWO_PAIRS_OF_PARENTHESES = /^[^(\n]*\([^)\n]*\)[^(\n]*\([^)\n]*\)/m;
+
+/** Checks the source's collector. It has to run even where hydration tells Katib that the kind is Push. */
+export const invalidCollector: SpecRule = function* ({ experiment, spec, inventory }) {
+  const collectorSpec = spec[FIELD];
+  const kind = collectorKindOf(collectorSpec);
+
+  // Where hydration changes the kind, it adds the collector with an image, whatever katib-config says.
+  const hydratedKind = collectorKindOf(at(inventory.current(experiment), 'spec', FIELD));
+  const takesImageFromKatibConfig = isStockCollector(kind) || kind === 'PrometheusMetric';
+  if (takesImageFromKatibConfig && hydratedKind === kind) {
+    const problem = whyKatibFindsNoImage(inventory, 'metricsCollectors', kind);
+    if (problem) yield [[FIELD, 'collector', 'kind'], problem];
+  }
+
   if (kind === 'Push' || kind === 'StdOut') return;
-  const problem = sourceProblem(kind, spec);
-  if (problem !== undefined) yield [[FIELD], problem];
-  for (const [index, flaw] of filtersOf(spec).map(filterProblem).entries())
-    if (flaw !== undefined) yield [[FIELD, 'source', 'filter', 'metricsFormat', index], flaw];
+  const sourceProblem = findSourceProblem(kind, collectorSpec);
+  if (sourceProblem !== undefined) yield [[FIELD], sourceProblem];
+  for (const [index, filter] of filtersOf(collectorSpec).entries()) {
+    const problem = findFilterProblem(filter);
+    if (problem !== undefined) yield [[FIELD, 'source', 'filter', 'metricsFormat', index], problem];
+  }
 };
 
-function sourceProblem(kind: string, spec: Json | undefined): string | undefined {
-  const file = (field: string) => asText(collectorSourceField(spec, 'fileSystemPath', field));
-  const pathProblem = (...kinds: string[]) => {
-    if (!file('path').startsWith('/')) return 'fileSystemPath.path is not absolute';
-    return kinds.includes(file('kind'))
-      ? undefined
-      : `fileSystemPath.kind is not ${kinds.join(' or ')}`;
-  };
+/** What is wrong with the place that a collector of this kind reads its metrics from. */
+function findSourceProblem(kind: string, collectorSpec: Json | undefined): string | undefined {
+  const format = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format'));
+  const has = (...path: string[]) => !isAbsent(at(collectorSpec, ...path));
   switch (kind) {
     case 'File':
-      if (!['TEXT', 'JSON'].includes(file('format'))) return 'the format is neither TEXT nor JSON';
-      return file('format') === 'JSON' && !isAbsent(at(spec, 'source', 'filter'))
-        ? 'the JSON format takes no filter'
-        : pathProblem('File');
+      if (format !== 'TEXT' && format !== 'JSON') return 'the format is neither TEXT nor JSON';
+      if (format === 'JSON' && has('source', 'filter')) return 'the JSON format takes no filter';
+      return findPathProblem(collectorSpec, ['File']);
     case 'TensorFlowEvent':
-      return file('format') === '' ? pathProblem('Directory') : 'TensorFlowEvent takes no format';
+      if (format !== '') return 'TensorFlowEvent takes no format';
+      return findPathProblem(collectorSpec, ['Directory']);
     case 'PrometheusMetric':
-      // Katib puts its default in place of a plain 0.
-      if (!/^(?:0|\+?0*[1-9]\d*)$/.test(asText(at(spec, 'source', 'httpGet', 'port') ?? 0)))
-        return 'httpGet.port is not a positive number';
-      return asText(collectorSourceField(spec, 'httpGet', 'path')).startsWith('/')
-        ? undefined
-        : 'httpGet.path does not start with /';
+      return findHttpGetProblem(collectorSpec);
     case 'Custom':
-      if (isAbsent(at(spec, 'collector', 'customCollector'))) return 'customCollector is missing';
-      return isAbsent(at(spec, 'source', 'fileSystemPath'))
-        ? undefined
-        : pathProblem('File', 'Directory');
+      if (!has('collector', 'customCollector')) return 'customCollector is missing';
+      if (!has('source', 'fileSystemPath')) return undefined;
+      return findPathProblem(collectorSpec, ['File', 'Directory']);
     default:
       return `there is no collector kind "${kind}"`;
   }
 }
 
-/** Katib looks for two pairs of brackets on a line, whatever they mean. */
-export function filterProblem(filter: string): string | undefined {
+function findPathProblem(
+  collectorSpec: Json | undefined,
+  allowedKinds: string[],
+): string | undefined {
+  const path = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'path'));
+  const kind = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'kind'));
+  if (!path.startsWith('/')) return 'fileSystemPath.path is not absolute';
+  if (!allowedKinds.includes(kind))
+    return `fileSystemPath.kind is not ${allowedKinds.join(' or ')}`;
+  return undefined;
+}
+
+function findHttpGetProblem(collectorSpec: Json | undefined): string | undefined {
+  const port = asText(at(collectorSpec, 'source', 'httpGet', 'port') ?? 0);
+  const path = asText(collectorSourceField(collectorSpec, 'httpGet', 'path'));
+  if (!VALID_PORT.test(port)) return 'httpGet.port is not a positive number';
+  if (!path.startsWith('/')) return 'httpGet.path does not start with /';
+  return undefined;
+}
+
+/** Why Katib's webhook refuses a metrics filter, if it does. */
+export function findFilterProblem(filter: string): string | undefined {
   const error = syntaxError(filter);
   if (error !== undefined) return `Go cannot compile this filter (${error})`;
-  return /^[^(\n]*\([^)\n]*\)[^(\n]*\([^)\n]*\)/m.test(filter)
-    ? undefined
-    : 'a filter needs two groups, for the name and the value';
+  if (!TWO_PAIRS_OF_PARENTHESES.test(filter))
+    return 'a filter needs two groups, for the name and the value';
+  return undefined;
 }

@@ -1,84 +1,105 @@
+/** What Katib's validating webhook refuses in an Experiment's name, counts, objective, algorithms and search space. */
 import { finding } from '../../findings/finding';
 import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
 import { ALGORITHM_LISTS } from '../../katib/katib-config';
 import { asText, at, isAbsent, type Json, listAt, numberAt, stringAt } from '../../text/json';
-import { type Rule, type SpecRule, whyUnlisted } from './rule';
+import type { ExperimentRule } from '../experiment-rule';
+import { type SpecRule, whyKatibFindsNoImage } from './rule';
 
-const LONGEST_NAME = 40;
+const MAX_NAME_LENGTH = 40;
+/** Stands in for the five random characters that the API server appends to a generateName. */
 const GENERATED_SUFFIX = 'xxxxx';
 
-export const name: Rule = function* ({ experiment, inventory }) {
+export const invalidName: ExperimentRule = function* ({ experiment, inventory }) {
   const prefix = stringAt(experiment.source, 'metadata', 'generateName');
-  const text = inventory.nameOf(experiment) || (prefix && prefix + GENERATED_SUFFIX);
+  const name = inventory.nameOf(experiment) || (prefix && prefix + GENERATED_SUFFIX);
+  if (name === undefined) return;
   const refuse = (problem: string) =>
     finding('experiment-name', experiment.place(['metadata', 'name']), { problem });
-  if (text === undefined) return;
-  if (text.length > LONGEST_NAME) yield refuse(`it has ${text.length} characters`);
-  else if (!/^[a-z]/.test(text)) yield refuse('it does not start with a lower-case letter');
+  if (name.length > MAX_NAME_LENGTH) yield refuse(`it has ${name.length} characters`);
+  else if (!/^[a-z]/.test(name)) yield refuse('it does not start with a lower-case letter');
 };
 
-const LEAST = Object.entries({ maxTrialCount: 1, parallelTrialCount: 1, maxFailedTrialCount: 0 });
+const TRIAL_COUNTS = [
+  { field: 'maxTrialCount', minimum: 1, byDefault: undefined },
+  { field: 'parallelTrialCount', minimum: 1, byDefault: DEFAULT_PARALLEL_TRIALS },
+  { field: 'maxFailedTrialCount', minimum: 0, byDefault: undefined },
+];
 
-export const counts: SpecRule = function* ({ spec }) {
-  const most = numberAt(spec, 'maxTrialCount') ?? Infinity;
-  for (const [field, least] of LEAST) {
-    const count =
-      numberAt(spec, field) ?? (field === 'parallelTrialCount' ? DEFAULT_PARALLEL_TRIALS : least);
-    if (count < least) yield [[field], `${field} is less than ${least}`];
-    else if (count > most && most > 0)
-      yield [[field], `${field} is ${count}, and maxTrialCount only ${most}`];
+export const invalidTrialCounts: SpecRule = function* ({ spec }) {
+  const maxTrialCount = numberAt(spec, 'maxTrialCount') ?? Infinity;
+  for (const { field, minimum, byDefault } of TRIAL_COUNTS) {
+    const count = numberAt(spec, field) ?? byDefault;
+    if (count === undefined) continue;
+    if (count < minimum) yield [[field], `${field} is less than ${minimum}`];
+    else if (count > maxTrialCount && maxTrialCount > 0)
+      yield [[field], `${field} is ${count}, and maxTrialCount only ${maxTrialCount}`];
   }
 };
 
-export const objective: SpecRule = function* ({ spec: { objective: goal } }) {
-  if (isAbsent(goal)) {
+export const invalidObjective: SpecRule = function* ({ spec: { objective } }) {
+  if (isAbsent(objective)) {
     yield [['objective'], 'there is none'];
     return;
   }
-  const metric = stringAt(goal, 'objectiveMetricName');
-  if (!['minimize', 'maximize'].includes(asText(at(goal, 'type'))))
+  if (!['minimize', 'maximize'].includes(asText(at(objective, 'type'))))
     yield [['objective', 'type'], 'its type is neither minimize nor maximize'];
+  const metric = stringAt(objective, 'objectiveMetricName');
   if (metric === undefined) yield [['objective'], 'it has no objectiveMetricName'];
-  else if (listAt(goal, 'additionalMetricNames').includes(metric))
+  else if (listAt(objective, 'additionalMetricNames').includes(metric))
     yield [['objective', 'additionalMetricNames'], `${metric} is also an additional metric`];
 };
 
-export const algorithms: SpecRule = function* ({ spec, inventory }) {
-  for (const [field, list] of ALGORITHM_LISTS) {
+/** Looks at the search algorithm, and at the early-stopping algorithm if there is one. */
+export const invalidAlgorithms: SpecRule = function* ({ spec, inventory }) {
+  for (const [field, katibConfigList] of ALGORITHM_LISTS) {
     if (field === 'earlyStopping' && isAbsent(spec[field])) continue;
     const algorithm = stringAt(spec, field, 'algorithmName');
-    const unlisted = algorithm && whyUnlisted(inventory, list, algorithm);
-    if (algorithm === undefined) yield [[field], `${field} has no algorithmName`];
-    else if (unlisted) yield [[field, 'algorithmName'], unlisted];
+    if (algorithm === undefined) {
+      yield [[field], `${field} has no algorithmName`];
+      continue;
+    }
+    const problem = whyKatibFindsNoImage(inventory, katibConfigList, algorithm);
+    if (problem) yield [[field, 'algorithmName'], problem];
   }
-  if (!['', 'Never', 'LongRunning', 'FromVolume'].includes(asText(spec.resumePolicy)))
+};
+
+const RESUME_POLICIES = ['', 'Never', 'LongRunning', 'FromVolume'];
+
+export const invalidResumePolicy: SpecRule = function* ({ spec }) {
+  if (!RESUME_POLICIES.includes(asText(spec.resumePolicy)))
     yield [['resumePolicy'], 'there is no such resumePolicy'];
 };
 
-const RANGES = ['int', 'double'];
-const CHOICES = ['categorical', 'discrete'];
+const RANGE_TYPES = ['int', 'double'];
+const LIST_TYPES = ['categorical', 'discrete'];
+const PARAMETER_TYPES = [...RANGE_TYPES, ...LIST_TYPES, 'unknown'];
 const DISTRIBUTIONS = ['', 'uniform', 'logUniform', 'normal', 'logNormal', 'unknown'];
 
-export const searchSpace: SpecRule = function* ({ spec }) {
+export const invalidSearchSpace: SpecRule = function* ({ spec }) {
   const parameters = listAt(spec, 'parameters');
-  if (isAbsent(spec.nasConfig) === (parameters.length === 0))
+  const hasParameters = parameters.length > 0;
+  const hasNasConfig = !isAbsent(spec.nasConfig);
+  if (hasParameters === hasNasConfig)
     yield [['parameters'], 'an Experiment needs exactly one of parameters and nasConfig'];
   for (const [index, parameter] of parameters.entries()) {
     const type = asText(at(parameter, 'parameterType'));
-    if (![...RANGES, ...CHOICES, 'unknown'].includes(type))
+    if (!PARAMETER_TYPES.includes(type))
       yield [['parameters', index, 'parameterType'], `there is no parameterType "${type}"`];
-    const problem = spaceProblem(type, at(parameter, 'feasibleSpace'));
+    const problem = findFeasibleSpaceProblem(type, at(parameter, 'feasibleSpace'));
     if (problem !== undefined) yield [['parameters', index, 'feasibleSpace'], problem];
   }
 };
 
-function spaceProblem(type: string, space: Json | undefined): string | undefined {
+function findFeasibleSpaceProblem(type: string, space: Json | undefined): string | undefined {
   const has = (field: string) => !isAbsent(at(space, field));
   if (!DISTRIBUTIONS.includes(asText(at(space, 'distribution'))))
     return 'there is no such distribution';
-  if (RANGES.includes(type) && has('list')) return `a parameter of type ${type} takes no list`;
-  if (RANGES.includes(type) && !(has('min') && has('max'))) return 'min or max is missing';
-  if (CHOICES.includes(type) && ['min', 'max', 'step'].some(has))
+  if (RANGE_TYPES.includes(type)) {
+    if (has('list')) return `a parameter of type ${type} takes no list`;
+    if (!has('min') || !has('max')) return 'min or max is missing';
+  }
+  if (LIST_TYPES.includes(type) && ['min', 'max', 'step'].some(has))
     return `a ${type} parameter takes no min, max or step`;
   return undefined;
 }

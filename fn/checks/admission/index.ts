@@ -1,3 +1,4 @@
+/** What the API server or Katib's validating webhook would refuse, or silently drop, when an Experiment is applied. */
 import { asksToBeSkipped } from '../../config/annotations';
 import { KIND } from '../../config/schema';
 import { finding } from '../../findings/finding';
@@ -8,40 +9,58 @@ import { decodeExperiment } from '../../katib/job-types';
 import type { Resource } from '../../krm/resource';
 import { LOCK_KIND } from '../../memory/lock';
 import { mapAt } from '../../text/json';
-import { type Check, findingsOf } from '../check';
-import { collector } from './collector';
-import { algorithms, counts, name, objective, searchSpace } from './experiment';
-import { metadata } from './metadata';
-import { type Refusal, refusal } from './rule';
-import { template } from './template';
+import { type Check, runAll } from '../check';
+import { invalidCollector } from './collector';
+import {
+  invalidAlgorithms,
+  invalidName,
+  invalidObjective,
+  invalidResumePolicy,
+  invalidSearchSpace,
+  invalidTrialCounts,
+} from './experiment';
+import { invalidMetadata } from './metadata';
+import { buildRefusal, type Refusal } from './rule';
+import { invalidTemplate } from './template';
 
-const RULES = [counts, objective, algorithms, searchSpace, collector];
+const SPEC_RULES = [
+  invalidTrialCounts,
+  invalidObjective,
+  invalidAlgorithms,
+  invalidResumePolicy,
+  invalidSearchSpace,
+  invalidCollector,
+];
 
-/** What the cluster would refuse. Where an Experiment bypasses Katib's webhooks, we are all that is left. */
-export const admission: Check = function* ({ inventory, config }) {
+export const refusedExperiments: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
-    yield* metadata(experiment);
-    for (const { kind, path, problem } of decodeExperiment(experiment.source).losses)
+    yield* invalidMetadata(experiment);
+    for (const { kind, path, problem } of decodeExperiment(experiment.source).losses) {
       if (kind === 'unknown' && path[0] !== 'metadata')
         yield finding('unknown-field', experiment.place(path), { problem });
+    }
+    // Nothing in the cluster stops an Experiment that bypasses Katib's webhooks, so the render has to.
     const isBypassing = bypassesAdmission(experiment, inventory, config);
-    for (const { isHarmless, ...found } of refusals(experiment, inventory))
+    for (const { isHarmless, ...found } of findKatibRefusals(experiment, inventory))
       yield isBypassing && !isHarmless ? { ...found, severity: 'error' } : found;
   }
 };
 
-/** Like Katib, it gets no further than a value that it cannot read. */
-function refusals(experiment: Resource, inventory: Inventory): Refusal[] {
+function findKatibRefusals(experiment: Resource, inventory: Inventory): Refusal[] {
   const { value, losses } = decodeExperiment(experiment.source);
+  // Katib applies none of its rules to a spec that it cannot decode.
   const unreadable = losses.filter(({ kind, path }) => kind === 'unreadable' && path[0] === 'spec');
   if (unreadable.length > 0)
-    return unreadable.map(({ path, problem }) => refusal(experiment, [path.slice(1), problem]));
-  const subject = { experiment, spec: mapAt(value, 'spec'), inventory };
-  const ofSpec = findingsOf(RULES, subject).map((flaw) => refusal(experiment, flaw));
-  return [...name(subject), ...ofSpec, ...template(subject)];
+    return unreadable.map(({ path, problem }) => buildRefusal(experiment, path.slice(1), problem));
+
+  const decoded = { experiment, spec: mapAt(value, 'spec'), inventory };
+  const specRefusals = runAll(SPEC_RULES, decoded).map(([path, problem]) =>
+    buildRefusal(experiment, path, problem),
+  );
+  return [...invalidName(decoded), ...specRefusals, ...invalidTemplate(decoded)];
 }
 
-/** The inventory passes over these, so nothing else is said of them. */
+/** Experiments and Trials of an apiVersion that Katib does not serve. The other checks skip them. */
 export const unservedVersions: Check = function* ({ inventory }) {
   for (const resource of inventory.sweeps) {
     const { apiVersion: version } = resource;
@@ -50,19 +69,26 @@ export const unservedVersions: Check = function* ({ inventory }) {
   }
 };
 
-/** The kinds that a run acts on, with the groups that a near miss may have. */
-const OUR_KINDS = [
-  { group: 'kubeflow.org', near: /^(?:katib\.)?kubeflow\.\w+$/i, kinds: ['Experiment', 'Trial'] },
-  { group: 'katib-hydrate.dev', near: /^katib-hydrate\./i, kinds: [KIND, LOCK_KIND] },
+/** The kinds that a run acts on. `similarGroups` matches their API group, and the likely misspellings of it. */
+const HANDLED_KINDS = [
+  {
+    group: 'kubeflow.org',
+    similarGroups: /^(?:katib\.)?kubeflow\.\w+$/i,
+    kinds: ['Experiment', 'Trial'],
+  },
+  { group: 'katib-hydrate.dev', similarGroups: /^katib-hydrate\./i, kinds: [KIND, LOCK_KIND] },
 ];
 
+/** Objects that the run ignores, but whose group and kind are nearly those of a kind that it acts on. */
 export const misspeltKinds: Check = function* ({ inventory }) {
   for (const resource of inventory.resources) {
     const { group, kind } = resource;
-    const meant = OUR_KINDS.find(({ near }) => near.test(group));
-    if (!meant || meant.kinds.some((known) => resource.is(meant.group, known))) continue;
-    const near = didYouMean(kind.normalize('NFKC'), meant.kinds);
-    const hint = near.replace('?', ` of ${meant.group}?`);
-    if (hint) yield finding('kind-misspelt', resource.place(['kind']), { group, kind, hint });
+    const intended = HANDLED_KINDS.find(({ similarGroups }) => similarGroups.test(group));
+    if (!intended || intended.kinds.some((known) => resource.is(intended.group, known))) continue;
+    const question = didYouMean(kind.normalize('NFKC'), intended.kinds);
+    if (!question) continue;
+    // The group may be what is misspelt, so the question names it too.
+    const hint = question.replace('?', ` of ${intended.group}?`);
+    yield finding('kind-misspelt', resource.place(['kind']), { group, kind, hint });
   }
 };

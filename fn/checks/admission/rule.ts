@@ -1,3 +1,4 @@
+/** What the rules in this folder share. Each imitates a part of the validating webhook of Katib v0.19.0. */
 import { finding, type Finding, type Flaw } from '../../findings/finding';
 import { didYouMean } from '../../findings/suggestion';
 import type { Inventory } from '../../inventory/inventory';
@@ -8,48 +9,60 @@ import {
   showsWholeConfig,
 } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
-import { type JsonMap, stringAt } from '../../text/json';
-import { TRIAL_COUNTS } from '../../undo/source-hash';
+import { type Path, stringAt } from '../../text/json';
+import type { DecodedExperiment } from '../experiment-rule';
 
-export interface Subject {
-  experiment: Resource;
-  /** As Go reads it: every value has its right type, and a zero value is absent. */
-  spec: JsonMap;
-  inventory: Inventory;
+/** A finding that says that Katib's webhook refuses an Experiment. */
+export interface Refusal extends Finding {
+  /** The Experiment would run all the same if it bypassed the webhook. */
+  isHarmless?: boolean;
 }
 
-/** `isHarmless` marks what would run all the same if Katib's webhook were passed by. */
-export type Refusal = Finding & { isHarmless?: boolean };
+/** Yields a path and a problem for each thing that Katib refuses. The paths start inside `spec`. */
+export type SpecRule = (decoded: DecodedExperiment) => Iterable<Flaw>;
 
-export type Rule = (subject: Subject) => Iterable<Refusal>;
-
-/** One of the rules by which Katib v0.19.0 validates an Experiment. Its paths start within `spec`. */
-export type SpecRule = (subject: Subject) => Iterable<Flaw>;
-
-/** The finding for each field of `spec`, but for the template. */
-const CODES = new Map([
-  ...TRIAL_COUNTS.map((field) => [field, 'trial-counts'] as const),
-  ['objective', 'invalid-objective'],
-  ['algorithm', 'invalid-algorithm'],
-  ['earlyStopping', 'invalid-algorithm'],
-  ['resumePolicy', 'invalid-algorithm'],
-  ['parameters', 'invalid-parameter'],
-  ['nasConfig', 'invalid-parameter'],
-  ['metricsCollectorSpec', 'invalid-collector'],
-] as const);
-
-export function refusal(experiment: Resource, [path, problem]: Flaw): Finding {
-  const ofTemplate = path[1] === 'trialParameters' ? 'invalid-trial-parameter' : 'invalid-template';
-  const code = CODES.get(String(path[0])) ?? ofTemplate;
-  return finding(code, experiment.place(['spec', ...path]), { problem });
+/** Builds the finding for a problem at a path inside an Experiment's `spec`. */
+export function buildRefusal(experiment: Resource, pathInSpec: Path, problem: string): Finding {
+  return finding(codeForPath(pathInSpec), experiment.place(['spec', ...pathInSpec]), { problem });
 }
 
-/** Why Katib finds no image for an algorithm or a collector, where the input shows katib-config. */
-export function whyUnlisted(inventory: Inventory, list: RuntimeList, name: string) {
+function codeForPath([field, subfield]: Path) {
+  switch (field) {
+    case 'maxTrialCount':
+    case 'parallelTrialCount':
+    case 'maxFailedTrialCount':
+      return 'trial-counts';
+    case 'objective':
+      return 'invalid-objective';
+    case 'algorithm':
+    case 'earlyStopping':
+    case 'resumePolicy':
+      return 'invalid-algorithm';
+    case 'parameters':
+    case 'nasConfig':
+      return 'invalid-parameter';
+    case 'metricsCollectorSpec':
+      return 'invalid-collector';
+    default:
+      // The only other field of the spec is trialTemplate.
+      return subfield === 'trialParameters' ? 'invalid-trial-parameter' : 'invalid-template';
+  }
+}
+
+/**
+ * Why Katib finds no image for an algorithm or a collector in katib-config. Undefined if it finds one,
+ * or if the input does not show the whole katib-config.
+ */
+export function whyKatibFindsNoImage(
+  inventory: Inventory,
+  list: RuntimeList,
+  name: string,
+): string | undefined {
   if (!showsWholeConfig(inventory)) return undefined;
   const entry = listedEntry(inventory, list, name);
-  if (entry !== undefined)
-    return stringAt(entry, 'image')?.trim() ? undefined : `katib-config gives ${name} no image`;
-  const known = listedNames(inventory, list);
-  return `katib-config does not list ${name}${list === 'metricsCollectors' ? '' : didYouMean(name, known)}`;
+  if (entry === undefined) {
+    const hint = list === 'metricsCollectors' ? '' : didYouMean(name, listedNames(inventory, list));
+    return `katib-config does not list ${name}${hint}`;
+  }
+  return stringAt(entry, 'image')?.trim() ? undefined : `katib-config gives ${name} no image`;
 }

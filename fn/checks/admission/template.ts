@@ -1,3 +1,4 @@
+/** What Katib's validating webhook refuses in an Experiment's trialTemplate. */
 import { finding } from '../../findings/finding';
 import { isUnset } from '../../katib/defaults';
 import { decode } from '../../katib/go/decode';
@@ -17,115 +18,157 @@ import {
 } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS, templateReference } from '../../workloads/templates';
-import { type Refusal, refusal, type Rule, type Subject } from './rule';
+import type { DecodedExperiment } from '../experiment-rule';
+import { buildRefusal, type Refusal } from './rule';
 
-const TEMPLATE = ['spec', 'trialTemplate'];
-const PARAMETERS = [...TEMPLATE, 'trialParameters'];
+const TEMPLATE_PATH = ['spec', 'trialTemplate'];
+const PARAMETERS_PATH = [...TEMPLATE_PATH, 'trialParameters'];
+const REQUIRED_FIELDS = ['primaryContainerName', 'successCondition', 'failureCondition'];
+
+const BRACE = /[{}]/;
+const ESCAPED_IN_GO_JSON = /[&<>"\\\p{Cc}\u2028\u2029]/u;
+/** A placeholder that is never closed runs on through the template, so a message shows only its start. */
+const MAX_SHOWN_NAME_LENGTH = 60;
 
 type Stage = 'source' | 'hydrated';
 
-/** Katib sees the hydrated template. A fault that hydration hides would come back with another mode. */
-export const template: Rule = (subject) => {
-  const ofHydrated = [...judge(subject, 'hydrated')];
-  if (ofHydrated.length > 0) return ofHydrated;
-  return Array.from(judge(subject, 'source'), (found) => ({
+/**
+ * Katib sees the hydrated template, so that is validated first. If it passes, the source is validated
+ * too, because a fault that hydration hides would come back under another mode.
+ */
+export function invalidTemplate(decoded: DecodedExperiment): Refusal[] {
+  const refusals = [...validateTemplate(decoded, 'hydrated')];
+  if (refusals.length > 0) return refusals;
+  return Array.from(validateTemplate(decoded, 'source'), (found) => ({
     ...found,
     message: `${found.message} (as written: hydration happens to hide it)`,
     isHarmless: true,
   }));
-};
+}
 
-function* judge(subject: Subject, stage: Stage): Iterable<Refusal> {
-  const { experiment, inventory } = subject;
-  const valueOf = (resource: Resource) =>
+function* validateTemplate(decoded: DecodedExperiment, stage: Stage): Iterable<Refusal> {
+  const { experiment, inventory } = decoded;
+  const valueAtStage = (resource: Resource) =>
     stage === 'source' ? resource.source : inventory.current(resource);
-  const refuse = (problem: string) => refusal(experiment, [['trialTemplate'], problem]);
-  const written = at(valueOf(experiment), ...TEMPLATE);
+  const refuse = (problem: string) => buildRefusal(experiment, ['trialTemplate'], problem);
+
+  const written = at(valueAtStage(experiment), ...TEMPLATE_PATH);
   if (isAbsent(written)) {
     yield refuse('there is none');
     return;
   }
-  const fields =
+  const template =
     stage === 'source'
-      ? mapAt(subject.spec, 'trialTemplate')
+      ? mapAt(decoded.spec, 'trialTemplate')
       : decode(written, 'TrialTemplate').value;
-  for (const field of ['primaryContainerName', 'successCondition', 'failureCondition']) {
-    if (isUnset(templateField(fields, field)))
+  for (const field of REQUIRED_FIELDS) {
+    if (isUnset(templateField(template, field)))
       yield refuse(`${field} is missing, and has no default here`);
   }
-  if (!fields.trialParameters) yield refuse('trialParameters is missing or empty');
-  yield* trialParameters(subject, fields);
+  if (!template.trialParameters) yield refuse('trialParameters is missing or empty');
+  yield* validateTrialParameters(decoded, template);
 
-  const { trialSpec: job, configMap } = fields;
+  const { trialSpec } = template;
   const reference = templateReference(experiment, inventory);
-  if (!job === !configMap) yield refuse('it needs exactly one of trialSpec and configMap');
-  else if (isMap(job)) {
-    yield* placeholders(experiment, fields, JSON.stringify(job));
-    yield* jobFields(job, experiment, [...TEMPLATE, 'trialSpec']);
-  } else if (!reference?.namespace) {
-    yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
-  } else {
-    const { configMap: referenced, key } = reference;
-    if (!referenced) return;
-    const text = stringAt(valueOf(referenced), 'data', key);
-    const stored = embeddedMap(text ?? '');
-    if (text === undefined)
-      yield { ...refuse(`the ConfigMap has no key ${key}`), isHarmless: true };
-    else yield* placeholders(experiment, fields, text);
-    if (stored) yield* jobFields(stored, referenced, ['data', key]);
+  if (Boolean(trialSpec) === Boolean(template.configMap)) {
+    yield refuse('it needs exactly one of trialSpec and configMap');
+    return;
   }
+  if (isMap(trialSpec)) {
+    // Katib itself prints an inline template as JSON, and searches that text for placeholders. So a
+    // placeholder in a key counts, and an unclosed one runs on to the next brace of the JSON.
+    yield* validatePlaceholders(experiment, template, JSON.stringify(trialSpec));
+    yield* validateJob(trialSpec, experiment, [...TEMPLATE_PATH, 'trialSpec']);
+    return;
+  }
+
+  if (!reference?.namespace) {
+    yield refuse(`configMap needs ${REFERENCE_FIELDS.join(', ')}`);
+    return;
+  }
+  const { configMap, key } = reference;
+  // A ConfigMap that is not in the input has a finding of its own.
+  if (!configMap) return;
+  const text = stringAt(valueAtStage(configMap), 'data', key);
+  if (text === undefined) {
+    yield { ...refuse(`the ConfigMap has no key ${key}`), isHarmless: true };
+    return;
+  }
+  yield* validatePlaceholders(experiment, template, text);
+  const job = embeddedMap(text);
+  if (job) yield* validateJob(job, configMap, ['data', key]);
 }
 
-function* trialParameters({ experiment, spec }: Subject, fields: JsonMap): Iterable<Refusal> {
-  const searched = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
-  const isKnown = (reference: string) =>
-    searched.length === 0 || searched.includes(reference) || isMetadataReference(reference);
-  const names = new Set<string>();
-  const references = new Set<string>();
-  for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
+function* validateTrialParameters(
+  { experiment, spec }: DecodedExperiment,
+  template: JsonMap,
+): Iterable<Refusal> {
+  const searchNames = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
+  const earlierNames = new Set<string | undefined>();
+  const earlierReferences = new Set<string | undefined>();
+
+  const findProblem = (name: string | undefined, reference: string | undefined) => {
+    if (name === undefined || reference === undefined) return 'it lacks a name or a reference';
+    if (BRACE.test(name)) return 'its name has a brace';
+    if (template.trialSpec && ESCAPED_IN_GO_JSON.test(name))
+      return 'its name has a character that Go escapes in JSON, so Katib cannot find it';
+    if (earlierNames.has(name)) return `the name ${name} is repeated`;
+    if (earlierReferences.has(reference)) return `the reference ${reference} is repeated`;
+    // An architecture search has no spec.parameters, and Katib then takes any reference.
+    if (searchNames.length === 0 || isMetadataReference(reference)) return undefined;
+    return searchNames.includes(reference) ? undefined : `${reference} is not in spec.parameters`;
+  };
+
+  for (const [index, parameter] of listAt(template, 'trialParameters').entries()) {
     const name = stringAt(parameter, 'name');
     const reference = stringAt(parameter, 'reference');
-    const refuse = (problem: string) =>
-      refusal(experiment, [[...PARAMETERS.slice(1), index], problem]);
-    if (name === undefined || reference === undefined)
-      yield refuse('it lacks a name or a reference');
-    else if (/[{}]/.test(name)) yield refuse('its name has a brace');
-    else if (fields.trialSpec && /[&<>"\\\p{Cc}\u2028\u2029]/u.test(name))
-      yield refuse('its name has a character that Go escapes in JSON, so Katib cannot find it');
-    else if (names.has(name)) yield refuse(`the name ${name} is repeated`);
-    else if (references.has(reference)) yield refuse(`the reference ${reference} is repeated`);
-    else if (!isKnown(reference)) yield refuse(`${reference} is not in spec.parameters`);
-    names.add(name ?? '');
-    references.add(reference ?? '');
+    const problem = findProblem(name, reference);
+    if (problem)
+      yield buildRefusal(experiment, ['trialTemplate', 'trialParameters', index], problem);
+    earlierNames.add(name);
+    earlierReferences.add(reference);
   }
 }
 
-function* placeholders(experiment: Resource, fields: JsonMap, text: string): Iterable<Refusal> {
-  let rest = text;
-  for (const [index, parameter] of listAt(fields, 'trialParameters').entries()) {
+/** Every trial parameter has to have a placeholder in the job's text, and every placeholder a trial parameter. */
+function* validatePlaceholders(
+  experiment: Resource,
+  template: JsonMap,
+  jobText: string,
+): Iterable<Refusal> {
+  let filledText = jobText;
+  for (const [index, parameter] of listAt(template, 'trialParameters').entries()) {
     const name = stringAt(parameter, 'name');
-    if (name === undefined || /[{}]/.test(name)) continue;
-    if (!text.includes(placeholder(name)))
-      yield finding('trial-parameter-unused', experiment.place([...PARAMETERS, index]), { name });
-    rest = rest.replaceAll(placeholder(name), 'value');
+    if (name === undefined || BRACE.test(name)) continue;
+    if (!jobText.includes(placeholder(name)))
+      yield finding('trial-parameter-unused', experiment.place([...PARAMETERS_PATH, index]), {
+        name,
+      });
+    filledText = filledText.replaceAll(placeholder(name), 'value');
   }
-  const undeclared = [...new Set(rest.match(PLACEHOLDER))].map((left) =>
-    left.replace(PLACEHOLDER, '$1').slice(0, 60),
+
+  const unfilled = new Set(filledText.match(PLACEHOLDER));
+  if (unfilled.size === 0) return;
+  const names = [...unfilled].map((text) =>
+    text.replace(PLACEHOLDER, '$1').slice(0, MAX_SHOWN_NAME_LENGTH),
   );
-  const name = undeclared.join(', ');
-  if (name) yield finding('trial-parameter-undeclared', experiment.place(PARAMETERS), { name });
+  const place = experiment.place(PARAMETERS_PATH);
+  yield finding('trial-parameter-undeclared', place, { name: names.join(', ') });
 }
 
-function* jobFields(job: JsonMap, resource: Resource, path: Path): Iterable<Refusal> {
-  const refuse = (problem: string, within: Path) =>
-    finding('invalid-template', resource.place([...path, ...within]), { problem });
+/** `resource` is the Experiment or the ConfigMap that has the job at `jobPath`. */
+function* validateJob(job: JsonMap, resource: Resource, jobPath: Path): Iterable<Refusal> {
+  const refuse = (problem: string, pathInJob: Path) =>
+    finding('invalid-template', resource.place([...jobPath, ...pathInJob]), { problem });
   for (const field of ['name', 'namespace']) {
     if (stringAt(job, 'metadata', field))
       yield refuse(`it may not set a ${field}`, ['metadata', field]);
   }
   if (/\/.*\//.test(stringAt(job, 'apiVersion') ?? ''))
     yield refuse('an apiVersion has at most one slash', ['apiVersion']);
+
+  // Katib refuses a Job, and no other kind, that changes on its way through Kubernetes' Go types.
   if (job.apiVersion !== 'batch/v1' || job.kind !== 'Job') return;
-  for (const lost of lostInGoTypes(job))
-    yield { ...refuse(lost.problem, lost.path), isHarmless: lost.kind === 'rewritten' };
+  for (const loss of lostInGoTypes(job))
+    yield { ...refuse(loss.problem, loss.path), isHarmless: loss.kind === 'rewritten' };
 }

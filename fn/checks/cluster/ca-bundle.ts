@@ -3,13 +3,15 @@ import { katibWebhooks } from '../../katib/install';
 import { stringAt } from '../../text/json';
 import type { Check } from '../check';
 
-const FIELD = ['clientConfig', 'caBundle'];
+const BUNDLE_PATH = ['clientConfig', 'caBundle'];
 
-export const placeholderBundles: Check = function* ({ inventory }) {
+/** Katib's webhooks whose caBundle is no certificate. Each sync would write it over the real bundle. */
+export const placeholderCaBundles: Check = function* ({ inventory }) {
   for (const { resource, path, value } of katibWebhooks(inventory)) {
-    const bundle = stringAt(value, ...FIELD);
-    const isReal = bundle === undefined || Buffer.from(bundle, 'base64').includes('-----BEGIN ');
-    if (!isReal && !inventory.isSkipped(resource))
-      yield finding('placeholder-ca-bundle', resource.place([...path, ...FIELD]), {});
+    const bundle = stringAt(value, ...BUNDLE_PATH);
+    if (bundle === undefined || inventory.isSkipped(resource)) continue;
+    const isCertificate = Buffer.from(bundle, 'base64').includes('-----BEGIN ');
+    if (!isCertificate)
+      yield finding('placeholder-ca-bundle', resource.place([...path, ...BUNDLE_PATH]), {});
   }
 };

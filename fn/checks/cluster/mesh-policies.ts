@@ -1,4 +1,7 @@
-/** The calls that a sweep needs, against the mesh's policies: reports, the workers' own, and those to the suggestion. */
+/**
+ * Calls that a sweep needs and Istio's policies block: a trial's report to Katib's database manager,
+ * the calls between a trial's pods, and those from Katib's controller to the suggestion.
+ */
 import { finding, type Finding, type Place } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { denialOf, type Target, whyNoPlainText } from '../../istio/authorization';
@@ -13,97 +16,152 @@ import { katibPod } from '../../workloads/katib-pod';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { hasPeers } from '../../workloads/pod';
 import type { Check } from '../check';
-import { ofEachPod, type TrialPod } from '../trial-pods';
+import { checkEachPod, type PodInNamespace, type PodRule } from '../trial-pods';
 
-export const refusedTrialPods = ofEachPod([refusedReport, refusedPeers]);
-
-function refusedReport(trialPod: TrialPod): Finding[] {
-  const { pod, mesh, wrapper, reporter, trial, namespace, dataplane, place, inventory } = trialPod;
-  if (!reporter) return [];
-  const { config } = trial;
-  const because = (reason: string) => [finding('report-cannot-arrive', place(), { reason })];
-  const database = meshedComponent('db-manager', inventory, config);
-  // A Namespace that is not in the input may be ambient, if Katib's is.
-  const mayBeAmbient = database?.isAmbient && !namespaceLabels(inventory, namespace);
-  if (dataplane === 'none' ? !mayBeAmbient : dataplane === 'sidecar' && mesh.route === 'direct') {
-    const passing = wrapper?.proxy.quit ? 'has quit or is passed by' : 'is passed by';
-    const how = dataplane === 'none' ? 'the pod has no proxy' : `the proxy ${passing}`;
-    const isAsked = config.collector.route === 'mesh' && mesh.route === 'direct';
-    const why = whyOnlyMtls(inventory, config) ?? (isAsked && 'collector.route is mesh');
-    return why ? because(`${why}, and ${how}`) : [];
-  }
-  if (dataplane === 'sidecar' && isHiddenFrom({ namespace, labels: pod.labels }, inventory, config))
-    return because("a Sidecar hides that from the pod's proxy");
-  const what = "this trial's report from Katib's database manager";
-  return database ? denied(what, callerOf(trialPod), database, place, inventory) : [];
+interface Call {
+  /** Completes the words "the policy keeps ..." in the finding's message. */
+  description: string;
+  /** Undefined if the caller's namespace is not known. */
+  caller: Identity | undefined;
+  target: Target;
 }
 
-/** What workers send each other in plain text is judged by `workers-behind-sidecars`. */
-function refusedPeers(trialPod: TrialPod): Finding[] {
+const blockedReport: PodRule = function* (trialPod) {
+  const { pod, mesh, reporter, trial, namespace, dataplane, place, inventory } = trialPod;
+  if (!reporter) return;
+  const { config } = trial;
+  const database = meshedComponent('db-manager', inventory, config);
+
+  // If Katib's Namespace is ambient, a Namespace that is not in the input may be so too.
+  const mayBeAmbient = database?.isAmbient && !namespaceLabels(inventory, namespace);
+  const isOutsideMesh = dataplane === 'none' && !mayBeAmbient;
+  const bypassesProxy = dataplane === 'sidecar' && mesh.route === 'direct';
+  if (isOutsideMesh || bypassesProxy) {
+    const cause = whyReportNeedsMesh(trialPod);
+    if (!cause) return;
+    const reason = `${cause}, and ${whyReportIsPlainText(trialPod)}`;
+    yield finding('report-cannot-arrive', place(), { reason });
+    return;
+  }
+
+  const workload = { namespace, labels: pod.labels };
+  if (dataplane === 'sidecar' && isHiddenFrom(workload, inventory, config)) {
+    const reason = "a Sidecar hides that from the pod's proxy";
+    yield finding('report-cannot-arrive', place(), { reason });
+    return;
+  }
+
+  if (!database) return;
+  const description = "this trial's report from Katib's database manager";
+  const call = { description, caller: identityOf(trialPod), target: database };
+  const denial = findDenial(call, place, inventory);
+  if (denial) yield denial;
+};
+
+function whyReportNeedsMesh({ mesh, trial, inventory }: PodInNamespace): string | undefined {
+  const policy = whyOnlyMtls(inventory, trial.config);
+  if (policy !== undefined) return policy;
+  const isSettingUnmet = trial.config.collector.route === 'mesh' && mesh.route === 'direct';
+  return isSettingUnmet ? 'collector.route is mesh' : undefined;
+}
+
+function whyReportIsPlainText({ dataplane, wrapper }: PodInNamespace): string {
+  if (dataplane === 'none') return 'the pod has no proxy';
+  return wrapper?.proxy.quit ? 'the proxy has quit or is passed by' : 'the proxy is passed by';
+}
+
+/** This covers calls inside the mesh. The finding workers-behind-sidecars covers those in plain text. */
+const blockedCallsBetweenPods: PodRule = function* (trialPod) {
   const { pod, amongPeers, trial, namespace, dataplane, place, inventory } = trialPod;
   const { inbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
-  const isGuarded = dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
+  const arePoliciesEnforced =
+    dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
   const pods = trial.plan.pods.map((other) => other.pod);
-  if (!isGuarded || !hasPeers(pod, pods)) return [];
-  const labels = { ...pod.labels, ...pod.replicas[0]?.labels };
-  const target = { namespace, labels, isAmbient: dataplane === 'ambient' };
-  const what = "this trial's other pods from this one";
-  return denied(what, callerOf(trialPod), target, place, inventory).map((found) =>
-    trial.kind.usesRandomPorts ? found : { ...found, severity: 'info' },
-  );
-}
+  if (!arePoliciesEnforced || !hasPeers(pod, pods)) return;
 
-/** Katib opts a suggestion's pod out of sidecars, but not of ambient. */
-export const refusedSuggestions: Check = function* ({ inventory, config }) {
-  const controller = meshedComponent('controller', inventory, config);
-  const isShown = namespaceLabels(inventory, katibPod('controller', inventory, config).namespace);
+  const labels = { ...pod.labels, ...pod.replicas[0]?.labels };
+  const call = {
+    description: "this trial's other pods from this one",
+    caller: identityOf(trialPod),
+    target: { namespace, labels, isAmbient: dataplane === 'ambient' },
+  };
+  const denial = findDenial(call, place, inventory);
+  // The pods of other kinds of job may not talk to each other at all.
+  if (denial) yield trial.kind.usesRandomPorts ? denial : { ...denial, severity: 'info' };
+};
+
+export const trialTrafficBlockedByMesh = checkEachPod([blockedReport, blockedCallsBetweenPods]);
+
+/** Katib opts a suggestion's pod out of sidecars, but not out of the ambient mesh. */
+export const suggestionsBlockedByMesh: Check = function* ({ inventory, config }) {
+  const controllerInMesh = meshedComponent('controller', inventory, config);
+  const controllerNamespace = katibPod('controller', inventory, config).namespace;
+  const isControllerNamespaceKnown = namespaceLabels(inventory, controllerNamespace) !== undefined;
+
   for (const experiment of inventory.active(inventory.experiments)) {
     const { namespace } = experiment;
     const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
     if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;
     const target = { namespace, labels, port: SUGGESTION_PORT, isAmbient: true };
     const place = () => experiment.place(['metadata', 'namespace']);
-    const reason = whyNoPlainText(inventory, target);
-    if (controller) {
-      const caller = { namespace: controller.namespace, account: undefined };
-      yield* denied("Katib's controller from the suggestion", caller, target, place, inventory);
-    } else if (reason !== undefined) {
-      const outlook = isShown ? 'is outside it' : 'may be outside it';
-      const found = finding('suggestion-unreachable', place(), { reason, outlook });
-      yield isShown ? found : { ...found, severity: 'warning' };
+
+    if (controllerInMesh) {
+      const caller = { namespace: controllerInMesh.namespace, account: undefined };
+      const call = { description: "Katib's controller from the suggestion", caller, target };
+      const denial = findDenial(call, place, inventory);
+      if (denial) yield denial;
+      continue;
     }
+    // From outside the mesh, the controller calls in plain text.
+    const reason = whyNoPlainText(inventory, target);
+    if (reason === undefined) continue;
+    const outlook = isControllerNamespaceKnown ? 'is outside it' : 'may be outside it';
+    const found = finding('suggestion-unreachable', place(), { reason, outlook });
+    yield isControllerNamespaceKnown ? found : { ...found, severity: 'warning' };
   }
 };
 
-function callerOf({ pod, namespace }: TrialPod): Identity | undefined {
-  const named =
+function identityOf({ pod, namespace }: PodInNamespace): Identity | undefined {
+  if (namespace === undefined) return undefined;
+  const namedAccount =
     stringAt(pod.specFields, 'serviceAccountName') ?? stringAt(pod.specFields, 'serviceAccount');
-  // An operator that makes the whole pod may have a default account of its own.
-  const account = named ?? (pod.spec && 'default');
-  return namespace === undefined ? undefined : { namespace, account };
+  // An operator that makes the whole pod may have a default account of its own, which is not known.
+  const defaultAccount = pod.spec ? 'default' : undefined;
+  return { namespace, account: namedAccount ?? defaultAccount };
 }
 
-function denied(
-  what: string,
-  caller: Identity | undefined,
-  target: Target,
+/** The finding for a call that AuthorizationPolicies deny, with the change that would allow the call. */
+function findDenial(
+  { description, caller, target }: Call,
   place: () => Place,
   inventory: Inventory,
-): Finding[] {
-  const denial = caller && denialOf(inventory, target, caller);
-  if (!denial) return [];
-  const { namespace: home = '', port } = target;
-  const ports = port === undefined ? '' : `, to: [{operation: {ports: ["${port}"]}}]`;
-  const rule = denial.isExplicit
+): Finding | undefined {
+  if (!caller) return undefined;
+  const denial = denialOf(inventory, target, caller);
+  if (!denial) return undefined;
+  const { policies, isExplicit, losesHttp } = denial;
+
+  let change = isExplicit
     ? `an exception for the namespace ${caller.namespace}`
-    : `an ALLOW rule in ${home}, such as {from: [{source: {namespaces: [${caller.namespace}]}}]${ports}}`;
-  const loss = denial.isExplicit
-    ? 'denies without regard to HTTP fields'
-    : 'drops an ALLOW rule that has an HTTP field';
-  const change = denial.losesHttp ? `${rule}, since ztunnel ${loss}` : rule;
-  const found = finding('traffic-denied', place(), { policies: denial.policies, what, change });
-  // A namespace's own policies are kept with it, so the one that allows the call may be elsewhere.
-  const isSure =
-    denial.isExplicit || denial.policies.includes(` ${home}/`) || namespaceLabels(inventory, home);
-  return [isSure ? found : { ...found, severity: 'warning' }];
+    : describeAllowRule(caller, target);
+  if (losesHttp) {
+    change += isExplicit
+      ? ', since ztunnel denies without regard to HTTP fields'
+      : ', since ztunnel drops an ALLOW rule that has an HTTP field';
+  }
+  const found = finding('traffic-denied', place(), { policies, what: description, change });
+
+  // A namespace's policies are usually stored with it. If the input has neither the target's Namespace
+  // nor a policy in it, the policy that allows the call may be in another repository.
+  const targetNamespace = target.namespace ?? '';
+  const showsTargetNamespace =
+    policies.includes(` ${targetNamespace}/`) ||
+    namespaceLabels(inventory, targetNamespace) !== undefined;
+  return isExplicit || showsTargetNamespace ? found : { ...found, severity: 'warning' };
+}
+
+function describeAllowRule(caller: Identity, { namespace = '', port }: Target): string {
+  const from = `from: [{source: {namespaces: [${caller.namespace}]}}]`;
+  const to = port === undefined ? '' : `, to: [{operation: {ports: ["${port}"]}}]`;
+  return `an ALLOW rule in ${namespace}, such as {${from}${to}}`;
 }

@@ -1,4 +1,4 @@
-/** What NetworkPolicies let through. */
+/** Evaluates NetworkPolicies for one connection. Labels that are not known are assumed to allow it. */
 import type { Inventory } from '../../inventory/inventory';
 import { TUNNEL_PORT } from '../../istio/keys';
 import { isAmbient } from '../../istio/namespaces';
@@ -7,78 +7,105 @@ import type { Resource } from '../../krm/resource';
 import { selects } from '../../krm/selector';
 import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
 
+/** A pod at one end of a connection. */
 export interface Endpoint {
   namespace: string;
   /** Undefined if the input does not show the namespace. */
   namespaceLabels: JsonMap | undefined;
-  /** Undefined where they are not all known before run time. */
+  /** Undefined if the pod's labels are not all known before it runs. */
   podLabels: JsonMap | undefined;
 }
 
-/** The policies that stop a connection. No caller stands for the API server, which is no pod. */
-export function blockers(
-  from: Endpoint | undefined,
-  to: Endpoint,
-  called: number,
-  inventory: Inventory,
-): Resource[] {
+interface Connection {
+  /** Undefined for the API server, which is not a pod. */
+  from: Endpoint | undefined;
+  to: Endpoint;
+  port: number;
+}
+
+type Direction = 'Ingress' | 'Egress';
+
+/** The fields in which a policy has its rules for each direction, and in which a rule has its peers. */
+const FIELDS = {
+  Ingress: { rules: 'ingress', peers: 'from' },
+  Egress: { rules: 'egress', peers: 'to' },
+};
+
+/** The policies that block a connection, at either end. Empty if the connection may get through. */
+export function findBlockingPolicies(connection: Connection, inventory: Inventory): Resource[] {
+  const { from, to } = connection;
+  // Between two ambient pods, all traffic travels on the port of ztunnel's tunnel.
   const isTunnelled = [from, to].every((end) =>
     isAmbient(end?.namespaceLabels ?? {}, end?.podLabels ?? {}),
   );
-  const port = isTunnelled ? TUNNEL_PORT : called;
-  return [
-    ...isolating('Ingress', to, from, port, inventory),
-    ...(from ? isolating('Egress', from, to, port, inventory) : []),
-  ];
+  const port = isTunnelled ? TUNNEL_PORT : connection.port;
+  const ingress = findIsolatingPolicies('Ingress', to, from, port, inventory);
+  const egress = from ? findIsolatingPolicies('Egress', from, to, port, inventory) : [];
+  return [...ingress, ...egress];
 }
 
-/** The policies that isolate `own`, if none of them lets it talk to `other`. */
-function isolating(
-  direction: 'Ingress' | 'Egress',
-  own: Endpoint,
+/** The policies that isolate `pod` in one direction, unless one of them allows its traffic with `other`. */
+function findIsolatingPolicies(
+  direction: Direction,
+  pod: Endpoint,
   other: Endpoint | undefined,
   port: number,
   inventory: Inventory,
 ): Resource[] {
-  const [rules, peers] = direction === 'Ingress' ? ['ingress', 'from'] : ['egress', 'to'];
-  const policies = inventory
-    .inNamespace('networking.k8s.io', 'NetworkPolicy', own.namespace)
-    .filter((policy) => {
-      const types = listAt(policy.source, 'spec', 'policyTypes');
-      return types.length > 0
-        ? types.includes(direction)
-        : direction === 'Ingress' || listAt(policy.source, 'spec', rules).length > 0;
-    });
-  const selector = (policy: Resource) => at(policy.source, 'spec', 'podSelector');
-  const allows = (rule: Json) =>
-    anyOrAll(listAt(rule, 'ports'), (entry) => opensPort(entry, port)) &&
-    anyOrAll(listAt(rule, peers), (peer) => admits(peer, own, other));
-  const mayApply = policies.filter(
-    (policy) => !own.podLabels || selects(selector(policy), own.podLabels),
-  );
-  if (mayApply.some((policy) => listAt(policy.source, 'spec', rules).some(allows))) return [];
-  return mayApply.filter((policy) => own.podLabels ?? selectsEveryPod(selector(policy)));
+  const { rules, peers } = FIELDS[direction];
+  const podSelector = (policy: Resource) => at(policy.source, 'spec', 'podSelector');
+  const mayApply = inventory
+    .inNamespace('networking.k8s.io', 'NetworkPolicy', pod.namespace)
+    .filter((policy) => coversDirection(policy, direction))
+    .filter((policy) => !pod.podLabels || selects(podSelector(policy), pod.podLabels));
+
+  const ruleAllows = (rule: Json) =>
+    isEmptyOrSome(listAt(rule, 'ports'), (entry) => includesPort(entry, port)) &&
+    isEmptyOrSome(listAt(rule, peers), (peer) => peerMayMatch(peer, other, pod.namespace));
+  if (mayApply.some((policy) => listAt(policy.source, 'spec', rules).some(ruleAllows))) return [];
+
+  if (pod.podLabels) return mayApply;
+  // Without the pod's labels, only a policy that selects every pod is sure to apply.
+  return mayApply.filter((policy) => selectsEveryPod(podSelector(policy)));
 }
 
-const selectsEveryPod = (selector: Json | undefined) =>
-  Object.values(mapAt(selector)).every(isUnset);
+/** Without policyTypes, a policy always covers ingress, and covers egress if it has egress rules. */
+function coversDirection({ source }: Resource, direction: Direction): boolean {
+  const policyTypes = listAt(source, 'spec', 'policyTypes');
+  if (policyTypes.length > 0) return policyTypes.includes(direction);
+  return direction === 'Ingress' || listAt(source, 'spec', 'egress').length > 0;
+}
 
-function anyOrAll(items: readonly Json[], test: (item: Json) => boolean): boolean {
+function selectsEveryPod(selector: Json | undefined): boolean {
+  return Object.values(mapAt(selector)).every(isUnset);
+}
+
+/** In a rule, an empty list of ports or of peers matches everything. */
+function isEmptyOrSome(items: readonly Json[], test: (item: Json) => boolean): boolean {
   return items.length === 0 || items.some(test);
 }
 
-function opensPort(entry: Json, port: number): boolean {
-  const first = numberAt(entry, 'port');
-  const last = numberAt(entry, 'endPort') ?? first ?? port;
-  return (at(entry, 'protocol') ?? 'TCP') === 'TCP' && (first ?? port) <= port && port <= last;
+/** An entry with a named port may mean any port, so it counts like an entry with none. */
+function includesPort(entry: Json, port: number): boolean {
+  const isTcp = (at(entry, 'protocol') ?? 'TCP') === 'TCP';
+  const first = numberAt(entry, 'port') ?? port;
+  const last = numberAt(entry, 'endPort') ?? first;
+  return isTcp && first <= port && port <= last;
 }
 
-function admits(peer: Json, own: Endpoint, other: Endpoint | undefined): boolean {
+function peerMayMatch(
+  peer: Json,
+  endpoint: Endpoint | undefined,
+  policyNamespace: string,
+): boolean {
+  // Addresses are not known, so an ipBlock may match anything. Nothing else matches the API server.
   if (!isAbsent(at(peer, 'ipBlock'))) return true;
-  if (!other) return false;
-  const namespaces = at(peer, 'namespaceSelector');
-  const isThere = isAbsent(namespaces)
-    ? other.namespace === own.namespace
-    : !other.namespaceLabels || selects(namespaces, other.namespaceLabels);
-  return isThere && (!other.podLabels || selects(at(peer, 'podSelector'), other.podLabels));
+  if (!endpoint) return false;
+
+  const { namespace, namespaceLabels, podLabels } = endpoint;
+  const namespaceSelector = at(peer, 'namespaceSelector');
+  const namespaceMayMatch = isAbsent(namespaceSelector)
+    ? namespace === policyNamespace
+    : !namespaceLabels || selects(namespaceSelector, namespaceLabels);
+  return namespaceMayMatch && (!podLabels || selects(at(peer, 'podSelector'), podLabels));
 }

@@ -1,96 +1,106 @@
-/** Whether a file on one of the user's volumes is another file in each trial. */
+/**
+ * Tells whether a path on one of the user's volumes is a different file in each trial, or one file that
+ * all trials share. It differs if the volume, the mount or the path depends on something that does.
+ */
 import { TRIAL_NAME_DEFINITION } from '../../katib/command/words';
 import { KATIB_TRIAL } from '../../katib/labels';
 import { metadataReference, PLACEHOLDER } from '../../katib/parameters';
 import { asText, at, isAbsent, type Json, listAt, nodesIn, stringAt } from '../../text/json';
-import type { PlacedPod } from '../trial-pods';
+import type { TrialPod } from '../trial-pods';
 
-export type Scope = 'own' | 'unsure' | 'shared';
+/** Whether a value differs between trials, is the same in all, or is only known when the pod runs. */
+export type Scope = 'perTrial' | 'shared' | 'unknown';
 
-const VARIABLE = /\$\$|\$\(([^()]+)\)/g;
-const OWN_FIELDS = ['metadata.name', 'metadata.uid'];
-const OF_METADATA = /^metadata\.(labels|annotations)\['(.+)'\]$/;
-/** The labels in which controllers name a pod's job, which is named after its Trial. */
-const NAMES_JOB =
+/** Kubernetes' `$(NAME)`, or the escape `$$`, which is matched so that `$$(NAME)` is no reference. */
+const VARIABLE_REFERENCE = /\$\$|\$\(([^()]+)\)/g;
+const PER_POD_FIELDS = ['metadata.name', 'metadata.uid'];
+const LABEL_OR_ANNOTATION_FIELD = /^metadata\.(labels|annotations)\['(.+)'\]$/;
+/** The labels in which controllers name a pod's job. A job is named after its Trial. */
+const JOB_NAME_LABEL =
   /(?:^|\/)(?:job-name|jobset-name|controller-uid|workflow|pipelineRun|taskRun|job-key)$/;
-/** Argo's and Tekton's references to the same. */
-const NAMES_RUN = /\b(?:workflow|pod|pipelineRun|taskRun)\.(?:name|uid)\b/;
+/** Argo's and Tekton's references to the name or the uid of a run or a pod. */
+const RUN_NAME_REFERENCE = /\b(?:workflow|pod|pipelineRun|taskRun)\.(?:name|uid)\b/;
 
-export function scopeOfFile(placed: PlacedPod, mount: Json, path: string): Scope {
-  const volume = listAt(placed.pod.specFields, 'volumes').find(
+/** `mount` is the trainer's volume mount that holds `path`. */
+export function scopeOfFile(trialPod: TrialPod, mount: Json, path: string): Scope {
+  const volume = listAt(trialPod.pod.specFields, 'volumes').find(
     (candidate) => at(candidate, 'name') === at(mount, 'name'),
   );
-  if (!isAbsent(at(volume, 'emptyDir') ?? at(volume, 'ephemeral'))) return 'own';
-  const expression = asText(at(mount, 'subPathExpr'));
-  return narrowest([
-    scopeOfValue([volume ?? null, mount, path], placed),
-    scopeOfVariables(expression, variableScopes(placed), placed),
+  const isVolumePerPod = !isAbsent(at(volume, 'emptyDir') ?? at(volume, 'ephemeral'));
+  if (isVolumePerPod) return 'perTrial';
+  return combineScopes([
+    scopeOfPlaceholders([volume ?? null, mount, path], trialPod),
+    scopeOfSubPathExpr(asText(at(mount, 'subPathExpr')), trialPod),
   ]);
 }
 
-/** One part that differs is enough to set two paths apart. */
-function narrowest(scopes: readonly Scope[]): Scope {
-  if (scopes.includes('own')) return 'own';
-  return scopes.includes('unsure') ? 'unsure' : 'shared';
+/** The scope of a value that is made of several parts. One part that differs is enough to set trials apart. */
+function combineScopes(scopes: readonly Scope[]): Scope {
+  if (scopes.includes('perTrial')) return 'perTrial';
+  return scopes.includes('unknown') ? 'unknown' : 'shared';
 }
 
-/** By what Katib and the job's operator fill in. */
-function scopeOfValue(value: Json, placed: PlacedPod): Scope {
-  const { references } = placed.trial.kind;
-  const scopes = [...nodesIn(value)].flatMap(([, node]) => {
+/** The scope of all that Katib and the job's operator fill in, anywhere inside a value. */
+function scopeOfPlaceholders(value: Json, trialPod: TrialPod): Scope {
+  const { references: operatorReference } = trialPod.trial.kind;
+  const scopes: Scope[] = [];
+  for (const [, node] of nodesIn(value)) {
     const text = asText(node);
-    const parameters = Array.from(text.matchAll(PLACEHOLDER), ([, name]) => name);
-    const ofOperator = references ? (text.match(references) ?? []) : [];
-    return [
-      ...parameters.map((name) => scopeOfParameter(name, placed)),
-      ...ofOperator.map((reference): Scope => (NAMES_RUN.test(reference) ? 'own' : 'unsure')),
-    ];
-  });
-  return narrowest(scopes);
+    for (const [, name] of text.matchAll(PLACEHOLDER))
+      scopes.push(scopeOfTrialParameter(name, trialPod));
+    if (!operatorReference) continue;
+    for (const reference of text.match(operatorReference) ?? [])
+      scopes.push(RUN_NAME_REFERENCE.test(reference) ? 'perTrial' : 'unknown');
+  }
+  return combineScopes(scopes);
 }
 
-/** Of the job's metadata, only its name differs from trial to trial. */
-function scopeOfParameter(name: string | undefined, { owners }: PlacedPod): Scope {
+/** A search parameter differs from trial to trial. Of the job's metadata, only the name does. */
+function scopeOfTrialParameter(name: string | undefined, { owners }: TrialPod): Scope {
   const isConstant = owners
     .flatMap(({ resource }) => listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters'))
     .filter((parameter) => at(parameter, 'name') === name)
     .map((parameter) => metadataReference(asText(at(parameter, 'reference'))))
     .some((reference) => reference !== undefined && reference.field !== 'Name');
-  return isConstant ? 'shared' : 'own';
+  return isConstant ? 'shared' : 'perTrial';
 }
 
-/** A variable's value sees only the variables before it, and Katib's comes last. */
-function variableScopes(placed: PlacedPod): Map<string, Scope> {
-  const scopes = new Map<string, Scope>();
-  for (const variable of [...(placed.trainer?.env ?? []), TRIAL_NAME_DEFINITION]) {
-    const value = asText(at(variable, 'value'));
-    const known = namesIn(value).flatMap((name) => scopes.get(name) ?? []);
-    const field = stringAt(variable, 'valueFrom', 'fieldRef', 'fieldPath');
-    const ofField = field === undefined ? [] : [scopeOfField(field, placed)];
-    const scope = narrowest([scopeOfValue(variable, placed), ...known, ...ofField]);
-    scopes.set(asText(at(variable, 'name')), scope);
+function scopeOfSubPathExpr(expression: string, trialPod: TrialPod): Scope {
+  const scopesByVariable = findVariableScopes(trialPod);
+  // A variable that is not in `env` comes from `envFrom`, or else from an operator or a webhook.
+  const envFrom = listAt(trialPod.trainer?.fields, 'envFrom');
+  const scopeOfOthers = envFrom.length > 0 ? scopeOfPlaceholders(envFrom, trialPod) : 'unknown';
+  const names = listReferencedVariables(expression);
+  return combineScopes(names.map((name) => scopesByVariable.get(name) ?? scopeOfOthers));
+}
+
+/** A variable's value can refer only to the variables before it. Katib appends its own at the end. */
+function findVariableScopes(trialPod: TrialPod): Map<string, Scope> {
+  const scopesByVariable = new Map<string, Scope>();
+  for (const variable of [...(trialPod.trainer?.env ?? []), TRIAL_NAME_DEFINITION]) {
+    const referenced = listReferencedVariables(asText(at(variable, 'value')));
+    const scopes = referenced.flatMap((name) => scopesByVariable.get(name) ?? []);
+    scopes.push(scopeOfPlaceholders(variable, trialPod));
+    const fieldPath = stringAt(variable, 'valueFrom', 'fieldRef', 'fieldPath');
+    if (fieldPath !== undefined) scopes.push(scopeOfPodField(fieldPath, trialPod));
+    scopesByVariable.set(asText(at(variable, 'name')), combineScopes(scopes));
   }
-  return scopes;
+  return scopesByVariable;
 }
 
-function scopeOfVariables(text: string, scopes: Map<string, Scope>, placed: PlacedPod): Scope {
-  // One that the container does not define is from `envFrom`, or else from an operator or a webhook.
-  const sources = listAt(placed.trainer?.fields, 'envFrom');
-  const ofUndefined = sources.length > 0 ? scopeOfValue(sources, placed) : 'unsure';
-  return narrowest(namesIn(text).map((name) => scopes.get(name) ?? ofUndefined));
+function listReferencedVariables(text: string): string[] {
+  return [...text.matchAll(VARIABLE_REFERENCE)].flatMap(([, name]) => name ?? []);
 }
 
-function namesIn(text: string): string[] {
-  return [...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
-}
-
-function scopeOfField(field: string, placed: PlacedPod): Scope {
-  if (OWN_FIELDS.includes(field)) return 'own';
-  // Pods that run together differ in this, but a later one may get it again.
-  if (field.startsWith('status.podIP')) return 'unsure';
-  const [, part, key] = OF_METADATA.exec(field) ?? [];
+/** `fieldPath` is that of a variable's `fieldRef`. */
+function scopeOfPodField(fieldPath: string, trialPod: TrialPod): Scope {
+  if (PER_POD_FIELDS.includes(fieldPath)) return 'perTrial';
+  // Pods that run together have different addresses, but a later pod may get an earlier one's.
+  if (fieldPath.startsWith('status.podIP')) return 'unknown';
+  const [, section, key] = LABEL_OR_ANNOTATION_FIELD.exec(fieldPath) ?? [];
   if (key === undefined) return 'shared';
-  if (key === KATIB_TRIAL || NAMES_JOB.test(key)) return 'own';
-  const { labels, annotations } = placed.pod;
-  return scopeOfValue(at(part === 'labels' ? labels : annotations, key) ?? null, placed);
+  if (key === KATIB_TRIAL || JOB_NAME_LABEL.test(key)) return 'perTrial';
+  const { labels, annotations } = trialPod.pod;
+  const value = at(section === 'labels' ? labels : annotations, key);
+  return scopeOfPlaceholders(value ?? null, trialPod);
 }

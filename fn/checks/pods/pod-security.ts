@@ -1,94 +1,159 @@
 /** Kubernetes' Pod Security Standards, as of 1.34. */
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
-import type { Need } from './quota';
+import type { Need } from './need';
 
 export const ENFORCED_LEVEL = 'pod-security.kubernetes.io/enforce';
 
-const words = (text: string) => text.split(/\s+/);
-const USUAL_CAPABILITIES =
-  words(`AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE
-  SETFCAP SETGID SETPCAP SETUID SYS_CHROOT`);
-const SAFE_SYSCTL =
-  /^(?:kernel\.shm_rmid_forced|net\.ipv4\.(?:ip_local_(?:port_range|reserved_ports)|ip_unprivileged_port_start|ping_group_range|tcp_(?:syncookies|fin_timeout|keepalive_(?:time|intvl|probes)|[rw]mem)))$/;
-const SELINUX_TYPE = /^(?:container_(?:init_|kvm_|engine_)?t)?$/;
-const PLAIN_VOLUMES = words(
-  'name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret',
-);
+const BASELINE_CAPABILITIES = [
+  'AUDIT_WRITE',
+  'CHOWN',
+  'DAC_OVERRIDE',
+  'FOWNER',
+  'FSETID',
+  'KILL',
+  'MKNOD',
+  'NET_BIND_SERVICE',
+  'SETFCAP',
+  'SETGID',
+  'SETPCAP',
+  'SETUID',
+  'SYS_CHROOT',
+];
+const SAFE_SYSCTLS = [
+  'kernel.shm_rmid_forced',
+  'net.ipv4.ip_local_port_range',
+  'net.ipv4.ip_local_reserved_ports',
+  'net.ipv4.ip_unprivileged_port_start',
+  'net.ipv4.ping_group_range',
+  'net.ipv4.tcp_syncookies',
+  'net.ipv4.tcp_fin_timeout',
+  'net.ipv4.tcp_keepalive_time',
+  'net.ipv4.tcp_keepalive_intvl',
+  'net.ipv4.tcp_keepalive_probes',
+  'net.ipv4.tcp_rmem',
+  'net.ipv4.tcp_wmem',
+];
+const SELINUX_TYPES = [
+  '',
+  'container_t',
+  'container_init_t',
+  'container_kvm_t',
+  'container_engine_t',
+];
+const RESTRICTED_VOLUME_TYPES = [
+  'configMap',
+  'csi',
+  'downwardAPI',
+  'emptyDir',
+  'ephemeral',
+  'image',
+  'persistentVolumeClaim',
+  'projected',
+  'secret',
+];
 
-/** What a level asks for, each with a test that the pod's spec or a container fails it. */
-type Controls = Record<string, (subject: JsonMap, pod: JsonMap) => boolean>;
+/**
+ * The controls of a level. Each key says what is needed, in the words of the finding. Its function
+ * returns true if `subject`, which is the pod's spec or one container, violates the control.
+ */
+type Controls = Record<string, (subject: JsonMap, podSpec: JsonMap) => boolean>;
 
-const own = (container: JsonMap, ...path: string[]) => at(container, 'securityContext', ...path);
-const effective = (container: JsonMap, pod: JsonMap, ...path: string[]) =>
-  own(container, ...path) ?? own(pod, ...path);
-const addsBeyond = (container: JsonMap, allowed: readonly Json[]) =>
-  listAt(own(container, 'capabilities', 'add')).some((name) => !allowed.includes(name));
+function securityField(subject: JsonMap, ...path: string[]): Json | undefined {
+  return at(subject, 'securityContext', ...path);
+}
 
-/** These are fields of a pod and of a container alike. */
-const OF_CONTEXTS: Controls = {
-  'no hostProcess': (subject) => own(subject, 'windowsOptions', 'hostProcess') === true,
+/** A container inherits from the pod the fields that it does not set. */
+function effectiveSecurityField(
+  container: JsonMap,
+  podSpec: JsonMap,
+  ...path: string[]
+): Json | undefined {
+  return securityField(container, ...path) ?? securityField(podSpec, ...path);
+}
+
+function addsOtherCapabilities(container: JsonMap, allowed: readonly Json[]): boolean {
+  return listAt(securityField(container, 'capabilities', 'add')).some(
+    (name) => !allowed.includes(name),
+  );
+}
+
+const BASELINE_POD_AND_CONTAINER: Controls = {
+  'no hostProcess': (subject) => securityField(subject, 'windowsOptions', 'hostProcess') === true,
   'no Unconfined profile': (subject) =>
-    ['seccompProfile', 'appArmorProfile'].some((key) => own(subject, key, 'type') === 'Unconfined'),
+    ['seccompProfile', 'appArmorProfile'].some(
+      (key) => securityField(subject, key, 'type') === 'Unconfined',
+    ),
   'the usual seLinuxOptions': (subject) => {
-    const { type, user, role } = mapAt(own(subject, 'seLinuxOptions'));
-    return !SELINUX_TYPE.test(asText(type)) || Boolean(asText(user) + asText(role));
+    const { type, user, role } = mapAt(securityField(subject, 'seLinuxOptions'));
+    return !SELINUX_TYPES.includes(asText(type)) || asText(user) !== '' || asText(role) !== '';
   },
 };
-const NOT_ROOT: Controls = {
-  'a runAsUser other than 0': (subject) => own(subject, 'runAsUser') === 0,
-};
-
 const BASELINE_POD: Controls = {
-  ...OF_CONTEXTS,
-  'no host namespaces': (pod) => [pod.hostNetwork, pod.hostPID, pod.hostIPC].includes(true),
-  'no hostPath volumes': (pod) => listAt(pod, 'volumes').some((volume) => at(volume, 'hostPath')),
-  'only safe sysctls': (pod) =>
-    listAt(own(pod, 'sysctls')).some(
-      (item) => !SAFE_SYSCTL.test(asText(at(item, 'name')).replaceAll('/', '.')),
-    ),
+  ...BASELINE_POD_AND_CONTAINER,
+  'no host namespaces': (podSpec) =>
+    [podSpec.hostNetwork, podSpec.hostPID, podSpec.hostIPC].includes(true),
+  'no hostPath volumes': (podSpec) =>
+    listAt(podSpec, 'volumes').some((volume) => at(volume, 'hostPath')),
+  'only safe sysctls': (podSpec) =>
+    listAt(securityField(podSpec, 'sysctls'))
+      .map((sysctl) => asText(at(sysctl, 'name')).replaceAll('/', '.'))
+      .some((name) => !SAFE_SYSCTLS.includes(name)),
 };
 const BASELINE_CONTAINER: Controls = {
-  ...OF_CONTEXTS,
-  'privileged: false': (container) => own(container, 'privileged') === true,
-  'no unusual capabilities': (container) => addsBeyond(container, USUAL_CAPABILITIES),
+  ...BASELINE_POD_AND_CONTAINER,
+  'privileged: false': (container) => securityField(container, 'privileged') === true,
+  'no unusual capabilities': (container) => addsOtherCapabilities(container, BASELINE_CAPABILITIES),
   'no hostPort': (container) => listAt(container, 'ports').some((port) => at(port, 'hostPort')),
-  'the default procMount': (container, pod) =>
-    own(container, 'procMount') === 'Unmasked' && pod.hostUsers !== false,
+  'the default procMount': (container, podSpec) =>
+    securityField(container, 'procMount') === 'Unmasked' && podSpec.hostUsers !== false,
 };
 
+const RESTRICTED_POD_AND_CONTAINER: Controls = {
+  'a runAsUser other than 0': (subject) => securityField(subject, 'runAsUser') === 0,
+};
 const RESTRICTED_POD: Controls = {
   ...BASELINE_POD,
-  ...NOT_ROOT,
-  'volumes of the plain kinds only': (pod) =>
-    listAt(pod, 'volumes')
+  ...RESTRICTED_POD_AND_CONTAINER,
+  // A volume's key beside `name` is its type. The baseline control already reports a hostPath.
+  'volumes of the plain kinds only': (podSpec) =>
+    listAt(podSpec, 'volumes')
       .flatMap((volume) => Object.keys(mapAt(volume)))
-      .some((key) => key !== 'hostPath' && !PLAIN_VOLUMES.includes(key)),
+      .some(
+        (key) => key !== 'name' && key !== 'hostPath' && !RESTRICTED_VOLUME_TYPES.includes(key),
+      ),
 };
 const RESTRICTED_CONTAINER: Controls = {
   ...BASELINE_CONTAINER,
-  ...NOT_ROOT,
+  ...RESTRICTED_POD_AND_CONTAINER,
   'allowPrivilegeEscalation: false': (container) =>
-    own(container, 'allowPrivilegeEscalation') !== false,
+    securityField(container, 'allowPrivilegeEscalation') !== false,
   'capabilities.drop: [ALL]': (container) =>
-    !listAt(own(container, 'capabilities', 'drop')).includes('ALL'),
+    !listAt(securityField(container, 'capabilities', 'drop')).includes('ALL'),
   'no added capability but NET_BIND_SERVICE': (container) =>
-    addsBeyond(container, ['NET_BIND_SERVICE']),
-  'runAsNonRoot: true': (container, pod) =>
-    effective(container, pod, 'runAsNonRoot') !== true || own(pod, 'runAsNonRoot') === false,
-  'a seccompProfile': (container, pod) =>
-    isAbsent(effective(container, pod, 'seccompProfile', 'type')),
+    addsOtherCapabilities(container, ['NET_BIND_SERVICE']),
+  'runAsNonRoot: true': (container, podSpec) =>
+    effectiveSecurityField(container, podSpec, 'runAsNonRoot') !== true ||
+    securityField(podSpec, 'runAsNonRoot') === false,
+  'a seccompProfile': (container, podSpec) =>
+    isAbsent(effectiveSecurityField(container, podSpec, 'seccompProfile', 'type')),
 };
 
-export function* securityNeeds(pod: JsonMap, level: string): Iterable<Need> {
+const LEVELS = {
+  baseline: { pod: BASELINE_POD, container: BASELINE_CONTAINER },
+  restricted: { pod: RESTRICTED_POD, container: RESTRICTED_CONTAINER },
+};
+
+/** What a pod and its containers lack to pass a Pod Security level. */
+export function* findSecurityNeeds(pod: JsonMap, level: string): Iterable<Need> {
   if (level !== 'baseline' && level !== 'restricted') return;
-  const spec = mapAt(pod, 'spec');
-  const unmet = (part: string, subject: JsonMap, controls: Controls) =>
-    Object.entries(controls).flatMap(([what, fails]) =>
-      fails(subject, spec) ? { part, what } : [],
-    );
-  const isBaseline = level === 'baseline';
-  yield* unmet('the pod', spec, isBaseline ? BASELINE_POD : RESTRICTED_POD);
-  for (const one of containersOf(spec))
-    yield* unmet(asText(one.name), one, isBaseline ? BASELINE_CONTAINER : RESTRICTED_CONTAINER);
+  const podSpec = mapAt(pod, 'spec');
+  for (const [what, isViolated] of Object.entries(LEVELS[level].pod)) {
+    if (isViolated(podSpec, podSpec)) yield { part: 'the pod', what };
+  }
+  for (const container of containersOf(podSpec)) {
+    for (const [what, isViolated] of Object.entries(LEVELS[level].container)) {
+      if (isViolated(container, podSpec)) yield { part: asText(container.name), what };
+    }
+  }
 }

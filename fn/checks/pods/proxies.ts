@@ -1,4 +1,4 @@
-/** Parts of a pod that do not get on with its proxy, or with the lack of one. */
+/** Containers that cannot start because of the pod's proxy, or because the pod has none. */
 import { finding } from '../../findings/finding';
 import { exclusionsOf, usesCni } from '../../istio/injector';
 import { ISTIO_EXCLUDED_PORTS, ISTIO_NATIVE_SIDECAR } from '../../istio/keys';
@@ -6,9 +6,10 @@ import { AUTO_IMAGE, isOverride } from '../../istio/overrides';
 import { helpersThatGoFirst } from '../../plan/helpers';
 import { asText, commaList } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
-import { ofEachPod, type PodRule } from '../trial-pods';
+import { checkEachPod, type PodRule } from '../trial-pods';
 
-const idleOverrides: PodRule = function* ({ pod, mesh, trial, place }) {
+/** A container with the image `auto` only overrides fields of the proxy, so it needs a proxy to be injected. */
+const overridesWithoutProxy: PodRule = function* ({ pod, mesh, trial, place }) {
   if (mesh.proxy !== 'none' || !pod.spec) return;
   const written = trial.template.reader.map(pod.path);
   for (const container of containersOf(written.spec)) {
@@ -18,16 +19,20 @@ const idleOverrides: PodRule = function* ({ pod, mesh, trial, place }) {
   }
 };
 
-/** Before a classic proxy every init container is offline, which `starts-before-proxy` says. */
-const aheadOfNativeProxy: PodRule = function* ({ pod, mesh, dataplane, place, inventory }) {
+/**
+ * Under Istio's CNI plugin, an injected helper that is put before a native proxy has no network. Before a
+ * classic proxy no init container has any, which the finding starts-before-proxy covers.
+ */
+const helpersAheadOfNativeProxy: PodRule = function* ({ pod, mesh, dataplane, place, inventory }) {
   const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
   if (dataplane !== 'sidecar' || (mesh.mayBeClassic && !isNative)) return;
   for (const { name, annotation, port } of helpersThatGoFirst(pod.annotations)) {
-    const excluded = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
-    if (excluded.includes(port) || usesCni(inventory) === false) continue;
+    const excludedPorts = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
+    if (excludedPorts.includes(port) || usesCni(inventory) === false) continue;
     const found = finding('helper-starts-first', place(), { name, annotation, port });
+    // The input may not show whether Istio uses the plugin.
     yield usesCni(inventory) ? found : { ...found, severity: 'info' };
   }
 };
 
-export const proxyConflicts = ofEachPod([idleOverrides, aheadOfNativeProxy]);
+export const proxyConflicts = checkEachPod([overridesWithoutProxy, helpersAheadOfNativeProxy]);

@@ -1,107 +1,159 @@
-/** What a namespace's quotas and LimitRanges refuse of one pod, however empty the namespace is. */
+/** Why a namespace's ResourceQuotas and LimitRanges would refuse a pod, even with nothing else running there. */
 import type { Inventory } from '../../inventory/inventory';
 import { quantityOf } from '../../katib/go/quantity';
 import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
+import type { Need } from './need';
 
 type Side = 'requests' | 'limits';
-type Size = (side: Side, name: string) => bigint | undefined;
 
-/** What the pod, or a container by its name, needs to be admitted. */
-export type Need = Record<'part' | 'what', string>;
+/** The request or the limit that something has for a resource. All amounts in this file are in billionths. */
+type ReadAmount = (side: Side, resource: string) => bigint | undefined;
 
-/** The `hard` of each. One with scopes may not apply, and is left out. */
-export function quotasOf(namespace: string, inventory: Inventory): JsonMap[] {
-  const own = inventory
+/** The `hard` limits of each quota in a namespace. A quota with scopes may not apply, so it is left out. */
+export function findQuotas(namespace: string, inventory: Inventory): JsonMap[] {
+  const quotaSpecs = inventory
     .inNamespace('', 'ResourceQuota', namespace)
     .map(({ source }) => mapAt(source, 'spec'));
-  const ofProfile = inventory
+  const profileSpecs = inventory
     .named('kubeflow.org', 'Profile', namespace)
     .map(({ source }) => mapAt(source, 'spec', 'resourceQuotaSpec'));
-  return [...own, ...ofProfile]
+  return [...quotaSpecs, ...profileSpecs]
     .filter((spec) => spec.hard && !spec.scopeSelector && listAt(spec, 'scopes').length === 0)
     .map((spec) => mapAt(spec, 'hard'));
 }
 
-export function* quotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[]): Iterable<Need> {
+/** `ranges` are the items of the namespace's LimitRanges, which give containers their default amounts. */
+export function* findQuotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[]): Iterable<Need> {
+  const podResources = at(pod, 'spec', 'resources');
   for (const [key, hard] of quotas.flatMap((quota) => Object.entries(quota))) {
-    const [, prefix, name = key] = /^(requests|limits)\.(.+)/.exec(key) ?? [];
-    const side = prefix === 'limits' ? 'limits' : 'requests';
-    const ofPod =
-      at(pod, 'spec', 'resources', side, name) ?? at(pod, 'spec', 'resources', 'limits', name);
-    const amount = (container: JsonMap) => amountOf(container, side, name, ranges);
-    const isRequired = (name === 'cpu' || name === 'memory') && isAbsent(ofPod);
-    if (isRequired) {
-      for (const container of containersOf(pod.spec))
-        if (amount(container) === undefined)
-          yield { part: asText(container.name), what: `${side}.${name}` };
+    const { side, resource } = parseQuotaKey(key);
+    const podLevel = at(podResources, side, resource) ?? at(podResources, 'limits', resource);
+    const readAmount = (container: JsonMap) => containerAmount(container, side, resource, ranges);
+
+    // Under a quota on cpu or memory, every container has to state its amount, unless the pod does.
+    if ((resource === 'cpu' || resource === 'memory') && isAbsent(podLevel)) {
+      for (const container of containersOf(pod.spec)) {
+        if (readAmount(container) === undefined)
+          yield { part: asText(container.name), what: `${side}.${resource}` };
+      }
     }
-    const total =
-      key === 'pods' || key === 'count/pods'
-        ? quantityOf(1)?.amount
-        : (quantityOf(ofPod)?.amount ?? peak(pod, amount));
-    if ((total ?? 0n) > (quantityOf(hard)?.amount ?? total ?? 0n))
+
+    const countsPods = key === 'pods' || key === 'count/pods';
+    const used = quantityOf(countsPods ? 1 : podLevel)?.amount ?? peakAmount(pod, readAmount);
+    const available = quantityOf(hard)?.amount;
+    if (available !== undefined && used > available)
       yield { part: 'the pod', what: `more than the ${asText(hard)} of ${key} that there is` };
   }
 }
 
-const isForContainers = (range: Json) => at(range, 'type') === 'Container';
-
-export function* rangeNeeds(pod: JsonMap, ranges: Json[]): Iterable<Need> {
-  for (const one of containersOf(pod.spec)) {
-    const size: Size = (side, name) => amountOf(one, side, name, ranges);
-    yield* missedBounds(asText(one.name), ranges.filter(isForContainers), size);
-  }
-  // A proxy is still to be added, so of a whole pod only too much is sure.
-  const ceilings = ranges.flatMap((range) =>
-    at(range, 'type') === 'Pod' ? [{ max: mapAt(range, 'max') }] : [],
-  );
-  const total: Size = (side, name) => peak(pod, (one) => amountOf(one, side, name, ranges));
-  yield* missedBounds('the pod', ceilings, total);
+/** A key without a prefix, such as `cpu`, limits requests. */
+function parseQuotaKey(key: string): { side: Side; resource: string } {
+  const [, prefix, resource = key] = /^(requests|limits)\.(.+)/.exec(key) ?? [];
+  return { side: prefix === 'limits' ? 'limits' : 'requests', resource };
 }
 
-/** Each field of a LimitRange, what it asks for, and a test that a request and a limit miss it. All are in billionths. */
-const BOUNDS: [string, string, (bound: number, request: number, limit: number) => boolean][] = [
-  ['min', 'a request of at least', (bound, request) => request < bound],
-  ['max', 'a limit of at most', (bound, request, limit) => request > bound || limit > bound],
-  [
-    'maxLimitRequestRatio',
-    'a ratio of limit to request of at most',
-    (bound, request, limit) => !(limit / request <= bound / 1e9),
-  ],
+export function* findLimitRangeNeeds(pod: JsonMap, ranges: Json[]): Iterable<Need> {
+  const containerRanges = ranges.filter(isForContainers);
+  for (const container of containersOf(pod.spec)) {
+    const readAmount: ReadAmount = (side, resource) =>
+      containerAmount(container, side, resource, ranges);
+    yield* findViolatedBounds(asText(container.name), containerRanges, readAmount);
+  }
+
+  // A proxy may yet be added to the pod, so only a pod's maximum can be known to be violated.
+  const podMaximums = ranges
+    .filter((range) => at(range, 'type') === 'Pod')
+    .map((range) => ({ max: mapAt(range, 'max') }));
+  const readPodAmount: ReadAmount = (side, resource) =>
+    peakAmount(pod, (container) => containerAmount(container, side, resource, ranges));
+  yield* findViolatedBounds('the pod', podMaximums, readPodAmount);
+}
+
+function isForContainers(range: Json): boolean {
+  return at(range, 'type') === 'Container';
+}
+
+interface Bound {
+  /** The field of a LimitRange's item. */
+  field: string;
+  /** What the bound asks for, in the words of the finding. */
+  description: string;
+  /** An amount that is not set is NaN. */
+  isViolated: (amounts: { bound: number; request: number; limit: number }) => boolean;
+}
+
+const BOUNDS: Bound[] = [
+  {
+    field: 'min',
+    description: 'a request of at least',
+    isViolated: ({ bound, request }) => request < bound,
+  },
+  {
+    field: 'max',
+    description: 'a limit of at most',
+    isViolated: ({ bound, request, limit }) => request > bound || limit > bound,
+  },
+  {
+    field: 'maxLimitRequestRatio',
+    description: 'a ratio of limit to request of at most',
+    // This is negated so that NaN violates it: a ratio needs both a request and a limit.
+    isViolated: ({ bound, request, limit }) => !(limit / request <= bound / 1e9),
+  },
 ];
 
-function* missedBounds(part: string, ranges: readonly Json[], size: Size): Iterable<Need> {
-  for (const [field, words, misses] of BOUNDS) {
-    for (const [name, bound] of ranges.flatMap((range) => Object.entries(mapAt(range, field)))) {
-      const request = Number(size('requests', name));
-      const limit = Number(size('limits', name));
-      if (misses(Number(quantityOf(bound)?.amount), request, limit))
-        yield { part, what: `${words} ${asText(bound)} for ${name}` };
+function* findViolatedBounds(
+  part: string,
+  ranges: readonly Json[],
+  readAmount: ReadAmount,
+): Iterable<Need> {
+  for (const { field, description, isViolated } of BOUNDS) {
+    const quantities = ranges.flatMap((range) => Object.entries(mapAt(range, field)));
+    for (const [resource, quantity] of quantities) {
+      const bound = Number(quantityOf(quantity)?.amount);
+      const request = Number(readAmount('requests', resource));
+      const limit = Number(readAmount('limits', resource));
+      if (isViolated({ bound, request, limit }))
+        yield { part, what: `${description} ${asText(quantity)} for ${resource}` };
     }
   }
 }
 
-/** A request defaults to the container's own limit, and after that either side to the LimitRange. */
-function amountOf(container: JsonMap, side: Side, name: string, ranges: readonly Json[]) {
-  const fields =
-    side === 'limits' ? ['default', 'max'] : ['defaultRequest', 'default', 'max', 'min'];
-  const own = [side, 'limits'].flatMap((field) => at(container, 'resources', field, name) ?? []);
-  const ofRanges = ranges
+/** The fields of a LimitRange's item that supply an amount which a container lacks. The first that is set counts. */
+const DEFAULT_FIELDS = {
+  limits: ['default', 'max'],
+  requests: ['defaultRequest', 'default', 'max', 'min'],
+};
+
+/** A container's request or limit. A request defaults to the container's own limit, before any LimitRange. */
+function containerAmount(
+  container: JsonMap,
+  side: Side,
+  resource: string,
+  ranges: readonly Json[],
+): bigint | undefined {
+  const written = [side, 'limits'].flatMap(
+    (field) => at(container, 'resources', field, resource) ?? [],
+  );
+  const defaults = ranges
     .filter(isForContainers)
-    .flatMap((range) => fields.flatMap((field) => at(range, field, name) ?? []));
-  return quantityOf(own[0] ?? ofRanges[0])?.amount;
+    .flatMap((range) => DEFAULT_FIELDS[side].flatMap((field) => at(range, field, resource) ?? []));
+  return quantityOf(written[0] ?? defaults[0])?.amount;
 }
 
-/** Sidecars run beside the containers. Other init containers run alone, so only the largest counts. */
-function peak(pod: JsonMap, amount: (container: JsonMap) => bigint | undefined): bigint {
-  let together = 0n;
-  let alone = 0n;
-  const inits = listAt(pod, 'spec', 'initContainers');
+/**
+ * The most that a pod uses at one time. Containers and native sidecars run together, so they add up.
+ * Other init containers run one at a time, so only the largest counts.
+ */
+function peakAmount(pod: JsonMap, readAmount: (container: JsonMap) => bigint | undefined): bigint {
+  let runningTogether = 0n;
+  let largestInit = 0n;
+  const initContainers = listAt(pod, 'spec', 'initContainers');
   for (const container of containersOf(pod.spec)) {
-    const own = amount(container) ?? 0n;
-    if (!inits.includes(container) || container.restartPolicy === 'Always') together += own;
-    else if (own > alone) alone = own;
+    const amount = readAmount(container) ?? 0n;
+    const runsAlone = initContainers.includes(container) && container.restartPolicy !== 'Always';
+    if (!runsAlone) runningTogether += amount;
+    else if (amount > largestInit) largestInit = amount;
   }
-  return together > alone ? together : alone;
+  return runningTogether > largestInit ? runningTogether : largestInit;
 }

@@ -5,27 +5,30 @@ import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
 import type { PlannedTrial } from '../../plan';
 import { at, type Json, nodesIn, type Path } from '../../text/json';
-import { type Check, inUse } from '../check';
+import { type Check, trialsInUse } from '../check';
 
-interface Referent {
+interface ObjectKind {
   group: string;
   kind: string;
   isClusterScoped?: true;
 }
 
-const CONFIG_MAP: Referent = { group: '', kind: 'ConfigMap' };
-const SECRET: Referent = { group: '', kind: 'Secret' };
-const CLAIM: Referent = { group: '', kind: 'PersistentVolumeClaim' };
-const ACCOUNT: Referent = { group: '', kind: 'ServiceAccount' };
-const PRIORITY: Referent = {
+const CONFIG_MAP: ObjectKind = { group: '', kind: 'ConfigMap' };
+const SECRET: ObjectKind = { group: '', kind: 'Secret' };
+const CLAIM: ObjectKind = { group: '', kind: 'PersistentVolumeClaim' };
+const ACCOUNT: ObjectKind = { group: '', kind: 'ServiceAccount' };
+const PRIORITY: ObjectKind = {
   group: 'scheduling.k8s.io',
   kind: 'PriorityClass',
   isClusterScoped: true,
 };
-const RUNTIME: Referent = { group: 'node.k8s.io', kind: 'RuntimeClass', isClusterScoped: true };
+const RUNTIME: ObjectKind = { group: 'node.k8s.io', kind: 'RuntimeClass', isClusterScoped: true };
 
-/** By the last keys of the path to the name. Every kind of job spells these as a pod does. */
-const FIELDS = new Map([
+/**
+ * The kind of object that a field names, by the last one or two keys of the field's path. Every kind of
+ * job has these fields under the same keys as a pod.
+ */
+const KIND_BY_FIELD = new Map([
   ['configMap.name', CONFIG_MAP],
   ['configMapRef.name', CONFIG_MAP],
   ['configMapKeyRef.name', CONFIG_MAP],
@@ -42,116 +45,137 @@ const FIELDS = new Map([
 ]);
 
 /** Kubernetes or Kubeflow makes these in every namespace. */
-const EVERYWHERE = ['default', 'default-editor', 'default-viewer', 'kube-root-ca.crt'];
-/** Each of these becomes a Secret of its own name. */
-const SECRET_MAKERS: Referent[] = [
+const NAMES_IN_EVERY_NAMESPACE = [
+  'default',
+  'default-editor',
+  'default-viewer',
+  'kube-root-ca.crt',
+];
+/** An operator makes a Secret of the same name from each object of these kinds. */
+const SECRET_SOURCES: ObjectKind[] = [
   { group: 'bitnami.com', kind: 'SealedSecret' },
   { group: 'external-secrets.io', kind: 'ExternalSecret' },
 ];
 
 interface Reference {
-  referent: Referent;
+  target: ObjectKind;
   name: string;
-  /** Within the object that holds the template. */
+  /** Where the name is, in the object that holds the template. */
   path: Path;
-  /** The pod may start without it. */
+  /** The pod may start without the object. */
   isOptional: boolean;
 }
 
 export const staleReferences: Check = function* ({ inventory, trials, recalled }) {
-  const referents = [...FIELDS.values()];
-  if (referents.every(({ group, kind }) => inventory.ofKind(group, kind).length === 0)) return;
-  for (const trial of inUse(trials)) {
+  const targets = [...KIND_BY_FIELD.values()];
+  if (targets.every(({ group, kind }) => inventory.ofKind(group, kind).length === 0)) return;
+  for (const trial of trialsInUse(trials)) {
     const { resource, owners } = trial.template;
-    for (const { referent, name, path, isOptional } of referencesOf(trial)) {
-      const matches = owners.flatMap(({ resource: owner }) => {
-        const meant = objectMeant(referent, name, owner, inventory);
-        return meant ? [{ owner, meant }] : [];
-      });
-      const [match] = matches;
-      if (!match) continue;
-      const { owner, meant } = match;
-      const isMoved = meant.name === name && !awaitsHash(meant);
-      const actual = isMoved
-        ? `only in the namespace ${meant.namespace ?? ''}`
-        : `as ${meant.name}${awaitsHash(meant) ? '-HASH' : ''}`;
-      const details = { kind: referent.kind, name, actual };
-      const found = finding('pod-reference-stale', resource.place(path), details);
-      // A hash comes last in a build, so nothing will mend the reference any more.
-      const isSure = !isMoved && hasHash(meant) && !isOptional && !recalled.has(owner);
-      yield isSure ? { ...found, severity: 'error' } : found;
+    for (const reference of listTrialReferences(trial)) {
+      const { target, name, path, isOptional } = reference;
+      for (const { resource: owner } of owners) {
+        const intended = findIntendedObject(reference, owner, inventory);
+        if (!intended) continue;
+
+        const isInOtherNamespace = intended.name === name && !awaitsHash(intended);
+        const finalName = awaitsHash(intended) ? `${intended.name}-HASH` : intended.name;
+        const actual = isInOtherNamespace
+          ? `only in the namespace ${intended.namespace ?? ''}`
+          : `as ${finalName}`;
+        const details = { kind: target.kind, name, actual };
+        const found = finding('pod-reference-stale', resource.place(path), details);
+        // kustomize appends the hash at the end of a build, so no later step will correct the reference.
+        const isRenamedForGood = !isInOtherNamespace && hasHash(intended);
+        const isError = isRenamedForGood && !isOptional && !recalled.has(owner);
+        yield isError ? { ...found, severity: 'error' } : found;
+        // A reference is reported once, however many Experiments use the template.
+        break;
+      }
     }
   }
 };
 
-/** Each object once. What a runtime or a patch brings has no place of its own in the template. */
-function referencesOf({ template, plan }: PlannedTrial): Reference[] {
-  const written = referencesIn(template.reader.map(template.path)).map((reference) => ({
+/** One reference for each object that a trial's pods refer to. A required reference wins over an optional one. */
+function listTrialReferences({ template, plan }: PlannedTrial): Reference[] {
+  const references = findReferences(template.reader.map(template.path)).map((reference) => ({
     ...reference,
     path: [...template.path, ...reference.path],
   }));
-  const brought = plan.pods
-    .filter(({ pod }) => !pod.spec)
-    .flatMap(({ pod, trainer }) =>
-      referencesIn([pod.specFields, trainer?.fields ?? null]).map((reference) => ({
-        ...reference,
-        path: pod.path,
-      })),
-    );
+  // What comes from a runtime or a patch has no place of its own in the template, so it gets the pod's.
+  for (const { pod, trainer } of plan.pods) {
+    if (pod.spec) continue;
+    for (const reference of findReferences([pod.specFields, trainer?.fields ?? null]))
+      references.push({ ...reference, path: [...pod.path] });
+  }
+
   const byObject = new Map<string, Reference>();
-  for (const reference of [...written, ...brought]) {
-    const key = `${reference.referent.kind}/${reference.name}`;
+  for (const reference of references) {
+    const key = `${reference.target.kind}/${reference.name}`;
     const earlier = byObject.get(key);
     if (!earlier || (earlier.isOptional && !reference.isOptional)) byObject.set(key, reference);
   }
   return [...byObject.values()];
 }
 
-function referencesIn(value: Json): Reference[] {
-  return [...nodesIn(value)].flatMap(([path, name]) => {
-    if (typeof name !== 'string' || name === '') return [];
+/** The references at any depth of a value. Their paths start at that value. */
+function findReferences(value: Json): Reference[] {
+  const references: Reference[] = [];
+  for (const [path, name] of nodesIn(value)) {
+    if (typeof name !== 'string' || name === '') continue;
     const keys = path.filter((step) => typeof step === 'string');
-    const parent = keys.at(-2) ?? '';
+    const parentKey = keys.at(-2) ?? '';
     const key = keys.at(-1) ?? '';
-    const referent = FIELDS.get(`${parent}.${key}`) ?? FIELDS.get(key);
-    if (!referent) return [];
+    const target = KIND_BY_FIELD.get(`${parentKey}.${key}`) ?? KIND_BY_FIELD.get(key);
+    if (!target) continue;
     const isOptional =
-      at(value, ...path.slice(0, -1), 'optional') === true || parent === 'imagePullSecrets';
-    return { referent, name, path, isOptional };
-  });
+      at(value, ...path.slice(0, -1), 'optional') === true || parentKey === 'imagePullSecrets';
+    references.push({ target, name, path, isOptional });
+  }
+  return references;
 }
 
-/** Undefined if the input has the object where the pod will look for it, or has nothing like it. */
-function objectMeant(
-  referent: Referent,
-  name: string,
+/**
+ * The object that a reference probably means, but will not find: one that kustomize has renamed, or one
+ * in another namespace. Undefined if the pod will find its object, or if the input has nothing like it.
+ */
+function findIntendedObject(
+  { target, name }: Reference,
   owner: Resource,
   inventory: Inventory,
 ): Resource | undefined {
-  const { group, kind, isClusterScoped } = referent;
-  const isThere = ({ namespace }: Resource) =>
-    isClusterScoped === true ||
+  if (NAMES_IN_EVERY_NAMESPACE.includes(name)) return undefined;
+  const isVisibleToPod = ({ namespace }: Resource) =>
+    target.isClusterScoped === true ||
     namespace === undefined ||
     owner.namespace === undefined ||
     namespace === owner.namespace;
-  const namesakes = [referent, ...(referent === SECRET ? SECRET_MAKERS : [])].flatMap((one) =>
-    inventory.named(one.group, one.kind, name),
-  );
-  if (EVERYWHERE.includes(name) || namesakes.some((one) => isThere(one) && !awaitsHash(one)))
+
+  const kinds = target === SECRET ? [SECRET, ...SECRET_SOURCES] : [target];
+  const withSameName = kinds.flatMap(({ group, kind }) => inventory.named(group, kind, name));
+  if (withSameName.some((object) => isVisibleToPod(object) && !awaitsHash(object)))
     return undefined;
-  const alike = inventory.once(`${kind} like ${name}`, () =>
-    inventory.ofKind(group, kind).filter((one) => one.name.includes(name)),
+
+  const withSimilarName = inventory.once(`${target.kind} like ${name}`, () =>
+    inventory.ofKind(target.group, target.kind).filter((object) => object.name.includes(name)),
   );
-  return alike.find((one) => isThere(one) && wasCalled(name, one, owner)) ?? namesakes[0];
+  const renamed = withSimilarName.find(
+    (object) => isVisibleToPod(object) && isRenamedFrom(name, object, owner),
+  );
+  return renamed ?? withSameName[0];
 }
 
-/** kustomize gives the Experiment the same prefix and suffix, which tells them from a longer name. */
-function wasCalled(name: string, candidate: Resource, owner: Resource): boolean {
+/**
+ * Whether kustomize has made the candidate's name from `name`. kustomize gives the Experiment the same
+ * prefix and suffix, which tells a renamed object from one that merely has a longer name.
+ */
+function isRenamedFrom(name: string, candidate: Resource, owner: Resource): boolean {
   if (candidate.previous('Names').includes(name)) return true;
-  const stem = hasHash(candidate) ? candidate.name.replace(/-[^-]*$/, '') : candidate.name;
-  const start = stem.indexOf(name);
+  const nameWithoutHash = hasHash(candidate)
+    ? candidate.name.replace(/-[^-]*$/, '')
+    : candidate.name;
+  const start = nameWithoutHash.indexOf(name);
   if (start < 0) return false;
-  const prefix = stem.slice(0, start);
-  const suffix = stem.slice(start + name.length);
+  const prefix = nameWithoutHash.slice(0, start);
+  const suffix = nameWithoutHash.slice(start + name.length);
   return owner.name.startsWith(prefix) && owner.name.endsWith(suffix);
 }

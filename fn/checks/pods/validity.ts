@@ -1,62 +1,136 @@
-/** The commonest reasons for which the API server refuses a pod that Katib's Go types let through. */
+/**
+ * Trials that fail after Katib has admitted their Experiment: Katib cannot make the job, or the API
+ * server refuses its pods. Only the commonest reasons for a refusal are looked for.
+ */
+import { finding, type Finding } from '../../findings/finding';
 import { METRICS_VOLUME } from '../../katib/collector';
 import { quantityOf } from '../../katib/go/quantity';
 import { isDnsLabel, labelProblems } from '../../krm/names';
-import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import type { Preview } from '../../preview';
+import { generateJob } from '../../preview/generator';
+import { asText, at, type Json, type JsonMap, listAt, mapAt, nodesIn } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 
 const PULL_POLICIES = ['', 'Always', 'IfNotPresent', 'Never'];
+const RESTART_POLICIES = ['', 'Always', 'OnFailure', 'Never'];
 
-/** Whether it holds a `${NAME}`, which Flux or envsubst has yet to fill in. */
-export const isOpen = (value: unknown) => JSON.stringify(value).includes('${');
+/** Katib does not escape a parameter's value, so these characters can break the template's text. */
+const NEEDS_ESCAPING = /["\\\p{Cc}]/u;
 
-/** `isWhole` says that no operator will add images or volumes. The `inherited` labels are judged elsewhere. */
-export function* podProblems(pod: JsonMap, isWhole: boolean, inherited: JsonMap): Iterable<string> {
-  const containers = containersOf(pod.spec);
-  const volumes = fieldOf(listAt(pod, 'spec', 'volumes'), 'name');
-  for (const name of repeated(fieldOf(containers, 'name')))
-    yield `the pod will have two containers named ${name}`;
-  for (const name of repeated(volumes)) yield `the pod will have two volumes named ${name}`;
-  for (const [path, problem] of labelProblems(mapAt(pod, 'metadata')))
-    if (
-      at(inherited, ...path.slice(1)) === undefined &&
-      !isOpen([path, at(pod, 'metadata', ...path)])
-    )
-      yield `of the pod's ${path.join(' ')}, ${problem}`;
-  const policy = asText(at(pod, 'spec', 'restartPolicy'));
-  if (isWhole && !['', 'Always', 'OnFailure', 'Never'].includes(policy))
-    yield `there is no restartPolicy ${policy}`;
+interface PodContext {
+  /** No operator will add images or volumes to the pod, or read its restartPolicy in its own way. */
+  isComplete: boolean;
+  /** Katib copies these to the pod. The check of the Experiment's metadata reports any that is invalid. */
+  experimentLabels: JsonMap;
+}
 
-  for (const container of containers) {
-    const name = asText(container.name);
-    if (!isDnsLabel(name)) yield `"${name}" is not a valid name for a container`;
-    if (isWhole && !container.image) yield `${name} has no image`;
-    if (!PULL_POLICIES.includes(asText(container.imagePullPolicy)))
-      yield `there is no imagePullPolicy ${asText(container.imagePullPolicy)}`;
-    // A clash with the metrics volume has a finding of its own.
-    const mounts = listAt(container, 'volumeMounts').filter(
-      (mount) => at(mount, 'name') !== METRICS_VOLUME,
-    );
-    for (const path of repeated(fieldOf(mounts, 'mountPath')))
-      yield `${name} will have two mounts at ${path}`;
-    if (isWhole) {
-      for (const volume of fieldOf(mounts, 'name'))
-        if (!volumes.includes(volume))
-          yield `${name} mounts ${volume}, which is not a volume of the pod`;
+/** Looks at the previewed job, and at a job for each listed value that has a character that needs escaping. */
+export function* jobsThatCannotBeMade(preview: Preview): Iterable<Finding> {
+  const { experiment, template, job, values, trialName } = preview;
+  const jobs = [job];
+  for (const parameter of listAt(experiment.source, 'spec', 'parameters')) {
+    const choices = listAt(parameter, 'feasibleSpace', 'list').map(asText);
+    for (const choice of choices.filter((text) => NEEDS_ESCAPING.test(text))) {
+      const valuesWithChoice = new Map(values).set(asText(at(parameter, 'name')), choice);
+      jobs.push(generateJob(experiment, template, trialName, valuesWithChoice));
     }
-    for (const [resource, limit] of Object.entries(mapAt(container, 'resources', 'limits'))) {
-      const least = quantityOf(at(container, 'resources', 'requests', resource));
-      const most = quantityOf(limit);
-      if (least && most && least.amount > most.amount)
-        yield `${name} requests more ${resource} than its limit`;
+  }
+  // A string in place of a job says why it cannot be made.
+  const problem = jobs.find((result) => typeof result === 'string');
+  if (problem !== undefined)
+    yield finding('trial-cannot-be-made', template.resource.place(template.path), { problem });
+}
+
+export function* invalidPods(
+  { template, job, pods }: Preview,
+  experimentLabels: JsonMap,
+): Iterable<Finding> {
+  const isComplete = typeof job !== 'string' && job.apiVersion === 'batch/v1';
+  for (const { path, value } of pods) {
+    for (const problem of findPodProblems(value, { isComplete, experimentLabels })) {
+      const place = template.resource.place([...template.path, ...path]);
+      yield finding('pod-cannot-start', place, { problem });
     }
   }
 }
 
-function fieldOf(items: readonly Json[], field: string): string[] {
-  return items.map((item) => asText(at(item, field)));
+function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
+  const containers = containersOf(pod.spec);
+  const volumeNames = readFieldOfEach(listAt(pod, 'spec', 'volumes'), 'name');
+  for (const name of findDuplicates(readFieldOfEach(containers, 'name')))
+    yield `the pod will have two containers named ${name}`;
+  for (const name of findDuplicates(volumeNames))
+    yield `the pod will have two volumes named ${name}`;
+
+  for (const [path, problem] of labelProblems(mapAt(pod, 'metadata'))) {
+    const key = String(path.at(-1));
+    if (at(context.experimentLabels, key) !== undefined) continue;
+    if (hasVariable(key) || containsVariable(at(pod, 'metadata', ...path) ?? null)) continue;
+    yield `of the pod's ${path.join(' ')}, ${problem}`;
+  }
+
+  const restartPolicy = asText(at(pod, 'spec', 'restartPolicy'));
+  if (context.isComplete && isInvalidChoice(restartPolicy, RESTART_POLICIES))
+    yield `there is no restartPolicy ${restartPolicy}`;
+  for (const container of containers) yield* findContainerProblems(container, volumeNames, context);
 }
 
-function repeated(names: readonly string[]): string[] {
-  return names.filter((name, index) => names.indexOf(name) < index);
+function* findContainerProblems(
+  container: JsonMap,
+  volumeNames: readonly string[],
+  { isComplete }: PodContext,
+): Iterable<string> {
+  const name = asText(container.name);
+  const isNameFinal = !hasVariable(name);
+  if (isNameFinal && !isDnsLabel(name)) yield `"${name}" is not a valid name for a container`;
+  if (isNameFinal && isComplete && !container.image) yield `${name} has no image`;
+  const pullPolicy = asText(container.imagePullPolicy);
+  if (isInvalidChoice(pullPolicy, PULL_POLICIES)) yield `there is no imagePullPolicy ${pullPolicy}`;
+  if (!isNameFinal) return;
+
+  // A clash with the metrics volume has a finding of its own.
+  const mounts = listAt(container, 'volumeMounts').filter(
+    (mount) => at(mount, 'name') !== METRICS_VOLUME,
+  );
+  for (const path of findDuplicates(readFieldOfEach(mounts, 'mountPath')))
+    yield `${name} will have two mounts at ${path}`;
+  if (isComplete) {
+    for (const volume of readFieldOfEach(mounts, 'name')) {
+      if (isInvalidChoice(volume, volumeNames))
+        yield `${name} mounts ${volume}, which is not a volume of the pod`;
+    }
+  }
+
+  for (const resource of Object.keys(mapAt(container, 'resources', 'limits'))) {
+    if (hasVariable(resource)) continue;
+    const request = quantityOf(at(container, 'resources', 'requests', resource));
+    const limit = quantityOf(at(container, 'resources', 'limits', resource));
+    if (request && limit && request.amount > limit.amount)
+      yield `${name} requests more ${resource} than its limit`;
+  }
+}
+
+/** Whether text has a `${NAME}` that Flux or envsubst has yet to fill in. No problem is reported of such text. */
+function hasVariable(text: string): boolean {
+  return text.includes('${');
+}
+
+/** The same, for any key or string inside a value. */
+function containsVariable(value: Json): boolean {
+  return [...nodesIn(value)].some(
+    ([path, node]) => hasVariable(asText(path.at(-1))) || hasVariable(asText(node)),
+  );
+}
+
+function isInvalidChoice(text: string, choices: readonly string[]): boolean {
+  return !choices.includes(text) && !hasVariable(text);
+}
+
+/** Each repeat of an earlier text, other than text that has yet to be filled in. */
+function findDuplicates(texts: readonly string[]): string[] {
+  return texts.filter((text, index) => texts.indexOf(text) < index && !hasVariable(text));
+}
+
+function readFieldOfEach(items: readonly Json[], field: string): string[] {
+  return items.map((item) => asText(at(item, field)));
 }

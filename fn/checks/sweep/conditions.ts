@@ -1,70 +1,91 @@
-/** Katib takes a condition to hold only when its GJSON path selects an object, or a list of them. */
+/**
+ * A successCondition or failureCondition that can never hold. Each is a GJSON path into the trial's job,
+ * and Katib takes it to hold only when the path selects an object, or a list of objects.
+ */
 import { finding } from '../../findings/finding';
 import { groupBy } from '../../text/groups';
 import { asText, at, type Json } from '../../text/json';
 import { builtInKinds } from '../../workloads/job-kinds';
-import type { Rule } from '../admission/rule';
+import type { ExperimentRule } from '../experiment-rule';
 
-/** The word for success that a path asks for. Each kind of job uses just one of them. */
+/** Captures the type of condition that a path takes for success. Each kind of job uses just one of these. */
 const SUCCESS_TYPE = /\btype==?"(Complete|Completed|Succeeded)"/;
-const QUOTED = /"(?:\\.|[^"\\])*"/g;
-
-/** A literal, or a list of paths. These make values of their own, which may well be objects. */
-const MAKES_A_VALUE = /^[[!]|^\{(?!\s*\.)|[.|][[{!](?!@this\])/;
+const QUOTED_STRING = /"(?:\\.|[^"\\])*"/g;
 const COMPARES_WITH_SINGLE_QUOTES = /[^!]= *'/;
 
-/** Tried in order, on a path whose strings and queries have been emptied. */
-const FLAWS: [RegExp, string][] = [
-  [/^(?:\$|\{\s*\.|\.(?!\.))/, 'it is JSONPath, and Katib reads GJSON'],
-  [/[=<>]/, 'GJSON compares only inside #(...)'],
-  [/^(?!status\b|spec\b|metadata\b)[\w-]+(?:[.|]|$)/, 'it does not start at status'],
-  [
-    /#\(\)[.|]#\(/,
-    'a query without a final # gives one object, which a second query cannot search',
-  ],
-  [
-    /[.|]#$|[.|](?:succeeded|failed|active|phase|state|type|reason|completionTime)$|#(?:\(\)#?)?[.|]status$/,
-    'it selects a plain value',
-  ],
+/** A GJSON literal (`!...`) or multipath (`[...]`, `{...}`). It builds a new value, which may well be an object. */
+const BUILDS_A_VALUE = /^[[!]|^\{(?!\s*\.)|[.|][[{!](?!@this\])/;
+
+/** These are tried in order on a path's outline, in which each string is `""` and each query is `#()`. */
+const MISTAKES = [
+  // $.status, {.status} or .status
+  { pattern: /^(?:\$|\{\s*\.|\.(?!\.))/, problem: 'it is JSONPath, and Katib reads GJSON' },
+  // status.succeeded == 1
+  { pattern: /[=<>]/, problem: 'GJSON compares only inside #(...)' },
+  // conditions.#()
+  {
+    pattern: /^(?!status\b|spec\b|metadata\b)[\w-]+(?:[.|]|$)/,
+    problem: 'it does not start at status',
+  },
+  // status.conditions.#()|#()
+  {
+    pattern: /#\(\)[.|]#\(/,
+    problem: 'a query without a final # gives one object, which a second query cannot search',
+  },
+  // status.conditions.#, which is a count
+  { pattern: /[.|]#$/, problem: 'it selects a plain value' },
+  // status.succeeded
+  {
+    pattern: /[.|](?:succeeded|failed|active|phase|state|type|reason|completionTime)$/,
+    problem: 'it selects a plain value',
+  },
+  // status.conditions.#().status
+  { pattern: /#(?:\(\)#?)?[.|]status$/, problem: 'it selects a plain value' },
 ];
 
-export const conditions: Rule = function* ({ experiment, spec: { trialTemplate } }) {
-  const flawIn = (field: string) => flawOf(asText(at(trialTemplate, field)), trialTemplate);
-  for (const [problem, fields] of groupBy(['successCondition', 'failureCondition'], flawIn)) {
+export const conditionsThatNeverHold: ExperimentRule = function* ({ experiment, spec }) {
+  const trialSpec = at(spec, 'trialTemplate', 'trialSpec');
+  // Two conditions with the same problem share one finding.
+  const fieldsByProblem = groupBy(['successCondition', 'failureCondition'], (field) =>
+    whyNeverHolds(asText(at(spec, 'trialTemplate', field)), trialSpec),
+  );
+  for (const [problem, fields] of fieldsByProblem) {
     if (problem === undefined) continue;
     const place = experiment.place(['spec', 'trialTemplate', fields[0]]);
     const found = finding('condition-never-holds', place, {
       fields: fields.join(' and '),
       problem,
     });
-    // In a kind that we do not know, any field of the status may be an object.
-    const isKnown = builtInKinds(at(trialTemplate, 'trialSpec')).length > 0;
-    yield isKnown ? { ...found, severity: 'error' } : found;
+    // In a kind of job that is not built in, any field of the status may be an object.
+    const isBuiltInKind = builtInKinds(trialSpec).length > 0;
+    yield isBuiltInKind ? { ...found, severity: 'error' } : found;
   }
 };
 
-function flawOf(path: string, trialTemplate: Json | undefined): string | undefined {
-  const withoutStrings = path.replace(QUOTED, '""');
+function whyNeverHolds(path: string, trialSpec: Json | undefined): string | undefined {
+  const withoutStrings = path.replace(QUOTED_STRING, '""');
   const outline = withoutQueries(withoutStrings);
   if (outline === undefined) return 'its brackets do not pair up';
-  if (!MAKES_A_VALUE.test(outline)) {
-    for (const [pattern, flaw] of FLAWS) if (pattern.test(outline)) return flaw;
+  if (!BUILDS_A_VALUE.test(outline)) {
+    const mistake = MISTAKES.find(({ pattern }) => pattern.test(outline));
+    if (mistake) return mistake.problem;
   }
   if (COMPARES_WITH_SINGLE_QUOTES.test(withoutStrings))
     return "GJSON takes single quotes for part of a string's text";
-  return wrongWordForSuccess(path, at(trialTemplate, 'trialSpec'));
+  return describeWrongSuccessType(path, trialSpec);
 }
 
-function wrongWordForSuccess(path: string, trialSpec: Json | undefined): string | undefined {
+/** Katib's default successCondition for a kind of job shows which type of condition that kind really sets. */
+function describeWrongSuccessType(path: string, trialSpec: Json | undefined): string | undefined {
   const [kind] = builtInKinds(trialSpec);
-  const used = SUCCESS_TYPE.exec(asText(kind?.katibDefaults?.successCondition))?.[1];
-  const asked = SUCCESS_TYPE.exec(path)?.[1];
-  if (!used || !asked || asked === used) return undefined;
-  return `a ${asText(at(trialSpec, 'kind'))} ends as ${used}, never as ${asked}`;
+  const actualType = SUCCESS_TYPE.exec(asText(kind?.katibDefaults?.successCondition))?.[1];
+  const askedType = SUCCESS_TYPE.exec(path)?.[1];
+  if (!actualType || !askedType || askedType === actualType) return undefined;
+  return `a ${asText(at(trialSpec, 'kind'))} ends as ${actualType}, never as ${askedType}`;
 }
 
 /**
- * Empties each query, which GJSON spells `#(...)` or `#[...]`, to `#()`. Gives undefined if the
+ * Empties each query, which GJSON writes as `#(...)` or `#[...]`, to `#()`. Gives undefined if the
  * brackets do not pair up.
  */
 function withoutQueries(path: string): string | undefined {
@@ -72,7 +93,9 @@ function withoutQueries(path: string): string | undefined {
   let depth = 0;
   for (const character of path) {
     const isInQuery = depth > 0;
-    if (character === '(' || (character === '[' && (isInQuery || outline.endsWith('#')))) {
+    // A square bracket belongs to a query only inside one, or right after a #.
+    const isQueryBracket = character === '[' && (isInQuery || outline.endsWith('#'));
+    if (character === '(' || isQueryBracket) {
       if (!isInQuery) outline += '()';
       depth++;
     } else if (character === ')' || (character === ']' && isInQuery)) {

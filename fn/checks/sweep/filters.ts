@@ -1,61 +1,90 @@
-/** Metrics that the file collector can never find in text, or misreads. */
-import { finding } from '../../findings/finding';
+/** Metrics that Katib's file collector never finds, or misreads, with the filters that an Experiment gives it. */
+import { finding, type Finding } from '../../findings/finding';
 import { filtersOf, isFileCollector } from '../../katib/collector';
 import { collectorKindOf, metricNames } from '../../katib/defaults';
 import { cutShort, groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
-import { at, type Path } from '../../text/json';
-import { filterProblem } from '../admission/collector';
-import type { Rule } from '../admission/rule';
+import type { Resource } from '../../krm/resource';
+import { at } from '../../text/json';
+import { findFilterProblem } from '../admission/collector';
+import type { ExperimentRule } from '../experiment-rule';
 
-const FILTERS = ['metricsCollectorSpec', 'source', 'filter', 'metricsFormat'];
-/** What the first group of the default filter takes. */
-const PLAIN_NAME = /^[\w|-]+$/;
+const FILTERS_PATH = ['spec', 'metricsCollectorSpec', 'source', 'filter', 'metricsFormat'];
 
-const NUMBER = String.raw`([+-]?\d*\.?\d+(?:[Ee][+-]?\d+)?)`;
+/** The names that the collector's default filter can match. */
+const DEFAULT_FILTER_NAME = /^[\w|-]+$/;
 
-export const filters: Rule = function* ({ experiment, spec }) {
+/** A group that matches any number whole. A finding offers it in place of one that does not. */
+const NUMBER_GROUP = String.raw`([+-]?\d*\.?\d+(?:[Ee][+-]?\d+)?)`;
+
+export const metricsThatFiltersMiss: ExperimentRule = function* ({ experiment, spec }) {
   const kind = collectorKindOf(spec.metricsCollectorSpec);
   if (!isFileCollector(kind)) return;
-  const missed = (problem: string, path: Path) =>
-    finding('metric-never-matches', experiment.place(['spec', ...path]), { problem });
   const written = filtersOf(spec.metricsCollectorSpec);
-  // Admission has said so already.
-  if (kind === 'File' && written.some(filterProblem)) return;
+  // Katib's webhook refuses these, which another check reports.
+  if (kind === 'File' && written.some(findFilterProblem)) return;
 
-  // Names and filters each reach the collector as one flag, which it splits at semicolons.
+  // The filters reach the collector as one flag, which it splits at semicolons.
   const flag = written.join(';');
-  const patterns = flag === '' ? [] : flag.split(';');
-  const isSplit = patterns.length > written.length;
-  const cause = isSplit ? 'the collector splits filters at semicolons, and then ' : '';
-  const error = patterns.map(syntaxError).find(Boolean);
-  const usable = patterns.filter((pattern) => groupCount(pattern) >= 2);
-  if (error !== undefined) yield missed(`${cause}Go cannot compile a filter (${error})`, FILTERS);
-  else if (patterns.length > 0 && usable.length === 0)
-    yield missed(`${cause}no filter has two groups, for the name and the value`, FILTERS);
-  else {
-    const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
-    const isJson = kind === 'File' && format === 'JSON';
-    const names = metricNames(spec.objective);
-    // The collector applies no filter to JSON.
-    const applied = isJson ? [] : usable;
-    for (const pattern of applied) {
-      const cut = cutShort(pattern, '2.5e-05', NUMBER);
-      // One that takes no fraction is for a count.
-      if (cut?.taken.startsWith('2.5') && names.some((name) => mayCapture(pattern, name)))
-        yield finding('filter-cuts-exponent', experiment.place(['spec', ...FILTERS]), cut);
-    }
-    const isFound = (name: string) =>
-      isJson ||
-      (usable.length === 0
-        ? PLAIN_NAME.test(name)
-        : usable.some((pattern) => mayCapture(pattern, name)));
-    const lost = names.filter((name) => name && (name.includes(';') || !isFound(name)));
-    if (lost.length === 0) return;
-    const why =
-      usable.length === 0
-        ? 'the default filter takes only letters, digits, _ - and | for a name, and not'
-        : "no filter's first group takes";
-    const found = missed(`${why} ${lost.map((name) => `"${name}"`).join(', ')}`, ['objective']);
-    yield lost[0] === names[0] ? found : { ...found, severity: 'warning' };
+  const filters = flag === '' ? [] : flag.split(';');
+  const usableFilters = filters.filter((filter) => groupCount(filter) >= 2);
+  const problem = whyFiltersAreUnusable(filters, usableFilters);
+  if (problem !== undefined) {
+    const isSplit = filters.length > written.length;
+    const cause = isSplit ? 'the collector splits filters at semicolons, and then ' : '';
+    const place = experiment.place(FILTERS_PATH);
+    yield finding('metric-never-matches', place, { problem: cause + problem });
+    return;
   }
+
+  // The collector applies no filter to JSON.
+  const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
+  const isJson = kind === 'File' && format === 'JSON';
+  const names = metricNames(spec.objective);
+  if (!isJson) yield* filtersThatCutExponents(experiment, usableFilters, names);
+
+  const isMissed = (name: string) => {
+    // The names reach the collector as one flag too, so a semicolon splits a name in two.
+    if (name.includes(';')) return true;
+    return !isJson && !mayMatchName(usableFilters, name);
+  };
+  const missedNames = names.filter((name) => name !== '' && isMissed(name));
+  if (missedNames.length === 0) return;
+  const reason =
+    usableFilters.length === 0
+      ? 'the default filter takes only letters, digits, _ - and | for a name, and not'
+      : "no filter's first group takes";
+  const found = finding('metric-never-matches', experiment.place(['spec', 'objective']), {
+    problem: `${reason} ${missedNames.map((name) => `"${name}"`).join(', ')}`,
+  });
+  // The first name is that of the objective metric. A trial can succeed without the others.
+  const missesObjective = missedNames[0] === names[0];
+  yield missesObjective ? found : { ...found, severity: 'warning' };
 };
+
+function whyFiltersAreUnusable(filters: string[], usableFilters: string[]): string | undefined {
+  const error = filters.map(syntaxError).find(Boolean);
+  if (error !== undefined) return `Go cannot compile a filter (${error})`;
+  if (filters.length > 0 && usableFilters.length === 0)
+    return 'no filter has two groups, for the name and the value';
+  return undefined;
+}
+
+function mayMatchName(filters: readonly string[], name: string): boolean {
+  if (filters.length === 0) return DEFAULT_FILTER_NAME.test(name);
+  return filters.some((filter) => mayCapture(filter, name));
+}
+
+/** Filters that would read a value of 2.5e-05 as 2.5. */
+function* filtersThatCutExponents(
+  experiment: Resource,
+  filters: readonly string[],
+  names: readonly string[],
+): Iterable<Finding> {
+  for (const filter of filters) {
+    const cut = cutShort(filter, '2.5e-05', NUMBER_GROUP);
+    // A filter that does not even take the fraction is meant for a count.
+    if (!cut?.taken.startsWith('2.5')) continue;
+    if (names.some((name) => mayCapture(filter, name)))
+      yield finding('filter-cuts-exponent', experiment.place(FILTERS_PATH), cut);
+  }
+}

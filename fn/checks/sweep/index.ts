@@ -1,18 +1,24 @@
-/** What Katib admits, and what then keeps the search from getting anywhere. */
+/** Experiments that Katib admits, but whose search then gets no suggestions, no metrics or no finished trial. */
 import { decodeExperiment } from '../../katib/job-types';
 import { mapAt } from '../../text/json';
-import { type Check, findingsOf } from '../check';
-import { conditions } from './conditions';
-import { filters } from './filters';
-import { suggestions } from './suggestions';
-import { checkpoints } from './trials';
+import { type Check, runAll } from '../check';
+import { conditionsThatNeverHold } from './conditions';
+import { metricsThatFiltersMiss } from './filters';
+import { refusedBySuggestionService } from './suggestions';
+import { missingCheckpointClaim } from './trials';
 
-const RULES = [suggestions, checkpoints, conditions, filters];
+const RULES = [
+  refusedBySuggestionService,
+  missingCheckpointClaim,
+  conditionsThatNeverHold,
+  metricsThatFiltersMiss,
+];
 
-export const doomedSweeps: Check = function* ({ inventory }) {
+export const searchesThatFailAfterAdmission: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
+    // An Experiment that cannot be decoded is not admitted, which another check reports.
     if (losses.some(({ kind }) => kind === 'unreadable')) continue;
-    yield* findingsOf(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
+    yield* runAll(RULES, { experiment, spec: mapAt(value, 'spec'), inventory });
   }
 };

@@ -4,18 +4,27 @@ import { selects } from '../../krm/selector';
 import { groupBy } from '../../text/groups';
 import type { Check } from '../check';
 
-/** Katib finds an Experiment's Trials by its name and labels, in all namespaces. */
-export const sharedNames: Check = function* ({ inventory }) {
-  const finds = (one: Resource, other: Resource) =>
-    selects({ matchLabels: inventory.labelsOf(one) }, inventory.labelsOf(other));
-  const placed = inventory.active(inventory.experiments).filter((one) => one.name && one.namespace);
-  for (const [name, namesakes] of groupBy(placed, (one) => inventory.nameOf(one))) {
-    for (const [index, own] of namesakes.entries()) {
-      const mixes = (one: Resource) =>
-        one.namespace !== own.namespace && (finds(one, own) || finds(own, one));
-      const namespace = namesakes.slice(0, index).find(mixes)?.namespace;
-      if (namespace === undefined) continue;
-      yield finding('experiment-name-shared', own.place(['metadata', 'name']), { name, namespace });
+/**
+ * Katib finds an Experiment's Trials by its name and labels, in all namespaces. So two Experiments of one
+ * name can take each other's Trials. Each name is reported once.
+ */
+export const namesSharedAcrossNamespaces: Check = function* ({ inventory }) {
+  const selectsTrialsOf = (experiment: Resource, other: Resource) =>
+    selects({ matchLabels: inventory.labelsOf(experiment) }, inventory.labelsOf(other));
+  const mixTrials = (first: Resource, second: Resource) =>
+    first.namespace !== second.namespace &&
+    (selectsTrialsOf(first, second) || selectsTrialsOf(second, first));
+
+  const experiments = inventory
+    .active(inventory.experiments)
+    .filter(({ name, namespace }) => name && namespace);
+  const experimentsByName = groupBy(experiments, (experiment) => inventory.nameOf(experiment));
+  for (const [name, group] of experimentsByName) {
+    for (const [index, experiment] of group.entries()) {
+      const earlier = group.slice(0, index).find((other) => mixTrials(other, experiment));
+      if (earlier?.namespace === undefined) continue;
+      const place = experiment.place(['metadata', 'name']);
+      yield finding('experiment-name-shared', place, { name, namespace: earlier.namespace });
       break;
     }
   }

@@ -1,49 +1,71 @@
-/** A search space, as the suggestion services read it. Katib's webhook takes any text for a number. */
+/** Reads search parameters as the suggestion services do. Katib's webhook accepts any text as a number. */
 import { asText, at, type Json, listAt, stringAt } from '../../text/json';
 
-const SYNTAX = { int: /^[+-]?\d+$/, double: /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i };
+type NumberType = 'int' | 'double';
 
+interface ReadingOptions {
+  /** The service reads the bounds of an int parameter as it does those of a double. */
+  takesFractions?: boolean | undefined;
+}
+
+const NUMBER_SYNTAX = { int: /^[+-]?\d+$/, double: /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i };
+const UNDERSCORE_BETWEEN_DIGITS = /(?<=\d)_(?=\d)/g;
+
+/** Whether a parameter has a min and a max, and not a list of values. */
 export function isRange(parameter: Json): boolean {
   const type = at(parameter, 'parameterType');
   return type === 'int' || type === 'double';
 }
 
-/** NaN for what neither Python nor Go takes for a number of that type. */
-export function numberIn(text: string, type: 'int' | 'double'): number {
-  const plain = text.trim().replace(/(?<=\d)_(?=\d)/g, '');
-  return SYNTAX[type].test(plain) ? Number(plain) : NaN;
+/** Gives NaN for text that neither Python nor Go reads as a number of that type. */
+export function parseNumber(text: string, type: NumberType): number {
+  const plain = text.trim().replace(UNDERSCORE_BETWEEN_DIGITS, '');
+  return NUMBER_SYNTAX[type].test(plain) ? Number(plain) : NaN;
 }
 
-function rangeOf(parameter: Json, takesFractions = false) {
+/** A field that is not set is undefined, and one that is not a number is NaN. */
+function readRange(parameter: Json, { takesFractions }: ReadingOptions = {}) {
   const type = at(parameter, 'parameterType') === 'int' && !takesFractions ? 'int' : 'double';
   const read = (field: string) => {
     const text = stringAt(parameter, 'feasibleSpace', field);
-    return text === undefined ? undefined : numberIn(text, type);
+    return text === undefined ? undefined : parseNumber(text, type);
   };
   return { type, min: read('min'), max: read('max'), step: read('step') };
 }
 
-/** Why no service can draw a value from it. */
-export function spaceFlaw(parameter: Json, takesFractions = false): string | undefined {
+/** Why a service cannot draw a value for a parameter. Undefined if it can. */
+export function whyNoValueCanBeDrawn(parameter: Json, options: ReadingOptions): string | undefined {
   const name = asText(at(parameter, 'name'));
-  const kind = at(parameter, 'parameterType');
-  if (kind === 'unknown') return `${name} has the type unknown`;
-  if (kind === 'categorical' || kind === 'discrete')
+  const parameterType = at(parameter, 'parameterType');
+  if (parameterType === 'unknown') return `${name} has the type unknown`;
+  if (parameterType === 'categorical' || parameterType === 'discrete')
     return at(parameter, 'feasibleSpace', 'list') ? undefined : `${name} has no list of values`;
-  const { type, min, max, step } = rangeOf(parameter, takesFractions);
-  // Admission has refused the rest.
+
+  const { type, min, max, step } = readRange(parameter, options);
+  // Another check reports any other type, and a range without its bounds.
   if (!isRange(parameter) || min === undefined || max === undefined) return undefined;
-  const unread = Object.entries({ min, max, step }).find(([, value]) => Number.isNaN(value))?.[0];
-  if (unread) return `the ${unread} of ${name} is not a ${type === 'int' ? 'whole ' : ''}number`;
+  const expected = type === 'int' ? 'a whole number' : 'a number';
+  for (const [field, value] of Object.entries({ min, max, step })) {
+    if (Number.isNaN(value)) return `the ${field} of ${name} is not ${expected}`;
+  }
   if (min > max) return `the min of ${name} is above its max`;
-  return step !== undefined && step <= 0 ? `the step of ${name} is not above 0` : undefined;
+  if (step !== undefined && step <= 0) return `the step of ${name} is not above 0`;
+  return undefined;
 }
 
-/** How many values a grid gives it, with the rounding of NumPy's `arange`. NaN if that is not known. */
-export function combinations(parameter: Json): number {
-  if (!isRange(parameter)) return listAt(parameter, 'feasibleSpace', 'list').length || NaN;
-  const { type, min = NaN, max = NaN, step = type === 'int' ? 1 : NaN } = rangeOf(parameter);
-  if (type === 'int') return Math.floor((max - min) / step) + 1;
+/** How many values a grid search gives a parameter. NaN if that is not known. */
+export function countGridValues(parameter: Json): number {
+  if (!isRange(parameter)) {
+    const { length } = listAt(parameter, 'feasibleSpace', 'list');
+    return length > 0 ? length : NaN;
+  }
+  const { type, min = NaN, max = NaN, step: givenStep } = readRange(parameter);
+  if (type === 'int') return Math.floor((max - min) / (givenStep ?? 1)) + 1;
+
+  // The service calls NumPy's `arange(min, max + step, step)`, and drops a last value that is above max.
+  // The arithmetic is NumPy's, so that the rounding errors are the same.
+  const step = givenStep ?? NaN;
   const count = Math.ceil((max + step - min) / step);
-  return min + (count - 1) * (min + step - min) > max ? count - 1 : count;
+  const lastValue = min + (count - 1) * (min + step - min);
+  return lastValue > max ? count - 1 : count;
 }

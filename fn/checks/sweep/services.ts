@@ -1,107 +1,155 @@
 /** What each of Katib's suggestion services checks before its first trial, as of v0.19.0. */
-import { hyperbandShortfall } from './hyperband';
-import { numberIn } from './search-space';
 import {
-  brackets,
-  distinctNames,
-  graph,
-  grid,
-  logarithms,
-  operations,
-  type SpaceRule,
-  twoRanges,
-  uniformOnly,
-} from './space-rules';
+  type AlgorithmRule,
+  duplicateParameterNames,
+  fewerThanTwoRanges,
+  incompleteGraphConfig,
+  invalidGrid,
+  invalidHyperbandSchedule,
+  invalidNasOperations,
+  logRangesNotAboveZero,
+  normalDistributions,
+} from './algorithm-rules';
+import { whyHyperbandStopsShort } from './hyperband';
+import { parseNumber } from './search-space';
 
-/** What a setting has to be, and a test of its text. */
-type Wanted = [string, (text: string) => boolean];
-
-export interface Algorithm {
-  settings: Record<string, Wanted>;
-  /** It passes over settings that it does not know. */
-  isLenient?: true;
-  /** It reads the bounds of an int parameter as it does those of a double. */
-  takesFractions?: true;
-  required?: string[];
-  /** The assignments of an architecture search, which are its own and not the Experiment's. */
-  assigns?: string[];
-  more?: SpaceRule[];
-  /** Why a search that it takes will not run its course. */
-  shortfall?: (...given: Parameters<SpaceRule>) => string | undefined;
+/** What the value of an algorithm setting has to be. */
+interface Constraint {
+  /** Completes the words "the setting has to be ...". */
+  description: string;
+  accepts: (text: string) => boolean;
 }
 
-const number = (
-  words: string,
-  test: (value: number) => boolean = (value) => !isNaN(value),
-): Wanted => [`a number${words}`, (text) => test(numberIn(text, 'double'))];
-const whole = (least = -Infinity): Wanted => [
-  `a whole number${least === -Infinity ? '' : ` from ${least}`}`,
-  (text) => numberIn(text, 'int') >= least,
-];
-const oneOf = (...choices: string[]): Wanted => [
-  `one of ${choices.join(', ')}`,
-  (text) => choices.includes(text),
-];
-const orNone = ([words, test]: Wanted): Wanted => [
-  `None or ${words}`,
-  (text) => text === 'None' || test(text),
-];
-const each = (names: string, wanted: Wanted) =>
-  Object.fromEntries(names.split(' ').map((name) => [name, wanted]));
+export interface Algorithm {
+  /** The settings whose values the service checks. */
+  settings: Record<string, Constraint>;
+  requiredSettings?: string[];
+  /** Without this, the service refuses any setting that is not in `settings`. */
+  allowsOtherSettings?: true;
+  /** The service reads the bounds of an int parameter as it does those of a double. */
+  takesFractions?: true;
+  /** Only for an architecture search: the fixed names under which it passes its values to a trial. */
+  nasAssignments?: string[];
+  /** Further rules, which apply once the settings and the parameters are valid. */
+  rules?: AlgorithmRule[];
+  /** Why a search that the service accepts will not run to its end. */
+  whyStopsShort?: typeof whyHyperbandStopsShort;
+}
 
-const POSITIVE = number(' above 0', (value) => value > 0);
-const NOT_NEGATIVE = number(' from 0', (value) => value >= 0);
-const SEED = { random_state: whole(0) };
-const HYPEROPT = { takesFractions: true, more: [logarithms] } satisfies Partial<Algorithm>;
-const OPTUNA_TPE = {
-  settings: { ...SEED, ...each('n_startup_trials n_ei_candidates', whole(0)) },
-  more: [uniformOnly],
+function numberWhere(description: string, test: (value: number) => boolean): Constraint {
+  return { description, accepts: (text) => test(parseNumber(text, 'double')) };
+}
+
+function wholeNumberFrom(minimum: number): Constraint {
+  return {
+    description: `a whole number from ${minimum}`,
+    accepts: (text) => parseNumber(text, 'int') >= minimum,
+  };
+}
+
+function oneOf(...choices: string[]): Constraint {
+  return { description: `one of ${choices.join(', ')}`, accepts: (text) => choices.includes(text) };
+}
+
+function noneOr({ description, accepts }: Constraint): Constraint {
+  return {
+    description: `None or ${description}`,
+    accepts: (text) => text === 'None' || accepts(text),
+  };
+}
+
+const ANY_WHOLE_NUMBER: Constraint = {
+  description: 'a whole number',
+  accepts: (text) => !Number.isNaN(parseNumber(text, 'int')),
 };
-const goptuna = (settings: Algorithm['settings'], ...more: SpaceRule[]): Algorithm => ({
-  settings: { random_state: whole(), ...settings },
-  isLenient: true,
-  more: [distinctNames, ...more],
-});
+const ANY_NUMBER = numberWhere('a number', (value) => !Number.isNaN(value));
+const POSITIVE = numberWhere('a number above 0', (value) => value > 0);
+const NOT_NEGATIVE = numberWhere('a number from 0', (value) => value >= 0);
+const POSITIVE_UP_TO_ONE = numberWhere(
+  'a number above 0, up to 1',
+  (value) => value > 0 && value <= 1,
+);
 
-/** By the name of the service's image, then by algorithm. The first service with an algorithm is the one that Katib ships. */
+const OPTUNA_TPE: Algorithm = {
+  settings: {
+    random_state: wholeNumberFrom(0),
+    n_startup_trials: wholeNumberFrom(0),
+    n_ei_candidates: wholeNumberFrom(0),
+  },
+  rules: [normalDistributions],
+};
+
+/**
+ * By the name of the service's image, and then by algorithm. Where several services have an algorithm,
+ * the first is the one that Katib's own katib-config uses.
+ */
 export const SERVICES: Record<string, Record<string, Algorithm>> = {
   hyperopt: {
-    random: { ...HYPEROPT, settings: SEED },
+    random: {
+      settings: { random_state: wholeNumberFrom(0) },
+      takesFractions: true,
+      rules: [logRangesNotAboveZero],
+    },
     tpe: {
-      ...HYPEROPT,
       settings: {
-        ...SEED,
-        gamma: number(' between 0 and 1', (value) => value > 0 && value < 1),
+        random_state: wholeNumberFrom(0),
+        gamma: numberWhere('a number between 0 and 1', (value) => value > 0 && value < 1),
         prior_weight: POSITIVE,
-        n_EI_candidates: whole(1),
+        n_EI_candidates: wholeNumberFrom(1),
       },
+      takesFractions: true,
+      rules: [logRangesNotAboveZero],
     },
   },
   goptuna: {
-    cmaes: goptuna(
-      { sigma: number(''), restart_strategy: oneOf('none', 'ipop', 'bipop') },
-      twoRanges,
-    ),
-    sobol: { ...goptuna({}), settings: {} },
-    random: goptuna({}),
-    tpe: goptuna(each('n_startup_trials n_ei_candidates', whole())),
+    cmaes: {
+      settings: {
+        random_state: ANY_WHOLE_NUMBER,
+        sigma: ANY_NUMBER,
+        restart_strategy: oneOf('none', 'ipop', 'bipop'),
+      },
+      allowsOtherSettings: true,
+      rules: [duplicateParameterNames, fewerThanTwoRanges],
+    },
+    sobol: { settings: {}, allowsOtherSettings: true, rules: [duplicateParameterNames] },
+    random: {
+      settings: { random_state: ANY_WHOLE_NUMBER },
+      allowsOtherSettings: true,
+      rules: [duplicateParameterNames],
+    },
+    tpe: {
+      settings: {
+        random_state: ANY_WHOLE_NUMBER,
+        n_startup_trials: ANY_WHOLE_NUMBER,
+        n_ei_candidates: ANY_WHOLE_NUMBER,
+      },
+      allowsOtherSettings: true,
+      rules: [duplicateParameterNames],
+    },
   },
   optuna: {
-    grid: { settings: SEED, more: [grid, uniformOnly] },
+    grid: {
+      settings: { random_state: wholeNumberFrom(0) },
+      rules: [invalidGrid, normalDistributions],
+    },
     'multivariate-tpe': OPTUNA_TPE,
     tpe: OPTUNA_TPE,
-    random: { settings: SEED, more: [uniformOnly] },
+    random: { settings: { random_state: wholeNumberFrom(0) }, rules: [normalDistributions] },
     cmaes: {
-      settings: { ...SEED, sigma: NOT_NEGATIVE, restart_strategy: oneOf('none', 'None', 'ipop') },
-      more: [twoRanges, uniformOnly],
+      settings: {
+        random_state: wholeNumberFrom(0),
+        sigma: NOT_NEGATIVE,
+        restart_strategy: oneOf('none', 'None', 'ipop'),
+      },
+      rules: [fewerThanTwoRanges, normalDistributions],
     },
   },
   skopt: {
     bayesianoptimization: {
       settings: {
-        ...SEED,
+        random_state: wholeNumberFrom(0),
         base_estimator: oneOf('GP', 'RF', 'ET', 'GBRT'),
-        n_initial_points: whole(0),
+        n_initial_points: wholeNumberFrom(0),
         acq_func: oneOf('gp_hedge', 'LCB', 'EI', 'PI', 'EIps', 'PIps'),
         acq_optimizer: oneOf('auto', 'sampling', 'lbfgs'),
       },
@@ -109,62 +157,78 @@ export const SERVICES: Record<string, Record<string, Algorithm>> = {
   },
   hyperband: {
     hyperband: {
-      settings: { r_l: POSITIVE, eta: number(' from 2', (value) => value >= 2 || value < 1) },
-      isLenient: true,
-      required: ['r_l', 'resource_name'],
-      more: [brackets],
-      shortfall: hyperbandShortfall,
+      settings: {
+        r_l: POSITIVE,
+        // The service uses its default in place of an eta below 1.
+        eta: numberWhere('a number from 2', (value) => value >= 2 || value < 1),
+      },
+      requiredSettings: ['r_l', 'resource_name'],
+      allowsOtherSettings: true,
+      rules: [invalidHyperbandSchedule],
+      whyStopsShort: whyHyperbandStopsShort,
     },
   },
   pbt: {
     pbt: {
       settings: {
-        n_population: whole(5),
-        truncation_threshold: number(' from 0 to 1', (value) => value >= 0 && value <= 1),
-        resample_probability: [
-          'left out, since the service compares its text with a number and fails',
-          () => false,
-        ],
+        n_population: wholeNumberFrom(5),
+        truncation_threshold: numberWhere(
+          'a number from 0 to 1',
+          (value) => value >= 0 && value <= 1,
+        ),
+        resample_probability: {
+          description: 'left out, since the service compares its text with a number and fails',
+          accepts: () => false,
+        },
       },
-      isLenient: true,
-      required: ['suggestion_trial_dir', 'n_population', 'truncation_threshold'],
+      requiredSettings: ['suggestion_trial_dir', 'n_population', 'truncation_threshold'],
+      allowsOtherSettings: true,
     },
   },
   enas: {
     enas: {
       settings: {
-        ...each(
-          'controller_hidden_size controller_train_steps controller_log_every_steps',
-          whole(1),
-        ),
-        ...each(
-          'controller_temperature controller_tanh_const controller_entropy_weight controller_skip_weight',
-          orNone(POSITIVE),
-        ),
-        ...each(
-          'controller_baseline_decay controller_learning_rate controller_skip_target',
-          number(' above 0, up to 1', (value) => value > 0 && value <= 1),
-        ),
+        controller_hidden_size: wholeNumberFrom(1),
+        controller_train_steps: wholeNumberFrom(1),
+        controller_log_every_steps: wholeNumberFrom(1),
+        controller_temperature: noneOr(POSITIVE),
+        controller_tanh_const: noneOr(POSITIVE),
+        controller_entropy_weight: noneOr(POSITIVE),
+        controller_skip_weight: noneOr(POSITIVE),
+        controller_baseline_decay: POSITIVE_UP_TO_ONE,
+        controller_learning_rate: POSITIVE_UP_TO_ONE,
+        controller_skip_target: POSITIVE_UP_TO_ONE,
       },
-      assigns: ['architecture', 'nn_config'],
-      more: [graph, operations],
+      nasAssignments: ['architecture', 'nn_config'],
+      rules: [incompleteGraphConfig, invalidNasOperations],
     },
   },
   darts: {
     darts: {
       settings: {
-        ...each('num_epochs init_channels print_step num_nodes stem_multiplier', whole(1)),
-        ...each(
-          'w_lr w_lr_min alpha_lr w_weight_decay alpha_weight_decay w_momentum w_grad_clip',
-          NOT_NEGATIVE,
-        ),
-        batch_size: orNone(whole(1)),
-        num_workers: whole(0),
+        num_epochs: wholeNumberFrom(1),
+        init_channels: wholeNumberFrom(1),
+        print_step: wholeNumberFrom(1),
+        num_nodes: wholeNumberFrom(1),
+        stem_multiplier: wholeNumberFrom(1),
+        w_lr: NOT_NEGATIVE,
+        w_lr_min: NOT_NEGATIVE,
+        alpha_lr: NOT_NEGATIVE,
+        w_weight_decay: NOT_NEGATIVE,
+        alpha_weight_decay: NOT_NEGATIVE,
+        w_momentum: NOT_NEGATIVE,
+        w_grad_clip: NOT_NEGATIVE,
+        batch_size: noneOr(wholeNumberFrom(1)),
+        num_workers: wholeNumberFrom(0),
       },
-      isLenient: true,
-      assigns: ['algorithm-settings', 'search-space', 'num-layers'],
-      more: [operations],
+      allowsOtherSettings: true,
+      nasAssignments: ['algorithm-settings', 'search-space', 'num-layers'],
+      rules: [invalidNasOperations],
     },
   },
-  medianstop: { medianstop: { settings: each('min_trials_required start_step', whole(1)) } },
+  medianstop: {
+    medianstop: {
+      settings: { min_trials_required: wholeNumberFrom(1), start_step: wholeNumberFrom(1) },
+    },
+  },
 };

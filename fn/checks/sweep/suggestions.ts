@@ -1,85 +1,136 @@
-/** What Katib admits, and its suggestion service then refuses. */
+/** Experiments that Katib admits, and that their suggestion or early-stopping service then refuses. */
 import { finding, type Flaw } from '../../findings/finding';
 import { didYouMean } from '../../findings/suggestion';
 import type { Inventory } from '../../inventory/inventory';
 import { ALGORITHM_LISTS, listedEntry, type RuntimeList } from '../../katib/katib-config';
 import { metadataReference } from '../../katib/parameters';
 import { asText, at, type JsonMap, listAt, stringAt } from '../../text/json';
-import type { Rule } from '../admission/rule';
-import { spaceFlaw } from './search-space';
+import type { ExperimentRule } from '../experiment-rule';
+import { whyNoValueCanBeDrawn } from './search-space';
 import { type Algorithm, SERVICES } from './services';
-import { ofEachParameter } from './space-rules';
 
-export const suggestions: Rule = function* ({ experiment, spec, inventory }) {
-  for (const [field, list] of ALGORITHM_LISTS) {
-    const algorithm = stringAt(spec, field, 'algorithmName') ?? '';
-    const rules = rulesOf(algorithm, list, inventory);
-    if (!rules) continue;
-    const refusals = flaws(spec, field, rules);
-    for (const [path, problem] of refusals)
-      yield finding('suggestion-refused', experiment.place(['spec', ...path]), {
-        algorithm,
-        problem,
-      });
-    if (refusals.length > 0) continue;
-    const problem = rules.shortfall?.(spec, new Map(settingsIn(spec, field)));
-    if (problem !== undefined)
-      yield finding('hyperband-stops-short', experiment.place(['spec', 'maxTrialCount']), {
-        problem,
-      });
+type AlgorithmField = 'algorithm' | 'earlyStopping';
+
+interface Setting {
+  name: string;
+  value: string;
+}
+
+/** Captures the service's name in one of Katib's images, such as `optuna` in `suggestion-optuna:v0.19.0`. */
+const SERVICE_IMAGE = /(?:suggestion|earlystopping)-(\w+)(?:[:@][^/]*)?$/;
+
+export const refusedBySuggestionService: ExperimentRule = function* ({
+  experiment,
+  spec,
+  inventory,
+}) {
+  for (const [field, katibConfigList] of ALGORITHM_LISTS) {
+    const name = stringAt(spec, field, 'algorithmName') ?? '';
+    const algorithm = findAlgorithm(name, katibConfigList, inventory);
+    if (!algorithm) continue;
+
+    const flaws = findFlaws(spec, field, algorithm);
+    for (const [path, problem] of flaws) {
+      const place = experiment.place(['spec', ...path]);
+      yield finding('suggestion-refused', place, { algorithm: name, problem });
+    }
+    if (flaws.length > 0) continue;
+
+    const problem = algorithm.whyStopsShort?.(spec, readSettingsByName(spec, field));
+    if (problem === undefined) continue;
+    const place = experiment.place(['spec', 'maxTrialCount']);
+    yield finding('hyperband-stops-short', place, { problem });
   }
 };
 
-/** katib-config says which service runs an algorithm. Nothing is known of one that is not Katib's. */
-function rulesOf(algorithm: string, list: RuntimeList, inventory: Inventory) {
-  const image = stringAt(listedEntry(inventory, list, algorithm), 'image');
-  const name = image && /(?:suggestion|earlystopping)-(\w+)(?:[:@][^/]*)?$/.exec(image)?.[1];
-  const service = Object.entries(SERVICES).find(
-    ([key, algorithms]) =>
-      (image === undefined || key === name) && Object.hasOwn(algorithms, algorithm),
-  );
-  return service?.[1][algorithm];
+/**
+ * The image in katib-config says which service runs an algorithm. Without one, Katib's default service is
+ * assumed. Undefined for an algorithm or an image that is not Katib's, since nothing is known of it.
+ */
+function findAlgorithm(
+  name: string,
+  list: RuntimeList,
+  inventory: Inventory,
+): Algorithm | undefined {
+  const image = stringAt(listedEntry(inventory, list, name), 'image');
+  const configuredService = SERVICE_IMAGE.exec(image ?? '')?.[1];
+  for (const [service, algorithms] of Object.entries(SERVICES)) {
+    if (image !== undefined && service !== configuredService) continue;
+    if (Object.hasOwn(algorithms, name)) return algorithms[name];
+  }
+  return undefined;
 }
 
-function settingsIn(spec: JsonMap, field: string) {
-  return listAt(spec, field, 'algorithmSettings').map(
-    (setting) => [asText(at(setting, 'name')), asText(at(setting, 'value'))] as const,
-  );
+function readSettings(spec: JsonMap, field: AlgorithmField): Setting[] {
+  return listAt(spec, field, 'algorithmSettings').map((setting) => ({
+    name: asText(at(setting, 'name')),
+    value: asText(at(setting, 'value')),
+  }));
 }
 
-/** The rules that rest on settings and parameters are asked only once those are sound. */
-function flaws(spec: JsonMap, field: string, rules: Algorithm): Flaw[] {
-  const given = settingsIn(spec, field);
-  const settings = new Map(given);
+function readSettingsByName(spec: JsonMap, field: AlgorithmField): Map<string, string> {
+  return new Map(readSettings(spec, field).map(({ name, value }) => [name, value]));
+}
+
+/** The paths start inside `spec`. */
+function findFlaws(spec: JsonMap, field: AlgorithmField, algorithm: Algorithm): Flaw[] {
+  const flaws = [...findSettingFlaws(spec, field, algorithm)];
+  if (field === 'algorithm') {
+    if (algorithm.nasAssignments) flaws.push(...findNasFlaws(spec, algorithm.nasAssignments));
+    else flaws.push(...findParameterFlaws(spec, algorithm));
+  }
+  if (flaws.length > 0) return flaws;
+
+  // The algorithm's own rules rely on valid settings and parameters.
+  const settings = readSettingsByName(spec, field);
+  return (algorithm.rules ?? []).flatMap((rule) => [...rule(spec, settings)]);
+}
+
+function* findSettingFlaws(
+  spec: JsonMap,
+  field: AlgorithmField,
+  algorithm: Algorithm,
+): Iterable<Flaw> {
   const path = [field, 'algorithmSettings'];
-  const found = given.flatMap(([name, value], index): Flaw[] => {
-    if (!Object.hasOwn(rules.settings, name)) {
-      const hint = didYouMean(name, Object.keys(rules.settings));
-      return rules.isLenient ? [] : [[[...path, index], `it has no setting ${name}${hint}`]];
+  const settings = readSettings(spec, field);
+  for (const [index, { name, value }] of settings.entries()) {
+    const constraint = Object.hasOwn(algorithm.settings, name)
+      ? algorithm.settings[name]
+      : undefined;
+    if (constraint) {
+      if (!constraint.accepts(value))
+        yield [[...path, index, 'value'], `${name} has to be ${constraint.description}`];
+    } else if (!algorithm.allowsOtherSettings) {
+      const hint = didYouMean(name, Object.keys(algorithm.settings));
+      yield [[...path, index], `it has no setting ${name}${hint}`];
     }
-    const [words, test] = rules.settings[name] ?? [];
-    return test?.(value) ? [] : [[[...path, index, 'value'], `${name} has to be ${words ?? ''}`]];
-  });
-  const missing = rules.required?.filter((name) => !settings.has(name)) ?? [];
-  if (missing.length > 0) found.push([path, `it needs the setting ${missing.join(' and ')}`]);
-  if (field === 'algorithm')
-    found.push(...(rules.assigns ? nasFlaws(spec, rules.assigns) : spaceFlaws(spec, rules)));
-  return found.length > 0 ? found : (rules.more ?? []).flatMap((rule) => [...rule(spec, settings)]);
+  }
+
+  const givenNames = settings.map(({ name }) => name);
+  const missing = algorithm.requiredSettings?.filter((name) => !givenNames.includes(name)) ?? [];
+  if (missing.length > 0) yield [path, `it needs the setting ${missing.join(' and ')}`];
 }
 
-function* spaceFlaws(spec: JsonMap, { takesFractions }: Algorithm): Iterable<Flaw> {
+function* findParameterFlaws(spec: JsonMap, { takesFractions }: Algorithm): Iterable<Flaw> {
   if (spec.nasConfig && !spec.parameters)
     yield [['nasConfig'], 'it searches parameters, not architectures'];
-  yield* ofEachParameter((parameter) => spaceFlaw(parameter, takesFractions))(spec);
+  for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
+    const problem = whyNoValueCanBeDrawn(parameter, { takesFractions });
+    if (problem !== undefined) yield [['parameters', index], problem];
+  }
 }
 
-function* nasFlaws(spec: JsonMap, assigns: readonly string[]): Iterable<Flaw> {
+/** The trial parameters of a neural architecture search have to refer to exactly the names that it assigns. */
+function* findNasFlaws(spec: JsonMap, assignments: readonly string[]): Iterable<Flaw> {
+  if (spec.parameters && !spec.nasConfig) {
+    yield [['parameters'], 'it searches architectures, not parameters'];
+    return;
+  }
   const references = listAt(spec, 'trialTemplate', 'trialParameters')
     .map((parameter) => asText(at(parameter, 'reference')))
     .filter((reference) => !metadataReference(reference));
-  const problem = `trial parameters have to refer to ${assigns.join(', ')}`;
-  if (spec.parameters && !spec.nasConfig)
-    yield [['parameters'], 'it searches architectures, not parameters'];
-  else if (references.sort().join() !== assigns.toSorted().join())
+  if (references.toSorted().join() !== assignments.toSorted().join()) {
+    const problem = `trial parameters have to refer to ${assignments.join(', ')}`;
     yield [['trialTemplate', 'trialParameters'], problem];
+  }
 }
