@@ -8,7 +8,8 @@ import { quantityOf } from '../../katib/go/quantity';
 import { isDnsLabel, labelProblems } from '../../krm/names';
 import type { Preview } from '../../preview';
 import { generateJob } from '../../preview/generator';
-import { asText, at, type Json, type JsonMap, listAt, mapAt, nodesIn } from '../../text/json';
+import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import { someString } from '../../text/strings';
 import { containersOf } from '../../workloads/pod';
 
 const PULL_POLICIES = ['', 'Always', 'IfNotPresent', 'Never'];
@@ -65,7 +66,7 @@ function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
   for (const [path, problem] of labelProblems(mapAt(pod, 'metadata'))) {
     const key = String(path.at(-1));
     if (at(context.experimentLabels, key) !== undefined) continue;
-    if (hasVariable(key) || containsVariable(at(pod, 'metadata', ...path) ?? null)) continue;
+    if (hasVariable(key) || someString(at(pod, 'metadata', ...path), hasVariable)) continue;
     yield `of the pod's ${path.join(' ')}, ${problem}`;
   }
 
@@ -113,13 +114,6 @@ function* findContainerProblems(
 /** Whether text has a `${NAME}` that Flux or envsubst has yet to fill in. No problem is reported of such text. */
 function hasVariable(text: string): boolean {
   return text.includes('${');
-}
-
-/** The same, for any key or string inside a value. */
-function containsVariable(value: Json): boolean {
-  return [...nodesIn(value)].some(
-    ([path, node]) => hasVariable(asText(path.at(-1))) || hasVariable(asText(node)),
-  );
 }
 
 function isInvalidChoice(text: string, choices: readonly string[]): boolean {
