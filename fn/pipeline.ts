@@ -4,8 +4,13 @@
  * kustomize give a ResourceList to `runOnResourceList`. Both return errors as findings, and never throw.
  */
 import type { Config } from './config/config';
-import { configAmong, configOfFunction, lastingRehydration, loadConfig } from './config/load';
-import { shownFindings } from './config/shown-findings';
+import {
+  findConfigObject,
+  chooseFunctionConfig,
+  findRehydrateInConfig,
+  loadConfig,
+} from './config/load';
+import { findingsToShow } from './config/shown-findings';
 import type { Setting } from './config/settings';
 import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
 import type { Manifest } from './krm/manifest';
@@ -73,7 +78,7 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     if (parseErrors.length > 0) return { written: [], findings: parseErrors };
 
     const resources = manifests.flatMap((manifest) => manifest.resources);
-    const configObject = options.config ?? configAmong(resources);
+    const configObject = options.config ?? findConfigObject(resources);
     const config = loadConfig(configObject, options.settings);
     const hasOutput =
       config.admissionPolicy !== null ||
@@ -130,14 +135,14 @@ function runStages(
   }
 
   const { added, updated, removed } = policy;
-  const findings = [...inputFindings, ...lastingRehydration(configObject), ...outcome.findings];
+  const findings = [...inputFindings, ...findRehydrateInConfig(configObject), ...outcome.findings];
   const patchOf = (resource: StoredResource) => {
     if (removed.has(resource)) return [];
     return [...outcome.patchOf(resource), ...(updated.get(resource) ?? [])];
   };
   return {
     ...outcome,
-    findings: shownFindings(findings, config, resources),
+    findings: findingsToShow(findings, config, resources),
     patchOf,
     added,
     removed,
@@ -212,7 +217,7 @@ function runOnItems(list: ResourceList, inputName: string): TextResult {
     return { output: list.write(texts, findings.map(resultOf)), findings };
   };
   try {
-    const options = configOfFunction(list.functionConfig, list.resources);
+    const options = chooseFunctionConfig(list.functionConfig, list.resources);
     const config = loadConfig(options.config, options.settings);
     const { findings, patchOf, added, removed } = runStages(list.resources, config, options);
     if (hasErrors(findings)) return withItemsUnchanged(findings);

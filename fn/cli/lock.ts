@@ -9,7 +9,7 @@ import { updatedLock } from '../memory/lock/update';
 import { caught } from '../text/error';
 import { type Arguments, parseArguments } from './arguments';
 import { reportAndGetExitCode, print } from './commands';
-import { readListing, manifestPaths, readContext } from './input/command-line';
+import { readPathsAsListing, manifestPaths, readContext } from './input/command-line';
 import { readPaths } from './input/inputs';
 import { splitConflictedLock } from './input/locks';
 import { readExistingLock, replaceLock } from './output/lock-file';
@@ -20,7 +20,7 @@ export function lock(words: string[]): number {
   const { positionals, output, 'allow-empty': allowEmpty } = args;
   // `lock --allow-empty` at a terminal makes a first, empty lock, and does not wait for stdin.
   const readsNothing = allowEmpty && positionals.length === 0 && isTerminal(STDIN);
-  const listing = readListing(readsNothing ? [] : manifestPaths(args));
+  const listing = readPathsAsListing(readsNothing ? [] : manifestPaths(args));
   const inputs = listing.inputs.flatMap(splitConflictedLock);
   const updated = updatedLock({
     manifests: allowEmpty ? readStream(inputs).manifests : manifestsOf({ ...listing, inputs }),

@@ -1,7 +1,7 @@
 /** The executable's entry point. It picks the command, and turns any error into a message and an exit code. */
 import { statSync } from 'node:fs';
 import { version } from '../../package.json';
-import { configAmong } from '../config/load';
+import { findConfigObject } from '../config/load';
 import { findingOf } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
 import type { StoredResource } from '../krm/stored-resource';
@@ -63,7 +63,7 @@ function dispatch([first, ...rest]: string[]): number {
 /** Gives the KatibHydrate object in a file, or undefined if the file has none or has other documents too. */
 function readPluginConfig(file: string): StoredResource | undefined {
   const { manifests } = readStream([readInput(file)]);
-  const config = configAmong(manifests.flatMap(({ resources }) => resources));
+  const config = findConfigObject(manifests.flatMap(({ resources }) => resources));
   return manifests.length === 1 ? config : undefined;
 }
 

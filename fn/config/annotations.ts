@@ -1,4 +1,4 @@
-/** The annotations with which one object departs from the config. */
+/** Reads the `katib-hydrate.dev/` annotations with which a user overrides the config for one object. */
 import { isAlwaysError, isCode } from '../findings/catalogue';
 import { fail } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
@@ -8,72 +8,91 @@ import { ANNOTATIONS, RECORD_ANNOTATION } from '../undo/record';
 import type { Setting } from './settings';
 
 const PREFIX = 'katib-hydrate.dev/';
-const SET = `${PREFIX}set`;
-const SKIP = `${PREFIX}skip`;
-/** On each pod that the admission policy changes. It lists what was changed. */
+const SET_ANNOTATION = `${PREFIX}set`;
+const SKIP_ANNOTATION = `${PREFIX}skip`;
+/** The admission policy puts this on each pod that it changes, with a list of what it changed. */
 export const CHANGED_ANNOTATION = `${PREFIX}policy`;
-/** Each is another spelling of one line under `set`, and beats it. */
-const SHORT = new Map([
+/** Each of these annotations is a shorthand for one setting, and overrides a line of `set` with the same key. */
+const SHORTHANDS = new Map([
   [`${PREFIX}istio`, 'istio.mode'],
   [`${PREFIX}collector`, 'collector.mode'],
 ]);
-const KEYS = [SET, SKIP, ...SHORT.keys()];
+const KNOWN_ANNOTATIONS = [SET_ANNOTATION, SKIP_ANNOTATION, ...SHORTHANDS.keys()];
 
-export interface OwnSetting extends Setting {
-  /** A short annotation is often put on every object, so it need not have a meaning for each. */
-  isShort: boolean;
+export interface ObjectSetting extends Setting {
+  /** A shorthand is often put on every object at once, so it is allowed on objects that it has no meaning for. */
+  isShorthand: boolean;
 }
 
+/** Whether an annotation is one that users write, as opposed to one that this tool writes. */
 export function isChoice(key: string): boolean {
   return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION && key !== CHANGED_ANNOTATION;
 }
 
 export function asksToBeSkipped(resource: StoredResource): boolean {
-  const text = resource.annotation(SKIP) ?? 'false';
+  const text = resource.annotation(SKIP_ANNOTATION) ?? 'false';
   if (text !== 'true' && text !== 'false')
-    refuse(resource, SKIP, `This must be one of true, false, not ${JSON.stringify(text)}`);
+    refuse(
+      resource,
+      SKIP_ANNOTATION,
+      `This must be one of true, false, not ${JSON.stringify(text)}`,
+    );
   return text === 'true';
 }
 
-/** In the order in which they apply. */
-export function settingsOf(resource: StoredResource): OwnSetting[] {
+/** Reads the settings in an object's annotations. A later setting overrides an earlier one. */
+export function settingsOf(resource: StoredResource): ObjectSetting[] {
   if (!resource.metadataMentions(PREFIX)) return [];
   const annotations = mapAt(resource.stored, ...ANNOTATIONS);
-  const short = Object.keys(annotations)
-    .filter(isChoice)
-    .flatMap((name) => {
-      if (!KEYS.includes(name))
-        refuse(resource, name, `Unknown annotation${didYouMean(name, KEYS)}`);
-      const key = SHORT.get(name);
-      const value = asText(annotations[name]);
-      return key
-        ? { key, value, place: resource.place([...ANNOTATIONS, name]), isShort: true }
-        : [];
-    });
-  const lines = linesOf(resource, annotations[SET] ?? '');
-  return [...(RECORD_ANNOTATION in annotations ? lines.flatMap(stillKnown) : lines), ...short];
+
+  const shorthands: ObjectSetting[] = [];
+  for (const name of Object.keys(annotations).filter(isChoice)) {
+    if (!KNOWN_ANNOTATIONS.includes(name)) {
+      refuse(resource, name, `Unknown annotation${didYouMean(name, KNOWN_ANNOTATIONS)}`);
+    }
+    const key = SHORTHANDS.get(name);
+    if (key === undefined) continue;
+    const place = resource.place([...ANNOTATIONS, name]);
+    shorthands.push({ key, value: asText(annotations[name]), place, isShorthand: true });
+  }
+
+  const written = parseSetAnnotation(resource, annotations[SET_ANNOTATION] ?? '');
+  const isHydrated = RECORD_ANNOTATION in annotations;
+  const settings = isHydrated ? written.flatMap(withoutObsoleteParts) : written;
+  return [...settings, ...shorthands];
 }
 
-/** What a release stored has to stay readable, though it names an edition, or a finding that is gone or an error now. */
-function stillKnown(setting: OwnSetting): OwnSetting[] {
-  if (setting.key !== 'findings.suppress') return setting.key === 'edition' ? [] : [setting];
+/**
+ * An object that an earlier release hydrated has to stay readable. So this drops what such a release
+ * accepted and this one does not: the setting `edition`, and the codes of findings that no longer exist
+ * or can no longer be suppressed.
+ */
+function withoutObsoleteParts(setting: ObjectSetting): ObjectSetting[] {
+  if (setting.key === 'edition') return [];
+  if (setting.key !== 'findings.suppress') return [setting];
   const codes = commaList(setting.value);
   const known = codes.filter((code) => isCode(code) && !isAlwaysError(code));
   return [{ ...setting, value: known.join(',') }];
 }
 
-function linesOf(resource: StoredResource, text: Json): OwnSetting[] {
+function parseSetAnnotation(resource: StoredResource, text: Json): ObjectSetting[] {
   if (typeof text !== 'string')
-    return refuse(resource, SET, 'This must be a string of KEY=VALUE lines');
+    return refuse(resource, SET_ANNOTATION, 'This must be a string of KEY=VALUE lines');
   return text
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line !== '' && !line.startsWith('#'))
     .map((line) => {
       const [, key, value = ''] = /^([^=\s]+)=(.*)$/.exec(line) ?? [];
-      return key === undefined
-        ? refuse(resource, SET, `Each line must be KEY=VALUE, not ${JSON.stringify(line)}`)
-        : { key, value, place: resource.place([...ANNOTATIONS, SET]), isShort: false };
+      if (key === undefined) {
+        refuse(
+          resource,
+          SET_ANNOTATION,
+          `Each line must be KEY=VALUE, not ${JSON.stringify(line)}`,
+        );
+      }
+      const place = resource.place([...ANNOTATIONS, SET_ANNOTATION]);
+      return { key, value, place, isShorthand: false };
     });
 }
 

@@ -3,7 +3,7 @@ import type { JsonMap } from '../text/json';
 export const ISTIO_MODES = ['native', 'wrap', 'ambient', 'disabled', 'ignore'] as const;
 export type IstioMode = (typeof ISTIO_MODES)[number];
 
-/** In the order of falling back. */
+/** A mode that cannot serve a template falls back to a later one in this list. */
 export const COLLECTOR_MODES = ['native', 'container', 'webhook'] as const;
 export type CollectorMode = (typeof COLLECTOR_MODES)[number];
 

@@ -1,3 +1,4 @@
+/** Finds the config object, applies settings on top of it, and validates the result. */
 import { fail, finding, type Finding, type Locator, type Place } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn } from '../krm/stream';
@@ -11,6 +12,7 @@ import {
   listAt,
   mapAt,
   type Path,
+  startsWith,
 } from '../text/json';
 import type { Config } from './config';
 import { API_VERSION, KIND } from './schema';
@@ -23,72 +25,78 @@ function refuse(place: Place, problem: string): never {
   return fail('invalid-config', place, { problem });
 }
 
-/** The one KatibHydrate object among the input, if there is one. */
-export function configAmong(resources: readonly StoredResource[]): StoredResource | undefined {
+/** Finds the KatibHydrate object in the input, if there is one. Several are an error. */
+export function findConfigObject(resources: readonly StoredResource[]): StoredResource | undefined {
   const [first, second] = resources.filter(isConfigObject);
   if (second)
     refuse(second.place(), `the input has several ${KIND} objects; choose one with --config`);
   return first;
 }
 
-/** The config object in a file of its own: a KatibHydrate, or a ConfigMap if that is all there is. */
+/** Finds the config in a file: its KatibHydrate object, or else its only object, which should be a ConfigMap. */
 export function configIn(input: Input): StoredResource {
   const resources = objectsIn([input]);
-  const found = configAmong(resources) ?? (resources.length === 1 ? resources[0] : undefined);
+  const found = findConfigObject(resources) ?? (resources.length === 1 ? resources[0] : undefined);
   return found ?? refuse({ file: input.name }, `the file has no ${KIND} object`);
 }
 
-/** The config from a KatibHydrate or a ConfigMap of dotted keys, with `overrides` on top. */
+/** Builds the config from a KatibHydrate, a ConfigMap of dotted keys or the defaults, and applies `overrides` to it. */
 export function loadConfig(resource?: StoredResource, overrides: readonly Setting[] = []): Config {
-  const isDotted = resource?.kind === 'ConfigMap';
-  if (resource && !isDotted && !isConfigObject(resource))
-    refuse(resource.place(), `its kind must be ${KIND} or ConfigMap`);
-  const object: JsonMap =
-    resource && !isDotted ? mapAt(clone(resource.stored)) : { apiVersion: API_VERSION, kind: KIND };
-  return configFrom(object, [...(isDotted ? settingsIn(resource) : []), ...overrides], resource);
+  const empty = { apiVersion: API_VERSION, kind: KIND };
+  if (!resource) return applyAndValidate(empty, overrides);
+  if (resource.kind === 'ConfigMap') {
+    return applyAndValidate(empty, [...readConfigMapSettings(resource), ...overrides], resource);
+  }
+  if (!isConfigObject(resource)) refuse(resource.place(), `its kind must be ${KIND} or ConfigMap`);
+  return applyAndValidate(mapAt(clone(resource.stored)), overrides, resource);
 }
 
 /**
- * `kpt fn eval` takes a config or settings, never both. An Experiment that is hydrated anew keeps
- * the pod that it gets, so settings that ask for that go on top of the package's own config.
+ * Chooses the config of a run as a KRM function. As a rule that is the functionConfig.
+ *
+ * `kpt fn eval` passes either a config file or settings (as a ConfigMap), never both. Settings that include
+ * `rehydrate` must not replace the package's config, because an Experiment keeps for good the pod that it
+ * gets in that run. So such settings are applied on top of the KatibHydrate object among the items.
  */
-export function configOfFunction(
-  given: StoredResource | undefined,
+export function chooseFunctionConfig(
+  functionConfig: StoredResource | undefined,
   items: readonly StoredResource[],
-) {
-  const rehydrates =
-    given?.kind === 'ConfigMap' && at(given.stored, 'data', 'rehydrate') !== undefined;
-  return rehydrates
-    ? { config: configAmong(items), settings: settingsIn(given) }
-    : { config: given };
+): { config: StoredResource | undefined; settings?: Setting[] } {
+  const asksToRehydrate =
+    functionConfig?.kind === 'ConfigMap' &&
+    at(functionConfig.stored, 'data', 'rehydrate') !== undefined;
+  if (!asksToRehydrate) return { config: functionConfig };
+  return { config: findConfigObject(items), settings: readConfigMapSettings(functionConfig) };
 }
 
-/** `rehydrate` is meant for one run, and a KatibHydrate object is kept in Git. */
-export function lastingRehydration(resource: StoredResource | undefined): Finding[] {
+/** Gives a finding if a KatibHydrate object sets `rehydrate`. That setting is meant for one run, but the object stays in Git. */
+export function findRehydrateInConfig(resource: StoredResource | undefined): Finding[] {
   const path = ['spec', 'rehydrate'];
-  return resource && listAt(resource.stored, ...path).length > 0
-    ? [finding('rehydrate-in-config', resource.place(path), {})]
-    : [];
+  if (!resource || listAt(resource.stored, ...path).length === 0) return [];
+  return [finding('rehydrate-in-config', resource.place(path), {})];
 }
 
-/** A config with further settings on top. */
+/** Gives a copy of a config with further settings applied. */
 export function withSettings(spec: Config, settings: readonly Setting[]): Config {
   const object = { apiVersion: API_VERSION, kind: KIND, spec: clone(spec as unknown as JsonMap) };
-  return configFrom(object, settings);
+  return applyAndValidate(object, settings);
 }
 
-function configFrom(object: JsonMap, settings: readonly Setting[], origin?: Locator): Config {
-  const paths = settings.map((setting) => applySetting(object, setting));
-  const [path, problem] = validate(object) ?? [];
-  if (!path || !problem) return object.spec as unknown as Config;
-  const overlaps = (other: Path) => other.every((step, depth) => (path[depth] ?? step) === step);
-  return refuse(
-    settings[paths.findLastIndex(overlaps)]?.place ?? origin?.place(path) ?? {},
-    problem,
-  );
+/** Changes `object`, which is a KatibHydrate, and returns its spec. `origin` is where the object was read from. */
+function applyAndValidate(object: JsonMap, settings: readonly Setting[], origin?: Locator): Config {
+  const settingPaths = settings.map((setting) => applySetting(object, setting));
+  const flaw = validate(object);
+  if (!flaw) return object.spec as unknown as Config;
+
+  // Point at the last setting that touched the faulty field, or else at that field in the config object.
+  const [path, problem] = flaw;
+  const touchesField = (other: Path) => startsWith(other, path) || startsWith(path, other);
+  const culprit = settings[settingPaths.findLastIndex(touchesField)];
+  return refuse(culprit?.place ?? origin?.place(path) ?? {}, problem);
 }
 
-function settingsIn(configMap: StoredResource): Setting[] {
+/** Reads a ConfigMap whose `data` has dotted keys, such as `istio.mode: wrap`. */
+function readConfigMapSettings(configMap: StoredResource): Setting[] {
   const data = at(configMap.stored, 'data');
   if (!isAbsent(data) && !isMap(data)) refuse(configMap.place(['data']), 'data must be a map');
   const settings = Object.entries(mapAt(data)).map(([key, value]) => {
@@ -97,7 +105,7 @@ function settingsIn(configMap: StoredResource): Setting[] {
       refuse(place, `"${key}" must be a string; write nested fields as dotted keys`);
     return { key, value: value === null ? 'null' : asText(value), place };
   });
-  // Tools sort a map's keys as text, which would put item 10 of a list before item 2.
+  // The items of a list have to be set in order. Tools sort a map's keys as text, which puts item 10 before item 2.
   const padded = ({ key }: Setting) => key.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
   return settings.sort((left, right) => (padded(left) < padded(right) ? -1 : 1));
 }

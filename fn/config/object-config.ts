@@ -1,4 +1,4 @@
-/** The config as it holds for one object: the run's, with the object's own settings on top. */
+/** The config for one object: the run's config, overridden by the settings in the object's annotations. */
 import { fail } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
 import { at, isAbsent } from '../text/json';
@@ -12,9 +12,17 @@ const holdsTemplate = (resource: StoredResource) =>
   resource.is('kubeflow.org', 'Trial') ||
   (isExperiment(resource) && isAbsent(at(resource.stored, 'spec', 'trialTemplate', 'configMap')));
 
-/** The first row whose keys match says which objects a setting has a meaning for. */
-const SCOPES: { keys: RegExp; fits: (resource: StoredResource) => boolean; belongs: string }[] = [
-  { keys: /^(?:undoRecord|findings)\b/, fits: () => true, belongs: '' },
+interface Scope {
+  keys: RegExp;
+  /** Whether these settings have a meaning for an object. */
+  fits: (resource: StoredResource) => boolean;
+  /** Where they belong, in words that follow "it belongs". */
+  belongs: string;
+}
+
+/** The first row whose `keys` match a setting applies. A setting that matches no row belongs in the config only. */
+const SCOPES: Scope[] = [
+  { keys: /^(?:undoRecord|findings)\b/, fits: () => true, belongs: 'on any object' },
   { keys: /^names\b/, fits: isExperiment, belongs: 'on an Experiment' },
   {
     keys: /^(?:istio|collector(?!\.waitAllProcesses)|arguments|entrypoints|sidecars|jobKinds|webhooks\.trialPods)\b/,
@@ -27,13 +35,14 @@ export function configOf(resource: StoredResource, config: Config): Config {
   const settings = settingsOf(resource);
   if (settings.length === 0) return config;
   const own = withSettings(config, settings);
-  for (const { key, place } of settings.filter(({ isShort }) => !isShort)) {
+  for (const { key, place, isShorthand } of settings) {
+    if (isShorthand) continue;
     const scope = SCOPES.find(({ keys }) => keys.test(key));
     if (scope?.fits(resource)) continue;
     const problem = `${key} has no meaning for this object; it belongs ${scope?.belongs ?? 'in the config'}`;
     fail('invalid-annotation', place, { problem });
   }
-  // To silence one more finding on an object should not bring back those that the config silences.
+  // An object's list of suppressed findings adds to the config's list, and does not replace it.
   const suppress = [...config.findings.suppress, ...own.findings.suppress];
   return { ...own, findings: { ...own.findings, suppress } };
 }

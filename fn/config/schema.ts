@@ -1,7 +1,8 @@
+/** The config's JSON Schema, and look-ups in it. */
 import document from '../../schemas/katib-hydrate.schema.json';
 import type { Json, Path } from '../text/json';
 
-/** The part of JSON Schema that ours uses. */
+/** The part of JSON Schema that the config's schema uses. */
 export interface Schema {
   description?: string;
   type?: string | string[];
@@ -20,6 +21,7 @@ export function knownKeys(schema: Schema | undefined): string[] {
   return Object.keys(schema?.properties ?? {});
 }
 
+/** Gives the schema of a map's field, or of a list's item. */
 export function childSchema(schema: Schema | undefined, step: string | number): Schema | undefined {
   if (typeof step === 'number') return schema?.items;
   if (knownKeys(schema).includes(step)) return schema?.properties?.[step];

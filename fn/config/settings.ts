@@ -19,53 +19,78 @@ export interface Setting {
   place: Place;
 }
 
-/** Writes a setting into a KatibHydrate object, and returns the path that it took. */
+/** Writes a setting into a KatibHydrate object, adding maps and lists as needed. Returns the path of the field. */
 export function applySetting(object: JsonMap, setting: Setting): Path {
-  const path = pathOf(setting);
+  const path = parseKey(setting);
   let parent: JsonMap | Json[] = object;
   for (const [depth, step] of path.entries()) {
-    const next = path[depth + 1];
+    const nextStep = path[depth + 1];
+    if (nextStep === undefined) {
+      setChild(parent, step, parseValue(setting.value, schemaAt(path)), setting);
+      break;
+    }
     const present: Json | undefined = child(parent, step);
     const collection: JsonMap | Json[] =
-      typeof next === 'number' ? listAt(present) : mapAt(present);
-    const value = next === undefined ? typed(setting.value, schemaAt(path)) : collection;
-    if (!Array.isArray(parent)) put(parent, String(step), value);
-    else if (Number(step) <= parent.length) parent[Number(step)] = value;
-    else refuse(setting, `${setting.key} skips item ${parent.length} of the list`);
+      typeof nextStep === 'number' ? listAt(present) : mapAt(present);
+    setChild(parent, step, collection, setting);
     parent = collection;
   }
   return path;
+}
+
+function setChild(
+  parent: JsonMap | Json[],
+  step: string | number,
+  value: Json,
+  setting: Setting,
+): void {
+  if (!Array.isArray(parent)) {
+    put(parent, String(step), value);
+  } else if (Number(step) <= parent.length) {
+    parent[Number(step)] = value;
+  } else {
+    refuse(setting, `${setting.key} skips item ${parent.length} of the list`);
+  }
 }
 
 function refuse({ place }: Setting, problem: string): never {
   return fail('invalid-config', place, { problem });
 }
 
-function pathOf(setting: Setting): Path {
+/** Turns a dotted key into a path, guided by the schema. An index may be written `a.0.b` or `a[0].b`. */
+function parseKey(setting: Setting): Path {
   const { key } = setting;
   const path: (string | number)[] = ['spec'];
-  const words = key.replace(/\[(\d+)\]/g, '.$1').split('.');
+  let words = key.replace(/\[(\d+)\]/g, '.$1').split('.');
   while (words.length > 0) {
     const schema = schemaAt(path);
-    const word = words[0] ?? '';
     if (typeof schema?.additionalProperties === 'object') {
-      // The keys of a free map, such as labels and images, have dots of their own.
+      // In a map with free keys, such as labels or image names, a key may have dots of its own. It runs up
+      // to the last word that names a field of the map's values, or else to the end.
       const fields = knownKeys(schema.additionalProperties);
-      const end = words.findLastIndex((candidate) => fields.includes(candidate));
-      path.push(words.splice(0, end > 0 ? end : words.length).join('.'));
+      const fieldIndex = words.findLastIndex((word) => fields.includes(word));
+      const keyLength = fieldIndex > 0 ? fieldIndex : words.length;
+      path.push(words.slice(0, keyLength).join('.'));
+      words = words.slice(keyLength);
       continue;
     }
-    const step = /^\d+$/.test(word) && (!schema || schema.items) ? Number(word) : word;
-    const isOpen =
+
+    // There is no schema inside a value that may be anything, such as a container. Any step is allowed there.
+    const [word = '', ...rest] = words;
+    const mayBeList = !schema || schema.items !== undefined;
+    const step = mayBeList && /^\d+$/.test(word) ? Number(word) : word;
+    const allowsAnyKey =
       !schema || (schema.additionalProperties !== false && typesOf(schema).includes('object'));
-    if (!isOpen && !childSchema(schema, step))
+    if (!allowsAnyKey && !childSchema(schema, step)) {
       refuse(setting, `unknown key "${key}"${didYouMean(key, dottedKeys(schemaAt(['spec'])))}`);
+    }
     path.push(step);
-    words.shift();
+    words = rest;
   }
   return path;
 }
 
+/** Lists the dotted key of every setting under a schema. */
 function dottedKeys(schema: Schema | undefined): string[] {
   return knownKeys(schema).flatMap((key) => {
     const inner = dottedKeys(childSchema(schema, key));
@@ -73,12 +98,13 @@ function dottedKeys(schema: Schema | undefined): string[] {
   });
 }
 
+/** Where the schema gives no type, text that looks like a boolean or an integer is read as one. */
 function typesOf(schema: Schema | undefined): string[] {
   return [schema?.type ?? ['boolean', 'integer']].flat();
 }
 
-/** Text that fits none of the field's types stays text, for the validator to refuse. */
-function typed(text: string, schema: Schema | undefined): Json {
+/** Converts a setting's text to the field's type. Text that fits none of its types stays text, for the validator to refuse. */
+function parseValue(text: string, schema: Schema | undefined): Json {
   const types = typesOf(schema);
   if (types.includes('null') && text === 'null') return null;
   if (types.includes('boolean') && (text === 'true' || text === 'false')) return text === 'true';

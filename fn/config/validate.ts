@@ -3,7 +3,7 @@ import { unescapePathComponent } from 'fast-json-patch';
 import { CODES, isAlwaysError, isCode } from '../findings/catalogue';
 import type { Flaw } from '../findings/finding';
 import { didYouMean } from '../findings/suggestion';
-import { at, type Json, type JsonMap, showPath } from '../text/json';
+import { at, type Json, type JsonMap, type Path, showPath } from '../text/json';
 import { rangeProblem } from './address-range';
 import type { Config } from './config';
 import matchesSchema from './generated/validator';
@@ -20,17 +20,28 @@ const TYPE_NAMES: Partial<Record<string, string>> = {
 
 /** Fills in a KatibHydrate object's defaults, and returns its first problem if it has one. */
 export function validate(object: JsonMap): Flaw | undefined {
-  const [error] = matchesSchema(object) ? [] : (matchesSchema.errors ?? []);
-  const [flaw] = error ? [describe(error, object)] : crossCheck(object.spec as unknown as Config);
+  if (!matchesSchema(object)) {
+    const [error] = matchesSchema.errors ?? [];
+    if (error) return describeSchemaError(error, object);
+  }
+  const [flaw] = checkBeyondSchema(object.spec as unknown as Config);
   return flaw;
 }
 
-function describe(error: ErrorObject, object: JsonMap): Flaw {
-  const { instancePath, keyword, params, message, propertyName } = error;
+/** Turns a JSON Pointer into a path, in which the steps into the object's lists are numbers. */
+function parsePointer(pointer: string, object: JsonMap): Path {
   const path: (string | number)[] = [];
-  for (const step of instancePath.split('/').slice(1)) {
-    path.push(Array.isArray(at(object, ...path)) ? Number(step) : unescapePathComponent(step));
+  for (const step of pointer.split('/').slice(1)) {
+    const isIndex = Array.isArray(at(object, ...path));
+    path.push(isIndex ? Number(step) : unescapePathComponent(step));
   }
+  return path;
+}
+
+/** Puts one of Ajv's errors into words for the user. */
+function describeSchemaError(error: ErrorObject, object: JsonMap): Flaw {
+  const { instancePath, keyword, params, message, propertyName } = error;
+  const path = parsePointer(instancePath, object);
   const details = params as Partial<Record<string, Json>>;
   const given = JSON.stringify(at(object, ...path) ?? null).slice(0, 80);
   const schema = schemaAt(path);
@@ -50,8 +61,8 @@ function describe(error: ErrorObject, object: JsonMap): Flaw {
   return problem(`must be ${types.join(' or ')}, not ${given}`);
 }
 
-/** The rules that a schema cannot state readably. */
-function* crossCheck({ findings, istio, namespaces, sidecars }: Config): Iterable<Flaw> {
+/** Checks the rules that a schema cannot state readably. */
+function* checkBeyondSchema({ findings, istio, namespaces, sidecars }: Config): Iterable<Flaw> {
   for (const [index, code] of findings.suppress.entries()) {
     const path = ['spec', 'findings', 'suppress', index];
     if (!isCode(code)) yield [path, `unknown finding code "${code}"${didYouMean(code, CODES)}`];
@@ -63,13 +74,15 @@ function* crossCheck({ findings, istio, namespaces, sidecars }: Config): Iterabl
     const problem = rangeProblem(range);
     if (problem) yield [path, `istio.workerBypass: ${JSON.stringify(range)} ${problem}`];
   }
-  for (const [index, rule] of namespaces.entries())
-    if (rule.istio === 'disabled' && rule.revision !== undefined)
-      yield [
-        ['spec', 'namespaces', index, 'revision'],
-        'a revision makes no sense with istio: disabled',
-      ];
-  for (const [index, { name }] of sidecars.add.entries())
-    if (sidecars.add.findIndex((other) => other.name === name) < index)
-      yield [['spec', 'sidecars', 'add', index, 'name'], 'two sidecars have this name'];
+  for (const [index, rule] of namespaces.entries()) {
+    const path = ['spec', 'namespaces', index, 'revision'];
+    if (rule.istio === 'disabled' && rule.revision !== undefined) {
+      yield [path, 'a revision makes no sense with istio: disabled'];
+    }
+  }
+  for (const [index, { name }] of sidecars.add.entries()) {
+    const path = ['spec', 'sidecars', 'add', index, 'name'];
+    const firstWithName = sidecars.add.findIndex((other) => other.name === name);
+    if (firstWithName < index) yield [path, 'two sidecars have this name'];
+  }
 }

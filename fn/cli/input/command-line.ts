@@ -19,7 +19,7 @@ export function manifestPaths({ positionals }: Arguments): string[] {
   return ['-'];
 }
 
-export function readListing(paths: readonly string[]): Listing {
+export function readPathsAsListing(paths: readonly string[]): Listing {
   const name = paths.map((path) => (path === '-' ? 'stdin' : path)).join(', ');
   return { name, inputs: readPaths(paths) };
 }
@@ -56,8 +56,8 @@ export function readFilesOfCommand(args: Arguments, { readsUnbuiltFolders = fals
     namespace,
     force,
     context: readContext(context),
-    against: against.map((path) => readListing([path])),
-    keep: keepPaths.map((path) => readListing([path])),
+    against: against.map((path) => readPathsAsListing([path])),
+    keep: keepPaths.map((path) => readPathsAsListing([path])),
     output: renderedEarlier,
     inputFindings: [...buildFindings, ...earlierRenderFindings],
   } satisfies StreamOptions;
