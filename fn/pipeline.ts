@@ -5,8 +5,8 @@
  */
 import type { Config } from './config/config';
 import {
-  findConfigObject,
   chooseFunctionConfig,
+  findConfigObject,
   findRehydrateInConfig,
   loadConfig,
 } from './config/load';

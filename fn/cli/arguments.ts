@@ -60,7 +60,7 @@ export function parseArguments(command: string, args: string[], allowed: readonl
   const stdinUses = optionPaths.filter((path) => path === '-').length + (manifestsUseStdin ? 1 : 0);
   if (stdinUses > 1) {
     throw new UsageError(
-      'Only one input can come from stdin, and the manifests do unless you name their files.',
+      'Only one input can come from stdin. The manifests are read from stdin too, unless you name their files.',
     );
   }
 

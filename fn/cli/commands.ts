@@ -9,7 +9,7 @@ import { policyStream } from '../policy/objects';
 import { type Arguments, INPUT_FLAGS, parseArguments, UsageError } from './arguments';
 import { codeList, explanation } from './help';
 import { readFilesOfCommand } from './input/command-line';
-import { readInput, describeSystemError } from './input/files';
+import { describeSystemError, readInput } from './input/files';
 import { groupByTeam } from './input/teams';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';

@@ -82,7 +82,7 @@ test('one command mends a conflict, and keeps the Experiments of both branches',
   }
 });
 
-test('the source of a marked Experiment is in --context, or beside the lock', () => {
+test('the source of an Experiment that cannot be undone is in --context, or beside the lock', () => {
   const input = render(SOURCE, { set: { undoRecord: false } }).output;
   const cwd = folderWith({
     'm/sweep.yaml': SOURCE,

@@ -9,14 +9,14 @@ import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
 import {
   check,
-  reportAndGetExitCode,
   explain,
-  runKrmFunction,
-  runLegacyPlugin,
   policy,
   preview,
   print,
   render,
+  reportAndGetExitCode,
+  runKrmFunction,
+  runLegacyPlugin,
 } from './commands';
 import { HELP } from './help';
 import { lock } from './lock';

@@ -10,7 +10,7 @@ import { KATIB_TRIAL } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
 import { raySeconds } from '../plan/collector/timeout';
 import { TENSORFLOW_PROGRAM } from '../scripts/report';
-import { shellCommand, SCRIPT_NAME } from '../scripts/shell';
+import { SCRIPT_NAME, shellCommand } from '../scripts/shell';
 import {
   asText,
   at,
@@ -24,9 +24,9 @@ import {
 } from '../text/json';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
-  MAY_EXIT_ENV,
   KATIB_MARKER,
   KATIB_REDIRECT,
+  MAY_EXIT_ENV,
   METRICS_FOLDER_ENV,
   METRICS_PATH_ENV,
   PROCESS_FOLDER,

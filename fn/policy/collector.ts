@@ -2,18 +2,18 @@
  * The scripts that the policy puts in front of Katib's file collector and its TensorFlow collector. Each
  * waits until the wrapper asks for the report, and then runs Katib's collector until the metrics are stored.
  */
-import { hasEndOfOutput, defineShowOutput } from '../scripts/output';
+import { defineShowOutput, hasEndOfOutput } from '../scripts/output';
 import { DEFINE_CHILDREN_OF } from '../scripts/processes';
 import { COLLECTOR_TITLE, markCompleted, setStateFilePrefix, stateFile } from '../scripts/protocol';
 import {
-  handleFailedReport,
   ANSWER_STORED,
   exitIfAlone,
-  START_TENSORFLOW,
+  handleFailedReport,
   linkMadeUpProcess,
   SLEEP_BETWEEN_POLLS,
+  START_TENSORFLOW,
 } from '../scripts/report';
-import { ifThen, indented, type Lines, section, joinLines } from '../scripts/shell';
+import { ifThen, indented, joinLines, type Lines, section } from '../scripts/shell';
 import {
   MAY_EXIT_ENV,
   METRICS_FOLDER_ENV,
@@ -21,7 +21,7 @@ import {
   PROCESS_FOLDER,
   STATE_FOLDER,
 } from './places';
-import { SET_FILTER, RUN_FILE_COLLECTOR, STOP_RULES } from './stop-rules';
+import { RUN_FILE_COLLECTOR, SET_FILTER, STOP_RULES } from './stop-rules';
 
 const METRICS_FILE = `"$${METRICS_PATH_ENV}"`;
 

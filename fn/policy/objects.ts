@@ -14,9 +14,9 @@ import { blockDocument } from '../text/edit/fragments';
 import type { JsonMap } from '../text/json';
 import { MUTATION } from './patches';
 import {
-  PATCH_VARIABLES,
   ISTIO_VARIABLES,
   KATIB_VARIABLES,
+  PATCH_VARIABLES,
   SCRIPT_VARIABLES,
   settingsVariables,
 } from './variables';

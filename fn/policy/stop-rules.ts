@@ -10,9 +10,9 @@
  */
 import { NUMBERS_ONLY } from '../katib/collector';
 import { readOwnPid } from '../scripts/processes';
-import { touchStateFile, stateFile } from '../scripts/protocol';
+import { stateFile, touchStateFile } from '../scripts/protocol';
 import { SLEEP_BETWEEN_POLLS } from '../scripts/report';
-import { ifThen, indented, type Lines, section, quoted, echoMessage } from '../scripts/shell';
+import { echoMessage, ifThen, indented, type Lines, quoted, section } from '../scripts/shell';
 import { METRICS_FOLDER_ENV, METRICS_PATH_ENV, PROCESS_FOLDER } from './places';
 
 export const SET_FILTER: Lines = [

@@ -11,13 +11,13 @@ import { NOBODY } from '../plan/collector/security-context';
 import { raySeconds } from '../plan/collector/timeout';
 import { TENSORFLOW_PROGRAM } from '../scripts/report';
 import { SCRIPT_NAME } from '../scripts/shell';
-import { cel, scriptLiteral, stringLiteral, stringListLiteral } from './cel';
+import { cel, scriptLiteral, stringListLiteral, stringLiteral } from './cel';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
-  MAY_EXIT_ENV,
   ENFORCED_LEVEL,
   KATIB_MARKER,
   KATIB_REDIRECT,
+  MAY_EXIT_ENV,
   METRICS_FOLDER_ENV,
   METRICS_PATH_ENV,
   STATE_FOLDER,

@@ -4,20 +4,20 @@
  */
 import { DEFAULT_LOG_FILE } from '../katib/defaults';
 import {
-  type OutputCopy,
   copyOutput,
-  MARK_END_OF_OUTPUT,
   defineCheckOutput,
+  MARK_END_OF_OUTPUT,
+  type OutputCopy,
 } from '../scripts/output';
 import { DEFINE_CHILDREN_OF } from '../scripts/processes';
 import { setStateFilePrefix, stateFile, WRAPPER_TITLE } from '../scripts/protocol';
 import {
   askForReport,
-  exitUnlessTrained,
   defineFailureFunctions,
+  exitUnlessTrained,
   resetAfterRestart,
 } from '../scripts/request';
-import { ifThen, indented, type Lines, section, joinLines } from '../scripts/shell';
+import { ifThen, indented, joinLines, type Lines, section } from '../scripts/shell';
 import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from '../scripts/supervision';
 import { KATIB_MARKER, STATE_FOLDER } from './places';
 

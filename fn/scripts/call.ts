@@ -3,7 +3,7 @@ import type { Invocation } from '../katib/command/invocation';
 import type { WrapperPlan } from '../plan/plan';
 import { readOwnPid } from './processes';
 import { quotedFolder } from './protocol';
-import { type Lines, section, quoted } from './shell';
+import { type Lines, quoted, section } from './shell';
 import { awaitTrainer, startTrainer } from './supervision';
 
 /**

@@ -6,36 +6,36 @@ import { PROCESS_FOLDER } from '../plan/collector/volumes';
 import type { CollectorPlan, Handover } from '../plan/plan';
 import type { JsonMap } from '../text/json';
 import { memoizeByValue } from '../text/memoize';
-import { hasEndOfOutput, defineShowOutput } from './output';
+import { defineShowOutput, hasEndOfOutput } from './output';
 import { DEFINE_CHILDREN_OF, DEFINE_IS_RUNNING } from './processes';
 import {
   COLLECTOR_TITLE,
-  quotedFolder,
-  touchStateFile,
   markCompleted,
-  setStateFilePrefix,
   NOT_STORED_MESSAGE,
+  quotedFolder,
+  setStateFilePrefix,
   stateFile,
+  touchStateFile,
   WRAPPER_TITLE,
 } from './protocol';
 import {
-  handleFailedReport,
   ANSWER_STORED,
   exitIfAlone,
-  START_TENSORFLOW,
+  handleFailedReport,
   linkMadeUpProcess,
   SLEEP_BETWEEN_POLLS,
+  START_TENSORFLOW,
   TENSORFLOW_PROGRAM,
 } from './report';
 import {
-  shellCommand,
+  echoMessage,
   ifThen,
   indented,
-  type Lines,
-  section,
-  quoted,
-  echoMessage,
   joinLines,
+  type Lines,
+  quoted,
+  section,
+  shellCommand,
 } from './shell';
 
 const TERMINATION_LOG = '/dev/termination-log';

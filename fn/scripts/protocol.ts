@@ -16,6 +16,8 @@
  * | `watched`  | collector | The collector has begun to apply the stop rules (admission policy only).  |
  * | `stop`     | collector | The stop rules are met (admission policy only).                           |
  *
+ * Where the trainer has no wrapper, the collector creates `trained` itself when it gets SIGTERM.
+ *
  * In a template, the state files are usually in the metrics folder, which a trainer may clear or expect
  * to be empty. So none of them exists while the trainer runs, unless its output is what is collected.
  */

@@ -1,7 +1,7 @@
 /** Shell that waits for Istio's proxy and quits it. */
 import { QUIT_PATH, READY_PATH } from '../istio/keys';
 import type { ProxySteps } from '../plan/plan';
-import { ifThen, indented, type Lines, section, echoMessage } from './shell';
+import { echoMessage, ifThen, indented, type Lines, section } from './shell';
 
 /**
  * Each client is called in a way that ignores variables such as `http_proxy`. wget runs under `timeout`,

@@ -2,7 +2,7 @@
  * Shell for the wrapper's side of a report, shared by templates and the admission policy. The wrapper asks
  * for the report, and succeeds or fails by the answer. report.ts has the collector's side.
  */
-import { touchStateFile, NOT_STORED_MESSAGE, NOT_STORED_EXIT_CODE, stateFile } from './protocol';
+import { NOT_STORED_EXIT_CODE, NOT_STORED_MESSAGE, stateFile, touchStateFile } from './protocol';
 import { ifThen, indented, type Lines, section } from './shell';
 import { EXIT_ON_SIGNAL } from './supervision';
 

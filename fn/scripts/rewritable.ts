@@ -7,11 +7,11 @@
 import { EXACT } from '../katib/command/invocation';
 import { DEFAULT_LOG_FILE } from '../katib/defaults';
 import type { WrapperPlan } from '../plan/plan';
-import { invokeCommand, dropOwnShell, runAndExit } from './call';
+import { dropOwnShell, invokeCommand, runAndExit } from './call';
 import { readOwnPid } from './processes';
 import { quotedFolder } from './protocol';
 import { proxySteps } from './proxy';
-import { ifThen, indented, type Lines, section, SCRIPT_NAME } from './shell';
+import { ifThen, indented, type Lines, SCRIPT_NAME, section } from './shell';
 import { EXIT_ON_SIGNAL } from './supervision';
 
 export function rewritableWrapper(wrapper: WrapperPlan): Lines {

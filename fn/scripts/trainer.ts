@@ -5,13 +5,13 @@
 import { EXACT } from '../katib/command/invocation';
 import type { Handover, WrapperPlan } from '../plan/plan';
 import { memoizeByValue } from '../text/memoize';
-import { invokeCommand, dropOwnShell, runAndExit } from './call';
-import { type OutputCopy, copyOutput, MARK_END_OF_OUTPUT, defineCheckOutput } from './output';
+import { dropOwnShell, invokeCommand, runAndExit } from './call';
+import { copyOutput, defineCheckOutput, MARK_END_OF_OUTPUT, type OutputCopy } from './output';
 import { DEFINE_IS_RUNNING } from './processes';
 import {
   COLLECTOR_TITLE,
-  quotedFolder,
   markCompleted,
+  quotedFolder,
   setStateFilePrefix,
   stateFile,
   WRAPPER_TITLE,
@@ -19,12 +19,12 @@ import {
 import { proxySteps } from './proxy';
 import {
   askForReport,
-  exitUnlessTrained,
   defineFailureFunctions,
+  exitUnlessTrained,
   resetAfterRestart,
 } from './request';
 import { rewritableWrapper } from './rewritable';
-import { shellCommand, ifThen, type Lines, section, quoted, joinLines } from './shell';
+import { ifThen, joinLines, type Lines, quoted, section, shellCommand } from './shell';
 import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from './supervision';
 
 const IS_COLLECTOR_RUNNING = `is_running '${COLLECTOR_TITLE}'`;

@@ -85,13 +85,13 @@ test('kinds that are watched change nothing', () => {
   assert.equal(stateOf(run([...INSTALL, experiment()]).output), AS_SHIPPED);
 });
 
-test('an Experiment with only a mark still keeps its kind watched', () => {
+test('an Experiment that cannot be undone still keeps its kind watched', () => {
   const annotations = { 'katib-hydrate.dev/set': 'undoRecord=false' };
   const marked = run([...INSTALL, { ...JAX, metadata: { ...JAX.metadata, annotations } }]).output;
   assert.equal(stateOf(run(marked).output), WATCHING_JAX);
 });
 
-test('unless all three are ours to edit it is an error, but for a remembered Experiment', () => {
+test('it is an error unless katib-config, the role and the controller can all be edited, or the Experiment is live', () => {
   assert.equal(unwatchedIn(run([INSTALL[0], CONTROLLER, JAX])), ['error']);
   assert.equal(unwatchedIn(run([INSTALL[0], ROLE, JAX])), ['error']);
   const context = toYaml(...INSTALL);
@@ -120,7 +120,7 @@ test('a listed kind gets the rights that the role lacks, with no restart, while 
   assert.equal(unwatchedIn(run([READER, JAX])), []);
 });
 
-test('where that role is not ours to edit, the error names what it lacks', () => {
+test('where the role cannot be edited, the error names what it lacks', () => {
   const result = beside(LISTED, READER);
   assert.equal(unwatchedIn(result), ['error']);
   assert.match(result.findings[0].message, 'may not create, delete jaxjobs in kubeflow.org');

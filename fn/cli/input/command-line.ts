@@ -8,7 +8,7 @@ import type { StreamOptions } from '../../pipeline';
 import { type Arguments, UsageError } from '../arguments';
 import { isTerminal, STDIN } from '../streams';
 import { readRenderedExperiments, withoutEarlierRenders } from './earlier-renders';
-import { withReadErrors, readInput } from './files';
+import { readInput, withReadErrors } from './files';
 import { readPaths } from './inputs';
 import { refuseEmptiedLocks } from './locks';
 

@@ -4,8 +4,8 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch/posix';
 import type { Finding } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
-import { findFolderNeedingBuild, findEnclosingChart } from './built-folders';
-import { isHidden, MANIFEST_FILE, withReadErrors, readInput } from './files';
+import { findEnclosingChart, findFolderNeedingBuild } from './built-folders';
+import { isHidden, MANIFEST_FILE, readInput, withReadErrors } from './files';
 
 export interface SearchOptions {
   /** Globs of files and folders to skip. */

@@ -14,7 +14,7 @@ import type { StoredResource } from '../../krm/stored-resource';
 import { type Input, objectsIn } from '../../krm/stream';
 import { isLock } from '../../memory/lock';
 import { caught } from '../../text/error';
-import { withReadErrors, readInput, describeSystemError } from '../input/files';
+import { describeSystemError, readInput, withReadErrors } from '../input/files';
 import { splitConflictedLock } from '../input/locks';
 
 const NEW_FILE_MODE = 0o666;
