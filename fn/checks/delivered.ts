@@ -20,7 +20,7 @@ const CODES_ABOUT_DELIVERY = new Set([
 ]);
 
 const KEPT_REMEDY =
-  'The Experiment is remembered, so its own spec changes only once you give it a new name, or delete the live one and list it in rehydrate.';
+  'The Experiment may be running, so katib-hydrate changes its spec only once you give it a new name, or delete the live one and list it in rehydrate.';
 
 export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding[] {
   const recalled = objectKeys(run.recalled.keys());

@@ -44,7 +44,7 @@ const collectorThatWaitsForever: PodRule = function* (trialPod) {
   const reason = whyProxyKeepsRunning(trialPod);
   if (reason === undefined) return;
   const isNamespaceKnown = namespaceLabels(inventory, namespace) !== undefined;
-  yield waitsFor(`the Istio proxy, which nothing quits because ${reason}`, {
+  yield waitsFor(`the Istio proxy, which nothing stops because ${reason}`, {
     isCertain: isKnownToWait && isNamespaceKnown,
   });
 };
@@ -62,11 +62,11 @@ function whyProxyKeepsRunning({
   if (mesh.mayBeClassic && unwrappable) return undefined;
   const isIstioHandled =
     unwrappable?.code === 'kept-unwrapped' || mesh.mayBeClassic || mesh.nativeSidecar;
-  if (!isIstioHandled) return 'Istio is ignored';
+  if (!isIstioHandled) return 'the pod was not set up for Istio';
   if (unwrappable) return whyUnwrappable(unwrappable);
   return pod.restartPolicy === 'Always'
     ? 'the pod always restarts'
-    : 'the report has to go through it';
+    : 'the metrics have to be sent through it';
 }
 
 /** A container beside the trainer that never exits keeps the pod running. */

@@ -73,7 +73,7 @@ function describeIstioMode({ modes, pods }: TrialPlan): string {
   if (modes.istio === 'native') {
     const mayBeClassic = pods.filter(({ mesh }) => mesh.mayBeClassic);
     if (mayBeClassic.some(({ mesh }) => mesh.nativeSidecar === false))
-      return 'a classic proxy, because a native one that is quit would be restarted';
+      return 'a classic proxy, because a native one that is stopped would be restarted';
     if (mayBeClassic.length > 0)
       return "the mesh's default proxy, because a custom injection template may not fit a native one";
   }

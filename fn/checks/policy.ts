@@ -50,7 +50,7 @@ function whyReportIsBlocked(
 ): string | undefined {
   if (policy.reportsDirectly) return whyOnlyMtls(inventory, config);
   return isHiddenFrom({ namespace, labels: {} }, inventory, config)
-    ? 'a Sidecar hides the database manager from their proxies'
+    ? 'a Sidecar resource hides the database manager from their proxies'
     : undefined;
 }
 

@@ -47,7 +47,7 @@ function whyLockIsOutOfDate(
   const { source } = experiment;
   if (entries.length === 0) return 'it lacks this Experiment, so a later render may change it';
   const entry = entries.find((candidate) => candidate.isMadeFrom(source));
-  if (!entry) return `it has another source for this Experiment. ${IF_RUNNING}`;
+  if (!entry) return `this Experiment has been edited since it was locked. ${IF_RUNNING}`;
   const changedPath = firstChange(entry.delivered(source).stored, inventory.current(experiment));
   return changedPath ? `it has another spec for this Experiment. ${IF_RUNNING}` : undefined;
 }

@@ -63,22 +63,25 @@ function findRefusal(entry: Entry, experiment: Resource, updated: JsonMap): Find
   const isSameSource = source !== undefined && entry.isMadeFrom(source);
   const live = isSameSource ? entry.delivered(source) : entry.whole;
   // A lock's entry can rebuild the live Experiment only from the source that it was made from.
-  if (!live) return source ? refusal(['spec'], 'its source has been edited') : undefined;
+  if (!live) return source ? refusal(['spec'], 'its spec has been edited') : undefined;
 
   const changedPath = firstChange(live.stored, updated);
   if (!changedPath) return findRefusalOfTrialCounts(experiment, updated, live);
-  if (!source) return refusal(changedPath, 'the spec is not what it was');
+  if (!source) return refusal(changedPath, 'its spec differs from the one in the cluster');
 
   // It helps more to point at the user's own field than at the generated text that follows from it.
   const liveSource = originOf(live).source;
   const changedSourcePath = liveSource && firstChange(liveSource, source);
-  if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its source has been edited');
+  if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its spec has been edited');
   if (changedSourcePath)
     return refusal(
       changedSourcePath,
-      'its source is the same, but something rewrote this after hydration',
+      'you have not edited it, but something rewrote this after hydration',
     );
-  return refusal(changedPath, 'its source is the same, but not what hydration adds');
+  return refusal(
+    changedPath,
+    'you have not edited it, but this render hydrates it differently from the one in the cluster',
+  );
 }
 
 /**

@@ -46,13 +46,13 @@ const blockedReport: PodRule = function* (trialPod) {
 
   const workload = { namespace, labels: pod.labels };
   if (dataplane === 'sidecar' && isHiddenFrom(workload, inventory, config)) {
-    const reason = "a Sidecar hides that from the pod's proxy";
+    const reason = "a Sidecar resource hides the database manager from the pod's proxy";
     yield finding('report-cannot-arrive', place(), { reason });
     return;
   }
 
   if (!database) return;
-  const description = "this trial's report from Katib's database manager";
+  const description = "this trial's metrics from reaching Katib's database manager";
   const call = { description, caller: identityOf(trialPod), target: database };
   const denial = findDenial(call, place, inventory);
   if (denial) yield denial;
@@ -67,7 +67,9 @@ function whyReportNeedsMesh({ mesh, trial, inventory }: PodInNamespace): string 
 
 function whyReportIsPlainText({ dataplane, wrapper }: PodInNamespace): string {
   if (dataplane === 'none') return 'the pod has no proxy';
-  return wrapper?.proxy.quit ? 'the proxy has quit or is passed by' : 'the proxy is passed by';
+  return wrapper?.proxy.quit
+    ? "the pod's proxy is stopped or bypassed when they are sent"
+    : "they bypass the pod's proxy";
 }
 
 /** This covers calls inside the mesh. The finding workers-behind-sidecars covers those in plain text. */
@@ -81,7 +83,7 @@ const blockedCallsBetweenPods: PodRule = function* (trialPod) {
 
   const labels = { ...pod.labels, ...pod.replicas[0]?.labels };
   const call = {
-    description: "this trial's other pods from this one",
+    description: "this trial's other pods from reaching this one",
     caller: identityOf(trialPod),
     target: { namespace, labels, isAmbient: dataplane === 'ambient' },
   };
@@ -107,7 +109,11 @@ export const suggestionsBlockedByMesh: Check = function* ({ inventory, config })
 
     if (controllerInMesh) {
       const caller = { namespace: controllerInMesh.namespace, account: undefined };
-      const call = { description: "Katib's controller from the suggestion", caller, target };
+      const call = {
+        description: "Katib's controller from reaching the suggestion pod",
+        caller,
+        target,
+      };
       const denial = findDenial(call, place, inventory);
       if (denial) yield denial;
       continue;

@@ -38,7 +38,7 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
     if (risk.cause === undefined) {
       if (kind.usesRandomPorts)
         yield report(
-          'may fail: they do under strict mTLS or REGISTRY_ONLY, though the input shows neither',
+          'may fail. That happens if the mesh has strict mTLS or REGISTRY_ONLY outbound traffic, but the input shows neither',
         );
     } else if (kind.usesRandomPorts && !risk.hasExcludedPorts) {
       yield { ...report(`will fail, because ${risk.cause}`), severity: 'error' };

@@ -116,7 +116,7 @@ const RESTRICTED_POD: Controls = {
   ...BASELINE_POD,
   ...RESTRICTED_POD_AND_CONTAINER,
   // A volume's key beside `name` is its type. The baseline control already reports a hostPath.
-  'volumes of the plain kinds only': (podSpec) =>
+  'only the volume types that this level allows': (podSpec) =>
     listAt(podSpec, 'volumes')
       .flatMap((volume) => Object.keys(mapAt(volume)))
       .some(

@@ -72,7 +72,7 @@ test('a quota counts the collector, takes a limit for a request, and is passed o
   const parts = { container: { resources: { limits: { cpu: '1' } } } };
   assert.equal(overQuota({ cpu: '1050m' }, parts), []);
   assert.equal(overQuota({ cpu: '1' }, parts), [
-    "In the trial's pod, the pod needs more than the 1 of cpu that there is",
+    "In the trial's pod, the pod needs more cpu than the quota of 1",
   ]);
   assert.equal(overQuota({ cpu: '1' }, {}, { scopes: ['Terminating'] }), []);
   assert.equal(overQuota({ 'requests.nvidia.com/gpu': '1', pods: '5' }), []);

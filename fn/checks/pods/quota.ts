@@ -43,7 +43,7 @@ export function* findQuotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[])
     const used = quantityOf(countsPods ? 1 : podLevel)?.amount ?? peakAmount(pod, readAmount);
     const available = quantityOf(hard)?.amount;
     if (available !== undefined && used > available)
-      yield { part: 'the pod', what: `more than the ${asText(hard)} of ${key} that there is` };
+      yield { part: 'the pod', what: `more ${key} than the quota of ${asText(hard)}` };
   }
 }
 

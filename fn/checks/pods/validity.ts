@@ -67,7 +67,7 @@ function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
     const key = String(path.at(-1));
     if (at(context.experimentLabels, key) !== undefined) continue;
     if (hasVariable(key) || someString(at(pod, 'metadata', ...path), hasVariable)) continue;
-    yield `of the pod's ${path.join(' ')}, ${problem}`;
+    yield `the pod's ${String(path[0])} have an invalid entry, ${key}: ${problem}`;
   }
 
   const restartPolicy = asText(at(pod, 'spec', 'restartPolicy'));

@@ -51,8 +51,8 @@ export const metricsThatFiltersMiss: ExperimentRule = function* ({ experiment, s
   if (missedNames.length === 0) return;
   const reason =
     usableFilters.length === 0
-      ? 'the default filter takes only letters, digits, _ - and | for a name, and not'
-      : "no filter's first group takes";
+      ? 'the default filter matches only names of letters, digits, _, - and |, so it misses'
+      : "no filter's first group matches";
   const found = finding('metric-never-matches', experiment.place(['spec', 'objective']), {
     problem: `${reason} ${missedNames.map((name) => `"${name}"`).join(', ')}`,
   });

@@ -42,7 +42,7 @@ export function whyHyperbandStopsShort(
   if (promotions < 1) return undefined;
   const maxTrialCount = numberAt(spec, 'maxTrialCount');
   if (maxTrialCount === undefined || maxTrialCount > firstRungSize + 1)
-    return `maxTrialCount is ${maxTrialCount ?? 'not set'}, and after the first rung of ${firstRungSize} trials Katib will wait for ever for more than the service gives`;
+    return `maxTrialCount is ${maxTrialCount ?? 'not set'}, and after the first rung of ${firstRungSize} trials Katib will wait forever, because it asks for more trials than the service gives`;
 
   const promotionsMade = maxTrialCount > firstRungSize ? 1 : 0;
   if (promotionsMade === promotions) return undefined;

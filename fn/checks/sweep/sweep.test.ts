@@ -174,7 +174,7 @@ test('Hyperband gets past its first rung only by a single trial', () => {
   };
   says(9, 'maxTrialCount is 9 and the first rung takes 9 trials, so lr never gets above 1');
   says(10, 'lr never gets above 3, where r_l is 9');
-  says(13, 'maxTrialCount is 13, and after the first rung of 9 trials Katib will wait for ever');
+  says(13, 'maxTrialCount is 13, and after the first rung of 9 trials Katib will wait forever');
   says(undefined, 'maxTrialCount is not set');
   says(10, undefined, { r_l: '3' });
   says(30, undefined, { r_l: '2' });
