@@ -14,7 +14,10 @@ export interface Target extends Workload {
 interface Policy {
   /** `NAMESPACE/NAME`. */
   name: string;
+  /** The namespace that the policy is taken to be in, which is the target's if it names none. */
   namespace: string;
+  /** The namespace that the policy's own metadata names. */
+  statedNamespace: string | undefined;
   action: string;
   rules: Json[];
 }
@@ -22,6 +25,8 @@ interface Policy {
 interface Denial {
   /** The policies that stop the call, as a phrase for a message. */
   policies: string;
+  /** One of those policies names the target's own namespace, as opposed to the mesh's root namespace. */
+  hasPolicyInTargetNamespace: boolean;
   /** A DENY policy matches the call. Otherwise there are ALLOW policies, and none of them matches. */
   isExplicit: boolean;
   /** The target is ambient, and one of the policies has an HTTP field, which ztunnel cannot enforce. */
@@ -50,6 +55,9 @@ export function denialOf(
   const causes = isExplicit ? denying : allowPolicies;
   return {
     policies: `AuthorizationPolicy ${causes.map(({ name }) => name).join(' and ')}`,
+    hasPolicyInTargetNamespace: causes.some(
+      ({ statedNamespace = '' }) => statedNamespace === (target.namespace ?? ''),
+    ),
     isExplicit,
     losesHttp: isAmbient && causes.some(({ rules }) => rules.some(hasHttpField)),
   };
@@ -72,6 +80,7 @@ function findEnforcedPolicies(inventory: Inventory, target: Workload): Policy[] 
     .map((policy) => ({
       name: `${policy.namespace ?? ''}/${policy.name}`,
       namespace: policy.namespace ?? namespace,
+      statedNamespace: policy.namespace,
       action: stringAt(policy.source, 'spec', 'action') ?? 'ALLOW',
       rules: listAt(policy.source, 'spec', 'rules'),
     }));
@@ -80,6 +89,7 @@ function findEnforcedPolicies(inventory: Inventory, target: Workload): Policy[] 
   const fromProfile = inventory.named('kubeflow.org', 'Profile', namespace).map(() => ({
     name: `${namespace}/ns-owner-access-istio`,
     namespace,
+    statedNamespace: namespace,
     action: 'ALLOW',
     rules: [{ from: [{ source: { namespaces: [namespace] } }] }],
   }));

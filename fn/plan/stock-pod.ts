@@ -6,7 +6,7 @@ import { doubtAbout, EXACT, invocationOf } from '../katib/command/invocation';
 import { LATE_VALUE, type Word, wordOf } from '../katib/command/words';
 import { effectiveContainer } from '../workloads/container';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import type { JobKind } from '../workloads/job-kinds';
+import type { JobKind } from '../workloads/job-kind-fields';
 import {
   containerNamed,
   type ContainerPlace,

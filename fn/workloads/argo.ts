@@ -19,7 +19,8 @@ import {
 import { toRestartPolicy } from './controllers';
 import { applyRawPatch, lastOfEachName, mergeLayers } from './merge';
 import type { ContainerPlace, Pod } from './pod';
-import { mergeMetadata, type PodFinder } from './pod-finders';
+import type { PodFinder } from './job-kind-fields';
+import { mergeMetadata } from './pod-finders';
 import { stepPodFields } from './step-pod';
 
 /** The references that Argo fills in, such as `{{inputs.parameters.rate}}`. */

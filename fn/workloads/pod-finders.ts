@@ -1,15 +1,11 @@
 /** Finds the pods of a job that holds ordinary pod templates. Other kinds of job have a PodFinder of their own. */
-import type { Inventory } from '../inventory/inventory';
 import { isOverride, specWithoutOverrides } from '../istio/overrides';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
 import { type Json, listAt, mapAt, type Path, showPath, stringAt } from '../text/json';
-import type { PodTemplates } from './job-kinds';
+import type { PodTemplates } from './job-kind-fields';
 import type { Pod } from './pod';
 import type { TrialTemplate } from './templates';
-
-/** Finds each sort of pod that the job in a trial template runs. */
-export type PodFinder = (template: TrialTemplate, inventory: Inventory) => Pod[];
 
 export function findTemplatedPods(
   { reader, path: jobPath }: TrialTemplate,

@@ -4,7 +4,8 @@ import type { StrictReader } from '../krm/strict-reader';
 import { asText, at, isAbsent, type JsonMap, listAt, mapAt, type Path } from '../text/json';
 import { lastOfEachName } from './merge';
 import type { Pod } from './pod';
-import { mergeMetadata, type PodFinder } from './pod-finders';
+import type { PodFinder } from './job-kind-fields';
+import { mergeMetadata } from './pod-finders';
 import { stepPodFields } from './step-pod';
 
 /** The references that Tekton fills in, such as `$(params.rate)`. */

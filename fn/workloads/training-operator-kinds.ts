@@ -1,6 +1,6 @@
 /** The rows of JOB_KINDS for the jobs of Kubeflow's training-operator and mpi-operator. */
 import { buildTemplateDefaults } from '../katib/defaults';
-import type { JobKind, PodTemplates } from './job-kinds';
+import type { JobKind, PodTemplates } from './job-kind-fields';
 import {
   JOB_ROLE,
   mpiV1Labels,

@@ -10,7 +10,8 @@ import type { Resource } from '../krm/resource';
 import { groupOf } from '../krm/stored-resource';
 import { deepAt, entered } from '../text/embedded';
 import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
-import { builtInKinds, type JobKind, pluralOf } from './job-kinds';
+import type { JobKind } from './job-kind-fields';
+import { builtInKinds, pluralOf } from './job-kinds';
 import { templateReference } from './templates';
 
 /** The rights that Katib ships with for each kind that it watches. */

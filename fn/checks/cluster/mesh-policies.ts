@@ -54,7 +54,7 @@ const blockedReport: PodRule = function* (trialPod) {
   if (!database) return;
   const description = "this trial's metrics from reaching Katib's database manager";
   const call = { description, caller: identityOf(trialPod), target: database };
-  const denial = findDenial(call, place, inventory);
+  const denial = findingIfDenied(call, place, inventory);
   if (denial) yield denial;
 };
 
@@ -87,7 +87,7 @@ const blockedCallsBetweenPods: PodRule = function* (trialPod) {
     caller: identityOf(trialPod),
     target: { namespace, labels, isAmbient: dataplane === 'ambient' },
   };
-  const denial = findDenial(call, place, inventory);
+  const denial = findingIfDenied(call, place, inventory);
   // The pods of other kinds of job may not talk to each other at all.
   if (denial) yield trial.kind.usesRandomPorts ? denial : { ...denial, severity: 'info' };
 };
@@ -114,7 +114,7 @@ export const suggestionsBlockedByMesh: Check = function* ({ inventory, config })
         caller,
         target,
       };
-      const denial = findDenial(call, place, inventory);
+      const denial = findingIfDenied(call, place, inventory);
       if (denial) yield denial;
       continue;
     }
@@ -137,7 +137,7 @@ function identityOf({ pod, namespace }: PodInNamespace): Identity | undefined {
 }
 
 /** The finding for a call that AuthorizationPolicies deny, with the change that would allow the call. */
-function findDenial(
+function findingIfDenied(
   { description, caller, target }: Call,
   place: () => Place,
   inventory: Inventory,
@@ -159,10 +159,9 @@ function findDenial(
 
   // A namespace's policies are usually stored with it. If the input has neither the target's Namespace
   // nor a policy in it, the policy that allows the call may be in another repository.
-  const targetNamespace = target.namespace ?? '';
   const showsTargetNamespace =
-    policies.includes(` ${targetNamespace}/`) ||
-    namespaceLabels(inventory, targetNamespace) !== undefined;
+    denial.hasPolicyInTargetNamespace ||
+    namespaceLabels(inventory, target.namespace ?? '') !== undefined;
   return isExplicit || showsTargetNamespace ? found : { ...found, severity: 'warning' };
 }
 

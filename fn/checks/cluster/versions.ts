@@ -7,6 +7,7 @@ import type { Resource } from '../../krm/resource';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan } from '../../plan/plan';
 import { at, isMap, type Json, listAt, nodesIn, type Path, stringAt } from '../../text/json';
+import { pluralOf } from '../../workloads/job-kinds';
 import { type Check, runAll } from '../check';
 
 interface Requirement {
@@ -92,14 +93,13 @@ function readVersionTag(deployment: Resource): { major: string; minor: string } 
 const tooOldCrds: Check = function* ({ inventory, trials }) {
   const reported = new Set<Resource>();
   for (const trial of trials) {
-    const { group, kind } = trial.kind;
-    const name = `${kind.toLowerCase()}s.${group}`;
+    const name = `${pluralOf(trial.kind)}.${trial.kind.group}`;
     const [crd] = inventory.named('apiextensions.k8s.io', 'CustomResourceDefinition', name);
     if (!crd || reported.has(crd)) continue;
     const need = whyCrdIsTooOld(crd, trial, inventory);
     if (need === undefined) continue;
     reported.add(crd);
-    yield finding('version-too-old', crd.place(), { what: `The ${kind} CRD`, need });
+    yield finding('version-too-old', crd.place(), { what: `The ${trial.kind.kind} CRD`, need });
   }
 };
 
