@@ -5,7 +5,6 @@
 import { groupBy } from '../text/groups';
 import type { Code } from './catalogue';
 import type { Finding } from './finding';
-import { hasHint } from './suggestion';
 
 const UNUSED_PARAMETER_CODES: Code[] = ['search-parameter-unused', 'trial-parameter-unused'];
 
@@ -18,7 +17,7 @@ const EXPLAINS: Partial<Record<Code, (cause: Finding, other: Finding) => boolean
 
 /** A misspelt key leaves a field missing from the map that has the key. */
 function misspeltKeyExplains(cause: Finding, other: Finding): boolean {
-  if (!hasHint(cause.message) || other.code === 'unknown-field') return false;
+  if (!cause.isMisspelling || other.code === 'unknown-field') return false;
   const { field = '' } = cause;
   const parent = field.slice(0, Math.max(0, field.lastIndexOf('.')));
   if (other.field?.startsWith(parent)) return true;

@@ -28,6 +28,8 @@ export interface Finding extends Place {
   remedy: string;
   /** The finding is about an Experiment that may be running, so `findings.strict` does not make it an error. */
   isRemembered?: true;
+  /** The finding is about an unknown key that is spelled nearly like a known one. */
+  isMisspelling?: true;
 }
 
 /** A path, and what is wrong there. */

@@ -4,9 +4,6 @@ import { closest, distance } from 'fastest-levenshtein';
 /** The share of its letters in which a misspelt word may differ from the known one. */
 const MAX_DIFFERENT_SHARE = 0.4;
 const MAX_WORD_LENGTH = 100;
-const HINT = '; did you mean ';
-
-export const hasHint = (message: string) => message.includes(HINT);
 
 /** The end of a message about an unknown word: `; did you mean "mode"?`. It is empty if no known word is close. */
 export function didYouMean(word: string, known: readonly string[]): string {
@@ -15,7 +12,7 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const lowerKnown = known.map((name) => name.toLowerCase());
   const nearest = closest(lowerWord, lowerKnown);
   if (!isClose(lowerWord, nearest)) return '';
-  return `${HINT}"${known[lowerKnown.indexOf(nearest)] ?? ''}"?`;
+  return `; did you mean "${known[lowerKnown.indexOf(nearest)] ?? ''}"?`;
 }
 
 function isClose(word: string, other: string): boolean {

@@ -35,9 +35,11 @@ const SPEC_RULES = [
 export const refusedExperiments: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     yield* invalidMetadata(experiment);
-    for (const { kind, path, problem } of decodeExperiment(experiment.source).losses) {
-      if (kind === 'unknown' && path[0] !== 'metadata')
-        yield finding('unknown-field', experiment.place(path), { problem });
+    for (const { kind, path, problem, isMisspelling } of decodeExperiment(experiment.source)
+      .losses) {
+      if (kind !== 'unknown' || path[0] === 'metadata') continue;
+      const found = finding('unknown-field', experiment.place(path), { problem });
+      yield isMisspelling ? { ...found, isMisspelling } : found;
     }
     // Nothing in the cluster stops an Experiment that bypasses Katib's webhooks, so the render has to.
     const isBypassing = bypassesAdmission(experiment, inventory, config);

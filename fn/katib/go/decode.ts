@@ -21,6 +21,8 @@ export interface Loss {
    */
   kind: 'unreadable' | 'unknown' | 'rewritten';
   problem: string;
+  /** The unknown key is spelled nearly like a field of the struct. */
+  isMisspelling?: boolean;
 }
 
 export interface Decoded {
@@ -162,9 +164,22 @@ class Decoder {
     // YAML reads `{TOKEN=abc}` as a key. It may hold a secret, so the path and the text leave it out.
     if (path.includes('env') && key.includes('=')) {
       this.addLoss(path.slice(0, -1), 'unknown', 'a variable is written as a name and a value');
-    } else {
-      this.addLoss(path, 'unknown', `there is no field ${key} here${suggestField(key, fields)}`);
+      return;
     }
+    const unknown = `there is no field ${key} here`;
+    // An unknown key is more often one level too high than misspelt, so that is tried first.
+    const parent = findOnlyParentOf(key, fields);
+    if (parent !== undefined) {
+      this.addLoss(path, 'unknown', `${unknown}; does it belong under ${parent}?`);
+      return;
+    }
+    const hint = didYouMean(key, Object.keys(fields));
+    this.losses.push({
+      path,
+      kind: 'unknown',
+      problem: unknown + hint,
+      isMisspelling: hint !== '',
+    });
   }
 
   private addLoss(path: Path, kind: Loss['kind'], problem: string): void {
@@ -181,12 +196,10 @@ function describeValue(value: Json, path: Path): string {
   return text.length > 60 ? 'this' : text;
 }
 
-/** An unknown key is more often one level too high than misspelt, so the fields one level down are searched first. */
-function suggestField(key: string, fields: Record<string, Field>): string {
+/** The field whose own struct has this key, if exactly one does. */
+function findOnlyParentOf(key: string, fields: Record<string, Field>): string | undefined {
   const parents = Object.entries(fields)
     .filter(([, [type]]) => Object.hasOwn(GO_TYPES[type] ?? {}, key))
     .map(([name]) => name);
-  const [parent] = parents;
-  if (parent !== undefined && parents.length === 1) return `; does it belong under ${parent}?`;
-  return didYouMean(key, Object.keys(fields));
+  return parents.length === 1 ? parents[0] : undefined;
 }
