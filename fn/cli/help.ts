@@ -1,5 +1,11 @@
 /** The texts that `--help` and `explain` print. */
-import { CATALOGUE, type Code, CODES } from '../findings/catalogue';
+import {
+  CATALOGUE,
+  type Code,
+  CODES,
+  describeOtherSeverities,
+  severitiesOf,
+} from '../findings/catalogue';
 
 export const HELP = `katib-hydrate makes Kubeflow Katib trials work in an Istio mesh, by rewriting manifests.
 
@@ -78,8 +84,14 @@ export function messagePattern(code: Code): string {
 }
 
 export function explanation(code: Code): string {
-  const { severity, why, remedy } = CATALOGUE[code];
-  return `${code} (${severity})\n\n${messagePattern(code)}\n\nWhy: ${why}\nFix: ${remedy}\n`;
+  const { why, remedy } = CATALOGUE[code];
+  const paragraphs = [
+    `${code} (${severitiesOf(code).join(' or ')})`,
+    messagePattern(code),
+    `Why: ${why}\nFix: ${remedy}`,
+    ...describeOtherSeverities(code),
+  ];
+  return `${paragraphs.join('\n\n')}\n`;
 }
 
 export function codeList(): string {

@@ -69,6 +69,10 @@ test('--help, --version and explain', () => {
   assert.match(cli(['render', '--help']).stdout, 'Examples:');
   assert.match(cli(['--version']).stdout, /^\d+\.\d+\.\d+\n$/);
   assert.match(cli(['explain', 'trial-counts']).stdout, /Why: .*\nFix: /);
+  assert.match(
+    cli(['explain', 'trial-counts']).stdout,
+    /\(warning or error\)[^]*It is an error when /,
+  );
   assert.match(cli(['explain']).stdout, /^internal-error +error/m);
 });
 
