@@ -38,8 +38,10 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
         yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
     }
     const assumptions = listAssumptions(trial, inventory);
-    if (assumptions.length > 0)
-      yield finding('default-assumed', place, { assumptions: assumptions.join(' and ') });
+    if (assumptions.length === 0) continue;
+    const found = finding('default-assumed', place, { assumptions: assumptions.join(' and ') });
+    // Few templates need a user for the collector, and on OpenShift their authors have to act.
+    yield assumesCollectorUser(trial) ? { ...found, isUnusual: true } : found;
   }
 };
 
@@ -51,17 +53,22 @@ export const misplacedAnnotations: Check = function* ({ trials }) {
   }
 };
 
-function listAssumptions({ plan, config }: PlannedTrial, inventory: Inventory): string[] {
+function listAssumptions(trial: PlannedTrial, inventory: Inventory): string[] {
+  const { plan, config } = trial;
   const assumptions: string[] = [];
   const collector = plan.pods.find((pod) => pod.collector)?.collector;
   const database = databaseOf(inventory, config);
   if (collector?.isImageAssumed) assumptions.push(`the collector image ${collector.image}`);
   if (collector && database.isAssumed)
     assumptions.push(`the database manager at ${database.address}`);
-  const isUserConfigured = Boolean(config.collector.securityContext?.runAsUser);
-  if (!isUserConfigured && plan.pods.some(onlyCollectorRunsAsNobody))
+  if (assumesCollectorUser(trial))
     assumptions.push(`that the collector may run as the user ${NOBODY}, which OpenShift refuses`);
   return assumptions;
+}
+
+function assumesCollectorUser({ plan, config }: PlannedTrial): boolean {
+  const isUserConfigured = Boolean(config.collector.securityContext?.runAsUser);
+  return !isUserConfigured && plan.pods.some(onlyCollectorRunsAsNobody);
 }
 
 function onlyCollectorRunsAsNobody({ collector, trainer }: PodPlan): boolean {

@@ -18,9 +18,15 @@ const routine = run(
     experiment({ metadata: { name, namespace: name }, spec: { maxFailedTrialCount: 1 } }),
   ),
 ).findings;
-const ROUTINE_CODES = ['failure-is-retried', 'namespace-missing'];
+const nonRoot = run([
+  namespace(),
+  ...names.map((name) =>
+    experiment({ metadata: { name }, pod: { securityContext: { runAsNonRoot: true } } }),
+  ),
+]).findings;
+const ROUTINE_CODES = ['failure-is-retried', 'namespace-missing', 'default-assumed'];
 const ASSUMED =
-  "Assumed that a failing Job may be retried six times, and that each Namespace outside the input has Katib's label. For details, run check with --format json.";
+  "Assumed that a failing Job may be retried six times, that each Namespace outside the input has Katib's label, and that Katib has its default settings. For details, run check with --format json.";
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
@@ -41,8 +47,10 @@ test('a shared warning is said once with every place, and shared info with a few
     text.match(/^ {2}and: Experiment team\/\w, spec.maxTrialCount at input:\d+$/gm).length,
     4,
   );
-  assert.match(text, /\[default-assumed\]\n(?: {2}.*\n){3} {2}and: 2 more\n/);
-  assert.match(text, /\n0 errors, 5 warnings, 5 info\n$/);
+  assert.match(text, /\n0 errors, 5 warnings, 1 info\n$/);
+  const ofInfos = report(nonRoot, 'text', false);
+  assert.match(ofInfos, /\[default-assumed\]\n(?: {2}.*\n){3} {2}and: 2 more\n/);
+  assert.match(ofInfos, /\n0 errors, 0 warnings, 5 info\n$/);
 });
 
 test('JSON has every finding', () => {
@@ -59,7 +67,7 @@ test('the infos that nearly every input draws are said in one line for the whole
   const lines = report(routine, 'text', false).split('\n');
   const assumptions = lines.filter((line) => line.includes('namespace-missing'));
   assert.equal(assumptions, [`katib-hydrate: info: ${ASSUMED} [${ROUTINE_CODES.join(', ')}]`]);
-  assert.is(lines.at(-2), '0 errors, 0 warnings, 6 info');
+  assert.is(lines.at(-2), '0 errors, 0 warnings, 1 info');
 });
 
 test('that line names only what was assumed', () => {
@@ -90,6 +98,11 @@ test('a Namespace that the config names, and the input lacks, is listed in full'
   const text = report(run([experiment()], config).findings, 'text', false);
   assert.match(text, 'The Namespace typo is not in the input');
   assert.not.match(text, 'The Namespace team');
+});
+
+test("the assumption about the collector's user is listed in full", () => {
+  for (const format of ['text', 'github'])
+    assert.match(report(nonRoot, format, false), 'OpenShift');
 });
 
 test.run();

@@ -80,8 +80,8 @@ interface Assumptions {
  * Whether a finding is an info that nearly every input draws. One that names no object is about
  * something that the user wrote in the config, so it is never routine.
  */
-function isRoutine({ code, severity, object }: Finding): boolean {
-  if (severity !== 'info' || object === undefined) return false;
+function isRoutine({ code, severity, object, isUnusual }: Finding): boolean {
+  if (severity !== 'info' || object === undefined || isUnusual) return false;
   return entryOf(code).routineAssumption !== undefined;
 }
 

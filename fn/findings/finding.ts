@@ -30,6 +30,8 @@ export interface Finding extends Place {
   isRemembered?: true;
   /** The finding is about an unknown key that is spelled nearly like a known one. */
   isMisspelling?: true;
+  /** The finding says more than its code's `routineAssumption`, so it is printed in full. */
+  isUnusual?: true;
 }
 
 /** A path, and what is wrong there. */

@@ -105,7 +105,7 @@ test('render refuses a built folder anywhere in its input; check says so and goe
   ]);
   const checked = cli(['check', '.'], { cwd });
   assert.is(checked.status, 0);
-  assert.match(checked.stdout, /info: .*\[built-folder\][^]*plain\/sweep.yaml/);
+  assert.match(checked.stdout, /^Experiment team\/tune +istio: [^]*info: .*\[built-folder\]/);
   const { status, stdout } = cli(['check', 'chart', '--format', 'json'], { cwd });
   assert.equal(
     [status, JSON.parse(stdout).findings.map(({ code }) => code)],

@@ -14,6 +14,7 @@ export const CHOICE_ENTRIES = {
     remedy:
       "If your cluster differs, give Katib's install and the Namespace with --context, or set collector.dbManager and collector.images.",
     why: 'katib-hydrate never contacts a cluster. It uses the defaults of Katib v0.19.0 unless the input or the config has other values.',
+    routineAssumption: 'Katib has its default settings',
   },
   'mode-unavailable': {
     severity: 'error',
