@@ -1,6 +1,6 @@
 import { Configs } from 'kpt-functions/dist/src/types';
 import * as assert from 'uvu/assert';
-import { findingOf } from './findings/finding';
+import { findingFromError } from './findings/finding';
 import * as library from './index';
 import { configMap, experiment, hydrated, namespace } from './testing/builders';
 import { readAll, toYaml } from './testing/second-reader';
@@ -39,7 +39,7 @@ test('bad input is returned and not thrown', async () => {
 });
 
 test('a fault of ours becomes a finding too', () => {
-  assert.is(findingOf(new TypeError('oops')).code, 'internal-error');
+  assert.is(findingFromError(new TypeError('oops')).code, 'internal-error');
 });
 
 test.run();

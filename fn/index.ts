@@ -1,8 +1,8 @@
 /** The library. What this file exports is public, and stays compatible from release to release. */
 import type { Configs, KptFunc, KubernetesObject, Result } from 'kpt-functions';
-import { configIn, loadConfig } from './config/load';
+import { loadConfig, readConfigFile } from './config/load';
 import type { Setting } from './config/settings';
-import { type Finding, findingOf, hasErrors } from './findings/finding';
+import { type Finding, findingFromError, hasErrors } from './findings/finding';
 import { resultOf } from './krm/results';
 import type { Input } from './krm/stream';
 import type { Listing } from './memory/given';
@@ -74,12 +74,12 @@ export function policy(options: Pick<Options, 'config' | 'set'> = {}): Hydration
     const config = loadConfig(readConfigOption(options), readSetOption(options));
     return { ok: true, output: policyStream(config), findings: [] };
   } catch (error) {
-    return { ok: false, output: '', findings: [findingOf(error)] };
+    return { ok: false, output: '', findings: [findingFromError(error)] };
   }
 }
 
 function readConfigOption({ config }: Options) {
-  return config === undefined ? undefined : configIn({ name: 'config', text: config });
+  return config === undefined ? undefined : readConfigFile({ name: 'config', text: config });
 }
 
 function toListings(name: string, text: string | undefined): Listing[] {
@@ -113,7 +113,7 @@ function runWithOptions(
     });
     return { ok: !hasErrors(findings), output, findings };
   } catch (error) {
-    return { ok: false, output: '', findings: [findingOf(error)] };
+    return { ok: false, output: '', findings: [findingFromError(error)] };
   }
 }
 

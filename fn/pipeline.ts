@@ -12,9 +12,9 @@ import {
 } from './config/load';
 import { findingsToShow } from './config/shown-findings';
 import type { Setting } from './config/settings';
-import { fail, type Finding, findingOf, hasErrors } from './findings/finding';
+import { fail, type Finding, findingFromError, hasErrors } from './findings/finding';
 import type { Manifest } from './krm/manifest';
-import { type Tiers, tiersOf } from './krm/order';
+import { createTierRanker, type TierRanker } from './krm/order';
 import { withMargins, writeManifests, type Written } from './krm/output';
 import { ResourceList } from './krm/resource-list';
 import { resultOf } from './krm/results';
@@ -28,10 +28,10 @@ import {
   policyChangesOnRevert,
 } from './policy/delivery';
 import { toYamlStream } from './policy/objects';
-import { previewStream } from './preview/documents';
+import { formatPreviews } from './preview/documents';
 import { hydrate, type Outcome, revert, type StageOptions } from './stages';
 import { BOM } from './text/read/encoding';
-import { streamParts } from './text/read/split';
+import { withStreamMarkers } from './text/read/split';
 
 export interface StreamOptions extends Omit<StageOptions, 'context'> {
   /** Objects to read, and never print or change. */
@@ -54,7 +54,7 @@ export interface StreamRun {
   /** The output, in the order in which it should be applied. It is empty if there is an error. */
   written: Written[];
   /** Gives each object's place in that order. It is missing if there is an error. */
-  tier?: Tiers;
+  tier?: TierRanker;
   run?: Run | undefined;
   findings: Finding[];
 }
@@ -74,7 +74,9 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
   try {
     const { manifests, findings: readFindings } = readStream(inputs);
     // Other commands parse only the documents that they need, but `check` parses them all.
-    const parseErrors = options.isCheck ? manifests.flatMap((manifest) => manifest.problems()) : [];
+    const parseErrors = options.isCheck
+      ? manifests.flatMap((manifest) => manifest.findParseErrors())
+      : [];
     if (parseErrors.length > 0) return { written: [], findings: parseErrors };
 
     const resources = manifests.flatMap((manifest) => manifest.resources);
@@ -93,10 +95,10 @@ export function runOnStream(inputs: readonly Input[], options: StreamOptions = {
     const { findings, run } = outcome;
     if (hasErrors(findings)) return { written: [], findings };
 
-    const tier = tiersOf(resources);
+    const tier = createTierRanker(resources);
     return { written: writeStream(manifests, outcome, tier, options), tier, run, findings };
   } catch (error) {
-    return { written: [], findings: [findingOf(error)] };
+    return { written: [], findings: [findingFromError(error)] };
   }
 }
 
@@ -152,7 +154,7 @@ function runStages(
 function writeStream(
   manifests: readonly Manifest[],
   { patchOf, added, removed }: OutcomeWithPolicy,
-  tier: Tiers,
+  tier: TierRanker,
   { keepLocal, inPlace }: StreamOptions,
 ): Written[] {
   const dropsLocal = !keepLocal && !inPlace;
@@ -179,7 +181,7 @@ function writeStream(
  */
 export function outputParts(written: readonly Written[], inputs: readonly Input[]): string[] {
   const keepsBom = written.length > 0 && inputs.length === 1 && inputs[0]?.text.startsWith(BOM);
-  return [keepsBom ? BOM : '', ...streamParts(written.map(withMargins))];
+  return [keepsBom ? BOM : '', ...withStreamMarkers(written.map(withMargins))];
 }
 
 /** Gives the jobs that Katib would make of the hydrated Experiments, with these values for search parameters. */
@@ -193,10 +195,10 @@ export function previewOnStream(
   const { run, findings } = runOnStream(inputs, { ...options, output: [] });
   if (!run) return { output: '', findings };
   try {
-    const output = previewStream(run.inventory, run.config, parameterValues, options.allowEmpty);
+    const output = formatPreviews(run.inventory, run.config, parameterValues, options.allowEmpty);
     return { output, findings };
   } catch (error) {
-    return { output: '', findings: [findingOf(error)] };
+    return { output: '', findings: [findingFromError(error)] };
   }
 }
 
@@ -207,7 +209,7 @@ export function runOnResourceList(input: Input): TextResult {
     const { output, findings } = runOnItems(list, input.name);
     return { output: input.text.startsWith(BOM) ? BOM + output : output, findings };
   } catch (error) {
-    return { output: '', findings: [findingOf(error)] };
+    return { output: '', findings: [findingFromError(error)] };
   }
 }
 
@@ -230,7 +232,7 @@ function runOnItems(list: ResourceList, inputName: string): TextResult {
     const listWithPolicy = new ResourceList({ name: inputName, text });
     return { output: listWithPolicy.write(writeItems(listWithPolicy), results), findings };
   } catch (error) {
-    return withItemsUnchanged([findingOf(error)]);
+    return withItemsUnchanged([findingFromError(error)]);
   }
 }
 
@@ -241,7 +243,7 @@ function writeItems(
   removed: ReadonlySet<StoredResource> = new Set(),
 ): string[] {
   const written = writeManifests(manifests, {
-    tier: tiersOf(resources),
+    tier: createTierRanker(resources),
     patchOf,
     isDropped: (resource) => removed.has(resource),
     // Sort the ResourceList's own items, but not within an item that is a List: kpt writes that back to its file.

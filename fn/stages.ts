@@ -12,27 +12,27 @@
  * text: each returns findings, and a JSON Patch for each object.
  */
 import { CHECKS } from './checks';
-import { findingsAsDelivered } from './checks/delivered';
-import { revertedLabels } from './checks/memory';
+import { runChecksAsDelivered } from './checks/delivered';
+import { namespacesLosingKatibLabel } from './checks/memory';
 import { lostWithoutConfig } from './checks/missing-config';
 import { prunedSweeps } from './checks/pruning';
-import { missingFromLock, missingMemory } from './checks/unremembered';
+import { hashedNamesWithoutMemory, outdatedLockEntries } from './checks/unremembered';
 import { refusedUpdates } from './checks/updates';
 import type { Config } from './config/config';
 import { type Finding, hasErrors } from './findings/finding';
 import { Inventory, isActive } from './inventory/inventory';
-import { isSweep } from './krm/order';
+import { isExperimentOrTrial } from './krm/order';
 import { Resource } from './krm/resource';
 import { patchOf } from './krm/revision';
 import type { StoredResource } from './krm/stored-resource';
-import { type GivenMemories, type Memories, memoriesOf } from './memory/given';
+import { type GivenMemories, type Memories, readMemories } from './memory/given';
 import { isLock } from './memory/lock';
-import { needsOf } from './memory/needs';
+import { findNeededResources } from './memory/needs';
 import { recall } from './memory/recall';
 import { planRun, type Run } from './plan';
 import type { Operation } from './text/edit/operation';
 import type { JsonMap } from './text/json';
-import { budgetOf } from './text/limits';
+import { createLimitCounter } from './text/limits';
 import { addUndoRecords, applyTransforms } from './transforms';
 import { hydrateOnce } from './transforms/once';
 import { hasRecord } from './undo/record';
@@ -112,14 +112,14 @@ function undoEarlierRun(
   const toResource = (stored: StoredResource) =>
     restorations.get(stored)?.resource ?? new Resource(stored, namespace);
   const inventory = new Inventory(input.map(toResource), context.map(toResource));
-  const memories = memoriesOf(options, [...input, ...context], inventory, namespace);
+  const memories = readMemories(options, [...input, ...context], inventory, namespace);
   return { restorations, inventory, memories };
 }
 
 /** YAML aliases can make a small input huge, so what they add to Experiments and Trials is limited. */
 function refuseTooManyAliasedValues(input: readonly StoredResource[]): void {
-  const spend = budgetOf('aliasedInAll');
-  const documents = new Set(input.filter(isSweep).map(({ document }) => document));
+  const spend = createLimitCounter('aliasedInAll');
+  const documents = new Set(input.filter(isExperimentOrTrial).map(({ document }) => document));
   for (const document of documents) spend(document.aliasedValues);
 }
 
@@ -127,12 +127,12 @@ function refuseTooManyAliasedValues(input: readonly StoredResource[]): void {
 function runChecks(run: Run, memories: Memories, { isCheck }: StageOptions): Finding[] {
   const { against, lock } = memories;
   const groups: Iterable<Finding>[] = [
-    findingsAsDelivered(CHECKS, run),
-    missingMemory(run, memories),
-    refusedUpdates(run.inventory, memories, run.forgotten),
+    runChecksAsDelivered(CHECKS, run),
+    hashedNamesWithoutMemory(run, memories),
+    refusedUpdates(run.inventory, memories, run.toRehydrate),
   ];
   if (against) groups.push(prunedSweeps(run.inventory, against));
-  if (lock && isCheck) groups.push(missingFromLock(run, lock));
+  if (lock && isCheck) groups.push(outdatedLockEntries(run, lock));
   return groups.flatMap((group) => [...group]);
 }
 
@@ -149,7 +149,7 @@ export function revert(
   return {
     findings: [
       ...[...restorations.values()].flatMap((restoration) => restoration.findings()),
-      ...revertedLabels(reverted),
+      ...namespacesLosingKatibLabel(reverted),
       ...refusedUpdates(reverted, memories),
     ],
     patchOf: (stored) =>
@@ -190,7 +190,7 @@ function findLeftHydrated(
     );
   };
 
-  for (const resource of needsOf(inventory.experiments.filter(isLive), run.inventory)) {
+  for (const resource of findNeededResources(inventory.experiments.filter(isLive), run.inventory)) {
     const { asRead } = resource;
     if (hasRecord(resource) && !run.kept.has(resource)) {
       leftHydrated.set(asRead, { value: resource.stored, patch: [] });
@@ -212,7 +212,7 @@ function hydrateKeepingAllLive(inventory: Inventory, { keep, lock }: Memories, c
   const kept = new Map(
     [...found.recalled].map(([experiment, recollection]) => [
       experiment,
-      { ...recollection, differs: ['spec'] },
+      { ...recollection, firstChangedPath: ['spec'] },
     ]),
   );
   const names = new Map([...found.names].filter(([experiment]) => kept.has(experiment)));

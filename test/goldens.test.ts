@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { report } from '../fn/cli/report';
+import { formatCheckOutput } from '../fn/cli/report';
 import { filesIn } from '../fn/testing/folders';
 import { assertLaws, assertStable } from '../fn/testing/laws';
 import { ROOT } from '../fn/testing/paths';
@@ -15,7 +15,10 @@ for (const name of readdirSync(CASES)) {
     const files = filesIn(join(CASES, name));
     const { output, findings } = assertLaws(files['input.yaml'], files['config.yaml']);
     assertMatchesFile(output, join(CASES, name, 'expected.yaml'));
-    assertMatchesFile(report(findings, 'text', false), join(CASES, name, 'findings.txt'));
+    assertMatchesFile(
+      formatCheckOutput(findings, 'text', false),
+      join(CASES, name, 'findings.txt'),
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 /** What a check is, and the helpers that most checks use. */
 import type { Finding } from '../findings/finding';
 import type { PlannedTrial, Run } from '../plan';
-import { holdTo } from '../text/limits';
+import { enforceLimit } from '../text/limits';
 
 /**
  * A check is named for what it looks for, and yields a finding for each case of that. It changes
@@ -19,7 +19,7 @@ export function runAll<Subject, Result>(
   for (const check of checks) {
     for (const result of check(subject)) {
       results.push(result);
-      holdTo('findings', results.length);
+      enforceLimit('findings', results.length);
     }
   }
   return results;

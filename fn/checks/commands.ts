@@ -1,7 +1,7 @@
 /** Commands that may not run as they were meant to, or that cannot be wrapped. */
 import { finding } from '../findings/finding';
 import { whyUnwrappable } from '../findings/reasons';
-import { itemAt } from '../workloads/container';
+import { pathOfCommandItem } from '../workloads/container';
 import type { Check } from './check';
 import { listTrialPods } from './trial-pods';
 
@@ -12,7 +12,10 @@ export const ambiguousCommands: Check = function* ({ trials }) {
     const { command, path, doubt } = trainer;
     // The doubt's index also counts the items that the container inherits, which are not in the template.
     const writtenIndex = Math.max(0, doubt.index - command.inherited.length);
-    const itemPath = itemAt(writtenIndex, trial.template.reader.list([...path, 'command']));
+    const itemPath = pathOfCommandItem(
+      writtenIndex,
+      trial.template.reader.list([...path, 'command']),
+    );
     yield finding('ambiguous-command', place([...path, ...itemPath]), { problem: doubt.problem });
   }
 };

@@ -6,10 +6,10 @@
  */
 import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
-import { type Finding, hasErrors, showObject } from '../findings/finding';
+import { type Finding, formatObject, hasErrors } from '../findings/finding';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
-import { keptTrials } from '../plan/kept/trials';
+import { readKeptTrials } from '../plan/kept/trials';
 import { type Check, runAll } from './check';
 
 /** Codes about applying an Experiment or remembering it, and not about its trials. Their severity stays. */
@@ -22,10 +22,10 @@ const CODES_ABOUT_DELIVERY = new Set([
 const KEPT_REMEDY =
   'The Experiment may be running, so katib-hydrate changes its spec only once you give it a new name, or delete the live one and list it in rehydrate.';
 
-export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding[] {
+export function runChecksAsDelivered(checks: readonly Check[], run: Run): Finding[] {
   const recalled = objectKeys(run.recalled.keys());
   const kept = objectKeys(run.kept.keys());
-  const findings = runAll(checks, { ...run, trials: [...run.trials, ...keptTrials(run)] });
+  const findings = runAll(checks, { ...run, trials: [...run.trials, ...readKeptTrials(run)] });
 
   // A kept pod can cause an error at another object, such as an Istio that is too old for the pod.
   // A second pass without the kept pods shows which findings those are.
@@ -38,7 +38,7 @@ export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding
     if (!object || severity === 'info' || CODES_ABOUT_DELIVERY.has(code)) return found;
     // An error is lowered for any remembered Experiment. A warning changes only for a kept one.
     const affected = severity === 'error' ? recalled : kept;
-    const isAtAffectedExperiment = affected.has(showObject(object));
+    const isAtAffectedExperiment = affected.has(formatObject(object));
     const isCausedByKeptPod = !keysWithoutKeptPods.has(findingKey(found));
     if (!isAtAffectedExperiment && !isCausedByKeptPod) return found;
     return {
@@ -51,9 +51,9 @@ export function findingsAsDelivered(checks: readonly Check[], run: Run): Finding
 }
 
 function objectKeys(resources: Iterable<Resource>): Set<string> {
-  return new Set(Array.from(resources, ({ reference }) => showObject(reference)));
+  return new Set(Array.from(resources, ({ reference }) => formatObject(reference)));
 }
 
 function findingKey({ code, object, message }: Finding): string {
-  return `${code} ${object ? showObject(object) : ''} ${message}`;
+  return `${code} ${object ? formatObject(object) : ''} ${message}`;
 }

@@ -7,8 +7,8 @@ import { whyUnwrappable } from '../findings/reasons';
 import { usesCni } from '../istio/injector';
 import { ISTIO_NATIVE_SIDECAR, PROXY_USER } from '../istio/keys';
 import { isStockCollector } from '../katib/collector';
-import { webhookSetup } from '../katib/collector-setup';
-import { asText, at, listAt } from '../text/json';
+import { webhookCollectorSetup } from '../katib/collector-setup';
+import { listAt, scalarText, valueAt } from '../text/json';
 import { namespaceLabels } from '../workloads/namespaces';
 import { checkEachPod, type PodInNamespace, type PodRule } from './trial-pods';
 
@@ -22,7 +22,7 @@ const collectorThatWaitsForever: PodRule = function* (trialPod) {
     .filter((kind) => kind !== 'Push');
   const setups = collectorKinds
     .filter(isStockCollector)
-    .map((kind) => webhookSetup(kind, inventory));
+    .map((kind) => webhookCollectorSetup(kind, inventory));
   const waitingForTrainerOnly = setups.filter(({ waitAll }) => waitAll === false);
   if (waitingForTrainerOnly.length === collectorKinds.length) return;
 
@@ -31,7 +31,7 @@ const collectorThatWaitsForever: PodRule = function* (trialPod) {
     severity: isCertain ? 'error' : 'warning',
   });
   const hasStockCollector = setups.length > 0;
-  const isKnownToWait = setups.some(({ waitAll, isWaitShown }) => isWaitShown && waitAll !== false);
+  const isKnownToWait = setups.some(({ waitAll, isWaitKnown }) => isWaitKnown && waitAll !== false);
 
   if (!pod.isServer) {
     for (const { name, isNative } of sidecars.injected) {
@@ -86,7 +86,7 @@ const helpersThatNeverEnd: PodRule = function* ({ pod, sidecars, waitsForAll, pl
   // A pipeline's controller stops the injected containers of a step by itself.
   const waitsForInjectedHelpers = waitsForAll || (jobMayWait && !pod.isStep);
   if (!waitsForInjectedHelpers) return;
-  for (const { name, lacks: annotation } of sidecars.injected) {
+  for (const { name, missingAnnotation: annotation } of sidecars.injected) {
     if (annotation !== undefined) yield finding('helper-never-ends', place(), { name, annotation });
   }
 };
@@ -106,8 +106,8 @@ const containersThatStartBeforeProxy: PodRule = function* ({
   const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
   if (dataplane !== 'sidecar' || !mesh.mayBeClassic || isNative) return;
   const initContainers = listAt(pod.specFields, 'initContainers')
-    .filter((container) => at(container, 'securityContext', 'runAsUser') !== PROXY_USER)
-    .map((container) => asText(at(container, 'name')));
+    .filter((container) => valueAt(container, 'securityContext', 'runAsUser') !== PROXY_USER)
+    .map((container) => scalarText(valueAt(container, 'name')));
   const injected = sidecars.injected.map(({ name }) => name);
   const names = [...injected, ...initContainers, ...sidecars.promoted];
   if (names.length === 0 || usesCni(inventory) === false) return;

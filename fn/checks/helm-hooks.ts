@@ -1,5 +1,5 @@
 import { finding } from '../findings/finding';
-import { sameDeepValue } from '../text/embedded';
+import { sameExpandedValue } from '../text/embedded';
 import type { Check } from './check';
 
 const HOOK_ANNOTATION = 'helm.sh/hook';
@@ -11,7 +11,7 @@ const HOOK_ANNOTATION = 'helm.sh/hook';
 export const hydratedHelmHooks: Check = function* ({ inventory }) {
   for (const resource of inventory.active(inventory.resources)) {
     if (resource.annotation(HOOK_ANNOTATION) === undefined) continue;
-    const isChanged = !sameDeepValue(inventory.current(resource), resource.stored);
+    const isChanged = !sameExpandedValue(inventory.current(resource), resource.stored);
     if (isChanged)
       yield finding('helm-hook', resource.place(['metadata', 'annotations', HOOK_ANNOTATION]), {});
   }

@@ -6,17 +6,25 @@ import { metricNames } from '../katib/defaults';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { ownerOf, type TrialOwner } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
-import { originOf, recordedHash, type Remembered } from '../memory/origin';
-import { listedBy } from '../memory/recall';
-import { firstChange } from '../memory/stored-spec';
-import { asText, at, type Json, listAt, mapAt, nodesIn, showPath } from '../text/json';
-import { NAME_PATH, readRecord, RECORD_ANNOTATION, VERSION } from '../undo/record';
+import { originOf, recordedSourceHash, type RememberedExperiment } from '../memory/origin';
+import { experimentsMatchingGlob } from '../memory/recall';
+import { firstImmutableChange } from '../memory/stored-spec';
+import {
+  formatFieldPath,
+  type Json,
+  listAt,
+  mapAt,
+  scalarText,
+  valueAt,
+  walkJson,
+} from '../text/json';
+import { NAME_PATH, readRecord, RECORD_ANNOTATION, RECORD_VERSION } from '../undo/record';
 import { sourceHash } from '../undo/source-hash';
 import type { Check } from './check';
 
 /** Each kept Experiment gets one finding: the most serious that applies. */
 export const keptExperiments: Check = function* ({ inventory, kept }) {
-  for (const [experiment, { remembered, from, differs }] of kept) {
+  for (const [experiment, { remembered, memoryTitle, firstChangedPath }] of kept) {
     const place = experiment.place(['spec']);
     const unread = findUnreadByOldCollector(experiment, remembered, inventory);
     if (unread) {
@@ -25,16 +33,16 @@ export const keptExperiments: Check = function* ({ inventory, kept }) {
     }
 
     const { source, additions, isMarked, pod: podDesign } = originOf(remembered);
-    const rewrittenPath = source && firstChange(source, experiment.source);
+    const rewrittenPath = source && firstImmutableChange(source, experiment.source);
     if (rewrittenPath) {
-      yield finding('kept-spec-rewritten', experiment.place(rewrittenPath), { from });
+      yield finding('kept-spec-rewritten', experiment.place(rewrittenPath), { from: memoryTitle });
       continue;
     }
 
     const isHydrated = isMarked || additions.length > 0;
     yield finding(podDesign === 1 ? 'old-pod-kept' : 'live-experiment-kept', place, {
-      from: isHydrated ? from : `${from}, where it is not hydrated`,
-      field: showPath(differs),
+      from: isHydrated ? memoryTitle : `${memoryTitle}, where it is not hydrated`,
+      field: formatFieldPath(firstChangedPath),
     });
   }
 };
@@ -45,10 +53,11 @@ export const keptExperiments: Check = function* ({ inventory, kept }) {
  */
 function findUnreadByOldCollector(
   experiment: Resource,
-  remembered: Remembered,
+  remembered: RememberedExperiment,
   inventory: Inventory,
 ): string | undefined {
-  const mayBeEdited = remembered === experiment.asRead && recordedHash(remembered) === undefined;
+  const mayBeEdited =
+    remembered === experiment.asRead && recordedSourceHash(remembered) === undefined;
   if (!mayBeEdited) return undefined;
   const args = findCollectorArguments(mapAt(remembered.stored, 'spec'));
   return describeUnread(args, ownerOf(experiment, inventory));
@@ -57,9 +66,9 @@ function findUnreadByOldCollector(
 /** The arguments of the stock collector that an earlier release put into a spec. Empty if there is none. */
 function findCollectorArguments(spec: Json): string[] {
   const names = STOCK_COLLECTORS.map(collectorName);
-  for (const [, node] of nodesIn(spec)) {
-    const isCollector = names.includes(asText(at(node, 'name')));
-    if (isCollector && at(node, 'args')) return listAt(node, 'args').map(asText);
+  for (const [, node] of walkJson(spec)) {
+    const isCollector = names.includes(scalarText(valueAt(node, 'name')));
+    if (isCollector && valueAt(node, 'args')) return listAt(node, 'args').map(scalarText);
   }
   return [];
 }
@@ -90,7 +99,7 @@ function readFlag(args: readonly string[], name: string): string | undefined {
 
 export const unmatchedRehydrateGlobs: Check = function* ({ inventory, config }) {
   for (const glob of config.rehydrate) {
-    if (listedBy(glob, inventory).length > 0) continue;
+    if (experimentsMatchingGlob(glob, inventory).length > 0) continue;
     const problem = `no Experiment matches ${glob}`;
     yield finding('setting-has-no-target', {}, { setting: 'rehydrate', problem });
   }
@@ -104,7 +113,7 @@ export const skippedCopies: Check = function* ({ inventory }) {
   for (const experiment of inventory.experiments) {
     if (!inventory.isSkipped(experiment)) continue;
     const record = readRecord(experiment.annotation(RECORD_ANNOTATION) ?? '');
-    if (typeof record === 'string' || record.version !== VERSION) continue;
+    if (typeof record === 'string' || record.version !== RECORD_VERSION) continue;
     const { source } = originOf(experiment);
     if (source && sourceHash(source) !== record.source)
       yield finding('skipped-copy', experiment.place(NAME_PATH), {});
@@ -112,9 +121,9 @@ export const skippedCopies: Check = function* ({ inventory }) {
 };
 
 /** Namespaces from which a revert takes Katib's label. `inventory` has the reverted values. */
-export function* revertedLabels(inventory: Inventory): Iterable<Finding> {
+export function* namespacesLosingKatibLabel(inventory: Inventory): Iterable<Finding> {
   const hasKatibLabel = (value: Json) =>
-    at(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL) === 'enabled';
+    valueAt(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL) === 'enabled';
   for (const namespace of inventory.ofKind('', 'Namespace')) {
     if (hasKatibLabel(namespace.stored) && !hasKatibLabel(inventory.current(namespace)))
       yield finding('label-reverted', namespace.place(), {});

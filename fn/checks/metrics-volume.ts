@@ -4,7 +4,7 @@ import { finding, type Finding } from '../findings/finding';
 import { metricsLocation, type MetricsLocation } from '../katib/collector';
 import { mountAt } from '../plan/collector/volumes';
 import type { Trainer } from '../plan/plan';
-import { asText, at, type Json, listAt, stringAt } from '../text/json';
+import { type Json, listAt, scalarText, stringAt, valueAt } from '../text/json';
 import type { Check } from './check';
 import { scopeOfFile } from './pods/metrics-scope';
 import { listTrialPods, type TrialPod } from './trial-pods';
@@ -32,7 +32,7 @@ function* filesHiddenByNewVolume(
   { folder }: MetricsLocation,
 ): Iterable<Finding> {
   const mountsInside = listAt(trainer.fields, 'volumeMounts')
-    .map((mount) => asText(at(mount, 'mountPath')))
+    .map((mount) => scalarText(valueAt(mount, 'mountPath')))
     .filter((mountPath) => isUnder(folder, `/${mountPath}`));
   const isMounted = (file: string) => mountsInside.some((mountPath) => isUnder(mountPath, file));
   const file = listFilesRun(trainer).find((file) => isUnder(folder, file) && !isMounted(file));
@@ -48,9 +48,9 @@ function* conflictsWithUsersMount(
 ): Iterable<Finding> {
   const { collector, trial } = trialPod;
   const { resource, reader } = trial.template;
-  const mountPath = at(mount, 'mountPath');
+  const mountPath = valueAt(mount, 'mountPath');
   const writtenMounts = listAt(reader.get(trainer.path), 'volumeMounts');
-  const index = writtenMounts.findIndex((written) => at(written, 'mountPath') === mountPath);
+  const index = writtenMounts.findIndex((written) => valueAt(written, 'mountPath') === mountPath);
   // A mount that comes from a runtime or a patch is not among the container's own.
   const place = trialPod.place(index < 0 ? trainer.path : [...trainer.path, 'volumeMounts', index]);
   if (!collector) {
@@ -66,7 +66,8 @@ function* conflictsWithUsersMount(
   if (scope === 'perTrial') return;
   const found = finding('metrics-file-shared', place, { path });
   // Where one trial runs at a time, each may well overwrite the file of the trial before.
-  const runsAlone = format === 'file' && at(resource.source, 'spec', 'parallelTrialCount') === 1;
+  const runsAlone =
+    format === 'file' && valueAt(resource.source, 'spec', 'parallelTrialCount') === 1;
   yield runsAlone || scope === 'unknown' ? found : { ...found, severity: 'error' };
 }
 

@@ -1,12 +1,12 @@
 /** Notices when a run without a config takes away what an earlier run's config asked for. */
 import { finding, type Finding } from '../findings/finding';
-import { katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
-import { type Json, nodesIn } from '../text/json';
-import { type Change, renames, VERSION } from '../undo/record';
-import { type Restoration, subjectOf } from '../undo/restoration';
+import { type Json, walkJson } from '../text/json';
+import { type Change, isRename, RECORD_VERSION } from '../undo/record';
+import { changedFieldName, type Restoration } from '../undo/restoration';
 
 /**
  * A run with no config may be the second of two in a pipe, and would then undo what the first was told
@@ -19,7 +19,7 @@ export function* lostWithoutConfig(
   { inventory, recalled }: Run,
 ): Iterable<Finding> {
   // What another release wrote differs from this run's output under any config.
-  const isFromThisRelease = record?.version === VERSION && !record.pod;
+  const isFromThisRelease = record?.version === RECORD_VERSION && !record.pod;
   if (!isFromThisRelease || recalled.has(resource)) return;
 
   const what =
@@ -33,12 +33,12 @@ function describeLostName(
   undone: readonly Change[],
   regenerated: readonly Change[],
 ): string | undefined {
-  return undone.some(renames) && !regenerated.some(renames) ? 'the hash in its name' : undefined;
+  return undone.some(isRename) && !regenerated.some(isRename) ? 'the hash in its name' : undefined;
 }
 
 function describeLostImage(resource: Resource, inventory: Inventory): string | undefined {
   // katib-config names the collector's image, so with it in the input the image can change without a config.
-  if (katibConfigIn(inventory)) return undefined;
+  if (findKatibConfig(inventory)) return undefined;
   const currentImages = listImages(inventory.current(resource));
   const lost = listImages(resource.stored).find((image) => !currentImages.includes(image));
   return lost ? `the image ${lost}` : undefined;
@@ -48,16 +48,16 @@ function describeLostField(
   undone: readonly Change[],
   regenerated: readonly Change[],
 ): string | undefined {
-  const regeneratedFields = new Set(regenerated.map(([, steps]) => subjectOf(steps)));
+  const regeneratedFields = new Set(regenerated.map(([, steps]) => changedFieldName(steps)));
   return undone
     .filter(([kind]) => ['add', 'set', 'drop'].includes(kind))
-    .map(([, steps]) => subjectOf(steps))
+    .map(([, steps]) => changedFieldName(steps))
     .find((field) => !regeneratedFields.has(field));
 }
 
 function listImages(object: Json): string[] {
   const images: string[] = [];
-  for (const [path, value] of nodesIn(object)) {
+  for (const [path, value] of walkJson(object)) {
     if (path.at(-1) === 'image' && typeof value === 'string') images.push(value);
   }
   return images;

@@ -1,13 +1,13 @@
 /** Says which Istio and collector modes each template got, and which templates got none. */
-import { isChoice } from '../config/annotations';
+import { isUserAnnotation } from '../config/annotations';
 import { finding } from '../findings/finding';
 import { OBSTACLES } from '../findings/reasons';
 import type { Inventory } from '../inventory/inventory';
-import { databaseOf } from '../katib/database';
+import { findDatabaseManager } from '../katib/database';
 import type { PlannedTrial } from '../plan';
 import { NOBODY } from '../plan/collector/security-context';
 import type { PodPlan, TrialPlan } from '../plan/plan';
-import { asText, at } from '../text/json';
+import { scalarText, valueAt } from '../text/json';
 import { findTemplates } from '../workloads/templates';
 import type { Check } from './check';
 import { listTrialPods } from './trial-pods';
@@ -21,7 +21,7 @@ export const unhydratedTemplates: Check = function* ({ inventory, trials, kept }
     const { resource, reader, path } = template;
     if (planned.has(template) || kept.has(resource)) continue;
     const { kind, apiVersion } = reader.map(path);
-    const shown = `${asText(kind)} (${asText(apiVersion)})`;
+    const shown = `${scalarText(kind)} (${scalarText(apiVersion)})`;
     yield finding('unknown-job-kind', resource.place(path), { kind: shown });
   }
 };
@@ -48,7 +48,7 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
 /** Annotations that choose a mode, but are on a pod template, where they have no effect. */
 export const misplacedAnnotations: Check = function* ({ trials }) {
   for (const { pod, place } of listTrialPods(trials)) {
-    if (Object.keys(pod.annotations).some(isChoice))
+    if (Object.keys(pod.annotations).some(isUserAnnotation))
       yield finding('annotation-ignored', place(), { where: 'on a pod template' });
   }
 };
@@ -57,7 +57,7 @@ function listAssumptions(trial: PlannedTrial, inventory: Inventory): string[] {
   const { plan, config } = trial;
   const assumptions: string[] = [];
   const collector = plan.pods.find((pod) => pod.collector)?.collector;
-  const database = databaseOf(inventory, config);
+  const database = findDatabaseManager(inventory, config);
   if (collector?.isImageAssumed) assumptions.push(`the collector image ${collector.image}`);
   if (collector && database.isAssumed)
     assumptions.push(`the database manager at ${database.address}`);
@@ -72,7 +72,7 @@ function assumesCollectorUser({ plan, config }: PlannedTrial): boolean {
 }
 
 function onlyCollectorRunsAsNobody({ collector, trainer }: PodPlan): boolean {
-  const trainerUser = at(trainer?.fields, 'securityContext', 'runAsUser');
+  const trainerUser = valueAt(trainer?.fields, 'securityContext', 'runAsUser');
   return collector?.securityContext.runAsUser === NOBODY && trainerUser !== NOBODY;
 }
 

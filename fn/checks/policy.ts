@@ -1,26 +1,26 @@
 /** Checks of the admission policy, and of what happens to Experiments that no render sees, such as an SDK's. */
 import type { Config } from '../config/config';
 import { finding } from '../findings/finding';
-import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig, KATIB_CONFIG_KEY } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import {
   deliversPolicy,
-  policiesIn,
-  policyIn,
+  findOurPolicies,
+  findPolicyInEffect,
   type PolicySettings,
   whyPolicyIsNotCounted,
 } from '../inventory/policy';
 import { injectsSidecars } from '../istio/namespaces';
 import { STOCK_COLLECTORS } from '../katib/collector';
-import { webhookSetup } from '../katib/collector-setup';
+import { webhookCollectorSetup } from '../katib/collector-setup';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
-import { isHiddenFrom, whyOnlyMtls } from '../plan/route';
+import { cannotReachDatabase, whyDatabaseNeedsMtls } from '../plan/route';
 import type { Check } from './check';
 
 /** Policies in the input or the context that the run cannot count on, when there is none that it can. */
 export const uncountedPolicies: Check = function* ({ inventory, config }) {
-  if (policyIn(inventory, config)) return;
-  for (const policy of policiesIn(inventory)) {
+  if (findPolicyInEffect(inventory, config)) return;
+  for (const policy of findOurPolicies(inventory)) {
     const flaw = whyPolicyIsNotCounted(policy, inventory);
     if (flaw) yield finding('policy-not-counted', policy.place(), { flaw });
   }
@@ -31,7 +31,7 @@ export const uncountedPolicies: Check = function* ({ inventory, config }) {
  * the policy can fix that, so a run that has the policy as context reports nothing.
  */
 export const blockedPolicyReports: Check = function* ({ inventory, config }) {
-  const policy = policyIn(inventory, config);
+  const policy = findPolicyInEffect(inventory, config);
   if (!policy || !deliversPolicy(inventory, config)) return;
   for (const resource of inventory.ofKind('', 'Namespace')) {
     const labels = inventory.labelsOf(resource);
@@ -48,8 +48,8 @@ function whyReportIsBlocked(
   inventory: Inventory,
   config: Config,
 ): string | undefined {
-  if (policy.reportsDirectly) return whyOnlyMtls(inventory, config);
-  return isHiddenFrom({ namespace, labels: {} }, inventory, config)
+  if (policy.reportsDirectly) return whyDatabaseNeedsMtls(inventory, config);
+  return cannotReachDatabase({ namespace, labels: {} }, inventory, config)
     ? 'a Sidecar resource hides the database manager from their proxies'
     : undefined;
 }
@@ -60,7 +60,7 @@ function whyReportIsBlocked(
  * katib-config with neither, and for one that asks for `waitAllProcesses: false` but has no katib-config.
  */
 export const hangingKatibCollectors: Check = function* ({ inventory, config }) {
-  const katibConfig = katibConfigIn(inventory)?.resource;
+  const katibConfig = findKatibConfig(inventory)?.resource;
   const { waitAllProcesses } = config.collector;
   if (!katibConfig) {
     if (waitAllProcesses === false) {
@@ -74,12 +74,12 @@ export const hangingKatibCollectors: Check = function* ({ inventory, config }) {
     return;
   }
   if (inventory.isSkipped(katibConfig)) return;
-  if (waitAllProcesses !== null || policyIn(inventory, config)) return;
+  if (waitAllProcesses !== null || findPolicyInEffect(inventory, config)) return;
   const hasNoSidecars = config.istio.mode === 'disabled' || config.istio.mode === 'ambient';
   if (hasNoSidecars || config.collector.mode === 'webhook') return;
 
   const waitsByDefault = STOCK_COLLECTORS.every(
-    (kind) => webhookSetup(kind, inventory).waitAll === undefined,
+    (kind) => webhookCollectorSetup(kind, inventory).waitAll === undefined,
   );
   if (waitsByDefault)
     yield finding('own-collector-hangs', katibConfig.place(['data', KATIB_CONFIG_KEY]), {});

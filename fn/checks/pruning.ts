@@ -1,9 +1,9 @@
 /** Running sweeps that are no longer in a render. The tool that delivers the render may delete (prune) them. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import type { Entry } from '../memory/entry';
+import type { MemoryEntry } from '../memory/entry';
 import type { Memory } from '../memory/memory';
-import { asText, at, commaList, type JsonMap, mapAt } from '../text/json';
+import { type JsonMap, mapAt, scalarText, splitCommaList, valueAt } from '../text/json';
 import { NAME_PATH, RECORD_PATH } from '../undo/record';
 import { findTrueCondition } from './updates';
 
@@ -28,26 +28,28 @@ const APPLICATION_KEYS = [
 
 /** `cluster` holds the live Experiments, as `--against` lists them. */
 export function* prunedSweeps(inventory: Inventory, cluster: Memory): Iterable<Finding> {
-  const stillRendered = new Set<Entry>();
+  const stillRendered = new Set<MemoryEntry>();
   // The name of the rendered Experiment that is a version of each live one.
-  const successorNames = new Map<Entry, string>();
+  const successorNames = new Map<MemoryEntry, string>();
   for (const experiment of inventory.experiments) {
     const name = inventory.nameOf(experiment);
     for (const entry of cluster.named(experiment, name)) stillRendered.add(entry);
     for (const entry of cluster.versionsOf(experiment)) successorNames.set(entry, name);
   }
-  const applications = new Set([...stillRendered].map(({ whole }) => applicationId(whole?.stored)));
+  const applications = new Set(
+    [...stillRendered].map(({ wholeExperiment }) => applicationId(wholeExperiment?.stored)),
+  );
   const namespaces = listRenderedNamespaces(inventory);
 
   // The cluster may also have other teams' sweeps, and sweeps that an SDK made.
   const cameFromThisRender = (live: JsonMap, namespace = '') => {
-    const isHydrated = at(live, ...RECORD_PATH) !== undefined;
+    const isHydrated = valueAt(live, ...RECORD_PATH) !== undefined;
     const isOfSameApplication = applications.size === 0 || applications.has(applicationId(live));
     return isHydrated && isOfSameApplication && namespaces.has(namespace);
   };
 
   for (const entry of cluster.entries) {
-    const live = entry.evidence === 'cluster' ? entry.whole?.stored : undefined;
+    const live = entry.evidence === 'cluster' ? entry.wholeExperiment?.stored : undefined;
     if (!live || stillRendered.has(entry)) continue;
     if (!isRunning(live) || isProtectedFromPruning(live)) continue;
     const successor = successorNames.get(entry);
@@ -70,13 +72,13 @@ function listRenderedNamespaces(inventory: Inventory): Set<string> {
 }
 
 function isRunning(live: JsonMap): boolean {
-  const isDeleted = at(live, 'metadata', 'deletionTimestamp') !== undefined;
+  const isDeleted = valueAt(live, 'metadata', 'deletionTimestamp') !== undefined;
   return !isDeleted && !findTrueCondition(live, 'Succeeded') && !findTrueCondition(live, 'Failed');
 }
 
 function isProtectedFromPruning(live: JsonMap): boolean {
   return Object.entries(NO_PRUNE_ANNOTATIONS).some(([key, item]) =>
-    commaList(at(live, 'metadata', 'annotations', key)).includes(item),
+    splitCommaList(valueAt(live, 'metadata', 'annotations', key)).includes(item),
   );
 }
 
@@ -89,5 +91,5 @@ function applicationId(live: JsonMap | undefined): string {
     ...mapAt(live, 'metadata', 'labels'),
     ...mapAt(live, 'metadata', 'annotations'),
   };
-  return APPLICATION_KEYS.map((key) => asText(metadata[key]).split(':')[0]).join('/');
+  return APPLICATION_KEYS.map((key) => scalarText(metadata[key]).split(':')[0]).join('/');
 }

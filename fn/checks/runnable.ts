@@ -5,9 +5,9 @@ import { isFileCollector, isStockCollector, metricsLocation } from '../katib/col
 import { katibWebhooks } from '../katib/install';
 import { KATIB_WEBHOOKS } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
-import { asText, at, listAt, mapAt, stringAt } from '../text/json';
+import { listAt, mapAt, scalarText, stringAt, valueAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { isRefusedByKatib, missingContainers, replicasMatching } from '../workloads/pod';
+import { findMissingPrimaryContainers, isRefusedByKatib, replicasMatching } from '../workloads/pod';
 import { dependenceOnPrimary } from '../workloads/success';
 import { type Check, trialsInUse } from './check';
 import { listTrialPods } from './trial-pods';
@@ -17,7 +17,7 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { parameters, trialTemplate } = mapAt(experiment.source, 'spec');
     const references = listAt(trialTemplate, 'trialParameters').map((trialParameter) =>
-      at(trialParameter, 'reference'),
+      valueAt(trialParameter, 'reference'),
     );
     for (const [index, parameter] of listAt(parameters).entries()) {
       const name = stringAt(parameter, 'name');
@@ -31,13 +31,13 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
 /** Katib's pod webhook refuses a trial's pod that has no container of the primaryContainerName. */
 export const missingPrimaryContainers: Check = function* ({ inventory, trials }) {
   for (const trialPod of listTrialPods(trialsInUse(trials))) {
-    const { pod, amongPeers, webhookLabels, owners, place } = trialPod;
+    const { pod, peerMetadata: peerMetadata, webhookLabels, owners, place } = trialPod;
     // A pod has `webhookLabels` if the config has it bypass the webhook.
     if (webhookLabels || !isRefusedByKatib(pod, owners)) continue;
-    const asksToOptOut = KATIB_WEBHOOKS in amongPeers.labels;
+    const asksToOptOut = KATIB_WEBHOOKS in peerMetadata.labels;
     if (asksToOptOut && podWebhookHonoursOptOut(inventory)) continue;
 
-    const name = missingContainers(pod, owners).join(' or ');
+    const name = findMissingPrimaryContainers(pod, owners).join(' or ');
     const unless = asksToOptOut ? ', unless it lets the pod opt out' : '';
     const found = finding('primary-container-missing', place(), { name, unless });
     yield asksToOptOut ? { ...found, severity: 'warning' } : found;
@@ -48,9 +48,9 @@ export const missingPrimaryContainers: Check = function* ({ inventory, trials })
 function podWebhookHonoursOptOut(inventory: Inventory): boolean {
   return katibWebhooks(inventory).some(({ subject, resource, path }) => {
     if (subject !== 'pod') return false;
-    const webhook = at(inventory.current(resource), ...path);
+    const webhook = valueAt(inventory.current(resource), ...path);
     const expressions = listAt(webhook, 'objectSelector', 'matchExpressions');
-    return expressions.some((expression) => at(expression, 'key') === KATIB_WEBHOOKS);
+    return expressions.some((expression) => valueAt(expression, 'key') === KATIB_WEBHOOKS);
   });
 }
 
@@ -75,7 +75,7 @@ export const missingPrimaryPods: Check = function* ({ inventory, trials }) {
 
       const place = owner.resource.place([...owner.optionsPath, 'primaryPodLabels']);
       const labels = Object.entries(primaryPodLabels)
-        .map(([key, value]) => `${key}=${asText(value)}`)
+        .map(([key, value]) => `${key}=${scalarText(value)}`)
         .join(', ');
       yield { ...finding('no-primary-pod', place, { labels }), severity };
     }
@@ -84,7 +84,7 @@ export const missingPrimaryPods: Check = function* ({ inventory, trials }) {
 
 /** Of Katib's own collectors, only the one for StdOut and File can stop a trial early. */
 export const unsupportedEarlyStopping: Check = function* ({ inventory }) {
-  for (const resource of inventory.active(inventory.sweeps)) {
+  for (const resource of inventory.active(inventory.experimentsAndTrials)) {
     const { stopsEarly, collectorKind: kind, isTrial } = ownerOf(resource, inventory);
     if (!stopsEarly || isFileCollector(kind)) continue;
     const place = resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']);

@@ -1,12 +1,12 @@
 /** Experiments that a later render could change, because no memory has their present source and spec. */
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { policyIn } from '../inventory/policy';
+import { findPolicyInEffect } from '../inventory/policy';
 import type { Resource } from '../krm/resource';
-import type { Entry } from '../memory/entry';
+import type { MemoryEntry } from '../memory/entry';
 import type { Memories } from '../memory/given';
 import type { Memory } from '../memory/memory';
-import { firstChange } from '../memory/stored-spec';
+import { firstImmutableChange } from '../memory/stored-spec';
 import type { Run } from '../plan';
 import { hasRecord, NAME_PATH } from '../undo/record';
 
@@ -16,7 +16,10 @@ const IF_RUNNING = 'Katib will refuse the edit if the sweep is running';
  * Reports a run that gives Experiments hashed names, but has no memory of the names that are live.
  * Without a memory, `run.names` holds only the Experiments that `names.hashSuffix` renames.
  */
-export function* missingMemory(run: Run, { keep, lock, output }: Memories): Iterable<Finding> {
+export function* hashedNamesWithoutMemory(
+  run: Run,
+  { keep, lock, output }: Memories,
+): Iterable<Finding> {
   const isGivenMemory = (keep ?? lock ?? output) !== undefined;
   // Input that is already hydrated is a memory too.
   if (isGivenMemory || run.inventory.experiments.some(hasRecord)) return;
@@ -26,7 +29,7 @@ export function* missingMemory(run: Run, { keep, lock, output }: Memories): Iter
 }
 
 /** Reports the Experiments for which the lock is out of date. */
-export function* missingFromLock(run: Run, lock: Memory): Iterable<Finding> {
+export function* outdatedLockEntries(run: Run, lock: Memory): Iterable<Finding> {
   const { inventory } = run;
   const isLeftToPolicy = buildLeftToPolicyTest(run);
   for (const experiment of inventory.active(inventory.experiments)) {
@@ -40,7 +43,7 @@ export function* missingFromLock(run: Run, lock: Memory): Iterable<Finding> {
 
 /** `entries` are the lock's entries with the Experiment's name. */
 function whyLockIsOutOfDate(
-  entries: Entry[],
+  entries: MemoryEntry[],
   experiment: Resource,
   inventory: Inventory,
 ): string | undefined {
@@ -48,7 +51,10 @@ function whyLockIsOutOfDate(
   if (entries.length === 0) return 'it lacks this Experiment, so a later render may change it';
   const entry = entries.find((candidate) => candidate.isMadeFrom(source));
   if (!entry) return `this Experiment has been edited since it was locked. ${IF_RUNNING}`;
-  const changedPath = firstChange(entry.delivered(source).stored, inventory.current(experiment));
+  const changedPath = firstImmutableChange(
+    entry.delivered(source).stored,
+    inventory.current(experiment),
+  );
   return changedPath ? `it has another spec for this Experiment. ${IF_RUNNING}` : undefined;
 }
 
@@ -61,10 +67,10 @@ function buildLeftToPolicyTest({
   config,
   trials,
 }: Run): (experiment: Resource) => boolean {
-  if (!policyIn(inventory, config)) return () => false;
+  if (!findPolicyInEffect(inventory, config)) return () => false;
   const served = trials.filter(({ plan }) => plan.modes.collector === 'policy');
   const servedResources = new Set(served.map(({ template }) => template.resource));
   return (experiment) =>
     servedResources.has(experiment) ||
-    !firstChange(experiment.source, inventory.current(experiment));
+    !firstImmutableChange(experiment.source, inventory.current(experiment));
 }

@@ -1,6 +1,6 @@
 /** Settings in the config that have no effect on the input. */
 import { finding } from '../findings/finding';
-import { webhookSetup } from '../katib/collector-setup';
+import { webhookCollectorSetup } from '../katib/collector-setup';
 import { type JsonMap, stringAt } from '../text/json';
 import { containerNamed } from '../workloads/pod';
 import { type Check, trialsInUse } from './check';
@@ -39,7 +39,7 @@ export const unusedCollectorImages: Check = function* ({ inventory, trials }) {
     for (const { resource, collectorKind } of template.owners) {
       const configuredImage = stringAt(config.collector.images as JsonMap, collectorKind);
       if (configuredImage === undefined) continue;
-      const { image, isImageAssumed } = webhookSetup(collectorKind, inventory);
+      const { image, isImageAssumed } = webhookCollectorSetup(collectorKind, inventory);
       if (image === configuredImage) continue;
       const shownImage = isImageAssumed ? 'the image in katib-config' : image;
       const problem = `Katib's webhook adds this collector, with ${shownImage}`;

@@ -2,30 +2,30 @@
 import { Failure, finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import type { Entry } from '../memory/entry';
+import type { MemoryEntry } from '../memory/entry';
 import type { Memories } from '../memory/given';
-import { originOf, type Remembered } from '../memory/origin';
-import { firstChange, firstDifference, storedSpec } from '../memory/stored-spec';
-import { caught } from '../text/error';
-import { at, type JsonMap, listAt, numberAt, type Path } from '../text/json';
+import { originOf, type RememberedExperiment } from '../memory/origin';
+import { firstDifference, firstImmutableChange, storedSpec } from '../memory/stored-spec';
+import { resultOrError } from '../text/error';
+import { type JsonMap, listAt, numberAt, type Path, valueAt } from '../text/json';
 import { hasRecord, NAME_PATH } from '../undo/record';
 
 const RESUMABLE_POLICIES = ['LongRunning', 'FromVolume'];
 
 /**
  * Every Experiment in `--against` counts as live. One in `--keep` counts only if it came from a cluster
- * and is not among `forgotten`, the Experiments that the setting `rehydrate` lists. `inventory` has
+ * and is not among `toRehydrate`, the Experiments that the setting `rehydrate` lists. `inventory` has
  * the values that will be applied.
  */
 export function* refusedUpdates(
   inventory: Inventory,
   { against, keep, lock }: Memories,
-  forgotten: ReadonlySet<Resource> = new Set(),
+  toRehydrate: ReadonlySet<Resource> = new Set(),
 ): Iterable<Finding> {
   for (const experiment of inventory.experiments) {
     const name = inventory.nameOf(experiment);
     const updated = inventory.current(experiment);
-    const remembered = forgotten.has(experiment) ? [] : (keep?.named(experiment, name) ?? []);
+    const remembered = toRehydrate.has(experiment) ? [] : (keep?.named(experiment, name) ?? []);
     const live = remembered.filter(({ evidence }) => evidence === 'cluster');
     const refusal =
       findRefusalByAll(against?.named(experiment, name) ?? [], experiment, updated) ??
@@ -48,7 +48,7 @@ export function* refusedUpdates(
  * update counts as refused only if it would be refused for every entry.
  */
 function findRefusalByAll(
-  entries: readonly Entry[],
+  entries: readonly MemoryEntry[],
   experiment: Resource,
   updated: JsonMap,
 ): Finding | undefined {
@@ -56,22 +56,26 @@ function findRefusalByAll(
   return refusals.includes(undefined) ? undefined : refusals.at(-1);
 }
 
-function findRefusal(entry: Entry, experiment: Resource, updated: JsonMap): Finding | undefined {
+function findRefusal(
+  entry: MemoryEntry,
+  experiment: Resource,
+  updated: JsonMap,
+): Finding | undefined {
   const refusal = (path: Path, cause: string) =>
     finding('live-experiment-changed', experiment.place(path), { cause });
   const source = findSource(experiment);
   const isSameSource = source !== undefined && entry.isMadeFrom(source);
-  const live = isSameSource ? entry.delivered(source) : entry.whole;
+  const live = isSameSource ? entry.delivered(source) : entry.wholeExperiment;
   // A lock's entry can rebuild the live Experiment only from the source that it was made from.
   if (!live) return source ? refusal(['spec'], 'its spec has been edited') : undefined;
 
-  const changedPath = firstChange(live.stored, updated);
+  const changedPath = firstImmutableChange(live.stored, updated);
   if (!changedPath) return findRefusalOfTrialCounts(experiment, updated, live);
   if (!source) return refusal(changedPath, 'its spec differs from the one in the cluster');
 
   // It helps more to point at the user's own field than at the generated text that follows from it.
   const liveSource = originOf(live).source;
-  const changedSourcePath = liveSource && firstChange(liveSource, source);
+  const changedSourcePath = liveSource && firstImmutableChange(liveSource, source);
   if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its spec has been edited');
   if (changedSourcePath)
     return refusal(
@@ -91,7 +95,7 @@ function findRefusal(entry: Entry, experiment: Resource, updated: JsonMap): Find
 function findSource(experiment: Resource): JsonMap | undefined {
   const isStillHydrated = hasRecord(experiment) && experiment.source === experiment.stored;
   if (!isStillHydrated) return experiment.source;
-  const origin = caught(Failure, () => originOf(experiment));
+  const origin = resultOrError(Failure, () => originOf(experiment));
   return origin instanceof Failure ? undefined : origin.source;
 }
 
@@ -99,7 +103,7 @@ function findSource(experiment: Resource): JsonMap | undefined {
 function findRefusalOfTrialCounts(
   experiment: Resource,
   updated: JsonMap,
-  live: Remembered,
+  live: RememberedExperiment,
 ): Finding | undefined {
   if (!live.stored.status) return undefined;
   const changedPath = firstDifference(storedSpec(live.stored), storedSpec(updated));
@@ -117,12 +121,12 @@ function findRefusalOfTrialCounts(
 }
 
 /** Undefined if the Experiment is still running, or has finished and can be resumed. */
-function whyCannotResume({ stored }: Remembered): string | undefined {
+function whyCannotResume({ stored }: RememberedExperiment): string | undefined {
   const success = findTrueCondition(stored, 'Succeeded');
   if (!success) return findTrueCondition(stored, 'Failed') ? 'it has failed' : undefined;
-  if (at(success, 'reason') !== 'ExperimentMaxTrialsReached')
+  if (valueAt(success, 'reason') !== 'ExperimentMaxTrialsReached')
     return 'it has finished, and not by reaching maxTrialCount';
-  return RESUMABLE_POLICIES.some((policy) => policy === at(stored, 'spec', 'resumePolicy'))
+  return RESUMABLE_POLICIES.some((policy) => policy === valueAt(stored, 'spec', 'resumePolicy'))
     ? undefined
     : 'it has finished, and its resumePolicy is Never';
 }
@@ -130,6 +134,6 @@ function whyCannotResume({ stored }: Remembered): string | undefined {
 /** The Experiment's status condition of that type, if its status is True. */
 export function findTrueCondition(experiment: JsonMap, type: 'Succeeded' | 'Failed') {
   return listAt(experiment, 'status', 'conditions').find(
-    (condition) => at(condition, 'type') === type && at(condition, 'status') === 'True',
+    (condition) => valueAt(condition, 'type') === type && valueAt(condition, 'status') === 'True',
   );
 }

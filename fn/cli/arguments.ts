@@ -1,8 +1,8 @@
 /** Parses and checks the options of a command. */
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Setting } from '../config/settings';
-import { messageOf } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
+import { errorMessage } from '../findings/finding';
+import { didYouMean } from '../findings/did-you-mean';
 import { LAYOUTS } from './output/layouts';
 import { FORMATS } from './report';
 
@@ -91,7 +91,7 @@ function parseStrictly(args: string[]) {
   try {
     return parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {
-    const [firstLine] = messageOf(error).split('\n');
+    const [firstLine] = errorMessage(error).split('\n');
     throw new UsageError(firstLine);
   }
 }

@@ -1,8 +1,8 @@
 /** The commands, except for `lock`. Each takes the words after its name on the command line, and returns the exit code. */
-import { configIn, loadConfig } from '../config/load';
+import { loadConfig, readConfigFile } from '../config/load';
 import { CODES, isCode } from '../findings/catalogue';
-import { fail, type Finding, findingOf, hasErrors } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
+import { fail, type Finding, findingFromError, hasErrors } from '../findings/finding';
+import { didYouMean } from '../findings/did-you-mean';
 import type { StoredResource } from '../krm/stored-resource';
 import { outputParts, previewOnStream, runOnResourceList, runOnStream } from '../pipeline';
 import { policyStream } from '../policy/objects';
@@ -14,7 +14,7 @@ import { groupByTeam } from './input/teams';
 import { unifiedDiff } from './output/diff';
 import { writeFolder } from './output/folder';
 import { layOut } from './output/layouts';
-import { findingsText, needsAttention, report } from './report';
+import { formatCheckOutput, formatFindings, isShownByEveryCommand } from './report';
 import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from './streams';
 
 const usesColour = (descriptor: number) =>
@@ -30,8 +30,8 @@ export function print(text: string): void {
 
 /** Prints the findings that need attention. They go to stderr, which is all that kustomize shows of a function's messages. */
 export function reportAndGetExitCode(findings: readonly Finding[]): number {
-  const shown = findings.filter(needsAttention);
-  if (shown.length > 0) writeAll(STDERR, findingsText(shown, usesColour(STDERR)));
+  const shown = findings.filter(isShownByEveryCommand);
+  if (shown.length > 0) writeAll(STDERR, formatFindings(shown, usesColour(STDERR)));
   return hasErrors(findings) ? 1 : 0;
 }
 
@@ -84,7 +84,7 @@ export function preview(words: string[]): number {
 export function check(words: string[]): number {
   const args = parseArguments('check', words, [...INPUT_FLAGS, 'format', 'against']);
   const findings = findingsOfCheck(args);
-  print(report(findings, args.format, usesColour(STDOUT)));
+  print(formatCheckOutput(findings, args.format, usesColour(STDOUT)));
   return findings.every(({ severity }) => severity === 'info') ? 0 : 1;
 }
 
@@ -111,14 +111,14 @@ function findingsOfCheck(args: Arguments): Finding[] {
     return wasAllLeftOut ? inputFindings : findings;
   } catch (error) {
     if (error instanceof UsageError) throw error;
-    return [findingOf(error)];
+    return [findingFromError(error)];
   }
 }
 
 export function policy(words: string[]): number {
   const args = parseArguments('policy', words, ['config', 'set']);
   if (args.positionals.length > 0) throw new UsageError('The policy command takes no files.');
-  const config = args.config === undefined ? undefined : configIn(readInput(args.config));
+  const config = args.config === undefined ? undefined : readConfigFile(readInput(args.config));
   print(policyStream(loadConfig(config, args.settings)));
   return 0;
 }

@@ -3,10 +3,10 @@ import { dirname } from 'node:path';
 import { Failure } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
 import { objectsIn, readStream } from '../krm/stream';
-import { manifestsOf } from '../memory/given';
-import { lockText } from '../memory/lock';
+import { readListing } from '../memory/given';
+import { formatLock } from '../memory/lock';
 import { updatedLock } from '../memory/lock/update';
-import { caught } from '../text/error';
+import { resultOrError } from '../text/error';
 import { type Arguments, parseArguments } from './arguments';
 import { print, reportAndGetExitCode } from './commands';
 import { manifestPaths, readContext, readPathsAsListing } from './input/command-line';
@@ -23,11 +23,11 @@ export function lock(words: string[]): number {
   const listing = readPathsAsListing(readsNothing ? [] : manifestPaths(args));
   const inputs = listing.inputs.flatMap(splitConflictedLock);
   const updated = updatedLock({
-    manifests: allowEmpty ? readStream(inputs).manifests : manifestsOf({ ...listing, inputs }),
+    manifests: allowEmpty ? readStream(inputs).manifests : readListing({ ...listing, inputs }),
     replaced: output === undefined ? [] : readExistingLock(output),
     readSources: () => readSources(args),
   });
-  const text = lockText(updated.lock);
+  const text = formatLock(updated.lock);
   requireReadable(text, output);
   if (output === undefined) print(text);
   else replaceLock(output, text, inputs);
@@ -43,7 +43,7 @@ function readSources({ context, output }: Arguments): StoredResource[] {
   if (context.length > 0 || output === undefined)
     return objectsIn(readContext(context).flatMap(splitConflictedLock));
   return readPaths([dirname(output)]).flatMap((file) => {
-    const objects = caught(Failure, () => objectsIn([file]));
+    const objects = resultOrError(Failure, () => objectsIn([file]));
     return objects instanceof Failure ? [] : objects;
   });
 }
@@ -51,6 +51,6 @@ function readSources({ context, output }: Arguments): StoredResource[] {
 /** Refuses a lock that is over the limits on input, because it would make every later render fail. */
 function requireReadable(text: string, file = 'stdout'): void {
   const { manifests } = readStream([{ name: file, text }]);
-  const [problem] = manifests.flatMap((manifest) => manifest.problems());
+  const [problem] = manifests.flatMap((manifest) => manifest.findParseErrors());
   if (problem) throw new Failure(problem);
 }

@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { version } from '../../package.json';
 import { findConfigObject } from '../config/load';
-import { findingOf } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
+import { findingFromError } from '../findings/finding';
+import { didYouMean } from '../findings/did-you-mean';
 import type { StoredResource } from '../krm/stored-resource';
 import { readStream } from '../krm/stream';
 import { UsageError } from './arguments';
@@ -20,7 +20,7 @@ import {
 } from './commands';
 import { HELP } from './help';
 import { lock } from './lock';
-import { printable } from './report';
+import { escapeControlCharacters } from './report';
 import { readInput } from './input/files';
 import { STDERR, writeAll } from './streams';
 
@@ -71,8 +71,11 @@ function main(words: string[]): number {
   try {
     return dispatch(words);
   } catch (error) {
-    if (!(error instanceof UsageError)) return reportAndGetExitCode([findingOf(error)]);
-    writeAll(STDERR, `katib-hydrate: ${printable(error.message)}\nTry katib-hydrate --help.\n`);
+    if (!(error instanceof UsageError)) return reportAndGetExitCode([findingFromError(error)]);
+    writeAll(
+      STDERR,
+      `katib-hydrate: ${escapeControlCharacters(error.message)}\nTry katib-hydrate --help.\n`,
+    );
     return 2;
   }
 }

@@ -2,7 +2,7 @@ import * as assert from 'uvu/assert';
 import { experiment, namespace, run } from '../testing/builders';
 import { REFERENCE, templates } from '../testing/finding-cases/parts';
 import { suite } from '../testing/suite';
-import { report } from './report';
+import { formatCheckOutput } from './report';
 
 const test = suite('the report');
 
@@ -30,32 +30,32 @@ const ASSUMED =
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
-    report(findings, 'text', false).split('\n\n')[0].split('\n'),
+    formatCheckOutput(findings, 'text', false).split('\n\n')[0].split('\n'),
     names.map((name) => `Experiment team/${name}  istio: native; collector: native`),
   );
   const shared = run([experiment({ template: REFERENCE }), templates()]).findings;
   assert.match(
-    report(shared, 'text', false),
+    formatCheckOutput(shared, 'text', false),
     /^Experiment team\/tune +istio: native; collector: webhook/,
   );
 });
 
 test('a shared warning is said once with every place, and shared info with a few', () => {
-  const text = report(findings, 'text', false);
+  const text = formatCheckOutput(findings, 'text', false);
   assert.is(text.match(/\[trial-counts\]/g).length, 1);
   assert.is(
     text.match(/^ {2}and: Experiment team\/\w, spec.maxTrialCount at input:\d+$/gm).length,
     4,
   );
   assert.match(text, /\n0 errors, 5 warnings, 1 info\n$/);
-  const ofInfos = report(nonRoot, 'text', false);
+  const ofInfos = formatCheckOutput(nonRoot, 'text', false);
   assert.match(ofInfos, /\[default-assumed\]\n(?: {2}.*\n){3} {2}and: 2 more\n/);
   assert.match(ofInfos, /\n0 errors, 0 warnings, 5 info\n$/);
 });
 
 test('JSON has every finding', () => {
-  assert.is(JSON.parse(report(findings, 'json', false)).findings.length, 15);
-  const parsed = JSON.parse(report(routine, 'json', false));
+  assert.is(JSON.parse(formatCheckOutput(findings, 'json', false)).findings.length, 15);
+  const parsed = JSON.parse(formatCheckOutput(routine, 'json', false));
   assert.equal(
     parsed.findings.map(({ code }) => code).sort(),
     routine.map(({ code }) => code).sort(),
@@ -64,7 +64,7 @@ test('JSON has every finding', () => {
 });
 
 test('the infos that nearly every input draws are said in one line for the whole run', () => {
-  const lines = report(routine, 'text', false).split('\n');
+  const lines = formatCheckOutput(routine, 'text', false).split('\n');
   const assumptions = lines.filter((line) => line.includes('namespace-missing'));
   assert.equal(assumptions, [`katib-hydrate: info: ${ASSUMED} [${ROUTINE_CODES.join(', ')}]`]);
   assert.is(lines.at(-2), '0 errors, 0 warnings, 1 info');
@@ -73,36 +73,36 @@ test('the infos that nearly every input draws are said in one line for the whole
 test('that line names only what was assumed', () => {
   const some = routine.filter(({ code }) => code === 'failure-is-retried');
   assert.match(
-    report(some, 'text', false),
+    formatCheckOutput(some, 'text', false),
     /^katib-hydrate: info: Assumed that a failing Job may be retried six times\. For details, .* \[failure-is-retried\]\n/,
   );
 });
 
 test('GitHub gets that line as one notice, and an annotation for every other finding', () => {
-  const annotations = report(routine, 'github', false).match(/^::.*/gm);
+  const annotations = formatCheckOutput(routine, 'github', false).match(/^::.*/gm);
   const others = routine.filter(({ code }) => !ROUTINE_CODES.includes(code));
   assert.is(annotations.length, others.length + 1);
   assert.is(annotations.at(-1), `::notice title=${ROUTINE_CODES.join('%2C ')}::${ASSUMED}`);
-  assert.is(report(findings, 'github', false).match(/^::warning/gm).length, 5);
+  assert.is(formatCheckOutput(findings, 'github', false).match(/^::warning/gm).length, 5);
 });
 
 test('a routine code is listed in full when it is not an info', () => {
   const found = routine.find(({ code }) => code === 'namespace-missing');
-  const text = report([{ ...found, severity: 'warning' }], 'text', false);
+  const text = formatCheckOutput([{ ...found, severity: 'warning' }], 'text', false);
   assert.match(text, /warning: The Namespace \w+ is not in the input.*\n {2}in: .*\n {2}fix: /);
   assert.not.match(text, 'Assumed');
 });
 
 test('a Namespace that the config names, and the input lacks, is listed in full', () => {
   const config = { namespaces: [{ name: 'typo', istio: 'enabled' }] };
-  const text = report(run([experiment()], config).findings, 'text', false);
+  const text = formatCheckOutput(run([experiment()], config).findings, 'text', false);
   assert.match(text, 'The Namespace typo is not in the input');
   assert.not.match(text, 'The Namespace team');
 });
 
 test("the assumption about the collector's user is listed in full", () => {
   for (const format of ['text', 'github'])
-    assert.match(report(nonRoot, format, false), 'OpenShift');
+    assert.match(formatCheckOutput(nonRoot, format, false), 'OpenShift');
 });
 
 test.run();

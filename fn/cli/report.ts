@@ -4,8 +4,8 @@
  */
 import { CODES, entryOf } from '../findings/catalogue';
 import { SEVERITIES, type Severity } from '../findings/entry';
-import { type Finding, type Place, showObject } from '../findings/finding';
-import { sentence } from '../krm/results';
+import { type Finding, formatObject, type Place } from '../findings/finding';
+import { withFullStop } from '../krm/results';
 import { groupBy } from '../text/groups';
 import { unicodeEscape } from '../text/scalars';
 
@@ -22,17 +22,21 @@ const MAX_NAME_WIDTH = 60;
 const PROGRAM = 'katib-hydrate';
 
 /** Whether every command prints this finding, with its remedy. Only `check` prints the others. */
-export function needsAttention({ severity, code }: Finding): boolean {
+export function isShownByEveryCommand({ severity, code }: Finding): boolean {
   return severity !== 'info' || entryOf(code).isUrgent === true;
 }
 
 /** Shows control characters and direction overrides as escapes. */
-export function printable(text: string): string {
+export function escapeControlCharacters(text: string): string {
   return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, unicodeEscape);
 }
 
 /** What `check` prints. */
-export function report(findings: readonly Finding[], format: Format, colour: boolean): string {
+export function formatCheckOutput(
+  findings: readonly Finding[],
+  format: Format,
+  colour: boolean,
+): string {
   const sorted = SEVERITIES.flatMap((severity) => withSeverity(findings, severity).sort(byPlace));
   if (format === 'json') return jsonReport(sorted);
   if (format === 'github') return githubReport(sorted);
@@ -42,7 +46,7 @@ export function report(findings: readonly Finding[], format: Format, colour: boo
 function jsonReport(findings: readonly Finding[]): string {
   const counts = SEVERITIES.map((severity) => [severity, withSeverity(findings, severity).length]);
   const json = JSON.stringify({ findings, summary: Object.fromEntries(counts) as object }, null, 2);
-  return `${json.split('\n').map(printable).join('\n')}\n`;
+  return `${json.split('\n').map(escapeControlCharacters).join('\n')}\n`;
 }
 
 function githubReport(findings: readonly Finding[]): string {
@@ -60,7 +64,7 @@ function textReport(findings: readonly Finding[], colour: boolean): string {
   const modes = findings.filter(({ code }) => code === 'modes-chosen');
   const others = findings.filter(({ code }) => code !== 'modes-chosen');
   const { listed, assumptions } = foldRoutineInfos(others);
-  let body = findingsText(listed, colour);
+  let body = formatFindings(listed, colour);
   if (assumptions) {
     const { message, codes } = assumptions;
     body += `${headline({ place: PROGRAM, severity: 'info', message, codes }, colour)}\n`;
@@ -115,7 +119,7 @@ function totalsLine(listed: readonly Finding[], assumptions: Assumptions | undef
 }
 
 /** Findings that differ only in their places are printed once, where the first of them comes. */
-export function findingsText(findings: readonly Finding[], colour: boolean): string {
+export function formatFindings(findings: readonly Finding[], colour: boolean): string {
   const groups = groupBy(
     findings,
     ({ code, severity, message, remedy }) => `${code} ${severity} ${message} ${remedy}`,
@@ -128,16 +132,16 @@ function groupText([first, ...others]: [Finding, ...Finding[]], colour: boolean)
   const place = fileAndLine(first) || PROGRAM;
   const lines = [headline({ place, severity, message, codes: code }, colour)];
   const subject = objectAndField(first);
-  if (subject) lines.push(`  in:  ${printable(subject)}`);
+  if (subject) lines.push(`  in:  ${escapeControlCharacters(subject)}`);
 
   // Every warning and error has to be fixed, so all of their places are listed.
   const listed = severity === 'info' ? others.slice(0, MAX_INFO_PLACES - 1) : others;
   for (const other of listed) {
     const where = [objectAndField(other), fileAndLine(other)].filter(Boolean).join(' at ');
-    lines.push(`  and: ${printable(where)}`);
+    lines.push(`  and: ${escapeControlCharacters(where)}`);
   }
   if (listed.length < others.length) lines.push(`  and: ${others.length - listed.length} more`);
-  if (needsAttention(first)) lines.push(`  fix: ${remedy}`);
+  if (isShownByEveryCommand(first)) lines.push(`  fix: ${remedy}`);
   return `${lines.join('\n')}\n`;
 }
 
@@ -149,7 +153,7 @@ function headline(
   const place = paint('place', `${escapeLineStart(parts.place)}:`, colour);
   const severity = paint(parts.severity, parts.severity, colour);
   const codes = paint('hint', `[${parts.codes}]`, colour);
-  return `${place} ${severity}: ${printable(sentence(parts.message))} ${codes}`;
+  return `${place} ${severity}: ${escapeControlCharacters(withFullStop(parts.message))} ${codes}`;
 }
 
 /** One line for each Experiment, Trial and shared template, with the modes that were chosen for it. */
@@ -164,7 +168,7 @@ function modesOverview(modes: readonly Finding[], colour: boolean): string {
   return rows
     .map(
       ({ name, message }) =>
-        `${paint('place', name.padEnd(width), colour)}  ${printable(message)}\n`,
+        `${paint('place', name.padEnd(width), colour)}  ${escapeControlCharacters(message)}\n`,
     )
     .join('');
 }
@@ -175,12 +179,14 @@ function githubAnnotation(found: Finding): string {
   const properties = Object.entries({ file, line, title: code })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${escapeGithubProperty(String(value))}`);
-  const text = [object && showObject(object), field, sentence(message)].filter(Boolean).join(': ');
+  const text = [object && formatObject(object), field, withFullStop(message)]
+    .filter(Boolean)
+    .join(': ');
   return `::${level} ${properties.join(',')}::${escapeGithubData(text)}%0A${escapeGithubData(remedy)}\n`;
 }
 
 function escapeGithubData(text: string): string {
-  return printable(text).replaceAll('%', '%25');
+  return escapeControlCharacters(text).replaceAll('%', '%25');
 }
 
 function escapeGithubProperty(text: string): string {
@@ -189,7 +195,7 @@ function escapeGithubProperty(text: string): string {
 
 /** GitHub Actions takes a line that starts with two colons for a command, so `./` is put before it. */
 function escapeLineStart(text: string): string {
-  return printable(text).replace(/^\s*::/, './$&');
+  return escapeControlCharacters(text).replace(/^\s*::/, './$&');
 }
 
 function paint(role: keyof typeof COLOURS, text: string, colour: boolean): string {
@@ -201,7 +207,7 @@ function fileAndLine({ file, line }: Place): string {
 }
 
 function objectAndField({ object, field }: Place): string {
-  return [object && showObject(object), field].filter(Boolean).join(', ');
+  return [object && formatObject(object), field].filter(Boolean).join(', ');
 }
 
 function withSeverity(findings: readonly Finding[], severity: Severity): Finding[] {

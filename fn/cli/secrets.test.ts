@@ -7,7 +7,7 @@ import { cli } from '../testing/cli';
 import { folderWith } from '../testing/folders';
 import { objectsIn, toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
-import { FORMATS, report } from './report';
+import { formatCheckOutput, FORMATS } from './report';
 
 const test = suite('Secrets');
 
@@ -33,7 +33,7 @@ test('an error in one gives its line, and none of its text in any format', () =>
       password,
     );
     for (const format of FORMATS)
-      assert.not.match(report(findings, format, false), /Q|@|`/, password);
+      assert.not.match(formatCheckOutput(findings, format, false), /Q|@|`/, password);
   }
 });
 
@@ -59,7 +59,11 @@ const ENVS = [
 function assertHidden(objects, options = {}) {
   const { findings } = runOnStream([{ name: 'in.yaml', text: toYaml(...objects) }], options);
   for (const format of FORMATS)
-    assert.not.match(report(findings, format, false), /QQQQ|987654321/, toYaml(...objects));
+    assert.not.match(
+      formatCheckOutput(findings, format, false),
+      /QQQQ|987654321/,
+      toYaml(...objects),
+    );
   return findings;
 }
 

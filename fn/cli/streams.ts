@@ -1,6 +1,6 @@
 /** Blocking reads and writes, so that nothing is still queued when the process exits. */
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { holdTo, LIMITS } from '../text/limits';
+import { enforceLimit, LIMITS } from '../text/limits';
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -47,7 +47,7 @@ export function readAll(descriptor: number, alreadyRead: number): Buffer {
     const count = retryWhileBusy(() => readSync(descriptor, chunk));
     if (count === 0) break;
     total += count;
-    holdTo('inputBytes', total);
+    enforceLimit('inputBytes', total);
     // A chunk that is partly filled is copied, so that its unused memory can be freed.
     chunks.push(count < chunkSize ? Buffer.from(chunk.subarray(0, count)) : chunk);
     chunkSize = PIPE_BYTES;

@@ -1,17 +1,17 @@
 /** Reads the `katib-hydrate.dev/` annotations with which a user overrides the config for one object. */
 import { isAlwaysError, isCode } from '../findings/catalogue';
 import { fail } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
+import { didYouMean } from '../findings/did-you-mean';
 import type { StoredResource } from '../krm/stored-resource';
-import { asText, commaList, type Json, mapAt } from '../text/json';
-import { ANNOTATIONS, RECORD_ANNOTATION } from '../undo/record';
+import { type Json, mapAt, scalarText, splitCommaList } from '../text/json';
+import { ANNOTATIONS_PATH, RECORD_ANNOTATION } from '../undo/record';
 import type { Setting } from './settings';
 
 const PREFIX = 'katib-hydrate.dev/';
 const SET_ANNOTATION = `${PREFIX}set`;
 const SKIP_ANNOTATION = `${PREFIX}skip`;
 /** The admission policy puts this on each pod that it changes, with a list of what it changed. */
-export const CHANGED_ANNOTATION = `${PREFIX}policy`;
+export const POLICY_CHANGES_ANNOTATION = `${PREFIX}policy`;
 /** Each of these annotations is a shorthand for one setting, and overrides a line of `set` with the same key. */
 const SHORTHANDS = new Map([
   [`${PREFIX}istio`, 'istio.mode'],
@@ -25,8 +25,8 @@ export interface ObjectSetting extends Setting {
 }
 
 /** Whether an annotation is one that users write, as opposed to one that this tool writes. */
-export function isChoice(key: string): boolean {
-  return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION && key !== CHANGED_ANNOTATION;
+export function isUserAnnotation(key: string): boolean {
+  return key.startsWith(PREFIX) && key !== RECORD_ANNOTATION && key !== POLICY_CHANGES_ANNOTATION;
 }
 
 export function asksToBeSkipped(resource: StoredResource): boolean {
@@ -41,19 +41,19 @@ export function asksToBeSkipped(resource: StoredResource): boolean {
 }
 
 /** Reads the settings in an object's annotations. A later setting overrides an earlier one. */
-export function settingsOf(resource: StoredResource): ObjectSetting[] {
-  if (!resource.metadataMentions(PREFIX)) return [];
-  const annotations = mapAt(resource.stored, ...ANNOTATIONS);
+export function readObjectSettings(resource: StoredResource): ObjectSetting[] {
+  if (!resource.metadataMayContain(PREFIX)) return [];
+  const annotations = mapAt(resource.stored, ...ANNOTATIONS_PATH);
 
   const shorthands: ObjectSetting[] = [];
-  for (const name of Object.keys(annotations).filter(isChoice)) {
+  for (const name of Object.keys(annotations).filter(isUserAnnotation)) {
     if (!KNOWN_ANNOTATIONS.includes(name)) {
       refuse(resource, name, `Unknown annotation${didYouMean(name, KNOWN_ANNOTATIONS)}`);
     }
     const key = SHORTHANDS.get(name);
     if (key === undefined) continue;
-    const place = resource.place([...ANNOTATIONS, name]);
-    shorthands.push({ key, value: asText(annotations[name]), place, isShorthand: true });
+    const place = resource.place([...ANNOTATIONS_PATH, name]);
+    shorthands.push({ key, value: scalarText(annotations[name]), place, isShorthand: true });
   }
 
   const written = parseSetAnnotation(resource, annotations[SET_ANNOTATION] ?? '');
@@ -70,7 +70,7 @@ export function settingsOf(resource: StoredResource): ObjectSetting[] {
 function withoutObsoleteParts(setting: ObjectSetting): ObjectSetting[] {
   if (setting.key === 'edition') return [];
   if (setting.key !== 'findings.suppress') return [setting];
-  const codes = commaList(setting.value);
+  const codes = splitCommaList(setting.value);
   const known = codes.filter((code) => isCode(code) && !isAlwaysError(code));
   return [{ ...setting, value: known.join(',') }];
 }
@@ -91,11 +91,11 @@ function parseSetAnnotation(resource: StoredResource, text: Json): ObjectSetting
           `Each line must be KEY=VALUE, not ${JSON.stringify(line)}`,
         );
       }
-      const place = resource.place([...ANNOTATIONS, SET_ANNOTATION]);
+      const place = resource.place([...ANNOTATIONS_PATH, SET_ANNOTATION]);
       return { key, value, place, isShorthand: false };
     });
 }
 
 function refuse(resource: StoredResource, annotation: string, problem: string): never {
-  return fail('invalid-annotation', resource.place([...ANNOTATIONS, annotation]), { problem });
+  return fail('invalid-annotation', resource.place([...ANNOTATIONS_PATH, annotation]), { problem });
 }

@@ -2,14 +2,15 @@ import * as assert from 'uvu/assert';
 import { configMap, configText } from '../testing/builders';
 import { toYaml } from '../testing/second-reader';
 import { suite } from '../testing/suite';
-import { configIn, loadConfig } from './load';
+import { loadConfig, readConfigFile } from './load';
 import { childSchema, knownKeys, SCHEMA } from './schema';
 
 const test = suite('config');
 
 const settings = (pairs) =>
   Object.entries(pairs).map(([key, value]) => ({ key, value, place: { file: '--set' } }));
-const load = (text, pairs = {}) => loadConfig(configIn({ name: 'c.yaml', text }), settings(pairs));
+const load = (text, pairs = {}) =>
+  loadConfig(readConfigFile({ name: 'c.yaml', text }), settings(pairs));
 
 function failureOf(work) {
   try {

@@ -3,8 +3,6 @@ import { fail, finding, type Finding, type Locator, type Place } from '../findin
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn } from '../krm/stream';
 import {
-  asText,
-  at,
   clone,
   isAbsent,
   isMap,
@@ -12,14 +10,16 @@ import {
   listAt,
   mapAt,
   type Path,
-  startsWith,
+  pathStartsWith,
+  scalarText,
+  valueAt,
 } from '../text/json';
 import type { Config } from './config';
-import { API_VERSION, KIND } from './schema';
+import { API_VERSION, CONFIG_KIND } from './schema';
 import { applySetting, type Setting } from './settings';
 import { validate } from './validate';
 
-const isConfigObject = ({ kind }: StoredResource) => kind === KIND;
+const isConfigObject = ({ kind }: StoredResource) => kind === CONFIG_KIND;
 
 function refuse(place: Place, problem: string): never {
   return fail('invalid-config', place, { problem });
@@ -29,25 +29,29 @@ function refuse(place: Place, problem: string): never {
 export function findConfigObject(resources: readonly StoredResource[]): StoredResource | undefined {
   const [first, second] = resources.filter(isConfigObject);
   if (second)
-    refuse(second.place(), `the input has several ${KIND} objects; choose one with --config`);
+    refuse(
+      second.place(),
+      `the input has several ${CONFIG_KIND} objects; choose one with --config`,
+    );
   return first;
 }
 
 /** Finds the config in a file: its KatibHydrate object, or else its only object, which should be a ConfigMap. */
-export function configIn(input: Input): StoredResource {
+export function readConfigFile(input: Input): StoredResource {
   const resources = objectsIn([input]);
   const found = findConfigObject(resources) ?? (resources.length === 1 ? resources[0] : undefined);
-  return found ?? refuse({ file: input.name }, `the file has no ${KIND} object`);
+  return found ?? refuse({ file: input.name }, `the file has no ${CONFIG_KIND} object`);
 }
 
 /** Builds the config from a KatibHydrate, a ConfigMap of dotted keys or the defaults, and applies `overrides` to it. */
 export function loadConfig(resource?: StoredResource, overrides: readonly Setting[] = []): Config {
-  const empty = { apiVersion: API_VERSION, kind: KIND };
+  const empty = { apiVersion: API_VERSION, kind: CONFIG_KIND };
   if (!resource) return applyAndValidate(empty, overrides);
   if (resource.kind === 'ConfigMap') {
     return applyAndValidate(empty, [...readConfigMapSettings(resource), ...overrides], resource);
   }
-  if (!isConfigObject(resource)) refuse(resource.place(), `its kind must be ${KIND} or ConfigMap`);
+  if (!isConfigObject(resource))
+    refuse(resource.place(), `its kind must be ${CONFIG_KIND} or ConfigMap`);
   return applyAndValidate(mapAt(clone(resource.stored)), overrides, resource);
 }
 
@@ -64,7 +68,7 @@ export function chooseFunctionConfig(
 ): { config: StoredResource | undefined; settings?: Setting[] } {
   const asksToRehydrate =
     functionConfig?.kind === 'ConfigMap' &&
-    at(functionConfig.stored, 'data', 'rehydrate') !== undefined;
+    valueAt(functionConfig.stored, 'data', 'rehydrate') !== undefined;
   if (!asksToRehydrate) return { config: functionConfig };
   return { config: findConfigObject(items), settings: readConfigMapSettings(functionConfig) };
 }
@@ -78,7 +82,11 @@ export function findRehydrateInConfig(resource: StoredResource | undefined): Fin
 
 /** Gives a copy of a config with further settings applied. */
 export function withSettings(spec: Config, settings: readonly Setting[]): Config {
-  const object = { apiVersion: API_VERSION, kind: KIND, spec: clone(spec as unknown as JsonMap) };
+  const object = {
+    apiVersion: API_VERSION,
+    kind: CONFIG_KIND,
+    spec: clone(spec as unknown as JsonMap),
+  };
   return applyAndValidate(object, settings);
 }
 
@@ -90,20 +98,20 @@ function applyAndValidate(object: JsonMap, settings: readonly Setting[], origin?
 
   // Point at the last setting that touched the faulty field, or else at that field in the config object.
   const [path, problem] = flaw;
-  const touchesField = (other: Path) => startsWith(other, path) || startsWith(path, other);
+  const touchesField = (other: Path) => pathStartsWith(other, path) || pathStartsWith(path, other);
   const culprit = settings[settingPaths.findLastIndex(touchesField)];
   return refuse(culprit?.place ?? origin?.place(path) ?? {}, problem);
 }
 
 /** Reads a ConfigMap whose `data` has dotted keys, such as `istio.mode: wrap`. */
 function readConfigMapSettings(configMap: StoredResource): Setting[] {
-  const data = at(configMap.stored, 'data');
+  const data = valueAt(configMap.stored, 'data');
   if (!isAbsent(data) && !isMap(data)) refuse(configMap.place(['data']), 'data must be a map');
   const settings = Object.entries(mapAt(data)).map(([key, value]) => {
     const place = configMap.place(['data', key]);
     if (value !== null && typeof value === 'object')
       refuse(place, `"${key}" must be a string; write nested fields as dotted keys`);
-    return { key, value: value === null ? 'null' : asText(value), place };
+    return { key, value: value === null ? 'null' : scalarText(value), place };
   });
   // The items of a list have to be set in order. Tools sort a map's keys as text, which puts item 10 before item 2.
   const padded = ({ key }: Setting) => key.replace(/\d+/g, (digits) => digits.padStart(6, '0'));

@@ -1,8 +1,8 @@
 /** The config for one object: the run's config, overridden by the settings in the object's annotations. */
 import { fail } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
-import { at, isAbsent } from '../text/json';
-import { settingsOf } from './annotations';
+import { isAbsent, valueAt } from '../text/json';
+import { readObjectSettings } from './annotations';
 import type { Config } from './config';
 import { withSettings } from './load';
 
@@ -10,7 +10,8 @@ const isExperiment = (resource: StoredResource) => resource.is('kubeflow.org', '
 const holdsTemplate = (resource: StoredResource) =>
   resource.is('', 'ConfigMap') ||
   resource.is('kubeflow.org', 'Trial') ||
-  (isExperiment(resource) && isAbsent(at(resource.stored, 'spec', 'trialTemplate', 'configMap')));
+  (isExperiment(resource) &&
+    isAbsent(valueAt(resource.stored, 'spec', 'trialTemplate', 'configMap')));
 
 interface Scope {
   keys: RegExp;
@@ -31,8 +32,8 @@ const SCOPES: Scope[] = [
   },
 ];
 
-export function configOf(resource: StoredResource, config: Config): Config {
-  const settings = settingsOf(resource);
+export function configForObject(resource: StoredResource, config: Config): Config {
+  const settings = readObjectSettings(resource);
   if (settings.length === 0) return config;
   const own = withSettings(config, settings);
   for (const { key, place, isShorthand } of settings) {

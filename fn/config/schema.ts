@@ -15,7 +15,7 @@ export interface Schema {
 
 export const SCHEMA: Schema = document;
 export const API_VERSION = 'katib-hydrate.dev/v1beta1';
-export const KIND = document.properties.kind.const;
+export const CONFIG_KIND = document.properties.kind.const;
 
 export function knownKeys(schema: Schema | undefined): string[] {
   return Object.keys(schema?.properties ?? {});

@@ -1,15 +1,15 @@
 /** Dotted settings, as `--set` and a ConfigMap give them: `istio.mode=wrap`, `namespaces.0.name=team-a`. */
 import { fail, type Place } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
+import { didYouMean } from '../findings/did-you-mean';
 import {
-  child,
-  commaList,
+  childAt,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
   type Path,
-  put,
+  setKey,
+  splitCommaList,
 } from '../text/json';
 import { childSchema, knownKeys, type Schema, schemaAt } from './schema';
 
@@ -29,7 +29,7 @@ export function applySetting(object: JsonMap, setting: Setting): Path {
       setChild(parent, step, parseValue(setting.value, schemaAt(path)), setting);
       break;
     }
-    const present: Json | undefined = child(parent, step);
+    const present: Json | undefined = childAt(parent, step);
     const collection: JsonMap | Json[] =
       typeof nextStep === 'number' ? listAt(present) : mapAt(present);
     setChild(parent, step, collection, setting);
@@ -45,7 +45,7 @@ function setChild(
   setting: Setting,
 ): void {
   if (!Array.isArray(parent)) {
-    put(parent, String(step), value);
+    setKey(parent, String(step), value);
   } else if (Number(step) <= parent.length) {
     parent[Number(step)] = value;
   } else {
@@ -109,5 +109,5 @@ function parseValue(text: string, schema: Schema | undefined): Json {
   if (types.includes('null') && text === 'null') return null;
   if (types.includes('boolean') && (text === 'true' || text === 'false')) return text === 'true';
   if (types.includes('integer') && /^-?\d+$/.test(text)) return Number(text);
-  return schema?.items?.type === 'string' ? commaList(text) : text;
+  return schema?.items?.type === 'string' ? splitCommaList(text) : text;
 }

@@ -1,10 +1,10 @@
-import { withoutEffects } from '../findings/causes';
+import { withoutExplainedFindings } from '../findings/causes';
 import { SEVERITIES } from '../findings/entry';
-import { type Finding, showObject } from '../findings/finding';
+import { type Finding, formatObject } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
-import { settingsOf } from './annotations';
+import { readObjectSettings } from './annotations';
 import type { Config } from './config';
-import { configOf } from './object-config';
+import { configForObject } from './object-config';
 
 /**
  * Applies `findings.suppress` and `findings.strict`, as they hold for each finding's object. Errors come
@@ -27,7 +27,9 @@ export function findingsToShow(
     return optionsFor(found).strict ? { ...found, severity: 'error' } : found;
   };
 
-  const shown = withoutEffects(findings.filter((found) => !isSuppressed(found))).map(applyStrict);
+  const shown = withoutExplainedFindings(findings.filter((found) => !isSuppressed(found))).map(
+    applyStrict,
+  );
   return SEVERITIES.flatMap((severity) => shown.filter((found) => found.severity === severity));
 }
 
@@ -47,11 +49,11 @@ function readObjectConfigs(
   if (config.revert) return new Map();
   return new Map(
     resources
-      .filter((resource) => !resource.isLocal && settingsOf(resource).length > 0)
-      .map((resource) => [objectKey(resource.place()), configOf(resource, config)]),
+      .filter((resource) => !resource.isLocal && readObjectSettings(resource).length > 0)
+      .map((resource) => [objectKey(resource.place()), configForObject(resource, config)]),
   );
 }
 
 function objectKey({ file, object }: Pick<Finding, 'file' | 'object'>): string | undefined {
-  return object && `${file ?? ''} ${showObject(object)}`;
+  return object && `${file ?? ''} ${formatObject(object)}`;
 }

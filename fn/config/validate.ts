@@ -2,8 +2,8 @@ import type { ErrorObject } from 'ajv';
 import { unescapePathComponent } from 'fast-json-patch';
 import { CODES, isAlwaysError, isCode } from '../findings/catalogue';
 import type { Flaw } from '../findings/finding';
-import { didYouMean } from '../findings/suggestion';
-import { at, type Json, type JsonMap, type Path, showPath } from '../text/json';
+import { didYouMean } from '../findings/did-you-mean';
+import { formatFieldPath, type Json, type JsonMap, type Path, valueAt } from '../text/json';
 import { rangeProblem } from './address-range';
 import type { Config } from './config';
 import matchesSchema from './generated/validator';
@@ -32,7 +32,7 @@ export function validate(object: JsonMap): Flaw | undefined {
 function parsePointer(pointer: string, object: JsonMap): Path {
   const path: (string | number)[] = [];
   for (const step of pointer.split('/').slice(1)) {
-    const isIndex = Array.isArray(at(object, ...path));
+    const isIndex = Array.isArray(valueAt(object, ...path));
     path.push(isIndex ? Number(step) : unescapePathComponent(step));
   }
   return path;
@@ -43,9 +43,12 @@ function describeSchemaError(error: ErrorObject, object: JsonMap): Flaw {
   const { instancePath, keyword, params, message, propertyName } = error;
   const path = parsePointer(instancePath, object);
   const details = params as Partial<Record<string, Json>>;
-  const given = JSON.stringify(at(object, ...path) ?? null).slice(0, 80);
+  const given = JSON.stringify(valueAt(object, ...path) ?? null).slice(0, 80);
   const schema = schemaAt(path);
-  const problem = (text: string): Flaw => [path, `${showPath(path) || 'the object'} ${text}`];
+  const problem = (text: string): Flaw => [
+    path,
+    `${formatFieldPath(path) || 'the object'} ${text}`,
+  ];
   if (propertyName !== undefined)
     return problem(`has the key "${propertyName}", which is not a label name`);
   const { additionalProperty: key } = details;

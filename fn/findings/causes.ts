@@ -30,7 +30,7 @@ function misspeltKeyExplains(cause: Finding, other: Finding): boolean {
  * Leaves out each warning and error that another finding explains. The cause of a hidden error
  * becomes an error, so that the render still stops.
  */
-export function withoutEffects(findings: readonly Finding[]): Finding[] {
+export function withoutExplainedFindings(findings: readonly Finding[]): Finding[] {
   const possibleCauses = findings.filter(({ code, object }) => object && code in EXPLAINS);
   const possibleCausesByObject = groupBy(possibleCauses, ({ object }) => object);
   const causesOf = (found: Finding): Finding[] => {

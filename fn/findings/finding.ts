@@ -35,7 +35,7 @@ export interface Finding extends Place {
 }
 
 /** A path, and what is wrong there. */
-export type Flaw = [Path, string];
+export type Flaw = [path: Path, problem: string];
 
 /** Something that can say where a path within it is. */
 export interface Locator {
@@ -74,13 +74,13 @@ export function fail<C extends Code>(code: C, place: Place, details: Details<C>)
 }
 
 /** The finding for anything that was thrown. An error that is neither a Failure nor a TextError is a bug in katib-hydrate. */
-export function findingOf(error: unknown): Finding {
+export function findingFromError(error: unknown): Finding {
   if (error instanceof Failure) return error.finding;
   const code = error instanceof TextError ? error.code : 'internal-error';
-  return finding(code, {}, { problem: messageOf(error) });
+  return finding(code, {}, { problem: errorMessage(error) });
 }
 
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -89,7 +89,7 @@ export function hasErrors(findings: readonly Finding[]): boolean {
 }
 
 /** Formats an object's identity as `Kind namespace/name`. */
-export function showObject({ kind, namespace, name }: ObjectReference): string {
+export function formatObject({ kind, namespace, name }: ObjectReference): string {
   const qualifiedName = namespace ? `${namespace}/${name}` : name;
   return `${kind} ${qualifiedName}`.trimEnd();
 }

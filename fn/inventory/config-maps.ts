@@ -1,7 +1,7 @@
 /** Finds ConfigMaps in the input, under the names that kustomize may have given them. */
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
-import { at, type JsonMap, stringAt } from '../text/json';
+import { type JsonMap, stringAt, valueAt } from '../text/json';
 import type { Inventory } from './inventory';
 
 export const KATIB_CONFIG_KEY = 'katib-config.yaml';
@@ -38,13 +38,14 @@ export function findConfigMap(
 
   const prefixed = candidates.filter(
     (configMap) =>
-      nameWithoutHash(configMap).endsWith(name) && at(configMap.stored, 'data', key) !== undefined,
+      nameWithoutHash(configMap).endsWith(name) &&
+      valueAt(configMap.stored, 'data', key) !== undefined,
   );
   return prefixed.length === 1 ? prefixed[0] : undefined;
 }
 
 /** Whether kustomize has yet to append a hash to a ConfigMap's name. */
-export function awaitsHash(configMap: Resource): boolean {
+export function awaitsHashSuffix(configMap: Resource): boolean {
   return configMap.annotation('internal.config.kubernetes.io/needsHashSuffix') === 'enabled';
 }
 
@@ -52,7 +53,7 @@ export function awaitsHash(configMap: Resource): boolean {
  * Whether a name ends in kustomize's hash. kustomize appends the hash at the end of a build, so no
  * later step will correct a reference that still has the old name.
  */
-export function hasHash(configMap: Resource): boolean {
+export function hasHashSuffix(configMap: Resource): boolean {
   return HASH_SUFFIX.test(configMap.name);
 }
 
@@ -63,8 +64,8 @@ export interface KatibConfig {
 }
 
 /** Katib's own ConfigMap, `katib-config`, if the input or the context has it. */
-export function katibConfigIn(inventory: Inventory): KatibConfig | undefined {
-  return inventory.once(katibConfigIn, () => {
+export function findKatibConfig(inventory: Inventory): KatibConfig | undefined {
+  return inventory.cached(findKatibConfig, () => {
     const resource = findConfigMap(inventory, 'katib-config', undefined, KATIB_CONFIG_KEY);
     const text = stringAt(resource?.source, 'data', KATIB_CONFIG_KEY);
     if (!resource || text === undefined) return undefined;

@@ -1,5 +1,5 @@
 import { asksToBeSkipped } from '../config/annotations';
-import { isSweep } from '../krm/order';
+import { isExperimentOrTrial } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import type { StoredResource } from '../krm/stored-resource';
 import { type JsonMap, mapAt, stringAt } from '../text/json';
@@ -8,7 +8,10 @@ import { isMarked } from '../undo/record';
 /** Whether an object will be applied to a cluster, and this run may edit and check it. */
 export function isActive(resource: StoredResource): boolean {
   return (
-    !resource.isLocal && !asksToBeSkipped(resource) && !isMarked(resource) && !isUnserved(resource)
+    !resource.isLocal &&
+    !asksToBeSkipped(resource) &&
+    !isMarked(resource) &&
+    !hasUnservedVersion(resource)
   );
 }
 
@@ -22,7 +25,7 @@ export class Inventory {
   /** The Experiments that will be applied. */
   readonly experiments: readonly Resource[];
   /** The Experiments that will be applied, followed by the Trials that will be. */
-  readonly sweeps: readonly Resource[];
+  readonly experimentsAndTrials: readonly Resource[];
   /** Each object is listed under three keys: its kind, its kind and name, and its kind and namespace. */
   private readonly index = new Map<string, Resource[]>();
   private readonly toApply: ReadonlySet<Resource>;
@@ -48,7 +51,7 @@ export class Inventory {
     const toApplyOfKind = (kind: string) =>
       this.ofKind('kubeflow.org', kind).filter((resource) => this.toApply.has(resource));
     this.experiments = toApplyOfKind('Experiment');
-    this.sweeps = [...this.experiments, ...toApplyOfKind('Trial')];
+    this.experimentsAndTrials = [...this.experiments, ...toApplyOfKind('Trial')];
   }
 
   /**
@@ -109,7 +112,7 @@ export class Inventory {
    * Caches the result of a look-up under `key`. Edits do not clear the cache, so the look-up may read
    * only an object's kind, name, namespace and `source`, and never `current`.
    */
-  once<T>(key: unknown, lookUp: () => T): T {
+  cached<T>(key: unknown, lookUp: () => T): T {
     if (!this.cache.has(key)) this.cache.set(key, lookUp());
     return this.cache.get(key) as T;
   }
@@ -130,6 +133,6 @@ export class Inventory {
 }
 
 /** Whether an Experiment or a Trial has an apiVersion that Katib does not serve. Its fields then differ too. */
-export function isUnserved(resource: StoredResource): boolean {
-  return isSweep(resource) && resource.apiVersion !== 'kubeflow.org/v1beta1';
+export function hasUnservedVersion(resource: StoredResource): boolean {
+  return isExperimentOrTrial(resource) && resource.apiVersion !== 'kubeflow.org/v1beta1';
 }

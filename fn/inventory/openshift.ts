@@ -8,7 +8,7 @@ export interface OpenShift {
 }
 
 /** What the input shows of OpenShift in a namespace. Undefined if nothing in the input is from OpenShift. */
-export function openShiftIn(inventory: Inventory, namespace = ''): OpenShift | undefined {
+export function detectOpenShift(inventory: Inventory, namespace = ''): OpenShift | undefined {
   const [resource] = inventory.named('', 'Namespace', namespace);
   const annotationKeys = Object.keys(mapAt(resource?.source, 'metadata', 'annotations'));
   const hasOpenShiftAnnotation = annotationKeys.some((key) => key.startsWith('openshift.io/'));
@@ -19,7 +19,7 @@ export function openShiftIn(inventory: Inventory, namespace = ''): OpenShift | u
 }
 
 function hasOpenShiftObject(inventory: Inventory): boolean {
-  return inventory.once(hasOpenShiftObject, () =>
+  return inventory.cached(hasOpenShiftObject, () =>
     inventory.resources.some(({ group }) => group.endsWith('.openshift.io')),
   );
 }

@@ -7,14 +7,14 @@ import type { Resource } from '../krm/resource';
 import type { StoredResource } from '../krm/stored-resource';
 import { embeddedMap } from '../text/embedded';
 import {
-  asText,
-  at,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
   numberAt,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../text/json';
 import { hashOf } from '../undo/hash';
 import type { Inventory } from './inventory';
@@ -25,7 +25,7 @@ export const BINDING_KIND = 'MutatingAdmissionPolicyBinding';
 export const POLICY_NAME = 'katib-hydrate';
 
 /** Holds the settings that a policy was written with, and a hash of those settings and the policy's spec. */
-export const SEAL_ANNOTATION = 'policy.katib-hydrate.dev/written';
+export const WRITTEN_ANNOTATION = 'policy.katib-hydrate.dev/written';
 /** Is on a policy and a binding that a render added. A later render may replace or remove only those. */
 export const ADDED_ANNOTATION = 'policy.katib-hydrate.dev/added-by';
 
@@ -40,7 +40,7 @@ export interface PolicySettings {
   otherCollectorImages: string[];
 }
 
-export function policySettings({ collector }: Config): PolicySettings {
+export function policySettingsFromConfig({ collector }: Config): PolicySettings {
   const images = Object.values(collector.images).filter((image) => image !== undefined);
   return {
     reportTimeoutSeconds: collector.reportTimeoutSeconds,
@@ -50,30 +50,33 @@ export function policySettings({ collector }: Config): PolicySettings {
 }
 
 /** Whether a policy with these settings recognizes an image as one of Katib's collectors. */
-export function knowsImage({ otherCollectorImages }: PolicySettings, image: string): boolean {
+export function isKnownCollectorImage(
+  { otherCollectorImages }: PolicySettings,
+  image: string,
+): boolean {
   return KATIB_IMAGE.test(image) || otherCollectorImages.includes(image);
 }
 
 /** Builds the annotation from which any release can read a policy's settings, and tell whether it was edited. */
-export function sealOf(spec: Json, settings: PolicySettings): JsonMap {
+export function buildWrittenAnnotation(spec: Json, settings: PolicySettings): JsonMap {
   const written = { ...settings };
-  return { [SEAL_ANNOTATION]: JSON.stringify({ ...written, hash: hashOf([spec, written]) }) };
+  return { [WRITTEN_ANNOTATION]: JSON.stringify({ ...written, hash: hashOf([spec, written]) }) };
 }
 
 /** The settings that a policy was written with. Undefined if it was edited since, so that its hash is wrong. */
-export function sealedSettings(policy: StoredResource): PolicySettings | undefined {
-  const { hash, ...written } = embeddedMap(policy.annotation(SEAL_ANNOTATION) ?? '') ?? {};
+export function readSettingsIfUnedited(policy: StoredResource): PolicySettings | undefined {
+  const { hash, ...written } = embeddedMap(policy.annotation(WRITTEN_ANNOTATION) ?? '') ?? {};
   if (hash !== hashOf([mapAt(policy.stored, 'spec'), written])) return undefined;
   return {
     reportTimeoutSeconds: numberAt(written, 'reportTimeoutSeconds') ?? 0,
     reportsDirectly: written.reportsDirectly === true,
-    otherCollectorImages: listAt(written, 'otherCollectorImages').map(asText),
+    otherCollectorImages: listAt(written, 'otherCollectorImages').map(scalarText),
   };
 }
 
 export function isOurPolicy(resource: StoredResource): boolean {
   return (
-    resource.is(POLICY_GROUP, POLICY_KIND) && resource.annotation(SEAL_ANNOTATION) !== undefined
+    resource.is(POLICY_GROUP, POLICY_KIND) && resource.annotation(WRITTEN_ANNOTATION) !== undefined
   );
 }
 
@@ -85,17 +88,17 @@ export function bindsEverywhere(binding: StoredResource, policyName: string): bo
 
 /** Why a run cannot count on a katib-hydrate policy, as a clause for a message. Undefined if it can. */
 export function whyPolicyIsNotCounted(policy: Resource, inventory: Inventory): string | undefined {
-  if (!sealedSettings(policy)) return 'its spec was edited';
+  if (!readSettingsIfUnedited(policy)) return 'its spec was edited';
   const bindings = inventory
     .ofKind(POLICY_GROUP, BINDING_KIND)
-    .filter(({ stored }) => at(stored, 'spec', 'policyName') === policy.name);
+    .filter(({ stored }) => valueAt(stored, 'spec', 'policyName') === policy.name);
   if (bindings.length === 0) return `no binding has the policyName ${policy.name}`;
   return bindings.some((binding) => bindsEverywhere(binding, policy.name))
     ? undefined
     : 'its binding was narrowed';
 }
 
-export function policiesIn(inventory: Inventory): Resource[] {
+export function findOurPolicies(inventory: Inventory): Resource[] {
   return inventory.ofKind(POLICY_GROUP, POLICY_KIND).filter(isOurPolicy);
 }
 
@@ -115,24 +118,28 @@ export function isUsersCopy(resource: StoredResource): boolean {
  * The settings of the policy that the cluster will have: the policy that this run adds, or else one in
  * the input or the context that the run can count on. Undefined if there is neither.
  */
-export function policyIn(inventory: Inventory, config: Config): PolicySettings | undefined {
-  const policies = policiesIn(inventory);
+export function findPolicyInEffect(
+  inventory: Inventory,
+  config: Config,
+): PolicySettings | undefined {
+  const policies = findOurPolicies(inventory);
   const hasUsersCopy = policies.some(
     (policy) => !inventory.isContext(policy) && isUsersCopy(policy),
   );
-  if (config.admissionPolicy !== null && !hasUsersCopy) return policySettings(config);
-  return inventory.once(policyIn, () => {
+  if (config.admissionPolicy !== null && !hasUsersCopy) return policySettingsFromConfig(config);
+  return inventory.cached(findPolicyInEffect, () => {
     const counted = policies.find(
       (policy) => whyPolicyIsNotCounted(policy, inventory) === undefined,
     );
-    return counted && sealedSettings(counted);
+    return counted && readSettingsIfUnedited(counted);
   });
 }
 
 /** Whether the policy is in this run's output, and not only in its context. */
 export function deliversPolicy(inventory: Inventory, config: Config): boolean {
-  const isInInput = policiesIn(inventory).some((policy) => !inventory.isContext(policy));
+  const isInInput = findOurPolicies(inventory).some((policy) => !inventory.isContext(policy));
   return (
-    (config.admissionPolicy !== null || isInInput) && policyIn(inventory, config) !== undefined
+    (config.admissionPolicy !== null || isInInput) &&
+    findPolicyInEffect(inventory, config) !== undefined
   );
 }

@@ -2,7 +2,15 @@
  * Decides whether one rule of an AuthorizationPolicy matches a call. A sidecar and ztunnel, the proxy
  * of the ambient mesh, read a rule differently, and this mirrors both.
  */
-import { asText, at, type Json, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
+import {
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../text/json';
 
 /** The identity that a caller proves by mutual TLS. */
 export interface Identity {
@@ -102,7 +110,7 @@ function readFields(fields: JsonMap): Entry {
     const name = field.replace(/^not/, '').toLowerCase();
     return {
       attribute: FIELD_ATTRIBUTES.get(name) ?? name,
-      patterns: listAt(patterns).map(asText),
+      patterns: listAt(patterns).map(scalarText),
       isNegated: field.startsWith('not'),
       needsHttp: HTTP_FIELDS.includes(name),
     };
@@ -111,10 +119,10 @@ function readFields(fields: JsonMap): Entry {
 }
 
 function readCondition(condition: Json): Entry {
-  const attribute = asText(at(condition, 'key'));
+  const attribute = scalarText(valueAt(condition, 'key'));
   const matchers = ['values', 'notValues'].map((field) => ({
     attribute,
-    patterns: listAt(condition, field).map(asText),
+    patterns: listAt(condition, field).map(scalarText),
     isNegated: field === 'notValues',
     needsHttp: !CONNECTION_KEYS.includes(attribute),
   }));
@@ -200,7 +208,7 @@ function matchesPrincipal(pattern: string, caller: Identity, call: Call): boolea
 function resolveDomainAlias(pattern: string, domain: string, { isAmbient, mesh }: Call): string {
   const [writtenDomain = '', ...rest] = pattern.split('/');
   if (isAmbient || rest.length !== 4) return pattern;
-  const aliases = listAt(mesh, 'trustDomainAliases').map(asText);
+  const aliases = listAt(mesh, 'trustDomainAliases').map(scalarText);
   const isAlias =
     writtenDomain === DEFAULT_TRUST_DOMAIN ||
     aliases.some((alias) => matchesWithEndWildcard(writtenDomain, alias));

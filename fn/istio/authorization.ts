@@ -1,7 +1,7 @@
 /** Decides whether the Istio policies in the input stop a call to a workload in the mesh. */
-import { showObject } from '../findings/finding';
+import { formatObject } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { at, type Json, listAt, stringAt } from '../text/json';
+import { type Json, listAt, stringAt, valueAt } from '../text/json';
 import { hasHttpField, type Identity, ruleMatches } from './authorization-rules';
 import { findPolicies, meshConfigIn, mtlsOf, type Workload } from './policies';
 
@@ -30,7 +30,7 @@ interface Denial {
   /** A DENY policy matches the call. Otherwise there are ALLOW policies, and none of them matches. */
   isExplicit: boolean;
   /** The target is ambient, and one of the policies has an HTTP field, which ztunnel cannot enforce. */
-  losesHttp: boolean;
+  hasUnenforcedHttpField: boolean;
 }
 
 /**
@@ -38,7 +38,7 @@ interface Denial {
  * policy matches. If the target has ALLOW policies, it also refuses a call that none of them matches.
  * An undefined `caller` means a call in plain text.
  */
-export function denialOf(
+export function findDenial(
   inventory: Inventory,
   target: Target,
   caller: Identity | undefined,
@@ -59,15 +59,15 @@ export function denialOf(
       ({ statedNamespace = '' }) => statedNamespace === (target.namespace ?? ''),
     ),
     isExplicit,
-    losesHttp: isAmbient && causes.some(({ rules }) => rules.some(hasHttpField)),
+    hasUnenforcedHttpField: isAmbient && causes.some(({ rules }) => rules.some(hasHttpField)),
   };
 }
 
 /** Why a workload in the mesh refuses calls in plain text, as a clause for a message. Undefined if the input shows no reason. */
-export function whyNoPlainText(inventory: Inventory, target: Target): string | undefined {
+export function whyPlainTextIsRefused(inventory: Inventory, target: Target): string | undefined {
   const mtls = mtlsOf(inventory, target);
-  if (mtls?.mode === 'STRICT') return `${showObject(mtls.policy)} is STRICT`;
-  const denial = denialOf(inventory, target, undefined);
+  if (mtls?.mode === 'STRICT') return `${formatObject(mtls.policy)} is STRICT`;
+  const denial = findDenial(inventory, target, undefined);
   return denial && `no plain text passes ${denial.policies}`;
 }
 
@@ -76,7 +76,10 @@ function findEnforcedPolicies(inventory: Inventory, target: Workload): Policy[] 
   const inInput = findPolicies(inventory, 'AuthorizationPolicy', target)
     .filter((policy) => policy.annotation('istio.io/dry-run') !== 'true')
     // A policy with a target reference applies to a gateway or a waypoint, and not to pods.
-    .filter(({ source }) => !at(source, 'spec', 'targetRef') && !at(source, 'spec', 'targetRefs'))
+    .filter(
+      ({ source }) =>
+        !valueAt(source, 'spec', 'targetRef') && !valueAt(source, 'spec', 'targetRefs'),
+    )
     .map((policy) => ({
       name: `${policy.namespace ?? ''}/${policy.name}`,
       namespace: policy.namespace ?? namespace,

@@ -1,6 +1,6 @@
 /** The annotations that let some of a pod's traffic bypass its sidecar proxy. */
 import type { Inventory } from '../inventory/inventory';
-import { commaList, type JsonMap } from '../text/json';
+import { type JsonMap, splitCommaList } from '../text/json';
 import { exclusionsOf } from './injector';
 import {
   ISTIO_EXCLUDED_INBOUND_PORTS,
@@ -12,7 +12,7 @@ import {
 
 /** Whether an `include...` annotation limits what the proxy captures. If it is absent or `*`, the proxy captures everything. */
 function limitsCapture(annotations: JsonMap, key: string): boolean {
-  return key in annotations && !commaList(annotations[key]).includes('*');
+  return key in annotations && !splitCommaList(annotations[key]).includes('*');
 }
 
 /**
@@ -26,7 +26,7 @@ export function bypassAnnotations(
 ): JsonMap {
   const toSet: JsonMap = {};
   if (!limitsCapture(annotations, ISTIO_INBOUND_PORTS)) toSet[ISTIO_INBOUND_PORTS] = '';
-  const excluded = commaList(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
+  const excluded = splitCommaList(exclusionsOf(annotations, ISTIO_EXCLUDED_RANGES, inventory));
   const missing = [...new Set(ranges)].filter((range) => !excluded.includes(range));
   if (missing.length > 0) toSet[ISTIO_EXCLUDED_RANGES] = [...excluded, ...missing].join(',');
   return toSet;
@@ -39,7 +39,7 @@ export interface Bypass {
 }
 
 export function bypassOf(annotations: JsonMap): Bypass {
-  const hasItems = (key: string) => commaList(annotations[key]).length > 0;
+  const hasItems = (key: string) => splitCommaList(annotations[key]).length > 0;
   const bypass: Bypass = { inbound: 'none', outbound: 'none' };
 
   if (limitsCapture(annotations, ISTIO_INBOUND_PORTS)) bypass.inbound = 'all';

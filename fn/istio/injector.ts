@@ -1,7 +1,7 @@
 /** What the input shows of the settings of Istio's injector. */
 import type { Inventory } from '../inventory/inventory';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, type JsonMap, stringAt } from '../text/json';
+import { type JsonMap, scalarText, stringAt, valueAt } from '../text/json';
 import { ISTIO_EXCLUDED_PORTS, ISTIO_EXCLUDED_RANGES } from './keys';
 
 /** For each annotation, the injector's setting under `global.proxy` that holds its mesh-wide default. */
@@ -19,9 +19,9 @@ export function exclusionsOf(
   key: keyof typeof MESH_SETTINGS,
   inventory: Inventory,
 ): string {
-  if (key in annotations) return asText(annotations[key]);
+  if (key in annotations) return scalarText(annotations[key]);
   const lists = readInjectorValues(inventory).map((values) =>
-    asText(at(values, 'global', 'proxy', MESH_SETTINGS[key])),
+    scalarText(valueAt(values, 'global', 'proxy', MESH_SETTINGS[key])),
   );
   // If Istio's revisions have different lists, the input does not show which one applies. None is
   // used then, so that no traffic bypasses the proxy that one of the revisions would capture.
@@ -35,13 +35,14 @@ export function usesCni(inventory: Inventory): boolean | undefined {
   if (revisions.length === 0) return undefined;
   return revisions.some(
     (values) =>
-      at(values, 'pilot', 'cni', 'enabled') === true || at(values, 'istio_cni', 'enabled') === true,
+      valueAt(values, 'pilot', 'cni', 'enabled') === true ||
+      valueAt(values, 'istio_cni', 'enabled') === true,
   );
 }
 
 /** The Helm values in the injector's ConfigMap, for each revision of Istio in the input. */
 function readInjectorValues(inventory: Inventory): JsonMap[] {
-  return inventory.once(readInjectorValues, () =>
+  return inventory.cached(readInjectorValues, () =>
     inventory
       .ofKind('', 'ConfigMap')
       .filter(({ name }) => name.startsWith('istio-sidecar-injector'))

@@ -7,7 +7,7 @@ import { ISTIO_DATAPLANE, ISTIO_INJECTION, ISTIO_REVISION } from './keys';
 import { asksForSidecar, type PodMetadata, refusesSidecar } from './pods';
 
 /** Changes to labels: a string sets a label, and null removes it. */
-export type Labels = Record<string, string | null>;
+export type LabelChanges = Record<string, string | null>;
 
 export const ISTIO_LABELS = [ISTIO_INJECTION, ISTIO_REVISION, ISTIO_DATAPLANE];
 
@@ -39,7 +39,7 @@ export function dataplaneOf(pod: PodMetadata, namespaceLabels: JsonMap): Datapla
 const compileGlob = memoize((glob) => picomatch(glob));
 
 /** The entries of the config's `namespaces` whose glob matches a namespace. */
-export function rulesFor(namespace: string, { namespaces }: Config): NamespaceRule[] {
+export function findNamespaceRules(namespace: string, { namespaces }: Config): NamespaceRule[] {
   return namespaces.filter(({ name }) => compileGlob(name)(namespace));
 }
 
@@ -49,7 +49,7 @@ export function rulesFor(namespace: string, { namespaces }: Config): NamespaceRu
  * Labels that would override the wanted ones are removed. In Istio, `istio-injection` overrides
  * `istio.io/rev` whatever its value, and a sidecar overrides ambient.
  */
-export function istioLabels(rules: readonly NamespaceRule[], current: JsonMap): Labels {
+export function istioLabelChanges(rules: readonly NamespaceRule[], current: JsonMap): LabelChanges {
   const lastRule = rules.findLast((rule) => rule.istio ?? rule.revision);
   if (!lastRule) return {};
   const { revision } = lastRule;
@@ -64,7 +64,7 @@ export function istioLabels(rules: readonly NamespaceRule[], current: JsonMap): 
       [ISTIO_REVISION]: revision ?? null,
     };
   }
-  const changes: Labels = {};
+  const changes: LabelChanges = {};
   if (current[ISTIO_DATAPLANE] === 'ambient') changes[ISTIO_DATAPLANE] = null;
   changes[ISTIO_INJECTION] = revision === undefined ? mode : null;
   changes[ISTIO_REVISION] = revision ?? null;

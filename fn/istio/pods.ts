@@ -1,6 +1,6 @@
 /** How Istio reads a pod's labels and annotations. */
 import { embeddedMap } from '../text/embedded';
-import { asText, at, commaList, type JsonMap } from '../text/json';
+import { type JsonMap, scalarText, splitCommaList, valueAt } from '../text/json';
 import {
   ISTIO_DATAPLANE,
   ISTIO_INJECT,
@@ -23,7 +23,7 @@ export const OPT_OUT_LABELS = { ...NO_SIDECAR_LABELS, [ISTIO_DATAPLANE]: 'none' 
 
 /** The value of `sidecar.istio.io/inject`. If a pod has both the label and the annotation, Istio reads the label. */
 const injectValue = ({ labels, annotations }: PodMetadata) =>
-  asText(labels[ISTIO_INJECT] ?? annotations[ISTIO_INJECT]);
+  scalarText(labels[ISTIO_INJECT] ?? annotations[ISTIO_INJECT]);
 
 /** Whether a pod opts out of a sidecar. Before 1.27, Istio reads any value but an empty one or a form of "yes" as an opt-out. */
 export function refusesSidecar(pod: PodMetadata): boolean {
@@ -37,15 +37,17 @@ export function hasMisspeltOptOut(pod: PodMetadata): boolean {
 
 /** Whether a pod opts in to a sidecar, by the inject label or a revision label. An annotation cannot opt in. */
 export function asksForSidecar({ labels }: PodMetadata): boolean {
-  return asText(labels[ISTIO_INJECT]) === 'true' || asText(labels[ISTIO_REVISION]) !== '';
+  return scalarText(labels[ISTIO_INJECT]) === 'true' || scalarText(labels[ISTIO_REVISION]) !== '';
 }
 
 /**
  * Whether a pod asks for another injection template than Istio's `sidecar`. Such a template may list
  * the proxy under `containers`. A native proxy is an init container, so the pod would then have two.
  */
-export function hasCustomTemplate({ annotations }: PodMetadata): boolean {
-  return commaList(asText(annotations[ISTIO_TEMPLATES])).some((name) => name !== 'sidecar');
+export function hasCustomInjectionTemplate({ annotations }: PodMetadata): boolean {
+  return splitCommaList(scalarText(annotations[ISTIO_TEMPLATES])).some(
+    (name) => name !== 'sidecar',
+  );
 }
 
 /** Whether a pod opts out of the ambient mesh. An opt-out of sidecars is taken for one, unless the pod asks for ambient. */
@@ -60,13 +62,16 @@ function proxySetting(
   mesh: JsonMap | undefined,
   ...path: string[]
 ): string {
-  const podConfig = embeddedMap(asText(annotations[ISTIO_PROXY_CONFIG]));
-  return asText(at(podConfig, ...path) ?? at(mesh, 'defaultConfig', ...path));
+  const podConfig = embeddedMap(scalarText(annotations[ISTIO_PROXY_CONFIG]));
+  return scalarText(valueAt(podConfig, ...path) ?? valueAt(mesh, 'defaultConfig', ...path));
 }
 
 /** The port on which the proxy takes the request to quit. */
 export function statusPortOf(pod: PodMetadata, mesh: JsonMap | undefined): number {
-  const given = [asText(pod.annotations[ISTIO_STATUS_PORT]), proxySetting(pod, mesh, 'statusPort')];
+  const given = [
+    scalarText(pod.annotations[ISTIO_STATUS_PORT]),
+    proxySetting(pod, mesh, 'statusPort'),
+  ];
   const isValidPort = (port: number) => Number.isInteger(port) && port > 0 && port < 65536;
   return given.map(Number).find(isValidPort) ?? STATUS_PORT;
 }

@@ -1,17 +1,17 @@
 /** Finds the mesh's config and Istio's policies in the input, and reads what they mean for a workload. */
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { selects } from '../krm/selector';
+import { matchesSelector } from '../krm/selector';
 import { embeddedMap } from '../text/embedded';
 import {
-  asText,
-  at,
   isAbsent,
   isEmptyCollection,
   type JsonMap,
   listAt,
   mapAt,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../text/json';
 
 const POLICY_GROUPS = {
@@ -32,11 +32,11 @@ export interface Workload {
  * has those of several revisions, because the input does not show which revision applies.
  */
 export function meshConfigIn(inventory: Inventory): JsonMap | undefined {
-  return inventory.once(meshConfigIn, () => {
+  return inventory.cached(meshConfigIn, () => {
     const texts = inventory
       .ofKind('', 'ConfigMap')
       .filter(({ name }) => /^istio(?:-|$)/.test(name))
-      .filter((configMap) => configMap.mentions('mesh:') || configMap.mentions('"mesh"'))
+      .filter((configMap) => configMap.mayContain('mesh:') || configMap.mayContain('"mesh"'))
       .flatMap(({ source }) => stringAt(source, 'data', 'mesh') ?? []);
     const [text] = texts;
     return text !== undefined && texts.length === 1 ? embeddedMap(text) : undefined;
@@ -58,7 +58,8 @@ export function findPolicies(
   const inOwnNamespace = inventory.inNamespace(group, kind, workload.namespace);
   const inRootNamespace = inventory.inNamespace(group, kind, rootNamespace);
   const hasNoSelector = (policy: Resource) => selectorOf(policy) === undefined;
-  const matchesWorkload = (policy: Resource) => selects(selectorOf(policy), workload.labels);
+  const matchesWorkload = (policy: Resource) =>
+    matchesSelector(selectorOf(policy), workload.labels);
   // In the root namespace, only an AuthorizationPolicy can select workloads of other namespaces.
   const appliesFromRoot = kind === 'AuthorizationPolicy' ? matchesWorkload : hasNoSelector;
   return [
@@ -104,19 +105,22 @@ export interface Egress {
   /** The proxy blocks traffic to any destination that it does not know. */
   isRegistryOnly: boolean;
   /** Whether the proxy knows a Service. A Sidecar resource can limit which ones it knows. */
-  sees: (service: string, namespace: string) => boolean;
+  knowsService: (service: string, namespace: string) => boolean;
 }
 
 /** Which outbound traffic a workload's proxy allows, by its Sidecar resource or else the mesh's config. */
 export function egressOf(inventory: Inventory, workload: Workload): Egress {
   const [sidecar] = findPolicies(inventory, 'Sidecar', workload);
-  const spec = at(sidecar?.source, 'spec');
+  const spec = valueAt(sidecar?.source, 'spec');
   const policy =
-    at(spec, 'outboundTrafficPolicy') ?? at(meshConfigIn(inventory), 'outboundTrafficPolicy');
+    valueAt(spec, 'outboundTrafficPolicy') ??
+    valueAt(meshConfigIn(inventory), 'outboundTrafficPolicy');
   // If the policy names no mode, Istio takes the enum's zero value, which is the stricter mode.
   const mode = stringAt(policy, 'mode') ?? 'REGISTRY_ONLY';
-  const hosts = listAt(spec, 'egress').flatMap((listener) => listAt(listener, 'hosts').map(asText));
-  const sees = (service: string, namespace: string) =>
+  const hosts = listAt(spec, 'egress').flatMap((listener) =>
+    listAt(listener, 'hosts').map(scalarText),
+  );
+  const knowsService = (service: string, namespace: string) =>
     hosts.length === 0 ||
     hosts.some((entry) => {
       // An entry is `NAMESPACE/HOST`. `*` means every namespace, and `.` means the workload's own.
@@ -126,5 +130,5 @@ export function egressOf(inventory: Inventory, workload: Workload): Egress {
       const matchesHost = host.startsWith('*') || host.startsWith(`${service}.${namespace}.`);
       return matchesNamespace && matchesHost;
     });
-  return { isRegistryOnly: !isAbsent(policy) && mode === 'REGISTRY_ONLY', sees };
+  return { isRegistryOnly: !isAbsent(policy) && mode === 'REGISTRY_ONLY', knowsService };
 }

@@ -3,10 +3,10 @@
  * ConfigMap, katib-config, and last the values that Katib ships with.
  */
 import type { Config } from '../config/config';
-import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig, KATIB_CONFIG_KEY } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
+import { type JsonMap, listAt, mapAt, scalarText, stringAt, valueAt } from '../text/json';
 
 const SHIPPED_FILE_COLLECTOR = { image: 'ghcr.io/kubeflow/katib/file-metrics-collector:v0.19.0' };
 const SHIPPED_TENSORFLOW_COLLECTOR = {
@@ -32,7 +32,7 @@ export interface CollectorSetup {
    */
   waitAll: boolean | undefined;
   /** The input shows whether the collector waits. If this is false, its waiting is only assumed. */
-  isWaitShown: boolean;
+  isWaitKnown: boolean;
 }
 
 /** The setup of a collector that hydration adds. */
@@ -46,7 +46,7 @@ type Overrides = Pick<Config['collector'], 'images' | 'resources' | 'registry'>;
  * The setup of a collector that Katib's pod webhook adds. The webhook knows nothing of this tool's
  * config. It reads only katib-config, as hydration leaves it.
  */
-export function webhookSetup(kind: string, inventory: Inventory): CollectorSetup {
+export function webhookCollectorSetup(kind: string, inventory: Inventory): CollectorSetup {
   const noOverrides = { images: {}, resources: {}, registry: null };
   return buildSetup(kind, inventory, inventory.current, noOverrides);
 }
@@ -60,31 +60,31 @@ function buildSetup(
 ): CollectorSetup {
   const shipped =
     kind === 'TensorFlowEvent' ? SHIPPED_TENSORFLOW_COLLECTOR : SHIPPED_FILE_COLLECTOR;
-  const configMap = katibConfigIn(inventory)?.resource;
+  const configMap = findKatibConfig(inventory)?.resource;
   const text = stringAt(configMap && readValue(configMap), 'data', KATIB_CONFIG_KEY);
   const entries = listAt(text && embeddedMap(text), 'runtime', 'metricsCollectors');
   // If katib-config lists a kind twice, Katib uses the last entry.
-  const entry = entries.findLast((candidate) => at(candidate, 'kind') === kind);
+  const entry = entries.findLast((candidate) => valueAt(candidate, 'kind') === kind);
   const overrideImage = stringAt(overrides.images as JsonMap, kind);
   const listedImage = stringAt(entry, 'image');
   const pullPolicy = stringAt(entry, 'imagePullPolicy');
-  const waitAll = at(entry, 'waitAllProcesses');
+  const waitAll = valueAt(entry, 'waitAllProcesses');
   // An entry normally replaces the shipped one. But a katib-config that is given as context may
   // hold only what differs from the shipped one, and then its entry has no image.
   const isPartialEntry = configMap && inventory.isContext(configMap) && !listedImage;
   const replacesShipped = entry && !isPartialEntry;
   return {
-    image: overrideImage ?? onRegistry(listedImage ?? shipped.image, overrides.registry),
+    image: overrideImage ?? withRegistry(listedImage ?? shipped.image, overrides.registry),
     isImageAssumed: (overrideImage ?? listedImage) === undefined,
     imagePullPolicy:
       pullPolicy === 'Always' || pullPolicy === 'Never' ? pullPolicy : 'IfNotPresent',
-    resources: resourcesFrom([
+    resources: mergeCollectorResources([
       replacesShipped ? {} : mapAt(shipped, 'resources'),
       mapAt(entry, 'resources'),
       mapAt(overrides.resources as JsonMap, kind),
     ]),
     waitAll: typeof waitAll === 'boolean' ? waitAll : undefined,
-    isWaitShown: (listedImage ?? waitAll) !== undefined,
+    isWaitKnown: (listedImage ?? waitAll) !== undefined,
   };
 }
 
@@ -92,7 +92,7 @@ function buildSetup(
 const REGISTRY_HOST = /^(?:[^/]*[.:][^/]*|localhost)\//;
 
 /** The name of the same image on another registry. A null registry leaves the name as it is. */
-export function onRegistry(image: string, registry: string | null): string {
+export function withRegistry(image: string, registry: string | null): string {
   if (registry === null || image.startsWith(`${registry}/`)) return image;
   return `${registry}/${image.replace(REGISTRY_HOST, '')}`;
 }
@@ -101,14 +101,14 @@ export function onRegistry(image: string, registry: string | null): string {
  * Merges `resources` maps over Katib's defaults, and later maps win. As in Katib, a quantity of
  * zero counts as left out, and a negative quantity removes that request or limit.
  */
-export function resourcesFrom(layers: readonly JsonMap[]): JsonMap {
+export function mergeCollectorResources(layers: readonly JsonMap[]): JsonMap {
   const resources: JsonMap = {};
   for (const [section, defaults] of Object.entries(DEFAULT_RESOURCES)) {
     const given = layers
       .flatMap((layer) => Object.entries(mapAt(layer, section)))
-      .filter(([, quantity]) => quantity !== null && parseFloat(asText(quantity)) !== 0);
+      .filter(([, quantity]) => quantity !== null && parseFloat(scalarText(quantity)) !== 0);
     const merged = Object.entries({ ...defaults, ...Object.fromEntries(given) });
-    const remaining = merged.filter(([, quantity]) => !asText(quantity).startsWith('-'));
+    const remaining = merged.filter(([, quantity]) => !scalarText(quantity).startsWith('-'));
     if (remaining.length > 0) resources[section] = Object.fromEntries(remaining);
   }
   return resources;

@@ -1,7 +1,7 @@
 /** The collector as Katib's pod webhook would configure it. */
 import { posix } from 'node:path';
-import { asText, type Json, listAt, stringAt } from '../text/json';
-import { DEFAULT_LOG_FILE, metricNames, collectorSourceField } from './defaults';
+import { type Json, listAt, scalarText, stringAt } from '../text/json';
+import { collectorSourceField, DEFAULT_LOG_FILE, metricNames } from './defaults';
 import type { TrialOwner } from './trial-owner';
 
 export const EARLY_STOPPING_PORT = 6788;
@@ -48,14 +48,14 @@ export function metricsLocation(owner: TrialOwner): MetricsLocation | undefined 
 
 /** The user's regular expressions, by which the collector finds metrics in lines of text. */
 export function filtersOf(collectorSpec: Json | undefined): string[] {
-  return listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(asText);
+  return listAt(collectorSpec, 'source', 'filter', 'metricsFormat').map(scalarText);
 }
 
 /**
  * Katib's default filter, changed so that a value must have a digit. Katib's own filter stores
  * `loss=nan` as an empty value, which stalls the search.
  */
-export const NUMBERS_ONLY = String.raw`([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)`;
+export const NUMBERS_ONLY_FILTER = String.raw`([\w|-]+)\s*=\s*([+-]?(?:\d*\.)?\d+(?:[Ee][+-]?\d+)?)`;
 
 interface FlagValues {
   trialName: string;
@@ -72,7 +72,7 @@ export function collectorFlags(
   const { collectorKind, collectorSpec, objective } = owner;
   const formats = {
     StdOut: 'TEXT',
-    File: asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
+    File: scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format')),
   };
   const flags: [string, string | undefined][] = [
     ['-t', trialName],

@@ -3,17 +3,17 @@
  * first, then what the input shows of Katib's install, and last the address that Katib ships with.
  */
 import type { Config } from '../config/config';
-import { katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { asText, at, listAt, numberAt, stringAt } from '../text/json';
-import { homeOf, katibWorkloads } from './install';
-import { showsWholeConfig } from './katib-config';
+import { listAt, numberAt, scalarText, stringAt, valueAt } from '../text/json';
+import { katibWorkloads, namespaceInCluster } from './install';
+import { hasCompleteKatibConfig } from './katib-config';
 import { KATIB_COMPONENT } from './labels';
 
 const SHIPPED = { service: 'katib-db-manager', namespace: 'kubeflow', port: 6789 };
 
-export interface Database {
+export interface DatabaseManager {
   /** The `HOST:PORT` that reports go to. */
   address: string;
   /** Neither the config nor the input shows where the database manager is. */
@@ -28,8 +28,8 @@ export interface Database {
 /** Matches `SERVICE.NAMESPACE:PORT`, with or without `.svc` and a domain, and captures the namespace. */
 const SERVICE_ADDRESS = /^[^.]+\.([^.]+)(?:\.svc(?:\..*)?)?:/;
 
-export function databaseOf(inventory: Inventory, { collector }: Config): Database {
-  return inventory.once(`database ${collector.dbManager ?? ''}`, () => {
+export function findDatabaseManager(inventory: Inventory, { collector }: Config): DatabaseManager {
+  return inventory.cached(`database ${collector.dbManager ?? ''}`, () => {
     const inInput = findAddressInInput(inventory);
     const address = collector.dbManager ?? inInput.address;
     const [service = ''] = address.split(/[.:]/);
@@ -40,9 +40,9 @@ export function databaseOf(inventory: Inventory, { collector }: Config): Databas
       .named('', 'Service', service)
       .filter((resource) => (resource.namespace ?? namespace) === namespace)
       .flatMap(({ source }) => listAt(source, 'spec', 'ports'))
-      .find((entry) => at(entry, 'port') === port);
+      .find((entry) => valueAt(entry, 'port') === port);
     // A target port that is given by name is taken to be the one that Katib ships with.
-    const podPort = at(servicePort, 'targetPort')
+    const podPort = valueAt(servicePort, 'targetPort')
       ? (numberAt(servicePort, 'targetPort') ?? SHIPPED.port)
       : port;
     const isAssumed = collector.dbManager === null && inInput.namespace === undefined;
@@ -53,8 +53,8 @@ export function databaseOf(inventory: Inventory, { collector }: Config): Databas
 /** The namespaces that Katib itself runs in: its database manager's and its controller's. */
 export function katibNamespaces(inventory: Inventory, config: Config): Set<string | undefined> {
   return new Set([
-    databaseOf(inventory, config).namespace,
-    ...katibWorkloads(inventory, 'controller').map((part) => homeOf(part, inventory)),
+    findDatabaseManager(inventory, config).namespace,
+    ...katibWorkloads(inventory, 'controller').map((part) => namespaceInCluster(part, inventory)),
   ]);
 }
 
@@ -66,7 +66,7 @@ function findAddressInInput(inventory: Inventory): {
   address: string;
   namespace: string | undefined;
 } {
-  const namespaceOf = (part: Resource | undefined) => homeOf(part, inventory);
+  const namespaceOf = (part: Resource | undefined) => namespaceInCluster(part, inventory);
   const [controller] = katibWorkloads(inventory, 'controller');
   const variable = (name: string) => readVariable(controller, name);
   const services = inventory.ofKind('', 'Service').filter(isDatabaseService);
@@ -75,7 +75,7 @@ function findAddressInInput(inventory: Inventory): {
 
   const host = variable('KATIB_DB_MANAGER_SERVICE_IP') ?? nameInCluster(service) ?? SHIPPED.service;
   const ports = listAt(service?.source, 'spec', 'ports');
-  const apiPort = ports.find((entry) => at(entry, 'name') === 'api') ?? ports[0];
+  const apiPort = ports.find((entry) => valueAt(entry, 'name') === 'api') ?? ports[0];
   const port =
     variable('KATIB_DB_MANAGER_SERVICE_PORT') ?? numberAt(apiPort, 'port') ?? SHIPPED.port;
   const parts = [
@@ -99,8 +99,8 @@ function findAddressInInput(inventory: Inventory): {
  * show where Katib is, because kustomize gives it the namespace of the objects around it.
  */
 function findInstalledKatibConfig(inventory: Inventory): Resource | undefined {
-  if (!showsWholeConfig(inventory)) return undefined;
-  const configMap = katibConfigIn(inventory)?.resource;
+  if (!hasCompleteKatibConfig(inventory)) return undefined;
+  const configMap = findKatibConfig(inventory)?.resource;
   return configMap?.isLocal ? undefined : configMap;
 }
 
@@ -112,8 +112,8 @@ function nameInCluster(service: Resource | undefined): string | undefined {
 
 function isDatabaseService(service: Resource): boolean {
   return (
-    service.mentions(KATIB_COMPONENT) &&
-    at(service.source, 'spec', 'selector', KATIB_COMPONENT) === 'db-manager'
+    service.mayContain(KATIB_COMPONENT) &&
+    valueAt(service.source, 'spec', 'selector', KATIB_COMPONENT) === 'db-manager'
   );
 }
 
@@ -121,8 +121,9 @@ function isDatabaseService(service: Resource): boolean {
 function readVariable(workload: Resource | undefined, name: string): string | undefined {
   const variable = listAt(workload?.source, 'spec', 'template', 'spec', 'containers')
     .flatMap((container) => listAt(container, 'env'))
-    .findLast((entry) => at(entry, 'name') === name);
+    .findLast((entry) => valueAt(entry, 'name') === name);
   if (variable === undefined) return undefined;
-  const isSetAtRunTime = at(variable, 'valueFrom') ?? stringAt(variable, 'value')?.includes('$');
-  return isSetAtRunTime ? undefined : asText(at(variable, 'value'));
+  const isSetAtRunTime =
+    valueAt(variable, 'valueFrom') ?? stringAt(variable, 'value')?.includes('$');
+  return isSetAtRunTime ? undefined : scalarText(valueAt(variable, 'value'));
 }

@@ -1,7 +1,6 @@
 /** What Katib's defaulting webhook fills in, as of v0.19.0. */
 import type { Editor } from '../text/edit/editor';
 import {
-  at,
   isAbsent,
   isEmptyCollection,
   isMap,
@@ -11,6 +10,7 @@ import {
   mapAt,
   type Path,
   stringAt,
+  valueAt,
 } from '../text/json';
 
 export const DEFAULT_LOG_FILE = '/var/log/katib/metrics.log';
@@ -29,7 +29,7 @@ export function isUnset(value: Json | undefined): boolean {
 }
 
 export function collectorKindOf(collectorSpec: Json | undefined): string {
-  return isAbsent(at(collectorSpec, 'collector'))
+  return isAbsent(valueAt(collectorSpec, 'collector'))
     ? 'StdOut'
     : (stringAt(collectorSpec, 'collector', 'kind') ?? '');
 }
@@ -39,8 +39,10 @@ export function collectorSourceField(
   collectorSpec: Json | undefined,
   ...path: Path
 ): Json | undefined {
-  const given = at(collectorSpec, 'source', ...path);
-  return isUnset(given) ? at(SOURCE_DEFAULTS.get(collectorKindOf(collectorSpec)), ...path) : given;
+  const given = valueAt(collectorSpec, 'source', ...path);
+  return isUnset(given)
+    ? valueAt(SOURCE_DEFAULTS.get(collectorKindOf(collectorSpec)), ...path)
+    : given;
 }
 
 /**
@@ -50,7 +52,7 @@ export function collectorSourceField(
 export function fillDefaults(editor: Editor, spec: JsonMap, templateDefaults: JsonMap): void {
   const fill = (path: Path, fields: JsonMap) => {
     for (const [key, value] of Object.entries(fields)) {
-      if (isUnset(at(spec, ...path, key))) editor.set(['spec', ...path, key], value);
+      if (isUnset(valueAt(spec, ...path, key))) editor.set(['spec', ...path, key], value);
     }
   };
   const kind = collectorKindOf(spec.metricsCollectorSpec);
@@ -83,7 +85,9 @@ export function buildTemplateDefaults(successType: string, primaryPodLabels?: Js
 /** The entries that Katib would append to an objective's `metricStrategies`. */
 function missingStrategies(objective: Json | undefined): JsonMap[] {
   const value = defaultStrategy(stringAt(objective, 'type'));
-  const covered = listAt(objective, 'metricStrategies').map((strategy) => at(strategy, 'name'));
+  const covered = listAt(objective, 'metricStrategies').map((strategy) =>
+    valueAt(strategy, 'name'),
+  );
   return metricNames(objective)
     .filter((name) => !covered.includes(name))
     .map((name) => ({ name, value }));

@@ -1,7 +1,7 @@
 /** Finds the parts of Katib's own install in the input: its workloads, roles and webhooks. */
 import { isWebhookConfiguration, isWorkload } from '../krm/order';
 import type { Resource } from '../krm/resource';
-import { asText, at, type Json, listAt, type Path, stringAt } from '../text/json';
+import { type Json, listAt, type Path, scalarText, stringAt, valueAt } from '../text/json';
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from './labels';
 
@@ -20,7 +20,7 @@ export interface KatibWebhook {
 /** Katib's component label, from a workload's pod template or else from the workload itself. */
 function componentOf(workload: Resource): string | undefined {
   // A search of the text spares parsing the workloads that are not Katib's.
-  if (!workload.mentions(KATIB_COMPONENT)) return undefined;
+  if (!workload.mayContain(KATIB_COMPONENT)) return undefined;
   const label = ['metadata', 'labels', KATIB_COMPONENT];
   return (
     stringAt(workload.source, 'spec', 'template', ...label) ?? stringAt(workload.source, ...label)
@@ -30,7 +30,7 @@ function componentOf(workload: Resource): string | undefined {
 /** All of Katib's workloads, or those of one component, such as `controller` or `db-manager`. */
 export function katibWorkloads(inventory: Inventory, component?: string): Resource[] {
   return inventory
-    .once(katibWorkloads, () => inventory.resources.filter(isWorkload).filter(componentOf))
+    .cached(katibWorkloads, () => inventory.resources.filter(isWorkload).filter(componentOf))
     .filter((workload) => component === undefined || componentOf(workload) === component);
 }
 
@@ -38,7 +38,10 @@ export function katibWorkloads(inventory: Inventory, component?: string): Resour
  * The namespace that a part of Katib has in the cluster. `--namespace` and kustomize's `namespace`
  * move only the objects that are applied. Context is not applied, so it stays where it was.
  */
-export function homeOf(part: Resource | undefined, inventory: Inventory): string | undefined {
+export function namespaceInCluster(
+  part: Resource | undefined,
+  inventory: Inventory,
+): string | undefined {
   if (!part || !inventory.isContext(part)) return part?.namespace;
   const { namespace } = part.asRead;
   const previousNamespace = part.previous('Namespaces').findLast((other) => other !== namespace);
@@ -62,17 +65,17 @@ export function controllerRoles(inventory: Inventory): Resource[] {
  * `mutator.pod.katib.kubeflow.org`, because kustomize may rename the configurations that list them.
  */
 export function katibWebhooks(inventory: Inventory): KatibWebhook[] {
-  return inventory.once(katibWebhooks, () =>
+  return inventory.cached(katibWebhooks, () =>
     inventory.resources
       .filter(isWebhookConfiguration)
-      .filter((resource) => resource.mentions('.katib.kubeflow.org'))
+      .filter((resource) => resource.mayContain('.katib.kubeflow.org'))
       .flatMap(katibWebhooksIn),
   );
 }
 
 function katibWebhooksIn(resource: Resource): KatibWebhook[] {
   return listAt(resource.source, 'webhooks').flatMap((value, index): KatibWebhook[] => {
-    const subject = /\.(\w+)\.katib\.kubeflow\.org$/.exec(asText(at(value, 'name')))?.[1];
+    const subject = /\.(\w+)\.katib\.kubeflow\.org$/.exec(scalarText(valueAt(value, 'name')))?.[1];
     if (subject !== 'pod' && subject !== 'experiment') return [];
     return [{ resource, path: ['webhooks', index], value, subject }];
   });

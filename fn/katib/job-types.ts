@@ -7,7 +7,7 @@ import { decode, type Decoded, type Loss } from './go/decode';
  * encodes it again, and refuses it if anything that was written is lost or changed. It allows such
  * differences only in requests and limits.
  */
-export function lostInGoTypes(job: JsonMap): Loss[] {
+export function findJobDecodingLosses(job: JsonMap): Loss[] {
   const { losses } = decode(job, 'Job');
   return losses.filter(({ kind, path }) => kind === 'unreadable' || !isRequestOrLimit(path));
 }
@@ -17,7 +17,7 @@ function isRequestOrLimit(path: Path): boolean {
 }
 
 /** An Experiment's spec as Katib sees it, before defaults. Its `trialSpec` stays as it is written. */
-export function asGoReads(spec: Json | undefined): JsonMap {
+export function decodeExperimentSpec(spec: Json | undefined): JsonMap {
   return decode(spec ?? null, 'ExperimentSpec').value;
 }
 

@@ -1,5 +1,5 @@
 /** Trial parameters: the placeholders in a template, and the values that they can take. */
-import { asText, at, type Json, listAt, stringAt } from '../text/json';
+import { type Json, listAt, scalarText, stringAt, valueAt } from '../text/json';
 
 export const PLACEHOLDER = /\$\{trialParameters\.(.+?)\}/g;
 export const TRIAL_NAME_REFERENCE = '${trialSpec.Name}';
@@ -43,27 +43,28 @@ export function isMetadataReference(reference: string): boolean {
  * Gives sample values of the trial parameter with a name, or undefined if they cannot be known. The
  * samples show which characters a value can put into a command.
  */
-export type ValuesOf = (name: string) => string[] | undefined;
+export type SampleValuesOf = (name: string) => string[] | undefined;
 
 /** Stands for a trial's name, namespace, kind or API version. No shell gives those a special meaning. */
 export const SAMPLE_NAME = 'name';
 const SAMPLE_NUMBER = '-1e-05';
 
-export function parameterValues(experimentSpec: Json | undefined): ValuesOf {
-  const findNamed = (list: Json[], name: string) => list.find((item) => at(item, 'name') === name);
+export function parameterValues(experimentSpec: Json | undefined): SampleValuesOf {
+  const findNamed = (list: Json[], name: string) =>
+    list.find((item) => valueAt(item, 'name') === name);
   return (name) => {
     const declared = findNamed(listAt(experimentSpec, 'trialTemplate', 'trialParameters'), name);
     const reference = stringAt(declared, 'reference') ?? '';
     const { field, key } = metadataReference(reference) ?? {};
-    const metadata = at(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata');
+    const metadata = valueAt(experimentSpec, 'trialTemplate', 'trialSpec', 'metadata');
     if (key && (field === 'Labels' || field === 'Annotations')) {
-      return [asText(at(metadata, field.toLowerCase(), key))];
+      return [scalarText(valueAt(metadata, field.toLowerCase(), key))];
     }
     if (isMetadataReference(reference)) return [SAMPLE_NAME];
     const parameter = findNamed(listAt(experimentSpec, 'parameters'), reference);
-    const type = at(parameter, 'parameterType');
+    const type = valueAt(parameter, 'parameterType');
     if (type === 'int' || type === 'double') return [SAMPLE_NUMBER];
     const list = listAt(parameter, 'feasibleSpace', 'list');
-    return list.length > 0 ? list.map(asText) : undefined;
+    return list.length > 0 ? list.map(scalarText) : undefined;
   };
 }

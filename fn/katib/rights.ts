@@ -1,14 +1,14 @@
 /** The RBAC rights of Katib's controller, as far as the input shows them. */
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { asText, at, isAbsent, type Json, listAt, stringAt } from '../text/json';
+import { isAbsent, type Json, listAt, scalarText, stringAt, valueAt } from '../text/json';
 import { controllerRoles, katibWorkloads } from './install';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 /** Whether a ClusterRole is aggregated. Kubernetes writes the rules of such a role itself. */
 export function isAggregated(role: Resource): boolean {
-  return !isAbsent(at(role.source, 'aggregationRule'));
+  return !isAbsent(valueAt(role.source, 'aggregationRule'));
 }
 
 /**
@@ -22,7 +22,7 @@ export function findMissingVerbs(
   resource: string | undefined,
   verbs: readonly string[],
 ): string[] {
-  const roles = inventory.once(findAllControllerRoles, () => findAllControllerRoles(inventory));
+  const roles = inventory.cached(findAllControllerRoles, () => findAllControllerRoles(inventory));
   if (!roles) return [];
   const covers = (rule: Json, field: string, wanted: string | undefined) =>
     listAt(rule, field).some((item) => item === '*' || wanted === undefined || item === wanted);
@@ -43,7 +43,7 @@ function findAllControllerRoles(inventory: Inventory): Resource[] | undefined {
     stringAt(source, 'spec', 'template', 'spec', 'serviceAccountName'),
   );
   const isController = (subject: Json) => {
-    const name = asText(at(subject, 'name'));
+    const name = scalarText(valueAt(subject, 'name'));
     return name.includes('katib-controller') || accounts.includes(name);
   };
   const bindings = ['ClusterRoleBinding', 'RoleBinding']
@@ -52,8 +52,12 @@ function findAllControllerRoles(inventory: Inventory): Resource[] | undefined {
 
   const roles = [...katibRoles];
   for (const { source } of bindings) {
-    const roleRef = at(source, 'roleRef');
-    const bound = inventory.named(RBAC, asText(at(roleRef, 'kind')), asText(at(roleRef, 'name')));
+    const roleRef = valueAt(source, 'roleRef');
+    const bound = inventory.named(
+      RBAC,
+      scalarText(valueAt(roleRef, 'kind')),
+      scalarText(valueAt(roleRef, 'name')),
+    );
     if (bound.length === 0) return undefined;
     roles.push(...bound);
   }

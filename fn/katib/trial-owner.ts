@@ -1,9 +1,9 @@
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_EXPERIMENT } from './labels';
 import type { Resource } from '../krm/resource';
-import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
+import { isAbsent, type Json, listAt, type Path, stringAt, valueAt } from '../text/json';
 import { collectorKindOf } from './defaults';
-import { parameterValues, type ValuesOf } from './parameters';
+import { parameterValues, type SampleValuesOf } from './parameters';
 
 /**
  * An Experiment or a Trial, as the owner of a trial template. The two kinds have the same settings
@@ -26,34 +26,34 @@ export interface TrialOwner {
   /** Whether the trials use early stopping. */
   stopsEarly: boolean;
   /** Gives sample values of a trial parameter. */
-  valuesOf: ValuesOf;
+  sampleValuesOf: SampleValuesOf;
 }
 
 /** Reads an Experiment or a Trial as a TrialOwner, once in a run. */
 export function ownerOf(resource: Resource, inventory: Inventory): TrialOwner {
-  return inventory.once(resource, () => readOwner(resource, inventory));
+  return inventory.cached(resource, () => readOwner(resource, inventory));
 }
 
 function readOwner(resource: Resource, inventory: Inventory): TrialOwner {
   const isTrial = resource.kind === 'Trial';
-  const spec = at(resource.source, 'spec');
+  const spec = valueAt(resource.source, 'spec');
   const optionsPath = isTrial ? ['spec'] : ['spec', 'trialTemplate'];
   const collectorPath = ['spec', isTrial ? 'metricsCollector' : 'metricsCollectorSpec'];
-  const collectorSpec = at(resource.source, ...collectorPath);
+  const collectorSpec = valueAt(resource.source, ...collectorPath);
   return {
     resource,
     isTrial,
     experiment: isTrial ? experimentOf(resource, inventory) : resource,
     optionsPath,
     primaryContainer: stringAt(resource.source, ...optionsPath, 'primaryContainerName'),
-    objective: at(spec, 'objective'),
+    objective: valueAt(spec, 'objective'),
     collectorPath,
     collectorSpec,
     collectorKind: collectorKindOf(collectorSpec),
     stopsEarly: isTrial
       ? listAt(spec, 'earlyStoppingRules').length > 0
-      : !isAbsent(at(spec, 'earlyStopping')),
-    valuesOf: parameterValues(spec),
+      : !isAbsent(valueAt(spec, 'earlyStopping')),
+    sampleValuesOf: parameterValues(spec),
   };
 }
 
@@ -73,6 +73,6 @@ export function suggestionName({ experiment }: TrialOwner): string | undefined {
 /** Where trials mount the suggestion's volume, for algorithms that pass checkpoints from trial to trial. */
 export function suggestionFolder({ experiment }: TrialOwner): string | undefined {
   const settings = listAt(experiment?.source, 'spec', 'algorithm', 'algorithmSettings');
-  const setting = settings.find((item) => at(item, 'name') === 'suggestion_trial_dir');
+  const setting = settings.find((item) => valueAt(item, 'name') === 'suggestion_trial_dir');
   return stringAt(setting, 'value');
 }

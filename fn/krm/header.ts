@@ -1,4 +1,4 @@
-import { at, type Json, mapAt, parseJson, stringAt } from '../text/json';
+import { type Json, mapAt, parseJson, stringAt, valueAt } from '../text/json';
 import { LIMITS } from '../text/limits';
 import { isOneWord, scanMap } from '../text/read/scan';
 
@@ -30,7 +30,7 @@ function readAsJson(text: string, inList: boolean): Json | undefined {
   // An object that is not parsed is searched as text for its keys, which an escaped slash would hide.
   if (text.includes('\\/')) return undefined;
   const value = parseJson(text.slice(prefix.length));
-  return text.startsWith('[') ? at(value, 0) : value;
+  return text.startsWith('[') ? valueAt(value, 0) : value;
 }
 
 /**

@@ -15,7 +15,9 @@ for (const [name, format] of Object.entries(FORMATS)) {
   test(`in ${name}, an item that nothing needs is parsed only by a check`, () => {
     const text = format(listOf([configMap('c', { a: '1', b: '2' })])).replace(/b("?:)/, 'a$1');
     assert.is(render(text).output, text);
-    const [{ message, line }] = readStream([{ name: 'input', text }]).manifests[0].problems();
+    const [{ message, line }] = readStream([
+      { name: 'input', text },
+    ]).manifests[0].findParseErrors();
     assert.equal(
       [message, line],
       ['Invalid YAML: Duplicate key: a map may have each key only once', lineOf(text, '2')],

@@ -1,6 +1,6 @@
-import { fail, type Finding, findingOf, type ObjectReference } from '../findings/finding';
+import { fail, type Finding, findingFromError, type ObjectReference } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
-import { caught, TextError } from '../text/error';
+import { resultOrError, TextError } from '../text/error';
 import type { Json, Path } from '../text/json';
 import { lineCounter, linesBefore } from '../text/lines';
 import { YamlText } from '../text/yaml-text';
@@ -53,12 +53,12 @@ export class LocatedText {
   }
 
   /** Parses the text and returns the error, if any. The parse is thrown away to save memory, since most are never needed. */
-  problems(): Finding[] {
+  findParseErrors(): Finding[] {
     try {
       this.withLocatedErrors(() => new YamlText(this.yaml.text).value);
       return [];
     } catch (error) {
-      return [findingOf(error)];
+      return [findingFromError(error)];
     }
   }
 
@@ -82,7 +82,7 @@ export class LocatedText {
 
   /** Runs `work`, and rethrows a `TextError` as a finding at its line. */
   private withLocatedErrors<T>(work: () => T): T {
-    const result = caught(TextError, work);
+    const result = resultOrError(TextError, work);
     if (!(result instanceof TextError)) return result;
     const { text } = this.yaml;
     const offset = Math.min(result.offset, text.trimEnd().length);

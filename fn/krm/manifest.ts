@@ -1,7 +1,7 @@
 import { fail, type Finding } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
-import { at, isAbsent, type Json, listAt, type Path, stringAt } from '../text/json';
-import { linesBefore, replaced } from '../text/lines';
+import { isAbsent, type Json, listAt, type Path, stringAt, valueAt } from '../text/json';
+import { linesBefore, replaceSpans } from '../text/lines';
 import { type CutList, cutList } from '../text/list/cut-list';
 import { commentsMissingFrom } from '../text/read/comments';
 import { headerOf, scanHeader } from './header';
@@ -50,7 +50,7 @@ export class Manifest extends LocatedText {
   }
 
   /** Fills in `resources`. The text is parsed only if a scan cannot tell what the objects are. */
-  identify(): this {
+  findResources(): this {
     const scanned = this.pieces ? undefined : scanHeader(this.yaml.text, this.isListItem);
     const { header, metadataText } = scanned ?? {};
     if (header?.apiVersion && header.kind && !header.kind.endsWith('List'))
@@ -67,7 +67,7 @@ export class Manifest extends LocatedText {
       return;
     }
     for (const item of this.pieces.items) {
-      item.identify();
+      item.findResources();
       for (const resource of item.resources) this.resources.push(resource);
     }
     this.isList = true;
@@ -75,7 +75,7 @@ export class Manifest extends LocatedText {
 
   /** Fills in `resources` with the object at a path, or with all the objects of the List that is there. */
   findResourcesByParsing(path = this.root): this {
-    const value = at(this.value, ...path);
+    const value = valueAt(this.value, ...path);
     const header = headerOf(value);
     if (isList(value)) {
       for (const index of listAt(value, 'items').keys())
@@ -100,9 +100,9 @@ export class Manifest extends LocatedText {
     const lineAt = createLineFinder(origin.file, yaml.text, origin.line);
     const afterLine = lineAt(span.start).line;
     const count = lineAt(span.end).line - afterLine - linesBefore(stub, stub.length);
-    const frameText = replaced(yaml.text, [{ ...span, text: stub }]);
+    const frameText = replaceSpans(yaml.text, [{ ...span, text: stub }]);
     const frame = new LocatedText(frameText, origin, { omittedLines: { afterLine, count } });
-    if (frame.problems().length > 0 || !isList(frame.value)) return this;
+    if (frame.findParseErrors().length > 0 || !isList(frame.value)) return this;
     const isFromOrchestrator = headerOf(frame.value).kind === 'ResourceList';
     const items = list.items.map(({ text, offset }) => {
       const insertsBelowFootComments = isFromOrchestrator && willHaveCommentsRestored(text);
@@ -112,8 +112,8 @@ export class Manifest extends LocatedText {
     return this;
   }
 
-  override problems(): Finding[] {
-    return this.pieces?.items.flatMap((item) => item.problems()) ?? super.problems();
+  override findParseErrors(): Finding[] {
+    return this.pieces?.items.flatMap((item) => item.findParseErrors()) ?? super.findParseErrors();
   }
 
   /**
@@ -127,9 +127,9 @@ export class Manifest extends LocatedText {
   }
 
   /** Returns each object of a List as a document of its own. The comments that belong to no item go above the first. */
-  members(): { resource: StoredResource; text: string }[] {
+  splitIntoDocuments(): { resource: StoredResource; text: string }[] {
     const members =
-      this.pieces?.items.flatMap((item) => item.members()) ??
+      this.pieces?.items.flatMap((item) => item.splitIntoDocuments()) ??
       this.resources.map((resource) => ({ resource, text: this.extractItem(resource.path) }));
     const { before, after } = this.margins;
     const [first] = members;
@@ -143,6 +143,6 @@ export class Manifest extends LocatedText {
 /** Whether a value is a `List`, or a kind such as `PodList` that has items. */
 function isList(value: Json | undefined): boolean {
   const { kind = '' } = headerOf(value);
-  const items = at(value, 'items');
+  const items = valueAt(value, 'items');
   return Array.isArray(items) ? kind.endsWith('List') : kind === 'List' && isAbsent(items);
 }

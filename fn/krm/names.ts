@@ -1,6 +1,6 @@
 /** Kubernetes' rules for names, labels and annotations. */
 import type { Flaw } from '../findings/finding';
-import { asText, type JsonMap, mapAt } from '../text/json';
+import { type JsonMap, mapAt, scalarText } from '../text/json';
 import { memoize } from '../text/memoize';
 
 const DNS_LABEL = /^[a-z\d](?:[-a-z\d]*[a-z\d])?$/;
@@ -17,7 +17,7 @@ export function isDnsName(text: string): boolean {
 }
 
 /** Whether a text is valid as a label's key: an optional DNS name and slash, and then a name. */
-export const isKey = memoize((key) => {
+export const isLabelKey = memoize((key) => {
   const slash = key.indexOf('/');
   return NAME_PART.test(key.slice(slash + 1)) && (slash < 0 || isDnsName(key.slice(0, slash)));
 });
@@ -29,9 +29,9 @@ export function* labelProblems(metadata: JsonMap): Iterable<Flaw> {
     for (const [key, value] of Object.entries(mapAt(metadata, field))) {
       const path = [field, key];
       // Kubernetes ignores case when it validates an annotation's key.
-      if (!isKey(isLabel ? key : key.toLowerCase()))
+      if (!isLabelKey(isLabel ? key : key.toLowerCase()))
         yield [path, `a key is an optional DNS name and slash, then ${NAME_PART_RULE}`];
-      else if (isLabel && !isLabelValue(asText(value)))
+      else if (isLabel && !isLabelValue(scalarText(value)))
         yield [path, `a label's value is ${NAME_PART_RULE}`];
     }
   }

@@ -5,7 +5,7 @@
  */
 import { isFirstOnLine } from '../text/edit/block-lines';
 import type { Operation } from '../text/edit/operation';
-import { type Json, type JsonMap, mapAt, nodesIn, type Path, startsWith } from '../text/json';
+import { type Json, type JsonMap, mapAt, type Path, pathStartsWith, walkJson } from '../text/json';
 import { columnOf, nextLineStart } from '../text/lines';
 import { firstContent } from '../text/list/block-list';
 import { parseIfValid } from '../text/read/parse';
@@ -26,10 +26,10 @@ export function removalsOfAliasedAnnotations(object: JsonMap): Operation[] {
     ORCHESTRATOR_ANNOTATION.test(key),
   );
   const isCopy = (path: Path, value: Json) =>
-    !startsWith(path, ANNOTATIONS) &&
+    !pathStartsWith(path, ANNOTATIONS) &&
     annotations.some(([key, text]) => key === path.at(-1) && text === value);
   const removals: Operation[] = [];
-  for (const [path, value] of nodesIn(object)) {
+  for (const [path, value] of walkJson(object)) {
     if (isCopy(path, value)) removals.push({ op: 'remove', path });
   }
   return removals;

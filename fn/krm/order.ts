@@ -15,7 +15,7 @@ export const TIERS = [
 ] as const;
 export type Tier = (typeof TIERS)[number];
 /** Gives an object's position in TIERS. */
-export type Tiers = (resource: StoredResource) => number;
+export type TierRanker = (resource: StoredResource) => number;
 
 const wordSet = (text: string) => new Set(text.trim().split(/\s+/));
 
@@ -53,7 +53,7 @@ export function isWebhookConfiguration({ group, kind }: StoredResource): boolean
 }
 
 /** Whether an object is a Katib Experiment or Trial. */
-export function isSweep({ group, kind }: StoredResource): boolean {
+export function isExperimentOrTrial({ group, kind }: StoredResource): boolean {
   return group === 'kubeflow.org' && (kind === 'Experiment' || kind === 'Trial');
 }
 
@@ -81,9 +81,9 @@ export function istioNamespaces(resources: readonly StoredResource[]): Set<strin
 }
 
 /** Returns a function that ranks any of the resources. It reads only headers, so that sorting needs no parse. */
-export function tiersOf(resources: readonly StoredResource[]): Tiers {
+export function createTierRanker(resources: readonly StoredResource[]): TierRanker {
   const namespacesOfIstio = istioNamespaces(resources);
-  const areProfilesFirst = profilesLead(resources);
+  const areProfilesFirst = profilesComeFirst(resources);
   return (resource) => {
     if (areProfilesFirst && isProfile(resource)) return TIERS.indexOf('namespaces');
     return TIERS.indexOf(tierOf(resource, namespacesOfIstio));
@@ -91,13 +91,13 @@ export function tiersOf(resources: readonly StoredResource[]): Tiers {
 }
 
 /** Whether Profiles rank with the Namespaces that they create. They cannot if their own CRD is among the resources. */
-export function profilesLead(resources: readonly StoredResource[]): boolean {
+export function profilesComeFirst(resources: readonly StoredResource[]): boolean {
   return !resources.some((crd) => crd.name === 'profiles.kubeflow.org' && !crd.isLocal);
 }
 
 function tierOf(resource: StoredResource, namespacesOfIstio: ReadonlySet<string>): Tier {
   const { kind, name, namespace = '' } = resource;
-  if (isSweep(resource)) return 'experiments';
+  if (isExperimentOrTrial(resource)) return 'experiments';
   if (!isBuiltIn(resource)) return 'custom';
   if (kind === 'Namespace') return 'namespaces';
   if (kind === 'CustomResourceDefinition') return 'crds';

@@ -1,10 +1,10 @@
 /** Writes the text of each manifest after a run, in the order in which they are to be applied. */
 import type { Operation } from '../text/edit/operation';
 import { listAt } from '../text/json';
-import { budgetOf } from '../text/limits';
+import { createLimitCounter } from '../text/limits';
 import { withFinalNewline } from '../text/lines';
 import { Manifest } from './manifest';
-import { TIERS, type Tiers } from './order';
+import { type TierRanker, TIERS } from './order';
 import type { StoredResource } from './stored-resource';
 
 /** A manifest of the input, and its text in the output. */
@@ -14,7 +14,7 @@ export interface Written {
 }
 
 export interface OutputOptions {
-  tier: Tiers;
+  tier: TierRanker;
   patchOf: (resource: StoredResource) => readonly Operation[];
   /** Whether an object is left out of the output. */
   isDropped: (resource: StoredResource) => boolean;
@@ -40,7 +40,7 @@ export function writeManifests(
       .sort((left, right) => left.rank - right.rank)
       .map(({ manifest }) => manifest);
 
-  const addOutputBytes = budgetOf('outputBytes');
+  const addOutputBytes = createLimitCounter('outputBytes');
   const editedText = (manifest: Manifest): string => {
     const { resources } = manifest;
     // Objects are removed last first, so that no removal changes the index of another.
@@ -70,7 +70,7 @@ export function writeManifests(
 }
 
 /** A List ranks as the earliest of its objects. An empty List ranks after every tier. */
-function earliestTier(resources: readonly StoredResource[], tier: Tiers): number {
+function earliestTier(resources: readonly StoredResource[], tier: TierRanker): number {
   return resources.reduce<number>(
     (least, resource) => Math.min(least, tier(resource)),
     TIERS.length,
@@ -81,7 +81,7 @@ function earliestTier(resources: readonly StoredResource[], tier: Tiers): number
  * Sorts a List that could not be cut into items, by a patch of moves. The List stays as it is if a
  * move would separate an alias from its anchor.
  */
-function sortUncutList(manifest: Manifest, tier: Tiers): string {
+function sortUncutList(manifest: Manifest, tier: TierRanker): string {
   // An item can be a List itself, and so have several objects.
   const resourcesByItem = listAt(manifest.value, 'items').map((): StoredResource[] => []);
   for (const resource of manifest.resources) {

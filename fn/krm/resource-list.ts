@@ -1,7 +1,6 @@
 import { fail } from '../findings/finding';
 import type { Operation } from '../text/edit/operation';
 import {
-  at,
   isAbsent,
   isMap,
   type Json,
@@ -9,6 +8,7 @@ import {
   listAt,
   mapAt,
   stringAt,
+  valueAt,
 } from '../text/json';
 import { headerOf } from './header';
 import { Manifest } from './manifest';
@@ -36,9 +36,9 @@ export class ResourceList {
     const { value } = frame;
     const kind = stringAt(value, 'kind');
     if (kind !== 'ResourceList') refuse(kind ? `its kind is ${kind}` : 'it has no kind');
-    const items = at(value, 'items');
+    const items = valueAt(value, 'items');
     if (!isAbsent(items) && !Array.isArray(items)) refuse('its items are not a list');
-    const config = at(value, 'functionConfig');
+    const config = valueAt(value, 'functionConfig');
     if (!isAbsent(config) && !isMap(config))
       fail('invalid-config', place, { problem: 'functionConfig must be an object' });
 
@@ -48,7 +48,7 @@ export class ResourceList {
         : undefined;
     if (pieces) this.manifests = pieces.items;
     else this.manifests = items ? [whole] : [];
-    for (const manifest of this.manifests) manifest.identify();
+    for (const manifest of this.manifests) manifest.findResources();
   }
 
   get resources(): StoredResource[] {
@@ -76,7 +76,7 @@ export class ResourceList {
     const value = results as unknown as Json[];
     const patch: Operation[] = [];
     if (value.length > 0) patch.push({ op: 'add', path, value });
-    else if (at(frame.value, 'results') !== undefined) patch.push({ op: 'remove', path });
+    else if (valueAt(frame.value, 'results') !== undefined) patch.push({ op: 'remove', path });
     if (pieces) return this.whole.withItems(texts.map(adjustFootCommentsForKpt), patch);
     // The list could not be cut, perhaps because its items shared an anchor. An edit may have replaced
     // those aliases with copies, and then the next run will cut the list. So this run tries to cut it

@@ -1,4 +1,4 @@
-import { asText, at, commaList, type JsonMap, stringAt } from '../text/json';
+import { type JsonMap, scalarText, splitCommaList, stringAt, valueAt } from '../text/json';
 import { isBuiltInClusterScoped } from './order';
 import { StoredResource } from './stored-resource';
 
@@ -29,14 +29,14 @@ export class Resource extends StoredResource {
 
   /** The object's earlier names or namespaces, oldest first. kustomize notes them only while a build is under way. */
   previous(what: 'Names' | 'Namespaces'): string[] {
-    return commaList(this.annotation(`internal.config.kubernetes.io/previous${what}`));
+    return splitCommaList(this.annotation(`internal.config.kubernetes.io/previous${what}`));
   }
 
   /** An annotation as the source has it, and so never one that hydration added. */
   sourceAnnotation(key: string): string | undefined {
-    const value = this.metadataMentions(key)
-      ? at(this.source, 'metadata', 'annotations', key)
+    const value = this.metadataMayContain(key)
+      ? valueAt(this.source, 'metadata', 'annotations', key)
       : undefined;
-    return value === undefined ? undefined : asText(value);
+    return value === undefined ? undefined : scalarText(value);
   }
 }

@@ -18,7 +18,7 @@ export function resultOf(found: Finding): Result {
   // A line is known only for text that no orchestrator has rewritten.
   const showsLine = line !== undefined && !field && severity === 'error';
   const lineNote = showsLine ? ` (line ${line})` : '';
-  const result: Result = { message: `${sentence(message + lineNote)} ${remedy}`, severity };
+  const result: Result = { message: `${withFullStop(message + lineNote)} ${remedy}`, severity };
   if (object) {
     const { namespace, ...reference } = object;
     result.resourceRef = namespace ? { ...reference, namespace } : reference;
@@ -30,6 +30,6 @@ export function resultOf(found: Finding): Result {
 }
 
 /** Ends a message with a full stop, unless it ends in one or in a question mark. */
-export function sentence(message: string): string {
+export function withFullStop(message: string): string {
   return /[.?]$/.test(message) ? message : `${message}.`;
 }

@@ -1,7 +1,7 @@
 import { fail, type Locator } from '../findings/finding';
 import { Editor, ShapeError, type Step } from '../text/edit/editor';
 import { mapPaths, type Operation } from '../text/edit/operation';
-import { sameDeepValue } from '../text/embedded';
+import { sameExpandedValue } from '../text/embedded';
 import { TextError } from '../text/error';
 import { type JsonMap, mapAt, sameValue } from '../text/json';
 import { removalsOfAliasedAnnotations } from './orchestrator';
@@ -64,7 +64,7 @@ export function patchOf(
 ): Operation[] {
   const revisions = stages.filter((revision) => revision !== undefined);
   const finalValue = revisions.at(-1)?.value;
-  if (!finalValue || sameDeepValue(finalValue, resource.stored)) return [];
+  if (!finalValue || sameExpandedValue(finalValue, resource.stored)) return [];
   let operations = revisions.flatMap((revision) => revision.operations);
   if (resource.document.aliasedValues > 0)
     operations = [...removalsOfAliasedAnnotations(resource.stored), ...operations];

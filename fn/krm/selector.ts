@@ -1,16 +1,16 @@
-import { at, type Json, type JsonMap, listAt, mapAt, stringAt } from '../text/json';
+import { type Json, type JsonMap, listAt, mapAt, stringAt, valueAt } from '../text/json';
 
 /** Whether a Kubernetes label selector matches some labels. An empty selector matches any. */
-export function selects(selector: Json | undefined, labels: JsonMap): boolean {
+export function matchesSelector(selector: Json | undefined, labels: JsonMap): boolean {
   const hasLabels = Object.entries(mapAt(selector, 'matchLabels')).every(
-    ([key, value]) => at(labels, key) === value,
+    ([key, value]) => valueAt(labels, key) === value,
   );
   const expressions = listAt(selector, 'matchExpressions');
   return hasLabels && expressions.every((expression) => matchesExpression(expression, labels));
 }
 
 function matchesExpression(expression: Json, labels: JsonMap): boolean {
-  const label = at(labels, stringAt(expression, 'key') ?? '');
+  const label = valueAt(labels, stringAt(expression, 'key') ?? '');
   const exists = label !== undefined;
   const isListed = exists && listAt(expression, 'values').includes(label);
   switch (stringAt(expression, 'operator')) {

@@ -9,7 +9,15 @@ import type { KubernetesObject } from 'kpt-functions/dist/src/types';
 import type { Locator, ObjectReference, Place } from '../findings/finding';
 import { embeddedLinesBefore } from '../text/embedded';
 import type { TextError } from '../text/error';
-import { asText, at, type JsonMap, mapAt, type Path, showPath, stringAt } from '../text/json';
+import {
+  formatFieldPath,
+  type JsonMap,
+  mapAt,
+  type Path,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../text/json';
 import { linesBefore } from '../text/lines';
 import type { Header } from './header';
 import type { LocatedText } from './located-text';
@@ -62,24 +70,24 @@ export class StoredResource implements Locator {
   }
 
   /** A quick test that spares a parse. False means that the object cannot contain the text, and true that it may. */
-  mentions(text: string): boolean {
+  mayContain(text: string): boolean {
     return this.metadataText === undefined || this.document.yaml.text.includes(text);
   }
 
   /** The same test for the object's metadata, which also spares searching the whole of a large object. */
-  metadataMentions(text: string): boolean {
+  metadataMayContain(text: string): boolean {
     const { metadataText } = this;
     if (metadataText === undefined || metadataText.includes(text)) return true;
     // An alias could bring in text from anywhere in the document.
     const mayHaveAlias = metadataText.includes('*');
-    return mayHaveAlias && this.mentions(text);
+    return mayHaveAlias && this.mayContain(text);
   }
 
   annotation(key: string): string | undefined {
-    const value = this.metadataMentions(key)
-      ? at(this.stored, 'metadata', 'annotations', key)
+    const value = this.metadataMayContain(key)
+      ? valueAt(this.stored, 'metadata', 'annotations', key)
       : undefined;
-    return value === undefined ? undefined : asText(value);
+    return value === undefined ? undefined : scalarText(value);
   }
 
   /** Whether the object is local configuration, which is there for tools and never reaches a cluster. */
@@ -95,11 +103,11 @@ export class StoredResource implements Locator {
   place(path: Path = []): Place {
     const name = this.reference.name || (stringAt(this.stored, 'metadata', 'generateName') ?? '');
     const object = name === this.reference.name ? this.reference : { ...this.reference, name };
-    const field = showPath(path) || undefined;
+    const field = formatFieldPath(path) || undefined;
     const annotated = { metadata: mapAt(this.stored, 'metadata') } as unknown as KubernetesObject;
     const readAnnotation = (key: string, legacyKey: string) =>
       getAnnotation(annotated, key) ?? getAnnotation(annotated, legacyKey);
-    const file = asText(readAnnotation(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
+    const file = scalarText(readAnnotation(SOURCE_PATH_ANNOTATION, LEGACY_SOURCE_PATH_ANNOTATION));
     if (!file) return { object, field, file: this.document.origin.file, line: this.lineOf(path) };
     // An orchestrator has named the file. It has also reformatted the text, so a line number would be wrong.
     const index =
@@ -110,7 +118,7 @@ export class StoredResource implements Locator {
   /** Where an error is in the YAML that an entry of a ConfigMap holds. That YAML starts one line below the entry's key. */
   placeOfError(entry: Path, { offset }: TextError): Place {
     const { line, ...place } = this.place(entry);
-    const linesIntoEntry = linesBefore(asText(at(this.stored, ...entry)), offset);
+    const linesIntoEntry = linesBefore(scalarText(valueAt(this.stored, ...entry)), offset);
     return { ...place, line: line && line + 1 + linesIntoEntry };
   }
 

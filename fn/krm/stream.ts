@@ -1,6 +1,6 @@
 /** Reads files and YAML streams into manifests. */
 import { fail, Failure, finding, type Finding } from '../findings/finding';
-import { caught, TextError } from '../text/error';
+import { resultOrError, TextError } from '../text/error';
 import { withoutBom } from '../text/read/encoding';
 import { isMap, type Json } from '../text/json';
 import { createInputLimitCheck } from '../text/limits';
@@ -15,7 +15,7 @@ export interface Input {
   name: string;
   text: string;
   /** The file was found by searching a folder, so it may be YAML that has nothing to do with Kubernetes. */
-  found?: boolean;
+  isFromFolder?: boolean;
   /** The permissions of the file, if the input is one. */
   mode?: number | undefined;
 }
@@ -27,7 +27,7 @@ export function documentsIn(input: Input, checkLimits = createInputLimitCheck())
   const text = withoutBom(input.text);
   const bomLength = input.text.length - text.length;
   const lineAt = createLineFinder(input.name, text);
-  const error = caught(TextError, () => {
+  const error = resultOrError(TextError, () => {
     checkLimits(text);
     refuseStrayCharacters(text);
   });
@@ -58,7 +58,7 @@ export function readStream(inputs: readonly Input[]): {
     // A file is ignored whole or not at all. If a stray `---` cuts an object in two, one half may not
     // look like an object, and ignoring that half would hide the mistake.
     const isUnrelatedFile =
-      input.found === true &&
+      input.isFromFolder === true &&
       documents.every(
         (document, index) => failures[index] && !looksLikeObject(document, failures[index]),
       );
@@ -75,7 +75,7 @@ export function readStream(inputs: readonly Input[]): {
 
 /** Finds a document's objects, and returns the failure if that is not possible. */
 function tryFindingResources(document: Manifest): Failure | undefined {
-  const result = caught(Failure, () => document.identify());
+  const result = resultOrError(Failure, () => document.findResources());
   return result instanceof Failure ? result : undefined;
 }
 

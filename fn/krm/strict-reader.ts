@@ -1,7 +1,7 @@
 import { fail } from '../findings/finding';
 import type { Resource } from './resource';
-import { deepAt, entered } from '../text/embedded';
-import { child, isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
+import { expandedValueAt, expandEmbedded } from '../text/embedded';
+import { childAt, isAbsent, isMap, type Json, type JsonMap, type Path } from '../text/json';
 
 /** Reads the fields of a resource's source. A field of the wrong shape is an error that names its path. */
 export class StrictReader {
@@ -12,8 +12,8 @@ export class StrictReader {
   ) {}
 
   get(path: Path): Json | undefined {
-    const value = deepAt(this.resource.source, path);
-    return path.length === this.documentPath.length ? entered(value) : value;
+    const value = expandedValueAt(this.resource.source, path);
+    return path.length === this.documentPath.length ? expandEmbedded(value) : value;
   }
 
   /** An absent map or list reads as empty. */
@@ -37,7 +37,7 @@ export class StrictReader {
    * The paths below `base` that exist and match a pattern such as `spec.*.jobs[].template`. In the
    * pattern, `*` is every key of a map, and `[]` is every item of a list.
    */
-  matching(base: Path, pattern: string): Path[] {
+  findPaths(base: Path, pattern: string): Path[] {
     const steps = pattern.replaceAll('[]', '.[]').split('.').filter(Boolean);
     let paths = [base];
     for (const step of steps)
@@ -49,7 +49,7 @@ export class StrictReader {
     if (step === '[]') return [...this.list(path).keys()];
     const map = this.map(path);
     const keys = step === '*' ? Object.keys(map) : [step];
-    return keys.filter((key) => !isAbsent(child(map, key)));
+    return keys.filter((key) => !isAbsent(childAt(map, key)));
   }
 
   /** Fails with a finding that the field at `path` must be what `expected` says, such as "a list". */

@@ -4,7 +4,7 @@
  */
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { type Editor, ShapeError, type Step } from '../text/edit/editor';
-import { isEmptyCollection, type Json, type Path, samePath, startsWith } from '../text/json';
+import { isEmptyCollection, type Json, type Path, pathStartsWith, samePath } from '../text/json';
 import { TRIAL_COUNTS } from '../undo/source-hash';
 
 /**
@@ -97,7 +97,7 @@ function compact(additions: readonly Addition[]): Addition[] {
 
 function createsEmptyParentOf(addition: Addition, next: Addition | undefined): boolean {
   const setsEmptyCollection = addition.verb === 'set' && isEmptyCollection(addition.value);
-  return setsEmptyCollection && next !== undefined && startsWith(next.path, addition.path);
+  return setsEmptyCollection && next !== undefined && pathStartsWith(next.path, addition.path);
 }
 
 type Insertion = Extract<Addition, { verb: 'insert' }>;

@@ -1,9 +1,9 @@
 import type { Locator } from '../findings/finding';
 import type { JsonMap } from '../text/json';
-import { createdAt, isFromCluster, isMadeFrom, type Remembered } from './origin';
+import { createdAt, isFromCluster, isMadeFrom, type RememberedExperiment } from './origin';
 
 /** What a memory knows about one Experiment. */
-export interface Entry extends Locator {
+export interface MemoryEntry extends Locator {
   name: string;
   namespace: string | undefined;
   /**
@@ -14,21 +14,21 @@ export interface Entry extends Locator {
   /** The Experiment's `creationTimestamp`, if that is known. */
   created: string | undefined;
   /** The whole Experiment. An entry of a lock has it only if release 0.3 wrote the entry. */
-  whole: Remembered | undefined;
+  wholeExperiment: RememberedExperiment | undefined;
   /** Whether the Experiment was made from this source. */
   isMadeFrom: (source: JsonMap) => boolean;
   /** The Experiment as it was delivered. A lock needs the Experiment's source to rebuild that. */
-  delivered: (source: JsonMap) => Remembered;
+  delivered: (source: JsonMap) => RememberedExperiment;
 }
 
 /** The entry for an Experiment that is given whole, as in a render or the output of `kubectl get`. */
-export function entryOf(experiment: Remembered): Entry {
+export function entryOf(experiment: RememberedExperiment): MemoryEntry {
   return {
     name: experiment.name,
     namespace: experiment.namespace,
     evidence: isFromCluster(experiment) ? 'cluster' : 'render',
     created: createdAt(experiment.stored),
-    whole: experiment,
+    wholeExperiment: experiment,
     isMadeFrom: (source) => isMadeFrom(experiment, source),
     delivered: () => experiment,
     place: (path) => experiment.place(path),

@@ -4,7 +4,7 @@ import type { Inventory } from '../inventory/inventory';
 import type { Manifest } from '../krm/manifest';
 import type { StoredResource } from '../krm/stored-resource';
 import { type Input, objectsIn, readStream } from '../krm/stream';
-import { type Entry, entryOf } from './entry';
+import { entryOf, type MemoryEntry } from './entry';
 import { entriesOfLock } from './lock/entries';
 import { isLock } from './lock';
 import { Memory } from './memory';
@@ -31,7 +31,7 @@ export type Memories = Record<'keep' | 'lock' | 'output' | 'against', Memory | u
  * `objects` are those of the input and the context, among which there may be locks.
  * `defaultNamespace` is given to each entry that names no namespace.
  */
-export function memoriesOf(
+export function readMemories(
   { keep = [], against = [], output }: GivenMemories,
   objects: readonly StoredResource[],
   inventory: Inventory,
@@ -55,7 +55,7 @@ export function memoriesOf(
   };
 }
 
-function entriesIn(object: StoredResource): Entry[] {
+function entriesIn(object: StoredResource): MemoryEntry[] {
   if (isLock(object)) return entriesOfLock(object);
   return isExperiment(object) ? [entryOf(object)] : [];
 }
@@ -69,7 +69,7 @@ export function isExperiment(object: StoredResource): boolean {
  * The manifests in a listing, which must have at least one. An empty List says that nothing is live,
  * but an empty file says only that the command which wrote the file has failed.
  */
-export function manifestsOf({ name, inputs }: Listing): Manifest[] {
+export function readListing({ name, inputs }: Listing): Manifest[] {
   const { manifests } = readStream(inputs);
   if (manifests.length === 0)
     fail('empty-memory', { file: name }, { problem: 'it has no Kubernetes objects' });
@@ -77,5 +77,5 @@ export function manifestsOf({ name, inputs }: Listing): Manifest[] {
 }
 
 function objectsOf(listing: Listing): StoredResource[] {
-  return manifestsOf(listing).flatMap(({ resources }) => resources);
+  return readListing(listing).flatMap(({ resources }) => resources);
 }

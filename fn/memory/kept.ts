@@ -6,24 +6,24 @@ import { Failure } from '../findings/finding';
 import { collectorKindOf } from '../katib/defaults';
 import type { Resource } from '../krm/resource';
 import type { Editor } from '../text/edit/editor';
-import { reshape } from '../text/edit/reshape';
-import { at, type JsonMap, mapAt, type Path } from '../text/json';
+import { applyDifference } from '../text/edit/apply-difference';
+import { type JsonMap, mapAt, type Path, valueAt } from '../text/json';
 import { applyAdditions, WEBHOOK_LABEL_PATH } from './additions';
-import { originOf, type Remembered } from './origin';
-import { firstChange, immutableSpec, JOB_PATH } from './stored-spec';
+import { originOf, type RememberedExperiment } from './origin';
+import { firstImmutableChange, immutableSpec, JOB_PATH } from './stored-spec';
 
 /** A remembered Experiment that was made from the same source as an Experiment in the input. */
 export interface MemoryMatch {
   /** `remembered.stored` has the whole spec that was delivered, even if the memory is a lock. */
-  remembered: Remembered;
+  remembered: RememberedExperiment;
   /** The name of the memory in messages, such as "the lock". */
-  from: string;
+  memoryTitle: string;
 }
 
 /** A remembered Experiment that a new hydration would change. */
-export interface Kept extends MemoryMatch {
+export interface KeptExperiment extends MemoryMatch {
   /** The path of the first field that would change. */
-  differs: Path;
+  firstChangedPath: Path;
 }
 
 /**
@@ -31,7 +31,7 @@ export interface Kept extends MemoryMatch {
  * Experiment is added to `refused` and its later steps are skipped. It may be running, so it will
  * be kept as it is. Any other failure is thrown, and so is an exceeded limit.
  */
-export function unlessRefused<T>(
+export function tryHydrationStep<T>(
   resource: Resource,
   { recalled, refused }: { recalled: ReadonlyMap<Resource, MemoryMatch>; refused: Set<Resource> },
   step: () => T,
@@ -48,13 +48,13 @@ export function unlessRefused<T>(
 }
 
 /** Edits a source until Katib cannot tell its immutable spec from that of the remembered Experiment. */
-export function restoreSpec(editor: Editor, remembered: Remembered): void {
+export function restoreSpec(editor: Editor, remembered: RememberedExperiment): void {
   const { source, additions, isMarked } = originOf(remembered);
   // Another tool may have rewritten the user's own fields after hydration. The additions fit the
   // rewritten fields, so those come first.
   if (source) matchSpec(editor, source);
   applyAdditions(editor, additions);
-  const label = isMarked ? at(remembered.stored, ...WEBHOOK_LABEL_PATH) : undefined;
+  const label = isMarked ? valueAt(remembered.stored, ...WEBHOOK_LABEL_PATH) : undefined;
   if (label) editor.set(WEBHOOK_LABEL_PATH, label);
   // A marked Experiment has no list of additions, so this call makes all of its edits. For any
   // other, all that can still differ is a default that the source has since written out.
@@ -64,7 +64,7 @@ export function restoreSpec(editor: Editor, remembered: Remembered): void {
 /** Edits the editor's Experiment wherever its immutable spec differs from that of `wanted`. */
 function matchSpec(editor: Editor, wanted: JsonMap): void {
   const current = mapAt(editor.get([]));
-  if (firstChange(wanted, current) === undefined) return;
+  if (firstImmutableChange(wanted, current) === undefined) return;
   const before = comparableSpec(current);
   // Katib's defaults for a collector depend on its kind. If the kind changes, the old defaults no
   // longer apply, so only the fields that are really written count as present.
@@ -72,11 +72,11 @@ function matchSpec(editor: Editor, wanted: JsonMap): void {
   if (collectorKindOf(currentCollector) !== collectorKindOf(collectorSpecOf(wanted))) {
     before.metricsCollectorSpec = mapAt(currentCollector);
   }
-  reshape(editor, ['spec'], before, comparableSpec(wanted));
+  applyDifference(editor, ['spec'], before, comparableSpec(wanted));
 }
 
 function collectorSpecOf(experiment: JsonMap) {
-  return at(experiment, 'spec', 'metricsCollectorSpec');
+  return valueAt(experiment, 'spec', 'metricsCollectorSpec');
 }
 
 /**
@@ -85,7 +85,7 @@ function collectorSpecOf(experiment: JsonMap) {
  */
 function comparableSpec(experiment: JsonMap): JsonMap {
   const spec = immutableSpec(experiment);
-  const trialSpec = at(experiment, ...JOB_PATH);
+  const trialSpec = valueAt(experiment, ...JOB_PATH);
   if (!trialSpec) return spec;
   return { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec } };
 }

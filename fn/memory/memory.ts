@@ -1,8 +1,8 @@
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
 import { groupBy } from '../text/groups';
-import type { Entry } from './entry';
-import { stemOf, withoutSuffix } from './names';
+import type { MemoryEntry } from './entry';
+import { stemOf, withoutHashSuffix } from './names';
 
 /**
  * The Experiments that one place outside the input knows of: `--keep`, `--against`, the locks or
@@ -11,17 +11,17 @@ import { stemOf, withoutSuffix } from './names';
 export class Memory {
   /** The input's Experiments that a look-up could not place in one namespace, with the candidates. */
   readonly ambiguous = new Map<Resource, string[]>();
-  private readonly byStem: Map<string, { entry: Entry }[]>;
+  private readonly byStem: Map<string, { entry: MemoryEntry }[]>;
 
   /** `title` is the memory's name in messages. No decision rests on it. */
   constructor(
     readonly title: string,
-    readonly entries: readonly Entry[],
+    readonly entries: readonly MemoryEntry[],
     private readonly inventory: Inventory,
   ) {
     // An entry's name may or may not end in a hash, so the entry is indexed under both readings.
     const indexed = entries.flatMap((entry) => {
-      const stems = new Set([stemOf(entry.name), stemOf(withoutSuffix(entry.name))]);
+      const stems = new Set([stemOf(entry.name), stemOf(withoutHashSuffix(entry.name))]);
       return Array.from(stems, (stem) => ({ stem, entry }));
     });
     this.byStem = groupBy(indexed, ({ stem }) => stem);
@@ -31,19 +31,20 @@ export class Memory {
    * The entries that applying the Experiment under `name` would update. A lock can have several,
    * one for each source that has had the name.
    */
-  named(experiment: Resource, name: string): Entry[] {
+  named(experiment: Resource, name: string): MemoryEntry[] {
     return this.findInNamespace(experiment, name, (entry) => entry.name === name);
   }
 
   /** The entries made from the Experiment's source, oldest first. Hashed names can make several. */
-  madeFrom(experiment: Resource): Entry[] {
+  madeFrom(experiment: Resource): MemoryEntry[] {
     const { name, source } = experiment;
-    const isMatch = (entry: Entry) => hasPlainOrHashedName(entry, name) && entry.isMadeFrom(source);
+    const isMatch = (entry: MemoryEntry) =>
+      hasPlainOrHashedName(entry, name) && entry.isMadeFrom(source);
     return this.findInNamespace(experiment, name, isMatch).sort(oldestFirst);
   }
 
   /** The entries that have the Experiment's name, with or without a hash, whatever their source. */
-  versionsOf({ name, namespace }: Resource): Entry[] {
+  versionsOf({ name, namespace }: Resource): MemoryEntry[] {
     return this.candidates(name, namespace).filter((entry) => hasPlainOrHashedName(entry, name));
   }
 
@@ -51,8 +52,8 @@ export class Memory {
   private findInNamespace(
     experiment: Resource,
     name: string,
-    isMatch: (entry: Entry) => boolean,
-  ): Entry[] {
+    isMatch: (entry: MemoryEntry) => boolean,
+  ): MemoryEntry[] {
     const { namespace } = experiment;
     const matches = this.candidates(name, namespace).filter(isMatch);
     if (matches.length === 0) return [];
@@ -75,19 +76,22 @@ export class Memory {
   }
 
   /** The entries whose names have the same stem, and that are not known to be in another namespace. */
-  private candidates(name: string, namespace: string | undefined): Entry[] {
-    const mayBeInNamespace = (entry: Entry) =>
+  private candidates(name: string, namespace: string | undefined): MemoryEntry[] {
+    const mayBeInNamespace = (entry: MemoryEntry) =>
       namespace === undefined || entry.namespace === undefined || entry.namespace === namespace;
     const indexed = this.byStem.get(stemOf(name)) ?? [];
     return indexed.map(({ entry }) => entry).filter(mayBeInNamespace);
   }
 }
 
-function hasPlainOrHashedName(entry: Entry, name: string): boolean {
-  return entry.name === name || withoutSuffix(entry.name) === stemOf(name);
+function hasPlainOrHashedName(entry: MemoryEntry, name: string): boolean {
+  return entry.name === name || withoutHashSuffix(entry.name) === stemOf(name);
 }
 
-function oldestFirst({ created: left = '' }: Entry, { created: right = '' }: Entry): number {
+function oldestFirst(
+  { created: left = '' }: MemoryEntry,
+  { created: right = '' }: MemoryEntry,
+): number {
   if (left === right) return 0;
   return left < right ? -1 : 1;
 }

@@ -15,7 +15,7 @@ export function stemOf(name: string): string {
 }
 
 /** Cuts off as many characters as `-HASH` has, whether or not the name ends in a hash. */
-export function withoutSuffix(name: string): string {
+export function withoutHashSuffix(name: string): string {
   return name.slice(0, -HASH_LENGTH - 1);
 }
 

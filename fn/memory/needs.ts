@@ -1,19 +1,22 @@
 /** `revert` leaves live Experiments hydrated. This file finds the other objects that they depend on. */
-import { katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { isStockCollector } from '../katib/collector';
 import { collectorKindOf } from '../katib/defaults';
 import { controllerRoles, katibWebhooks, katibWorkloads } from '../katib/install';
 import { POD_OPT_OUT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
-import { at } from '../text/json';
+import { valueAt } from '../text/json';
 import { someString } from '../text/strings';
 import { isMarked } from '../undo/record';
 import { templateReference } from '../workloads/templates';
-import { unwatchedKind } from '../workloads/watched-kinds';
+import { findUnwatchedKind } from '../workloads/watched-kinds';
 
 /** The Experiments and all the objects that they need. `inventory` has the hydrated values. */
-export function needsOf(experiments: readonly Resource[], inventory: Inventory): Set<Resource> {
+export function findNeededResources(
+  experiments: readonly Resource[],
+  inventory: Inventory,
+): Set<Resource> {
   const unhydrated = inventory.withValues(() => undefined);
   const needed = experiments.flatMap((experiment) => [
     experiment,
@@ -36,11 +39,11 @@ function dependenciesOf(
   const templateConfigMap = templateReference(experiment, inventory)?.configMap;
   if (templateConfigMap) dependencies.push(templateConfigMap);
 
-  const collectorKind = collectorKindOf(at(hydrated, 'spec', 'metricsCollectorSpec'));
+  const collectorKind = collectorKindOf(valueAt(hydrated, 'spec', 'metricsCollectorSpec'));
   // Without hydration's edits to Katib's install, the controller would not watch this kind of job.
-  const needsKindWatched = unwatchedKind(experiment, unhydrated) !== undefined;
+  const needsKindWatched = findUnwatchedKind(experiment, unhydrated) !== undefined;
   if (isStockCollector(collectorKind) || needsKindWatched) {
-    const katibConfig = katibConfigIn(inventory);
+    const katibConfig = findKatibConfig(inventory);
     if (katibConfig) dependencies.push(katibConfig.resource);
   }
   if (needsKindWatched) {

@@ -10,14 +10,14 @@ import { Revision } from '../krm/revision';
 import type { Step } from '../text/edit/editor';
 import { type JsonMap, mapAt, sameValue, stringAt } from '../text/json';
 import { hashOf } from '../undo/hash';
-import { NAME_PATH, recordOf, renames, type UndoRecord } from '../undo/record';
+import { isRename, NAME_PATH, recordOf, type UndoRecord } from '../undo/record';
 import { sourceHash } from '../undo/source-hash';
-import { type Mismatch, Undo, undoIn } from '../undo/undo';
+import { type Mismatch, Undo, undoHydration } from '../undo/undo';
 import { type Addition, additionsUndoneBy } from './additions';
 import { immutableSpec } from './stored-spec';
 
 /** An Experiment as it was delivered, or as it is in a cluster. */
-export interface Remembered extends Locator {
+export interface RememberedExperiment extends Locator {
   name: string;
   namespace: string | undefined;
   stored: JsonMap;
@@ -37,15 +37,15 @@ export interface Origin {
   mismatches: readonly Mismatch[];
 }
 
-const origins = new WeakMap<Remembered, Origin>();
+const origins = new WeakMap<RememberedExperiment, Origin>();
 
-export function originOf(experiment: Remembered): Origin {
+export function originOf(experiment: RememberedExperiment): Origin {
   const origin = experiment.origin ?? origins.get(experiment) ?? readOrigin(experiment);
   origins.set(experiment, origin);
   return origin;
 }
 
-function readOrigin(experiment: Remembered): Origin {
+function readOrigin(experiment: RememberedExperiment): Origin {
   const record = recordOf(experiment);
   const defaults = { additions: [], isMarked: false, pod: record?.pod, mismatches: [] };
   if (!record) return { ...defaults, source: experiment.stored };
@@ -57,7 +57,7 @@ function readOrigin(experiment: Remembered): Origin {
   const steps: Step[] = [];
   const revision = new Revision(experiment, experiment.stored);
   const { mismatches } = revision.edit(
-    (editor) => undoIn(editor, { ...record, changes }),
+    (editor) => undoHydration(editor, { ...record, changes }),
     (step) => steps.push(step),
   );
   revision.edit((editor) => new Undo(editor, formatChanges).run());
@@ -65,7 +65,7 @@ function readOrigin(experiment: Remembered): Origin {
 }
 
 /** Whether an Experiment has a field that only an API server or Katib fills in. */
-export function isFromCluster({ stored }: Remembered): boolean {
+export function isFromCluster({ stored }: RememberedExperiment): boolean {
   return (
     stringAt(stored, 'metadata', 'uid') !== undefined ||
     createdAt(stored) !== undefined ||
@@ -78,7 +78,7 @@ export function createdAt(experiment: JsonMap): string | undefined {
 }
 
 /** The source's hash in the undo record. Records before version 3 have none, or one by another rule. */
-export function recordedHash(experiment: Remembered): string | undefined {
+export function recordedSourceHash(experiment: RememberedExperiment): string | undefined {
   const record = recordOf(experiment);
   return record && record.version >= 3 ? record.source : undefined;
 }
@@ -88,23 +88,23 @@ export function recordedHash(experiment: Remembered): string | undefined {
  * then edited after hydration, as by a search and replace, and the additions were never made for
  * the edited source. A copy from a cluster is trusted all the same, since that copy is what runs.
  */
-export function trustedSource(experiment: Remembered): JsonMap | undefined {
+export function trustedSource(experiment: RememberedExperiment): JsonMap | undefined {
   const { source } = originOf(experiment);
-  const recorded = recordedHash(experiment);
+  const recorded = recordedSourceHash(experiment);
   const wasEdited = source && recorded !== undefined && recorded !== sourceHash(source);
   return wasEdited && !isFromCluster(experiment) ? undefined : source;
 }
 
 /** Whether an Experiment was made from this source, or from a source that is the same to Katib. */
-export function isMadeFrom(experiment: Remembered, source: JsonMap): boolean {
+export function isMadeFrom(experiment: RememberedExperiment, source: JsonMap): boolean {
   const record = recordOf(experiment);
   const sourceName = stringAt(source, ...NAME_PATH);
 
-  if (recordedHash(experiment) === sourceHash(source)) {
+  if (recordedSourceHash(experiment) === sourceHash(source)) {
     if (experiment.name === sourceName) return true;
     // Another name counts only if hydration gave it, and not if another tool added a suffix later.
     // A mark does not say which of the two happened, so it is taken for hydration's.
-    return record?.changes?.some(renames) ?? true;
+    return record?.changes?.some(isRename) ?? true;
   }
 
   // A mark of version 2 has one hash of the source's spec, and another of its name if that differs.

@@ -4,10 +4,10 @@
  */
 import picomatch from 'picomatch/posix';
 import type { Config } from '../config/config';
-import { configOf } from '../config/object-config';
+import { configForObject } from '../config/object-config';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import { hasRecord, VERSION } from '../undo/record';
+import { hasRecord, RECORD_VERSION } from '../undo/record';
 import type { Restoration } from '../undo/restoration';
 import { sourceHash } from '../undo/source-hash';
 import type { Memories } from './given';
@@ -15,7 +15,7 @@ import type { MemoryMatch } from './kept';
 import { failOnConflict } from './lock/conflicts';
 import type { Memory } from './memory';
 import { hashedName } from './names';
-import { firstChange } from './stored-spec';
+import { firstImmutableChange } from './stored-spec';
 
 export interface Recall {
   /** The Experiments whose source was found in a memory. */
@@ -23,7 +23,7 @@ export interface Recall {
   /** The new name of each Experiment that does not keep its source's name. */
   names: ReadonlyMap<Resource, string>;
   /** The Experiments that the setting `rehydrate` lists. They are not looked up. */
-  forgotten: ReadonlySet<Resource>;
+  toRehydrate: ReadonlySet<Resource>;
 }
 
 interface SearchedMemories extends Partial<Memories> {
@@ -32,7 +32,9 @@ interface SearchedMemories extends Partial<Memories> {
 }
 
 export function recall(inventory: Inventory, memories: SearchedMemories, config: Config): Recall {
-  const forgotten = new Set(config.rehydrate.flatMap((glob) => listedBy(glob, inventory)));
+  const toRehydrate = new Set(
+    config.rehydrate.flatMap((glob) => experimentsMatchingGlob(glob, inventory)),
+  );
   const recalled = new Map<Resource, MemoryMatch>();
   const names = new Map<Resource, string>();
 
@@ -40,21 +42,23 @@ export function recall(inventory: Inventory, memories: SearchedMemories, config:
     const isSkipped = inventory.isSkipped(experiment);
     // A skipped or marked Experiment that is hydrated was not undone, so it has no source to compare.
     if (experiment.name === '' || (isSkipped && hasRecord(experiment))) continue;
-    const isHashed = !isSkipped && configOf(experiment, config).names.hashSuffix;
+    const isHashed = !isSkipped && configForObject(experiment, config).names.hashSuffix;
     const newName = isHashed ? hashedName(experiment) : experiment.name;
-    const match = forgotten.has(experiment) ? undefined : findMatch(experiment, newName, memories);
+    const match = toRehydrate.has(experiment)
+      ? undefined
+      : findMatch(experiment, newName, memories);
     if (match) recalled.set(experiment, match);
     const name = match?.remembered.name ?? newName;
     if (name !== experiment.name) names.set(experiment, name);
   }
-  return { recalled, names, forgotten };
+  return { recalled, names, toRehydrate };
 }
 
 /**
  * The Experiments that a glob of `rehydrate` matches. It may match the name of the source, the name
  * as it is in the input, or the hashed name, each either alone or after `NAMESPACE/`.
  */
-export function listedBy(glob: string, inventory: Inventory): Resource[] {
+export function experimentsMatchingGlob(glob: string, inventory: Inventory): Resource[] {
   const matches = picomatch(glob, { nonegate: true });
   return inventory.experiments.filter((experiment) => {
     const names = [experiment.name, experiment.reference.name, hashedName(experiment)];
@@ -100,10 +104,10 @@ function findInMemory(
     );
     for (const duplicate of duplicates) {
       const { stored } = duplicate.delivered(experiment.source);
-      if (firstChange(stored, remembered.stored)) failOnConflict(duplicate, chosen);
+      if (firstImmutableChange(stored, remembered.stored)) failOnConflict(duplicate, chosen);
     }
   }
-  return { remembered, from: memory.title };
+  return { remembered, memoryTitle: memory.title };
 }
 
 /** A hydrated Experiment in the input is its own memory, unless it was edited after hydration. */
@@ -115,6 +119,7 @@ function findInInput(
   const { record, resource } = restoration;
   // An older undo record has no hash that would show an edit. Its Experiment is taken for unedited,
   // because keeping an Experiment loses nothing.
-  const isUnedited = record.version < VERSION || record.source === sourceHash(resource.source);
-  return isUnedited ? { remembered: experiment.asRead, from: 'the input' } : undefined;
+  const isUnedited =
+    record.version < RECORD_VERSION || record.source === sourceHash(resource.source);
+  return isUnedited ? { remembered: experiment.asRead, memoryTitle: 'the input' } : undefined;
 }

@@ -2,9 +2,17 @@
  * An Experiment's spec as Katib stores it and compares it on an update. Locks, and the undo records
  * of version 2 that list no changes, hold a hash of this form, so the form must not change.
  */
-import { asGoReads } from '../katib/job-types';
+import { decodeExperimentSpec } from '../katib/job-types';
 import { Editor } from '../text/edit/editor';
-import { at, child, type Json, type JsonMap, mapAt, type Path, sameValue } from '../text/json';
+import {
+  childAt,
+  type Json,
+  type JsonMap,
+  mapAt,
+  type Path,
+  sameValue,
+  valueAt,
+} from '../text/json';
 import { withoutCounts, withoutNulls } from '../undo/source-hash';
 import { fillExperimentDefaults } from '../workloads/defaults';
 
@@ -12,7 +20,9 @@ export const JOB_PATH = ['spec', 'trialTemplate', 'trialSpec'];
 
 /** The spec without nulls, read as Katib's Go types read it, and with Katib's defaults. */
 export function storedSpec(experiment: JsonMap): JsonMap {
-  const editor = new Editor({ spec: asGoReads(withoutNulls(mapAt(experiment, 'spec'))) });
+  const editor = new Editor({
+    spec: decodeExperimentSpec(withoutNulls(mapAt(experiment, 'spec'))),
+  });
   fillExperimentDefaults(editor);
   return mapAt(editor.get(['spec']));
 }
@@ -23,13 +33,13 @@ export function immutableSpec(experiment: JsonMap): JsonMap {
 }
 
 /** The first field in which two Experiments differ, of those that Katib does not let change. */
-export function firstChange(before: JsonMap, after: JsonMap): Path | undefined {
+export function firstImmutableChange(before: JsonMap, after: JsonMap): Path | undefined {
   // Most pairs are written alike outside their jobs. Then only the jobs need comparing, which spares
   // the work of building both stored specs.
   if (!sameValue(specOutsideJob(before), specOutsideJob(after)))
     return firstDifference(immutableSpec(before), immutableSpec(after));
-  const jobBefore = at(before, ...JOB_PATH) ?? null;
-  const jobAfter = at(after, ...JOB_PATH) ?? null;
+  const jobBefore = valueAt(before, ...JOB_PATH) ?? null;
+  const jobAfter = valueAt(after, ...JOB_PATH) ?? null;
   if (sameValue(jobBefore, jobAfter)) return undefined;
   return firstDifference(withoutNulls(jobBefore), withoutNulls(jobAfter), JOB_PATH);
 }
@@ -37,7 +47,7 @@ export function firstChange(before: JsonMap, after: JsonMap): Path | undefined {
 /** The spec with only the job's kind in place of the job. Katib's defaults depend on nothing else in the job. */
 function specOutsideJob(experiment: JsonMap): JsonMap {
   const spec = withoutCounts(mapAt(experiment, 'spec'));
-  const kind = at(experiment, ...JOB_PATH, 'kind') ?? null;
+  const kind = valueAt(experiment, ...JOB_PATH, 'kind') ?? null;
   return { ...spec, trialTemplate: { ...mapAt(spec, 'trialTemplate'), trialSpec: kind } };
 }
 
@@ -51,9 +61,9 @@ export function firstDifference(
   if (!isCollection(left) || !isCollection(right)) return path;
   const keys = [...Object.keys(right), ...Object.keys(left)];
   const steps: Path = Array.isArray(right) ? keys.map(Number) : keys;
-  const differing = steps.find((step) => !sameValue(child(left, step), child(right, step)));
+  const differing = steps.find((step) => !sameValue(childAt(left, step), childAt(right, step)));
   if (differing === undefined) return path;
-  return firstDifference(child(left, differing), child(right, differing), [...path, differing]);
+  return firstDifference(childAt(left, differing), childAt(right, differing), [...path, differing]);
 }
 
 function isCollection(value: Json | undefined): value is Json[] | JsonMap {

@@ -5,7 +5,7 @@
 import type { Inventory } from '../inventory/inventory';
 import { PROXY_USER } from '../istio/keys';
 import { embeddedMap } from '../text/embedded';
-import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
+import { type Json, type JsonMap, listAt, mapAt, scalarText, valueAt } from '../text/json';
 import { someString } from '../text/strings';
 import type { Pod } from '../workloads/pod';
 import type { InjectedHelper } from './plan';
@@ -78,7 +78,7 @@ const INJECTED_HELPERS: InjectedHelperRow[] = [
 
 /** Whether an annotation has a value that any of these webhooks takes for "yes". */
 function isEnabled(value: Json | undefined): boolean {
-  return /^(?:true|t|1|enabled|ingress)$/i.test(asText(value));
+  return /^(?:true|t|1|enabled|ingress)$/i.test(scalarText(value));
 }
 
 /**
@@ -87,8 +87,8 @@ function isEnabled(value: Json | undefined): boolean {
  */
 function isLinkerdNativeByDefault(inventory: Inventory): boolean {
   return inventory.named('', 'ConfigMap', 'linkerd-config').every(({ source }) => {
-    const values = embeddedMap(asText(at(source, 'data', 'values')));
-    return at(values, 'proxy', 'nativeSidecar') === true;
+    const values = embeddedMap(scalarText(valueAt(source, 'data', 'values')));
+    return valueAt(values, 'proxy', 'nativeSidecar') === true;
   });
 }
 
@@ -101,13 +101,13 @@ function mentionsQuitEndpoint(container: Json): boolean {
 
 /** Whether the command has a shell, such as `bash` or `/bin/sh`, that is followed by `-c`. */
 function runsShellScript(container: Json): boolean {
-  const words = [...listAt(container, 'command'), ...listAt(container, 'args')].map(asText);
+  const words = [...listAt(container, 'command'), ...listAt(container, 'args')].map(scalarText);
   return words.some((word, index) => /sh$/i.test(word) && /^-c/i.test(words[index + 1] ?? ''));
 }
 
 /** Whether a container is a known helper that nothing will end. */
 export function isEndlessHelper(container: Json): boolean {
-  const image = asText(at(container, 'image'));
+  const image = scalarText(valueAt(container, 'image'));
   return WRITTEN_HELPERS.some((row) => row.image.test(image) && !row.isEnded(container));
 }
 
@@ -142,9 +142,9 @@ function planInjectedHelper(
   // A user who asks for `container` mode may have a cluster without native sidecars.
   const mayUseNative = config.collector.mode !== 'container';
   const podDecides = fix in pod.annotations;
-  if (isNative && mayUseNative && !podDecides) return { name, isNative, added: fix };
+  if (isNative && mayUseNative && !podDecides) return { name, isNative, addedAnnotation: fix };
   if (!(fix in annotations) && row.isNativeByDefault?.(inventory)) return { name, isNative };
-  return { name, isNative: false, lacks: fix };
+  return { name, isNative: false, missingAnnotation: fix };
 }
 
 interface EarlyHelper {
@@ -159,15 +159,15 @@ interface EarlyHelper {
  * The helpers whose init container will start before Istio's proxy, though its traffic is redirected
  * to that proxy. Their webhook runs after Istio's, and puts the init container ahead of all others.
  */
-export function helpersThatGoFirst(annotations: JsonMap): EarlyHelper[] {
+export function helpersStartingBeforeProxy(annotations: JsonMap): EarlyHelper[] {
   const setting = (key: string) => annotations[`${VAULT}/${key}`];
   const hasInitContainer =
     isEnabled(setting('agent-inject')) && isEnabled(setting('agent-pre-populate') ?? true);
   const goesFirst = isEnabled(setting('agent-init-first'));
   // Istio does not redirect the traffic of the proxy's own user.
-  const isRedirected = asText(setting('agent-run-as-user')) !== String(PROXY_USER);
+  const isRedirected = scalarText(setting('agent-run-as-user')) !== String(PROXY_USER);
   if (!hasInitContainer || !goesFirst || !isRedirected) return [];
-  const port = portOf(asText(setting('service'))) ?? VAULT_PORT;
+  const port = portOf(scalarText(setting('service'))) ?? VAULT_PORT;
   return [{ name: "Vault's agent", annotation: `${VAULT}/agent-init-first`, port }];
 }
 

@@ -1,19 +1,19 @@
 /** The stage that makes a plan for each trial template. Transforms carry out the plans, and checks read them. */
 import type { Config } from '../config/config';
-import { configOf } from '../config/object-config';
+import { configForObject } from '../config/object-config';
 import { fail } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { policyIn, type PolicySettings } from '../inventory/policy';
+import { findPolicyInEffect, type PolicySettings } from '../inventory/policy';
 import { collectorSetup } from '../katib/collector-setup';
 import { escapesPlaceholders, placeholder, TRIAL_NAME_REFERENCE } from '../katib/parameters';
 import type { Resource } from '../krm/resource';
-import { type Kept, unlessRefused } from '../memory/kept';
+import { type KeptExperiment, tryHydrationStep } from '../memory/kept';
 import type { Recall } from '../memory/recall';
-import { at, freeName, listAt, mapAt, stringAt } from '../text/json';
-import { budgetOf, LIMITS, PROBLEMS } from '../text/limits';
+import { listAt, mapAt, stringAt, unusedName, valueAt } from '../text/json';
+import { createLimitCounter, LIMIT_MESSAGES, LIMITS } from '../text/limits';
 import type { JobKind } from '../workloads/job-kind-fields';
-import { jobKindOf, podsOf } from '../workloads/job-kinds';
-import { findTemplates, soleOwner, type TrialTemplate } from '../workloads/templates';
+import { findJobKind, findPods } from '../workloads/job-kinds';
+import { findTemplates, inlineOwner, type TrialTemplate } from '../workloads/templates';
 import { chooseCollectorMode } from './collector/mode';
 import { isQueued } from './collector/resources';
 import { experimentLabels, primaryLabelsFor } from './sibling-pods';
@@ -39,7 +39,7 @@ export interface Run extends Recall {
   /** A template has no plan if its kind of job is unknown, or if its Experiment is kept. */
   trials: PlannedTrial[];
   /** The remembered Experiments that are left as they are, because a new hydration would change them. */
-  kept: ReadonlyMap<Resource, Kept>;
+  kept: ReadonlyMap<Resource, KeptExperiment>;
   /** The remembered Experiments whose new hydration has failed. A second pass will keep them. */
   refused: ReadonlySet<Resource>;
 }
@@ -53,10 +53,10 @@ export function planRun(given: Omit<Run, 'trials' | 'refused'>): Run {
   const { inventory, config, recalled, kept } = given;
   const refused = new Set<Resource>();
   const attempt = <T>({ resource }: TrialTemplate, step: () => T) =>
-    unlessRefused(resource, { recalled, refused }, step);
+    tryHydrationStep(resource, { recalled, refused }, step);
 
   // All pods are counted before any is planned, so that a run with too many fails at once.
-  const countPods = budgetOf('pods');
+  const countPods = createLimitCounter('pods');
   const stockTrials: StockTrial[] = [];
   for (const template of findTemplates(inventory).templates) {
     if (kept.has(template.resource)) continue;
@@ -69,7 +69,7 @@ export function planRun(given: Omit<Run, 'trials' | 'refused'>): Run {
   }
 
   // A cluster has one admission policy, so an Experiment's own settings do not affect it.
-  const policy = policyIn(inventory, config);
+  const policy = findPolicyInEffect(inventory, config);
   const trials: PlannedTrial[] = [];
   for (const { pods, ...trial } of stockTrials) {
     const { template } = trial;
@@ -94,12 +94,12 @@ function readStockTrial(
   if (apiVersion === undefined || kindName === undefined) {
     return reader.refuse(path, 'an object with apiVersion and kind');
   }
-  const config = configOf(template.resource, runConfig);
-  const kind = jobKindOf(apiVersion, kindName, config);
+  const config = configForObject(template.resource, runConfig);
+  const kind = findJobKind(apiVersion, kindName, config);
   if (!kind) return undefined;
-  const pods = stockPodsOf(podsOf(template, kind, inventory), template, kind, inventory, config);
+  const pods = stockPodsOf(findPods(template, kind, inventory), template, kind, inventory, config);
   if (pods.length > LIMITS.podsInTrial) {
-    fail('limit-exceeded', template.resource.place(path), { problem: PROBLEMS.podsInTrial });
+    fail('limit-exceeded', template.resource.place(path), { problem: LIMIT_MESSAGES.podsInTrial });
   }
   return { template, kind, config, pods };
 }
@@ -111,7 +111,7 @@ function planTrial(
   config: Config,
   clusterPolicy: PolicySettings | undefined,
 ): TrialPlan {
-  const setup = collectorSetup(soleOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
+  const setup = collectorSetup(inlineOwner(template)?.collectorKind ?? 'StdOut', inventory, config);
   const modeInput = { pods, inventory, config, isQueued: isQueued(template, inventory) };
   const { mode, obstacles, policy } = chooseCollectorMode(template, modeInput, clusterPolicy);
   const modes = { istio: config.istio.mode, collector: mode };
@@ -120,8 +120,16 @@ function planTrial(
   const podPlans = pods.map((pod) => planPod(pod, context));
   const labels = experimentLabels(podPlans, context);
   const primaryLabels = primaryLabelsFor(context);
-  const blamed = containerForFailurePolicy(template, podPlans);
-  return { modes, obstacles, trialName, labels, primaryLabels, blamed, pods: podPlans };
+  const failurePolicyContainer = containerForFailurePolicy(template, podPlans);
+  return {
+    modes,
+    obstacles,
+    trialName,
+    labels,
+    primaryLabels,
+    failurePolicyContainer,
+    pods: podPlans,
+  };
 }
 
 /** A Job that sets any of these gets no failure policy from hydration. */
@@ -155,9 +163,9 @@ function trialNameIn({ resource, reader, path }: TrialTemplate): TrialName {
   // placeholders then have to do the same.
   const escape = escapesPlaceholders(reader.get(path)) ? '$' : '';
   const reference = escape + TRIAL_NAME_REFERENCE;
-  const declared = parameters.find((parameter) => at(parameter, 'reference') === reference);
+  const declared = parameters.find((parameter) => valueAt(parameter, 'reference') === reference);
   const declaredName = stringAt(declared, 'name');
-  const name = declaredName ?? freeName('trialName', parameters);
+  const name = declaredName ?? unusedName('trialName', parameters);
   return {
     text: escape + placeholder(name),
     undeclared: declaredName === undefined ? { name, reference } : undefined,

@@ -15,7 +15,7 @@ import {
   AMBIENT_LABELS,
   asksForSidecar,
   capturesDns,
-  hasCustomTemplate,
+  hasCustomInjectionTemplate,
   hasMisspeltOptOut,
   NO_SIDECAR_LABELS,
   OPT_OUT_LABELS,
@@ -26,8 +26,8 @@ import {
 } from '../istio/pods';
 import { meshConfigIn } from '../istio/policies';
 import { EARLY_STOPPING_PORT } from '../katib/collector';
-import { databaseOf } from '../katib/database';
-import { asText, listAt } from '../text/json';
+import { findDatabaseManager } from '../katib/database';
+import { listAt, scalarText } from '../text/json';
 import type { Pod } from '../workloads/pod';
 import type { TemplateContext } from './template-context';
 import type { MeshPlan, ProxySteps, Reporter, Route } from './plan';
@@ -110,10 +110,13 @@ function planWithProxy(pod: Pod, context: TemplateContext, facts: PodFacts): Mes
   // A pod that refuses a sidecar gets here only under `istio.overrideOptOut`.
   const addsInjectLabel = isWrapMode || refusesSidecar(pod);
   const injectAnnotation = pod.annotations[ISTIO_INJECT];
-  const annotationRefuses = injectAnnotation !== undefined && asText(injectAnnotation) !== 'true';
+  const annotationRefuses =
+    injectAnnotation !== undefined && scalarText(injectAnnotation) !== 'true';
 
   const exclusions = exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory);
-  const isDatabaseExcluded = portsIn(exclusions).includes(databaseOf(inventory, config).port);
+  const isDatabaseExcluded = portsIn(exclusions).includes(
+    findDatabaseManager(inventory, config).port,
+  );
 
   const { waitTimeoutSeconds: seconds, onTimeout } = config.istio;
   const quitPort = statusPortOf(pod, meshConfigIn(inventory));
@@ -154,7 +157,7 @@ function nativeProxyWouldBreak(pod: Pod, { commandQuitsProxy }: PodFacts): boole
   if (pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true') return false;
   // The kubelet restarts a native proxy that was quit, and under OnFailure that counts as a failure.
   const quitCountsAsFailure = commandQuitsProxy && pod.restartPolicy === 'OnFailure';
-  return hasCustomTemplate(pod) || quitCountsAsFailure;
+  return hasCustomInjectionTemplate(pod) || quitCountsAsFailure;
 }
 
 /** How a pod with a proxy reports and ends. */
@@ -189,7 +192,7 @@ function planEnding(
   const route = reportsAfterQuit ? 'direct' : preferred;
 
   const bypassPorts: number[] = [];
-  if (route === 'direct') bypassPorts.push(databaseOf(inventory, config).port);
+  if (route === 'direct') bypassPorts.push(findDatabaseManager(inventory, config).port);
   if (reporter === 'other') bypassPorts.push(...earlyStoppingPorts(context));
   if (reportsAfterQuit && capturesDns(pod, meshConfigIn(inventory))) bypassPorts.push(DNS_PORT);
 
@@ -209,7 +212,7 @@ function planEndingUnderPolicy(pod: Pod, context: TemplateContext, { reporter }:
   if (reporter === 'policy' && policy?.reportsDirectly) return { ...ending, route: 'direct' };
   const route = reporter && preferredRoute(pod, { reporter, waitsForAll: false }, context);
   if (route !== 'direct') return { ...ending, route };
-  const bypassPorts = [databaseOf(inventory, config).port, ...earlyStoppingPorts(context)];
+  const bypassPorts = [findDatabaseManager(inventory, config).port, ...earlyStoppingPorts(context)];
   return { ...ending, route, bypassPorts };
 }
 

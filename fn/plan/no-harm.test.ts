@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
-import { NUMBERS_ONLY } from '../katib/collector';
+import { NUMBERS_ONLY_FILTER } from '../katib/collector';
 import { experiment, hydrated, podOf, podTemplate } from '../testing/builders';
 import { collector, filtered } from '../testing/finding-cases/parts';
 import { planOf } from '../testing/plans';
@@ -36,7 +36,7 @@ test("our filter reads every number that Katib's default does, and nothing else"
     const numbers = readBy(KATIBS_FILTER, line).filter(
       ([, text]) => !Number.isNaN(parseFloat(text)),
     );
-    assert.equal(readBy(NUMBERS_ONLY, line), numbers);
+    assert.equal(readBy(NUMBERS_ONLY_FILTER, line), numbers);
   });
 });
 
@@ -45,7 +45,7 @@ test('our collector gets that filter, unless the Experiment has one', () => {
     podOf(hydrated(objects)[0]).spec.initContainers[0].args.filter((flag) =>
       flag.startsWith('-f='),
     );
-  assert.equal(filterOf([experiment()]), [`-f=${NUMBERS_ONLY}`]);
+  assert.equal(filterOf([experiment()]), [`-f=${NUMBERS_ONLY_FILTER}`]);
   assert.equal(filterOf(filtered('(loss):(.*)')), ['-f=(loss):(.*)']);
   assert.equal(filterOf([experiment({ spec: collector('TensorFlowEvent') })]), []);
 });

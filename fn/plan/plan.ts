@@ -7,7 +7,7 @@ import type { CollectorMode, IstioMode } from '../config/config';
 import type { Obstacle, Unwrappable } from '../findings/reasons';
 import type { PodMetadata } from '../istio/pods';
 import type { MetricsLocation } from '../katib/collector';
-import type { Doubt, Invocation } from '../katib/command/invocation';
+import type { ArgumentProblem, Invocation } from '../katib/command/invocation';
 import type { JsonMap } from '../text/json';
 import type { EffectiveContainer } from '../workloads/container';
 import type { Pod } from '../workloads/pod';
@@ -29,7 +29,7 @@ export interface TrialPlan {
   /** The `primaryPodLabels` to write, if the user's miss the pod that reports or also pick a pod that never ends. */
   primaryLabels: JsonMap | undefined;
   /** The container to name in a `podFailurePolicy`, so that a failed Job's message has its exit code. */
-  blamed: string | undefined;
+  failurePolicyContainer: string | undefined;
   pods: PodPlan[];
 }
 
@@ -44,7 +44,7 @@ export interface TrialName {
 export interface Trainer extends EffectiveContainer {
   invocation: Invocation;
   /** An item of the command that this invocation probably does not treat as the user meant. */
-  doubt: Doubt | undefined;
+  doubt: ArgumentProblem | undefined;
 }
 
 /**
@@ -63,7 +63,7 @@ export interface PodPlan {
   webhookLabels: JsonMap | undefined;
   mesh: MeshPlan;
   /** The labels and annotations that the pod needs as one of a trial's several pods. */
-  amongPeers: PodMetadata;
+  peerMetadata: PodMetadata;
   sidecars: SidecarPlan;
   reporter: Reporter | undefined;
   /** The hydrated collector, if the pod gets one. */
@@ -121,9 +121,9 @@ export interface InjectedHelper {
   /** The helper runs until the pod's regular containers have ended, and is then stopped. */
   isNative: boolean;
   /** An annotation that hydration sets to true, so that the pod can end. */
-  added?: string;
+  addedAnnotation?: string;
   /** An annotation that has to be true for the pod to end, and that only the user may set. */
-  lacks?: string;
+  missingAnnotation?: string;
 }
 
 /** A volume to add, and its mount in the trainer. */
@@ -163,7 +163,7 @@ export interface Handover extends MetricsLocation {
   /** The trainer has a wrapper, which tells the collector how the trainer ended. */
   isWrapped: boolean;
   /** If a script's last command prints no objective, the collector may fall back on the script's whole output. */
-  mayWiden: boolean;
+  mayUseWholeOutput: boolean;
   /** The folder of the files by which the wrapper and the collector signal each other. */
   stateFolder: string;
   /** A failed trainer is started again in the same pod. */
@@ -197,7 +197,7 @@ export interface WrapperPlan {
   /** The labels by which the wrapper tells at run time whether its pod is primary. `variable` holds the pod's value. */
   primaryLabels: { key: string; value: string; variable: string }[];
   /** The variables that dash and busybox would drop for their names. `variable` carries the value through the wrapper. */
-  restored: { name: string; variable: string }[];
+  restoredVariables: { name: string; variable: string }[];
 }
 
 /** What a wrapper does about Istio's proxy. */

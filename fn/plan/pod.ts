@@ -75,7 +75,7 @@ export function planPod(stock: StockPod, context: TemplateContext): PodPlan {
     trainer,
     webhookLabels: needsWebhook ? undefined : labelsForSkippingWebhook(stock, context),
     mesh,
-    amongPeers: metadataAmongPeers(stock, mesh, context),
+    peerMetadata: metadataAmongPeers(stock, mesh, context),
     sidecars,
     reporter,
     collector,

@@ -2,10 +2,10 @@
 import { bypassAnnotations } from '../istio/bypass';
 import type { PodMetadata } from '../istio/pods';
 import { KATIB_NAMESPACE_LABEL, KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
-import { at, type JsonMap } from '../text/json';
+import { type JsonMap, valueAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import { hasPeers, isRefusedByKatib } from '../workloads/pod';
-import { soleOwner } from '../workloads/templates';
+import { inlineOwner } from '../workloads/templates';
 import { canReport, type StockPod } from './stock-pod';
 import type { TemplateContext } from './template-context';
 import type { MeshPlan, PodPlan } from './plan';
@@ -58,7 +58,7 @@ export function primaryLabelsFor({ template, modes, pods }: TemplateContext): Js
   if (pods.some(({ primary }) => primary === 'chosen')) return PRIMARY_LABEL;
   // Katib adds a Custom collector to every primary pod. In a pod that only serves the others, such as
   // Ray's head, the collector would wait for ever.
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   if (!owner || modes.collector !== 'container') return undefined;
   const picksServer = pods.some(({ pod, primary }) => pod.isServer && primary !== 'none');
   return picksServer ? { ...primaryPodLabelsOf(owner), ...PRIMARY_LABEL } : undefined;
@@ -73,6 +73,7 @@ export function experimentLabels(pods: readonly PodPlan[], { template }: Templat
   const { resource } = template;
   const trialsSkipWebhook = pods.some(({ webhookLabels }) => webhookLabels);
   if (resource.kind !== 'Experiment' || !trialsSkipWebhook) return {};
-  const optsOutAlready = at(resource.source, 'metadata', 'labels', KATIB_WEBHOOKS) === 'disabled';
+  const optsOutAlready =
+    valueAt(resource.source, 'metadata', 'labels', KATIB_WEBHOOKS) === 'disabled';
   return optsOutAlready ? {} : { [KATIB_NAMESPACE_LABEL]: 'disabled' };
 }

@@ -2,7 +2,7 @@
  * Plans the containers that run beside the trainer. A pod ends only when its last regular container
  * does, so a container that never ends has to become a native sidecar.
  */
-import { asText, at, type Json, listAt } from '../text/json';
+import { type Json, listAt, scalarText, valueAt } from '../text/json';
 import { injectedHelpers, isEndlessHelper } from './helpers';
 import type { SidecarPlan } from './plan';
 import type { StockPod } from './stock-pod';
@@ -20,7 +20,7 @@ const SHELL_PREFIX = /^(?:\S*\/)?(?:ba)?sh -c\s+(?:exec )?/;
 
 function isEndless(container: Json): boolean {
   const line = [...listAt(container, 'command'), ...listAt(container, 'args')]
-    .map(asText)
+    .map(scalarText)
     .join(' ');
   const command = line.replace(SHELL_PREFIX, '').trim();
   return isEndlessHelper(container) || ENDLESS_COMMANDS.some((pattern) => pattern.test(command));
@@ -30,9 +30,9 @@ export function planSidecars({ pod, trainer }: StockPod, context: TemplateContex
   const { config } = context;
   // The `sidecars` settings need a pod spec to edit, which some kinds of job do not have.
   const { promote, add: added } = pod.spec ? config.sidecars : { promote: [], add: [] };
-  const nameOf = (container: Json) => asText(at(container, 'name'));
+  const nameOf = (container: Json) => scalarText(valueAt(container, 'name'));
   const existing = listAt(pod.specFields, 'initContainers')
-    .filter((container) => at(container, 'restartPolicy') === 'Always')
+    .filter((container) => valueAt(container, 'restartPolicy') === 'Always')
     .map(nameOf);
   const helpers = listAt(pod.specFields, 'containers')
     .map((container) => ({ name: nameOf(container), isEndless: isEndless(container) }))

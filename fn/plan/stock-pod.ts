@@ -2,19 +2,19 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { isStockCollector } from '../katib/collector';
-import { doubtAbout, EXACT, invocationOf } from '../katib/command/invocation';
-import { LATE_VALUE, type Word, wordOf } from '../katib/command/words';
+import { chooseInvocation, EXACT, findArgumentProblem } from '../katib/command/invocation';
+import { predictWord, UNKNOWN_VARIABLE, type Word } from '../katib/command/words';
 import { effectiveContainer } from '../workloads/container';
 import { primaryPodLabelsOf } from '../workloads/defaults';
 import type { JobKind } from '../workloads/job-kind-fields';
 import {
   containerNamed,
   type ContainerPlace,
-  missingContainers,
+  findMissingPrimaryContainers,
   type Pod,
   replicasMatching,
 } from '../workloads/pod';
-import { soleOwner, type TrialTemplate } from '../workloads/templates';
+import { inlineOwner, type TrialTemplate } from '../workloads/templates';
 import type { Trainer } from './plan';
 
 /** A pod as stock Katib would treat it. None of this depends on the modes that are chosen. */
@@ -46,13 +46,13 @@ export function stockPodsOf(
 }
 
 function hasPrimaryContainer(pod: Pod, template: TrialTemplate): boolean {
-  return missingContainers(pod, template.owners).length === 0;
+  return findMissingPrimaryContainers(pod, template.owners).length === 0;
 }
 
 /** Which replicas `primaryPodLabels` pick. For a shared template that depends on the Experiment, so it is `some`. */
 function primaryReplicas(pod: Pod, template: TrialTemplate): 'all' | 'some' | 'none' {
   if (!hasPrimaryContainer(pod, template)) return 'none';
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   return owner ? replicasMatching(pod, primaryPodLabelsOf(owner)) : 'some';
 }
 
@@ -70,7 +70,7 @@ function findMissedPrimary(
   const [pod] = candidates;
   if (candidates.length !== 1 || pod?.count !== 1) return undefined;
   if (primaryReplicas(pod, template) !== 'none') return undefined;
-  if (!isStockCollector(soleOwner(template)?.collectorKind ?? '')) return undefined;
+  if (!isStockCollector(inlineOwner(template)?.collectorKind ?? '')) return undefined;
   // If the job's runtime is not in the input, its pods are only assumed, and the labels may be right.
   return kind.runtime?.assumption(template, inventory) ? undefined : pod;
 }
@@ -82,26 +82,30 @@ function stockPodOf(
   kind: JobKind,
   config: Config,
 ): StockPod {
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   const wouldBeRewritten = primary !== 'none' && (!owner || isStockCollector(owner.collectorKind));
   const place = findTrainer(pod, template, kind, config);
   if (!place) return { pod, primary, wouldBeRewritten, trainer: undefined, words: [] };
 
   const container = effectiveContainer(template.reader, pod, place, config);
   const { command, env } = container;
-  const valuesOf = owner?.valuesOf ?? (() => undefined);
+  const valuesOf = owner?.sampleValuesOf ?? (() => undefined);
   const words = command.items.map((item) => {
     // Some operators fill in references of their own, whose values are known only at run time.
-    const text = kind.references ? item.replace(kind.references, LATE_VALUE) : item;
-    return wordOf(text, env, valuesOf);
+    const text = kind.operatorReferences
+      ? item.replace(kind.operatorReferences, UNKNOWN_VARIABLE)
+      : item;
+    return predictWord(text, env, valuesOf);
   });
 
   // An unknown entrypoint is assumed to be one plain word.
-  const assumedWords = command.isKnown ? [] : [wordOf('entrypoint', [], valuesOf)];
+  const assumedWords = command.isKnown ? [] : [predictWord('entrypoint', [], valuesOf)];
   const commandLine = [...assumedWords, ...words];
   const isJoinedByKatib = wouldBeRewritten && !command.endsInScript;
-  const invocation = isJoinedByKatib ? invocationOf(commandLine, config.arguments) : EXACT;
-  const doubtInLine = pod.hasOperatorCommand ? undefined : doubtAbout(commandLine, invocation);
+  const invocation = isJoinedByKatib ? chooseInvocation(commandLine, config.arguments) : EXACT;
+  const doubtInLine = pod.hasOperatorCommand
+    ? undefined
+    : findArgumentProblem(commandLine, invocation);
   // The trainer's doubt has an index into the command's items, which lack the assumed word.
   const doubt = doubtInLine && { ...doubtInLine, index: doubtInLine.index - assumedWords.length };
   return { pod, primary, wouldBeRewritten, trainer: { invocation, doubt, ...container }, words };
@@ -115,7 +119,7 @@ function findTrainer(
   config: Config,
 ): ContainerPlace | undefined {
   const primaryNames = template.owners.map(({ primaryContainer }) => primaryContainer);
-  const names = [...primaryNames, soleContainerName(pod, config), kind.container];
+  const names = [...primaryNames, soleContainerName(pod, config), kind.trainerContainer];
   return names.map((name) => containerNamed(pod, name)).find(Boolean);
 }
 

@@ -6,14 +6,14 @@ import { posix } from 'node:path';
 import type { Config } from '../config/config';
 import type { Unwrappable } from '../findings/reasons';
 import { isFileCollector, metricsLocation } from '../katib/collector';
-import { asLastCommandScript } from '../katib/command/capture';
+import { invocationForAppendedRedirect } from '../katib/command/capture';
 import { type Invocation, ownShellOf } from '../katib/command/invocation';
-import { lateVariable, TRIAL_NAME_VARIABLE } from '../katib/command/words';
-import { databaseOf } from '../katib/database';
+import { findVariableAddedLater, TRIAL_NAME_VARIABLE } from '../katib/command/words';
+import { findDatabaseManager } from '../katib/database';
 import { DEFAULT_LOG_FILE } from '../katib/defaults';
-import { asText, at } from '../text/json';
+import { scalarText, valueAt } from '../text/json';
 import { primaryPodLabelsOf } from '../workloads/defaults';
-import { soleOwner } from '../workloads/templates';
+import { inlineOwner } from '../workloads/templates';
 import {
   isBrokenByKatibRewrite,
   isUnsafeInShell,
@@ -66,12 +66,12 @@ function findObstacleToWrapping(
   if (!trainer) return { code: 'trainer-unclear' };
   const { command, fields, env } = trainer;
   if (!command.isKnown) return { code: 'command-unknown' };
-  if (mode === 'native' && isWrappingOff(soleOwner(template), config)) {
+  if (mode === 'native' && isWrappingOff(inlineOwner(template), config)) {
     return { code: 'wrapping-off' };
   }
   // Once an argument has moved into a variable, it can refer only to variables that are defined earlier.
   for (const index of viaEnvironment) {
-    const variable = lateVariable(command.items[index] ?? '', fields, env);
+    const variable = findVariableAddedLater(command.items[index] ?? '', fields, env);
     if (variable !== undefined) return { code: 'late-variable', variable };
   }
   return undefined;
@@ -115,7 +115,7 @@ export function planWrapper(
     earlyStopping,
     collectsLastCommand: asScript !== undefined,
     primaryLabels: handover?.isSidecar === false ? labelsToTestAtRunTime(stock, context) : [],
-    restored: variablesDroppedByShell(trainer),
+    restoredVariables: variablesDroppedByShell(trainer),
   };
 }
 
@@ -136,7 +136,7 @@ function planEarlyStopping({
   if (folders.length === 0) return undefined;
   return {
     folders: [...new Set(folders)].sort(),
-    databasePort: databaseOf(inventory, config).port,
+    databasePort: findDatabaseManager(inventory, config).port,
   };
 }
 
@@ -154,7 +154,7 @@ export function lastCommandScript(
   { template, config }: TemplateContext,
 ): Invocation | undefined {
   if (!trainer || !mayCollectOutput(template) || config.arguments === 'exact') return undefined;
-  return asLastCommandScript(words, trainer.invocation);
+  return invocationForAppendedRedirect(words, trainer.invocation);
 }
 
 /**
@@ -170,14 +170,14 @@ function labelsToTestAtRunTime(
   const missing = required.filter(([key, value]) => pod.labels[key] !== value);
   return missing.map(([key, value], index) => ({
     key,
-    value: asText(value),
+    value: scalarText(value),
     variable: `KATIB_HYDRATE_LABEL_${index}`,
   }));
 }
 
 /** dash and busybox do not pass on a variable whose name is not a shell identifier, such as `my.var`. */
-function variablesDroppedByShell({ env }: Trainer): WrapperPlan['restored'] {
-  const names = env.map((variable) => asText(at(variable, 'name')));
+function variablesDroppedByShell({ env }: Trainer): WrapperPlan['restoredVariables'] {
+  const names = env.map((variable) => scalarText(valueAt(variable, 'name')));
   const dropped = names.filter((name) => !isShellIdentifier(name));
   return dropped.map((name, index) => ({ name, variable: `KATIB_HYDRATE_ENV_${index}` }));
 }

@@ -3,24 +3,24 @@
  * the checks. A preview has no proxy and no stop rules, so those parts are left out. A cluster test compares
  * the result with what an API server makes of the real policy.
  */
-import { CHANGED_ANNOTATION } from '../config/annotations';
-import { knowsImage, type PolicySettings } from '../inventory/policy';
+import { POLICY_CHANGES_ANNOTATION } from '../config/annotations';
+import { isKnownCollectorImage, type PolicySettings } from '../inventory/policy';
 import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
-import { raySeconds } from '../plan/collector/timeout';
+import { rayReportSeconds } from '../plan/collector/timeout';
 import { TENSORFLOW_PROGRAM } from '../scripts/report';
 import { SCRIPT_NAME, shellCommand } from '../scripts/shell';
 import {
-  asText,
-  at,
   isMap,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
   numberAt,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../text/json';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
@@ -32,7 +32,7 @@ import {
   PROCESS_FOLDER,
   STATE_FOLDER,
   STATE_VOLUME,
-} from './places';
+} from './names';
 import { PIPE_REDIRECT, WRAPPER_SCRIPT } from './wrapper';
 
 const EVENTS_COLLECTOR = collectorName('TensorFlowEvent');
@@ -54,13 +54,13 @@ export function admitByPolicy(
 ): void {
   const spec = mapAt(pod, 'spec');
   const containers = listAt(spec, 'containers').filter(isMap);
-  const trialName = at(pod, 'metadata', 'labels', KATIB_TRIAL);
+  const trialName = valueAt(pod, 'metadata', 'labels', KATIB_TRIAL);
   const collector = containers.find((container) => isKatibCollector(container, trialName, policy));
   const trainer = containers.find(isRewrittenByKatib);
   if (!collector || !trainer || hasStateVolume(spec, trainer)) return;
 
   const reportSeconds = isRaySubmitter
-    ? Math.min(policy.reportTimeoutSeconds, raySeconds())
+    ? Math.min(policy.reportTimeoutSeconds, rayReportSeconds())
     : policy.reportTimeoutSeconds;
   wrapTrainer(trainer, reportSeconds);
 
@@ -80,7 +80,7 @@ export function admitByPolicy(
   ];
   const annotations = {
     ...mapAt(pod, 'metadata', 'annotations'),
-    [CHANGED_ANNOTATION]: 'collector',
+    [POLICY_CHANGES_ANNOTATION]: 'collector',
   };
   pod.metadata = { ...mapAt(pod, 'metadata'), annotations };
 }
@@ -92,32 +92,36 @@ function isKatibCollector(
   policy: PolicySettings,
 ): boolean {
   if (name !== collectorName('File') && name !== EVENTS_COLLECTOR) return false;
-  return command === undefined && at(args, 1) === trialName && knowsImage(policy, asText(image));
+  return (
+    command === undefined &&
+    valueAt(args, 1) === trialName &&
+    isKnownCollectorImage(policy, scalarText(image))
+  );
 }
 
 function isRewrittenByKatib(container: JsonMap): boolean {
-  const script = asText(at(container, 'args', 0));
+  const script = scalarText(valueAt(container, 'args', 0));
   return metricsFolderOf(container) !== '' && script.includes(KATIB_MARKER);
 }
 
 function metricsFolderOf(container: JsonMap): string {
   const mount = listAt(container, 'volumeMounts').find(
-    (candidate) => at(candidate, 'name') === METRICS_VOLUME,
+    (candidate) => valueAt(candidate, 'name') === METRICS_VOLUME,
   );
-  return asText(at(mount, 'mountPath'));
+  return scalarText(valueAt(mount, 'mountPath'));
 }
 
 /** A second volume of that name, or a second mount at that path, would get the pod refused. */
 function hasStateVolume(spec: JsonMap, trainer: JsonMap): boolean {
   return (
-    listAt(spec, 'volumes').some((volume) => at(volume, 'name') === STATE_VOLUME) ||
-    listAt(trainer, 'volumeMounts').some((mount) => at(mount, 'mountPath') === STATE_FOLDER)
+    listAt(spec, 'volumes').some((volume) => valueAt(volume, 'name') === STATE_VOLUME) ||
+    listAt(trainer, 'volumeMounts').some((mount) => valueAt(mount, 'mountPath') === STATE_FOLDER)
   );
 }
 
 function wrapTrainer(trainer: JsonMap, reportSeconds: number): void {
-  const shell = asText(at(trainer, 'command', 0));
-  const script = asText(at(trainer, 'args', 0));
+  const shell = scalarText(valueAt(trainer, 'command', 0));
+  const script = scalarText(valueAt(trainer, 'args', 0));
   // A wrapper from a hydrated template looks for Katib's own redirection, which then has to stay.
   const hasTemplateWrapper = script.includes(`${SCRIPT_NAME}()`);
   const redirectIndex = hasTemplateWrapper ? -1 : script.lastIndexOf(KATIB_REDIRECT);
@@ -140,7 +144,7 @@ function wrapTrainer(trainer: JsonMap, reportSeconds: number): void {
 }
 
 function wrapCollector(collector: JsonMap, mayExit: boolean): void {
-  const flags = listAt(collector, 'args').map(asText);
+  const flags = listAt(collector, 'args').map(scalarText);
   collector.command =
     collector.name === EVENTS_COLLECTOR
       ? [...shellCommand(EVENTS_COLLECTOR_SCRIPT), 'python', '-c', TENSORFLOW_PROGRAM]

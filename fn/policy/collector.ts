@@ -20,7 +20,7 @@ import {
   METRICS_PATH_ENV,
   PROCESS_FOLDER,
   STATE_FOLDER,
-} from './places';
+} from './names';
 import { RUN_FILE_COLLECTOR, SET_FILTER, STOP_RULES } from './stop-rules';
 
 const METRICS_FILE = `"$${METRICS_PATH_ENV}"`;

@@ -8,21 +8,21 @@ import {
   POLICY_GROUP,
   POLICY_KIND,
   POLICY_NAME,
-  policySettings,
-  SEAL_ANNOTATION,
-  sealedSettings,
+  policySettingsFromConfig,
+  readSettingsIfUnedited,
+  WRITTEN_ANNOTATION,
 } from '../inventory/policy';
 import { collectorKindOf } from '../katib/defaults';
 import type { StoredResource } from '../krm/stored-resource';
 import { COLLECTOR_TITLE } from '../scripts/protocol';
 import type { Operation } from '../text/edit/operation';
-import { at, type JsonMap, mapAt, nodesIn, type Path, sameValue } from '../text/json';
+import { type JsonMap, mapAt, type Path, sameValue, valueAt, walkJson } from '../text/json';
 import { policyObjects } from './objects';
 
 /** The fields that a render updates in an object that it added. The user's labels, annotations and comments stay. */
 const MANAGED_FIELDS: Path[] = [
   ['apiVersion'],
-  ['metadata', 'annotations', SEAL_ANNOTATION],
+  ['metadata', 'annotations', WRITTEN_ANNOTATION],
   ['spec'],
 ];
 
@@ -60,7 +60,7 @@ export function policyChangesOnRender(
   const { admissionPolicy: version } = config;
   const isWanted = version !== null && !resources.some(isUsersCopy);
   const wanted = isWanted
-    ? policyObjects(version, policySettings(config)).map(withAddedAnnotation)
+    ? policyObjects(version, policySettingsFromConfig(config)).map(withAddedAnnotation)
     : [];
   const present = findAddedByRender(resources);
   const changes: PolicyChanges = {
@@ -94,9 +94,9 @@ export function policyChangesOnRevert(
 }
 
 function hasGeneratedCollector({ spec = null }: JsonMap): boolean {
-  const kind = collectorKindOf(at(spec, 'metricsCollectorSpec'));
+  const kind = collectorKindOf(valueAt(spec, 'metricsCollectorSpec'));
   if (kind !== 'Push' && kind !== 'Custom') return false;
-  return [...nodesIn(spec)].some(
+  return [...walkJson(spec)].some(
     ([, node]) => typeof node === 'string' && node.includes(COLLECTOR_TITLE),
   );
 }
@@ -109,14 +109,14 @@ function withAddedAnnotation(object: JsonMap): JsonMap {
 
 function isEdited(resource: StoredResource): boolean {
   return resource.kind === POLICY_KIND
-    ? sealedSettings(resource) === undefined
+    ? readSettingsIfUnedited(resource) === undefined
     : !bindsEverywhere(resource, POLICY_NAME);
 }
 
 function buildUpdatePatch(wanted: JsonMap, { stored, path: root }: StoredResource): Operation[] {
   return MANAGED_FIELDS.flatMap((path): Operation[] => {
-    const value = at(wanted, ...path);
-    if (value === undefined || sameValue(value, at(stored, ...path))) return [];
+    const value = valueAt(wanted, ...path);
+    if (value === undefined || sameValue(value, valueAt(stored, ...path))) return [];
     return [{ op: 'add', path: [...root, ...path], value }];
   });
 }

@@ -2,15 +2,15 @@
 import type { Config, PolicyVersion } from '../config/config';
 import {
   BINDING_KIND,
+  buildWrittenAnnotation,
   POLICY_GROUP,
   POLICY_KIND,
   POLICY_NAME,
-  policySettings,
   type PolicySettings,
-  sealOf,
+  policySettingsFromConfig,
 } from '../inventory/policy';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
-import { blockDocument } from '../text/edit/fragments';
+import { formatBlockDocument } from '../text/edit/fragments';
 import type { JsonMap } from '../text/json';
 import { MUTATION } from './patches';
 import {
@@ -63,7 +63,7 @@ export function policyObjects(version: PolicyVersion, settings: PolicySettings):
     {
       apiVersion,
       kind: POLICY_KIND,
-      metadata: { name, annotations: sealOf(spec, settings) },
+      metadata: { name, annotations: buildWrittenAnnotation(spec, settings) },
       spec,
     },
     { apiVersion, kind: BINDING_KIND, metadata: { name }, spec: { policyName: name } },
@@ -71,10 +71,12 @@ export function policyObjects(version: PolicyVersion, settings: PolicySettings):
 }
 
 export function toYamlStream(objects: readonly JsonMap[]): string {
-  return objects.map((value) => blockDocument({ kind: 'new', value })).join('---\n');
+  return objects.map((value) => formatBlockDocument({ kind: 'new', value })).join('---\n');
 }
 
 /** Gives the text that `katib-hydrate policy` prints. */
 export function policyStream(config: Config): string {
-  return toYamlStream(policyObjects(config.admissionPolicy ?? 'v1', policySettings(config)));
+  return toYamlStream(
+    policyObjects(config.admissionPolicy ?? 'v1', policySettingsFromConfig(config)),
+  );
 }

@@ -4,10 +4,10 @@
  * inside the CEL are printed with the policy.
  */
 import { escapePathComponent } from 'fast-json-patch';
-import { CHANGED_ANNOTATION } from '../config/annotations';
+import { POLICY_CHANGES_ANNOTATION } from '../config/annotations';
 import { ISTIO_EXCLUDED_PORTS, READY_PATH, READY_PORT } from '../istio/keys';
 import { cel, stringLiteral } from './cel';
-import { PROCESS_FOLDER, STATE_FOLDER, STATE_VOLUME } from './places';
+import { PROCESS_FOLDER, STATE_FOLDER, STATE_VOLUME } from './names';
 
 /** How long a moved proxy may take to start. Istio gives a native proxy as long. */
 export const PROXY_START_SECONDS = 600;
@@ -24,7 +24,7 @@ const annotationPath = (key: string) =>
 const ANNOTATE_POD = cel`
   // Say on the pod what was changed.
   (has(object.metadata.annotations) ? [] : [${add("'/metadata/annotations'", '{}')}]) +
-  [${add(annotationPath(CHANGED_ANNOTATION), "variables.changes.join(',')")}] +
+  [${add(annotationPath(POLICY_CHANGES_ANNOTATION), "variables.changes.join(',')")}] +
   (has(object.spec.initContainers) ? [] : [${add("'/spec/initContainers'", '[]')}])`;
 
 const ADD_SCRIPTS = cel`

@@ -8,16 +8,16 @@
  * 2. After the trainer has stopped, with a rule that is always met, to store the metrics and to mark the
  *    Trial as stopped early.
  */
-import { NUMBERS_ONLY } from '../katib/collector';
+import { NUMBERS_ONLY_FILTER } from '../katib/collector';
 import { readOwnPid } from '../scripts/processes';
 import { stateFile, touchStateFile } from '../scripts/protocol';
 import { SLEEP_BETWEEN_POLLS } from '../scripts/report';
 import { echoMessage, ifThen, indented, type Lines, quoted, section } from '../scripts/shell';
-import { METRICS_FOLDER_ENV, METRICS_PATH_ENV, PROCESS_FOLDER } from './places';
+import { METRICS_FOLDER_ENV, METRICS_PATH_ENV, PROCESS_FOLDER } from './names';
 
 export const SET_FILTER: Lines = [
   "# Katib's default filter stores nan as an empty value, on which a search stalls. A later -f beats this one.",
-  `filter=${quoted(NUMBERS_ONLY)}`,
+  `filter=${quoted(NUMBERS_ONLY_FILTER)}`,
 ];
 export const RUN_FILE_COLLECTOR = `HOST_PROC=${PROCESS_FOLDER} ./file-metricscollector -f "$filter" "$@" -w=false`;
 

@@ -8,21 +8,21 @@ import { ISTIO_EXCLUDED_PORTS, ISTIO_STATUS, PROXY_CONTAINER, QUIT_PATH } from '
 import { collectorName, METRICS_VOLUME } from '../katib/collector';
 import { KATIB_TRIAL, TRAINING_JOB_NAME } from '../katib/labels';
 import { NOBODY } from '../plan/collector/security-context';
-import { raySeconds } from '../plan/collector/timeout';
+import { rayReportSeconds } from '../plan/collector/timeout';
 import { TENSORFLOW_PROGRAM } from '../scripts/report';
 import { SCRIPT_NAME } from '../scripts/shell';
 import { cel, scriptLiteral, stringListLiteral, stringLiteral } from './cel';
 import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from './collector';
 import {
-  ENFORCED_LEVEL,
   KATIB_MARKER,
   KATIB_REDIRECT,
   MAY_EXIT_ENV,
   METRICS_FOLDER_ENV,
   METRICS_PATH_ENV,
+  POD_SECURITY_ENFORCE_LABEL,
   STATE_FOLDER,
   STATE_VOLUME,
-} from './places';
+} from './names';
 import { PIPE_REDIRECT, WRAPPER_SCRIPT } from './wrapper';
 
 /** From the name of each variable to its CEL expression. */
@@ -139,7 +139,7 @@ export const PATCH_VARIABLES: Variables = {
   reportSeconds: cel`
     // KubeRay calls a job Complete 300 s after it has ended, so all three tries of its submitter must fit in that.
     variables.trainer.?env.orValue([]).exists(variable, variable.name == 'RAY_JOB_SUBMISSION_ID')
-      ? [variables.reportTimeoutSeconds, ${raySeconds()}].min()
+      ? [variables.reportTimeoutSeconds, ${rayReportSeconds()}].min()
       : variables.reportTimeoutSeconds`,
   trainerCommand: cel`
     [
@@ -172,7 +172,7 @@ export const PATCH_VARIABLES: Variables = {
       {'name': ${stringLiteral(MAY_EXIT_ENV)}, 'value': string(
         object.spec.restartPolicy == 'Never' && !(${stringLiteral(TRAINING_JOB_NAME)} in object.metadata.labels))}
     ]`,
-  isRestricted: cel`namespaceObject.metadata.labels[?${stringLiteral(ENFORCED_LEVEL)}].orValue('') == 'restricted'`,
+  isRestricted: cel`namespaceObject.metadata.labels[?${stringLiteral(POD_SECURITY_ENFORCE_LABEL)}].orValue('') == 'restricted'`,
   collectorContext: cel`variables.collector.?securityContext.orValue({})`,
   podContext: cel`object.spec.?securityContext.orValue({})`,
   trainerUser: cel`variables.trainer.?securityContext.?runAsUser.orValue(0)`,

@@ -19,7 +19,7 @@ import {
 } from '../scripts/request';
 import { ifThen, indented, joinLines, type Lines, section } from '../scripts/shell';
 import { awaitTrainer, EXIT_ON_SIGNAL, startTrainer } from '../scripts/supervision';
-import { KATIB_MARKER, STATE_FOLDER } from './places';
+import { KATIB_MARKER, STATE_FOLDER } from './names';
 
 const OUTPUT: OutputCopy = { pipe: 'output', file: DEFAULT_LOG_FILE };
 

@@ -1,23 +1,23 @@
 /** Formats previews as YAML that kubectl, a validator or a policy engine can read. */
 import type { Config } from '../config/config';
-import { fail, showObject } from '../findings/finding';
-import { type Inventory, isUnserved } from '../inventory/inventory';
-import { blockDocument } from '../text/edit/fragments';
-import { asText, type JsonMap, mapAt, showPath } from '../text/json';
+import { fail, formatObject } from '../findings/finding';
+import { hasUnservedVersion, type Inventory } from '../inventory/inventory';
+import { formatBlockDocument } from '../text/edit/fragments';
+import { formatFieldPath, type JsonMap, mapAt, scalarText } from '../text/json';
 import { doubleQuoted, needsEscapes } from '../text/scalars';
-import { type Preview, previewOf } from '.';
+import { buildPreview, type Preview } from '.';
 import type { ParameterValues } from './generator';
 
 /** One trial of each Experiment, as a YAML stream. `givenValues` are the user's choice of search parameters. */
-export function previewStream(
+export function formatPreviews(
   inventory: Inventory,
   config: Config,
   givenValues: ParameterValues,
   allowEmpty = false,
 ): string {
   const previews = inventory.experiments
-    .filter((experiment) => !isUnserved(experiment))
-    .flatMap((experiment) => previewOf(experiment, inventory, config, givenValues) ?? []);
+    .filter((experiment) => !hasUnservedVersion(experiment))
+    .flatMap((experiment) => buildPreview(experiment, inventory, config, givenValues) ?? []);
   // A policy engine accepts empty input, so an empty preview would look like a pass.
   if (previews.length === 0 && !allowEmpty)
     fail('preview-impossible', {}, { problem: 'the input has no Experiment with its template' });
@@ -35,13 +35,13 @@ function formatPreview({ experiment, job, pods, values, template, trialName }: P
 
   const assigned = [...values].map(([name, value]) => `${name}=${value}`).join(' ');
   const withValues = assigned === '' ? '' : `, with ${assigned}`;
-  const comments = [`A trial of ${showObject(experiment.reference)}${withValues}`];
+  const comments = [`A trial of ${formatObject(experiment.reference)}${withValues}`];
   if (pods.length === 0)
     comments.push(
-      `The pods of this ${asText(job.kind)} are not known, so nothing is added to them.`,
+      `The pods of this ${scalarText(job.kind)} are not known, so nothing is added to them.`,
     );
   for (const { isRefused, path } of pods) {
-    if (isRefused) comments.push(`Katib's webhook refuses the pod of ${showPath(path)}.`);
+    if (isRefused) comments.push(`Katib's webhook refuses the pod of ${formatFieldPath(path)}.`);
   }
 
   const documents = [formatDocument(job, comments)];
@@ -57,7 +57,7 @@ function formatPreview({ experiment, job, pods, values, template, trialName }: P
 }
 
 function formatDocument(value: JsonMap, comments: readonly string[]): string {
-  return comments.map(formatComment).join('') + blockDocument({ kind: 'new', value });
+  return comments.map(formatComment).join('') + formatBlockDocument({ kind: 'new', value });
 }
 
 /** Text that would not stay on one printable line is quoted, so that it cannot end the comment. */

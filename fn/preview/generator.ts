@@ -9,8 +9,6 @@ import {
 import type { Resource } from '../krm/resource';
 import { embeddedMap } from '../text/embedded';
 import {
-  asText,
-  at,
   clone,
   isMap,
   type Json,
@@ -19,7 +17,9 @@ import {
   mapAt,
   parseJson,
   type Path,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../text/json';
 import { parseIfValid } from '../text/read/parse';
 import { templateReference } from '../workloads/templates';
@@ -53,7 +53,7 @@ export function findHydratedTemplate(
   inventory: Inventory,
 ): HydratedTemplate | undefined {
   const path = [...TEMPLATE_PATH, 'trialSpec'];
-  const inline = at(inventory.current(experiment), ...path);
+  const inline = valueAt(inventory.current(experiment), ...path);
   const parameters = listAt(inventory.current(experiment), ...TEMPLATE_PATH, 'trialParameters');
   if (isMap(inline)) return { resource: experiment, path, value: inline, parameters };
 
@@ -76,12 +76,14 @@ export function chooseParameterValues(
   const searchParameters = listAt(experiment.source, 'spec', 'parameters');
   const values = new Map<string, string>();
   for (const trialParameter of trialParameters) {
-    const name = asText(at(trialParameter, 'reference'));
+    const name = scalarText(valueAt(trialParameter, 'reference'));
     if (metadataReference(name)) continue;
-    const searchParameter = searchParameters.find((parameter) => at(parameter, 'name') === name);
-    const space = at(searchParameter, 'feasibleSpace');
+    const searchParameter = searchParameters.find(
+      (parameter) => valueAt(parameter, 'name') === name,
+    );
+    const space = valueAt(searchParameter, 'feasibleSpace');
     // An architecture search has no feasibleSpace, so there the name stands in for a value.
-    const defaultValue = asText(at(space, 'list', 0) ?? at(space, 'min') ?? name);
+    const defaultValue = scalarText(valueAt(space, 'list', 0) ?? valueAt(space, 'min') ?? name);
     values.set(name, givenValues.get(name) ?? defaultValue);
   }
   return values;
@@ -98,12 +100,15 @@ export function generateJob(
   const escape = escapesPlaceholders(template.value) ? '$' : '';
   const replacements: Replacement[] = [];
   for (const parameter of template.parameters) {
-    const reference = asText(at(parameter, 'reference'));
+    const reference = scalarText(valueAt(parameter, 'reference'));
     const value =
       values.get(reference) ??
       resolveMetadataReference(reference, template.value, trialName, experiment);
     if (value === undefined) return `the template has nothing for the reference ${reference}`;
-    replacements.push({ from: escape + placeholder(asText(at(parameter, 'name'))), to: value });
+    replacements.push({
+      from: escape + placeholder(scalarText(valueAt(parameter, 'name'))),
+      to: value,
+    });
   }
   const job = fillInTemplate(template, replacements);
   if (!job) {
@@ -128,10 +133,10 @@ function resolveMetadataReference(
   const { field = '', key = '' } = metadataReference(reference) ?? {};
   if (field === 'Name') return trialName;
   if (field === 'Namespace') return experiment.namespace ?? 'default';
-  if (field === 'Kind') return asText(job.kind);
-  if (field === 'APIVersion') return asText(job.apiVersion);
+  if (field === 'Kind') return scalarText(job.kind);
+  if (field === 'APIVersion') return scalarText(job.apiVersion);
   // What is left is `Labels` or `Annotations`.
-  const value = at(job, 'metadata', field.toLowerCase(), key);
+  const value = valueAt(job, 'metadata', field.toLowerCase(), key);
   return typeof value === 'string' ? value : undefined;
 }
 

@@ -1,17 +1,17 @@
 /** Builds the job and the pods that Katib would make for one trial of a hydrated Experiment. */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
-import { policyIn } from '../inventory/policy';
+import { findPolicyInEffect } from '../inventory/policy';
 import { collectorKindOf } from '../katib/defaults';
 import { optsOutOfWebhook, TRAINING_JOB_NAME } from '../katib/labels';
 import { ownerOf } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
 import { StrictReader } from '../krm/strict-reader';
 import { admitByPolicy } from '../policy/admit';
-import { ENFORCED_LEVEL } from '../policy/places';
-import { asText, at, type Json, type JsonMap, mapAt, type Path } from '../text/json';
+import { POD_SECURITY_ENFORCE_LABEL } from '../policy/names';
+import { type Json, type JsonMap, mapAt, type Path, scalarText, valueAt } from '../text/json';
 import { templateField } from '../workloads/defaults';
-import { jobKindOf, podsOf } from '../workloads/job-kinds';
+import { findJobKind, findPods } from '../workloads/job-kinds';
 import { namespaceLabels } from '../workloads/namespaces';
 import { type Pod, replicasMatching } from '../workloads/pod';
 import {
@@ -46,7 +46,7 @@ export interface Preview {
 }
 
 /** Undefined if the template is not in the input. */
-export function previewOf(
+export function buildPreview(
   experiment: Resource,
   inventory: Inventory,
   config: Config,
@@ -55,7 +55,7 @@ export function previewOf(
   const template = findHydratedTemplate(experiment, inventory);
   if (!template) return undefined;
   // The API server completes a generateName with five random characters.
-  const prefix = asText(at(experiment.source, 'metadata', 'generateName'));
+  const prefix = scalarText(valueAt(experiment.source, 'metadata', 'generateName'));
   const experimentName = inventory.nameOf(experiment) || `${prefix}xxxxx`;
   const trialName = `${experimentName}-preview`;
   const values = chooseParameterValues(template.parameters, experiment, givenValues);
@@ -75,14 +75,14 @@ export function previewOf(
     owners: [owner],
   };
   const primaryPodLabels = mapAt(templateField(spec.trialTemplate, 'primaryPodLabels'));
-  const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), config);
+  const kind = findJobKind(scalarText(job.apiVersion), scalarText(job.kind), config);
   if (!kind) return { experiment, template, trialName, values, job, pods: [] };
 
   // A runtime that is only assumed is not in the input, so its pods cannot be shown.
   const runtime = kind.runtime?.assumption(filledTemplate, inventory) ? undefined : kind.runtime;
-  const policy = policyIn(inventory, config);
+  const policy = findPolicyInEffect(inventory, config);
   const isRestricted =
-    namespaceLabels(inventory, experiment.namespace)?.[ENFORCED_LEVEL] === 'restricted';
+    namespaceLabels(inventory, experiment.namespace)?.[POD_SECURITY_ENFORCE_LABEL] === 'restricted';
 
   /** Edits the pod in place, so a pod that is written in the job changes there too. */
   const previewPod = (pod: Pod): PreviewedPod => {
@@ -95,13 +95,13 @@ export function previewOf(
       isRefused = applyPodWebhook({ pod: value, isPrimary }, trial) === 'refused';
     }
     if (policy) {
-      const isOfTrainingOperator = pod.lateLabels.includes(TRAINING_JOB_NAME);
+      const isOfTrainingOperator = pod.runTimeLabelKeys.includes(TRAINING_JOB_NAME);
       const isRaySubmitter = kind.submitter !== undefined && !pod.isServer;
       admitByPolicy(value, policy, { isRestricted, isOfTrainingOperator, isRaySubmitter });
     }
     return { path: pod.path, value, runtimeJob: fromRuntime?.name, isRefused };
   };
-  const knownPods = podsOf(filledTemplate, kind, inventory).filter(
+  const knownPods = findPods(filledTemplate, kind, inventory).filter(
     (pod) => pod.spec !== undefined || runtime !== undefined,
   );
   return { experiment, template, trialName, values, job, pods: knownPods.map(previewPod) };
@@ -117,7 +117,7 @@ class JobReader extends StrictReader {
   }
 
   override get(path: Path): Json | undefined {
-    return at(this.job, ...path);
+    return valueAt(this.job, ...path);
   }
 
   override refuse(path: Path, expected: string): never {

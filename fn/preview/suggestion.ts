@@ -1,6 +1,6 @@
 /** The pod of an Experiment's suggestion service. */
 import type { Inventory } from '../inventory/inventory';
-import { resourcesFrom } from '../katib/collector-setup';
+import { mergeCollectorResources } from '../katib/collector-setup';
 import { listedEntry } from '../katib/katib-config';
 import type { Resource } from '../krm/resource';
 import { type JsonMap, mapAt, stringAt } from '../text/json';
@@ -18,14 +18,14 @@ export function buildSuggestionPod(
   const algorithm = stringAt(experiment.source, 'spec', 'algorithm', 'algorithmName') ?? '';
   const suggestionEntry = listedEntry(inventory, 'suggestions', algorithm);
   if (suggestionEntry) {
-    const resources = resourcesFrom([mapAt(suggestionEntry, 'resources')]);
+    const resources = mergeCollectorResources([mapAt(suggestionEntry, 'resources')]);
     containers.push({ name: 'suggestion', ...mapAt(suggestionEntry), resources });
   }
 
   const stoppingAlgorithm = stringAt(experiment.source, 'spec', 'earlyStopping', 'algorithmName');
   if (stoppingAlgorithm) {
     const stoppingEntry = listedEntry(inventory, 'earlyStoppings', stoppingAlgorithm);
-    const resources = resourcesFrom([mapAt(stoppingEntry, 'resources')]);
+    const resources = mergeCollectorResources([mapAt(stoppingEntry, 'resources')]);
     containers.push({ name: 'early-stopping', resources });
   }
   return containers.length > 0 ? { spec: { containers } } : undefined;

@@ -12,24 +12,24 @@ import {
 } from '../katib/collector';
 import { ownShellOf } from '../katib/command/invocation';
 import { TRIAL_NAME_DEFINITION } from '../katib/command/words';
-import { webhookSetup } from '../katib/collector-setup';
-import { databaseOf } from '../katib/database';
+import { webhookCollectorSetup } from '../katib/collector-setup';
+import { findDatabaseManager } from '../katib/database';
 import { decode } from '../katib/go/decode';
 import { controllerSetting } from '../katib/katib-config';
 import { KATIB_EXPERIMENT, KATIB_TRIAL } from '../katib/labels';
 import type { TrialOwner } from '../katib/trial-owner';
 import { suggestionVolumeOf } from '../plan/collector/volumes';
 import {
-  asText,
-  at,
   isEmptyCollection,
   isMap,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
+  scalarText,
+  valueAt,
 } from '../text/json';
-import { commandOf, entrypointOf } from '../workloads/container';
+import { buildCommand, findEntrypoint } from '../workloads/container';
 
 interface TrialFacts {
   /** The Experiment, with the collector that its hydrated spec names. */
@@ -48,7 +48,7 @@ export function applyPodWebhook(
   const { owner, experimentName, trialName } = trial;
   const spec = mapAt(pod, 'spec');
   const primary = listAt(spec, 'containers').find(
-    (container) => at(container, 'name') === owner.primaryContainer,
+    (container) => valueAt(container, 'name') === owner.primaryContainer,
   );
   if (!isMap(primary)) return 'refused';
 
@@ -90,12 +90,12 @@ function rewriteCommand(
   config: Config,
 ): void {
   // Katib asks the registry for the image's entrypoint. A preview has only the setting `entrypoints`.
-  const image = entrypointOf(asText(primary.image), config) ?? { entrypoint: ['ENTRYPOINT'] };
+  const image = findEntrypoint(scalarText(primary.image), config) ?? { entrypoint: ['ENTRYPOINT'] };
   const readField = (field: 'command' | 'args') => ({
-    items: listAt(primary, field).map(asText),
+    items: listAt(primary, field).map(scalarText),
     isInherited: false,
   });
-  const { items } = commandOf(readField('command'), readField('args'), image);
+  const { items } = buildCommand(readField('command'), readField('args'), image);
 
   const startsWithShell = Boolean(ownShellOf(items[0], items[1]));
   const script = startsWithShell ? items.slice(2) : [...items];
@@ -112,20 +112,20 @@ function buildCollector(
   if (owner.collectorKind === 'Custom')
     return decode(mapAt(owner.collectorSpec, 'collector', 'customCollector'), 'Container').value;
   const kind = owner.collectorKind;
-  const { image, imagePullPolicy, resources, waitAll } = webhookSetup(kind, inventory);
+  const { image, imagePullPolicy, resources, waitAll } = webhookCollectorSetup(kind, inventory);
   const collector: JsonMap = {
     name: collectorName(kind),
     image,
     imagePullPolicy,
     args: collectorFlags(owner, {
       trialName,
-      dbManager: databaseOf(inventory, config).address,
+      dbManager: findDatabaseManager(inventory, config).address,
       path: metricsLocation(owner)?.path,
       waitAll,
     }).flat(),
   };
   if (!isEmptyCollection(resources)) collector.resources = resources;
-  const securityContext = at(spec, 'containers', 0, 'securityContext');
+  const securityContext = valueAt(spec, 'containers', 0, 'securityContext');
   if (securityContext && controllerSetting(inventory, 'injectSecurityContext') === true)
     collector.securityContext = securityContext;
   return collector;

@@ -12,11 +12,11 @@ import { awaitTrainer, startTrainer } from './supervision';
  */
 export function invokeCommand(
   invocation: Invocation,
-  { restored }: WrapperPlan,
+  { restoredVariables }: WrapperPlan,
   appended = '',
 ): string {
   // dash and busybox drop variables with names such as `a.b`, so `env` sets them again from their copies.
-  const assignments = restored
+  const assignments = restoredVariables
     .map(({ name, variable }) => `${quoted(name)}="$${variable}" `)
     .join('');
   const env = assignments === '' ? '' : `env ${assignments}`;

@@ -184,7 +184,7 @@ function tryToReport(handover: Handover): Lines {
     '',
     linkMadeUpProcess(PROCESS_FOLDER),
     !isWrapped && markCompleted(quotedFolder(handover.folder)),
-    handover.mayWiden && fallBackToAllOutput(run),
+    handover.mayUseWholeOutput && fallBackToAllOutput(run),
     ifThen(`${run} 2>${stateFile('log')}`, onStored),
   ];
 }

@@ -1,20 +1,20 @@
 /** What a render says of an input, and what it would hand to the cluster even where a finding stops it. */
-import { configIn, loadConfig } from '../config/load';
+import { loadConfig, readConfigFile } from '../config/load';
 import { Failure } from '../findings/finding';
 import { render } from '../index';
-import { deliversPolicy, policyIn } from '../inventory/policy';
-import { webhookSetup } from '../katib/collector-setup';
+import { deliversPolicy, findPolicyInEffect } from '../inventory/policy';
+import { webhookCollectorSetup } from '../katib/collector-setup';
 import { katibWebhooks } from '../katib/install';
 import { objectsIn } from '../krm/stream';
-import { previewOf } from '../preview';
+import { buildPreview } from '../preview';
 import { hydrate } from '../stages';
-import { caught } from '../text/error';
+import { resultOrError } from '../text/error';
 import { configText, NOTHING_LIVE } from './builders';
 import { toYaml } from './second-reader';
 
 function configOf(spec, set = {}) {
   const settings = Object.entries(set).map(([key, value]) => ({ key, value, place: {} }));
-  return loadConfig(configIn({ name: 'config', text: configText(spec) }), settings);
+  return loadConfig(readConfigFile({ name: 'config', text: configText(spec) }), settings);
 }
 
 const textOf = (objects) => (typeof objects === 'string' ? objects : toYaml(...objects));
@@ -30,7 +30,7 @@ export function findingsIn({ objects, config = {}, set, keep = NOTHING_LIVE }) {
  * input that is refused before any pod is made.
  */
 export function deliveredBy({ objects, config = {}, set, keep = NOTHING_LIVE }) {
-  const outcome = caught(Failure, () =>
+  const outcome = resultOrError(Failure, () =>
     hydrate(objectsIn([{ name: 'input', text: textOf(objects) }]), configOf(config, set), {
       context: [],
       keep: [{ name: 'keep', inputs: [{ name: 'keep', text: keep }] }],
@@ -40,7 +40,7 @@ export function deliveredBy({ objects, config = {}, set, keep = NOTHING_LIVE }) 
   if (outcome instanceof Failure) return undefined;
   const { inventory, config: loaded } = outcome.run;
   const trials = inventory.experiments.map((experiment) => {
-    const { job, pods = [] } = previewOf(experiment, inventory, configOf({})) ?? {};
+    const { job, pods = [] } = buildPreview(experiment, inventory, configOf({})) ?? {};
     // A preview has no pods for a pipeline, whose collector is then only here.
     const { metricsCollectorSpec } = inventory.current(experiment).spec;
     return { job, pods: pods.map(({ value }) => value), metricsCollectorSpec };
@@ -48,8 +48,8 @@ export function deliveredBy({ objects, config = {}, set, keep = NOTHING_LIVE }) 
   return {
     trials,
     // These two also make the pods of Experiments that are not in the input.
-    policy: deliversPolicy(inventory, loaded) && policyIn(inventory, loaded),
-    collectorWaits: webhookSetup('StdOut', inventory).waitAll !== false,
+    policy: deliversPolicy(inventory, loaded) && findPolicyInEffect(inventory, loaded),
+    collectorWaits: webhookCollectorSetup('StdOut', inventory).waitAll !== false,
     namespaces: inventory.ofKind('', 'Namespace').map((one) => inventory.labelsOf(one)),
     webhooks: katibWebhooks(inventory).map(({ resource }) => inventory.current(resource).webhooks),
   };

@@ -1,12 +1,12 @@
 /** The `lock` command and `kubectl get`, without a process for either. */
 import * as assert from 'uvu/assert';
-import { findingOf } from '../findings/finding';
-import { objectsIn as resourcesIn, readStream } from '../krm/stream';
-import { lockText } from '../memory/lock';
+import { findingFromError } from '../findings/finding';
+import { readStream, objectsIn as resourcesIn } from '../krm/stream';
+import { formatLock } from '../memory/lock';
 import { updatedLock } from '../memory/lock/update';
 import { objectsIn, toYaml } from './second-reader';
 
-export const EMPTY_LOCK = lockText({ entries: [], scripts: new Map() });
+export const EMPTY_LOCK = formatLock({ entries: [], scripts: new Map() });
 
 /** `replaced` is the text of the file that `-o` names. */
 export function locking(text, { replaced = '', context = '' } = {}) {
@@ -16,9 +16,9 @@ export function locking(text, { replaced = '', context = '' } = {}) {
       replaced: resourcesIn([{ name: 'lock.yaml', text: replaced }]),
       readSources: () => resourcesIn([{ name: 'context', text: context }]),
     });
-    return { output: lockText(lock), findings };
+    return { output: formatLock(lock), findings };
   } catch (error) {
-    return { output: '', findings: [findingOf(error)] };
+    return { output: '', findings: [findingFromError(error)] };
   }
 }
 

@@ -1,4 +1,4 @@
-import { configIn, loadConfig } from '../config/load';
+import { loadConfig, readConfigFile } from '../config/load';
 import { Inventory } from '../inventory/inventory';
 import { Resource } from '../krm/resource';
 import { objectsIn } from '../krm/stream';
@@ -12,6 +12,6 @@ export const planOf = (objects, spec = {}) => plannedTrialOf(objects, spec).plan
 export function plannedTrialOf(objects, spec = {}) {
   const input = objectsIn([{ name: 'input', text: toYaml(...objects) }]);
   const inventory = new Inventory(input.map((stored) => new Resource(stored)));
-  const config = loadConfig(configIn({ name: 'config', text: configText(spec) }));
+  const config = loadConfig(readConfigFile({ name: 'config', text: configText(spec) }));
   return planRun({ inventory, config, kept: new Map() }).trials[0];
 }

@@ -2,7 +2,7 @@ import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
 import { lineCounter } from './lines';
 import { cutList } from './list/cut-list';
-import { streamParts } from './read/split';
+import { withStreamMarkers } from './read/split';
 import { YamlText } from './yaml-text';
 
 const test = suite('unusual text');
@@ -54,8 +54,8 @@ test('JSON is not cut at a key that only ends in the name of the list', () => {
 });
 
 test('a stream of several documents never opens with a brace, which kubectl takes for JSON', () => {
-  assert.equal(streamParts(['{}\n', 'a: 1\n']), ['---\n{}\n', '---\na: 1\n']);
-  assert.equal(streamParts(['{}\n']), ['{}\n']);
+  assert.equal(withStreamMarkers(['{}\n', 'a: 1\n']), ['---\n{}\n', '---\na: 1\n']);
+  assert.equal(withStreamMarkers(['{}\n']), ['{}\n']);
 });
 
 test('a second merge key may not bring what the first does, since readers disagree on which wins', () => {

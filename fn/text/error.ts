@@ -10,7 +10,7 @@ export class TextError extends Error {
 }
 
 /** Returns the result of `work`, or the error that it throws if that is of the expected class. */
-export function caught<T, E>(expected: new (...args: never[]) => E, work: () => T): T | E {
+export function resultOrError<T, E>(expected: new (...args: never[]) => E, work: () => T): T | E {
   try {
     return work();
   } catch (error) {

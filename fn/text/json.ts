@@ -21,7 +21,7 @@ export function isMap(value: unknown): value is JsonMap {
 }
 
 /** A map's entry or a list's item. It ignores inherited properties, so a key such as `constructor` is plain data. */
-export function child(value: Json | undefined, step: string | number): Json | undefined {
+export function childAt(value: Json | undefined, step: string | number): Json | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
   const found = value[step];
@@ -31,7 +31,7 @@ export function child(value: Json | undefined, step: string | number): Json | un
 }
 
 /** Sets a key of a map. Unlike an assignment, it treats `__proto__` as an ordinary key. */
-export function put(map: JsonMap, key: string, value: Json): void {
+export function setKey(map: JsonMap, key: string, value: Json): void {
   if (key === '__proto__')
     Object.defineProperty(map, key, {
       value,
@@ -43,14 +43,14 @@ export function put(map: JsonMap, key: string, value: Json): void {
 }
 
 /** The value at a path, or undefined if there is none. */
-export function at(value: Json | undefined, ...path: Path): Json | undefined {
+export function valueAt(value: Json | undefined, ...path: Path): Json | undefined {
   return follow(value, path);
 }
 
 function follow(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
   for (let depth = 0; depth < path.length && found !== undefined; depth++)
-    found = child(found, path[depth] ?? '');
+    found = childAt(found, path[depth] ?? '');
   return found;
 }
 
@@ -78,13 +78,13 @@ export function numberAt(value: Json | undefined, ...path: Path): number | undef
 }
 
 /** A string, number or boolean as a string. Anything else, null included, gives an empty string. */
-export function asText(value: Json | undefined): string {
+export function scalarText(value: Json | undefined): string {
   return value === undefined || typeof value === 'object' ? '' : String(value);
 }
 
 /** The items of a list that is written with commas, as in an annotation. */
-export function commaList(value: Json | undefined): string[] {
-  const items = asText(value).split(',');
+export function splitCommaList(value: Json | undefined): string[] {
+  const items = scalarText(value).split(',');
   return items.map((item) => item.trim()).filter(Boolean);
 }
 
@@ -98,18 +98,18 @@ export function isEmptyCollection(value: Json | undefined): boolean {
 }
 
 /** Yields a value and everything nested in it, each with its path. Parents come before their children. */
-export function* nodesIn(value: Json, path: Path = []): Iterable<[Path, Json]> {
+export function* walkJson(value: Json, path: Path = []): Iterable<[Path, Json]> {
   yield [path, value];
   if (typeof value !== 'object' || value === null) return;
   const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
-  for (const [step, item] of entries) yield* nodesIn(item, [...path, step]);
+  for (const [step, item] of entries) yield* walkJson(item, [...path, step]);
 }
 
 export function clone(value: Json): Json {
   if (Array.isArray(value)) return value.map(clone);
   if (!isMap(value)) return value;
   const copy: JsonMap = {};
-  for (const key of Object.keys(value)) put(copy, key, clone(value[key] ?? null));
+  for (const key of Object.keys(value)) setKey(copy, key, clone(value[key] ?? null));
   return copy;
 }
 
@@ -133,20 +133,20 @@ export function sameValue(
   const keys = Object.keys(left);
   return (
     keys.length === Object.keys(right).length &&
-    keys.every((key) => sameValue(left[key], child(right, key), sameText))
+    keys.every((key) => sameValue(left[key], childAt(right, key), sameText))
   );
 }
 
-export function startsWith(path: Path, prefix: Path): boolean {
+export function pathStartsWith(path: Path, prefix: Path): boolean {
   return prefix.every((step, depth) => path[depth] === step);
 }
 
 export function samePath(left: Path, right: Path): boolean {
-  return left.length === right.length && startsWith(left, right);
+  return left.length === right.length && pathStartsWith(left, right);
 }
 
 /** A path as people write it: `spec.containers[0].name`. */
-export function showPath(path: Path): string {
+export function formatFieldPath(path: Path): string {
   const steps = path.map((step) => {
     if (typeof step === 'number') return `[${step}]`;
     return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
@@ -155,8 +155,8 @@ export function showPath(path: Path): string {
 }
 
 /** The first of `name`, `name2`, `name3` and so on that is not the `name` field of any item. */
-export function freeName(name: string, items: readonly Json[]): string {
-  const taken = new Set(items.map((item) => at(item, 'name')));
+export function unusedName(name: string, items: readonly Json[]): string {
+  const taken = new Set(items.map((item) => valueAt(item, 'name')));
   let free = name;
   for (let count = 2; taken.has(free); count++) free = `${name}${count}`;
   return free;

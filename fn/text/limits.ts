@@ -39,7 +39,7 @@ export const LIMITS = {
 type Limit = keyof typeof LIMITS;
 
 /** What the user is told when each limit is exceeded. */
-export const PROBLEMS: Record<Limit, string> = {
+export const LIMIT_MESSAGES: Record<Limit, string> = {
   inputBytes: `the input is larger than ${LIMITS.inputBytes / MIB} MiB`,
   separators: `the input has over ${LIMITS.separators} lines, commas, dashes and brackets`,
   objects: `the input has over ${LIMITS.objects} objects and templates`,
@@ -55,16 +55,16 @@ export const PROBLEMS: Record<Limit, string> = {
 };
 
 /** Throws if `amount` is over the limit. `offset` is the position in the text that the error names. */
-export function holdTo(limit: Limit, amount: number, offset = 0): void {
-  if (amount > LIMITS[limit]) throw new TextError('limit-exceeded', PROBLEMS[limit], offset);
+export function enforceLimit(limit: Limit, amount: number, offset = 0): void {
+  if (amount > LIMITS[limit]) throw new TextError('limit-exceeded', LIMIT_MESSAGES[limit], offset);
 }
 
 /** Returns a function that adds to a running total, and throws when the total is over the limit. */
-export function budgetOf(limit: Limit): (amount: number) => void {
+export function createLimitCounter(limit: Limit): (amount: number) => void {
   let total = 0;
   return (amount) => {
     total += amount;
-    holdTo(limit, total);
+    enforceLimit(limit, total);
   };
 }
 
@@ -73,9 +73,9 @@ const SEPARATORS = ['\n', '\\n', ',', '[', '{', '- '];
 
 /** Returns a function to call with each input. It throws when the inputs together are over a limit. */
 export function createInputLimitCheck(): (text: string) => void {
-  const addBytes = budgetOf('inputBytes');
-  const addSeparators = budgetOf('separators');
-  const addObjects = budgetOf('objects');
+  const addBytes = createLimitCounter('inputBytes');
+  const addSeparators = createLimitCounter('separators');
+  const addObjects = createLimitCounter('objects');
   return (text) => {
     addBytes(text.length);
     for (const separator of SEPARATORS) countOccurrences(text, separator, addSeparators);

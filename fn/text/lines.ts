@@ -50,13 +50,13 @@ export function spaces(count: number): string {
 }
 
 /** Indents every line that is not empty by `by` spaces. A negative number removes indentation. */
-export function shift(text: string, by: number): string {
+export function shiftLines(text: string, by: number): string {
   if (by >= 0) return text.replace(/(?<=^|\n)(?=[^\r\n])/g, spaces(by));
   return text.replace(new RegExp(`(?<=^|\n) {1,${-by}}`, 'g'), '');
 }
 
 /** Replaces spans of a text, which must be in order. With `range`, only that part of the text is returned. */
-export function replaced(
+export function replaceSpans(
   text: string,
   splices: readonly { start: number; end: number; text: string }[],
   range = { start: 0, end: text.length },

@@ -1,7 +1,7 @@
 /** Formats scalars as YAML that every reader, Go's included, reads back as the same value. */
 import { stringify } from 'yaml';
-import { at, type Json } from './json';
-import { shift } from './lines';
+import { type Json, valueAt } from './json';
+import { shiftLines } from './lines';
 import { memoize } from './memoize';
 import { parse } from './read/parse';
 import { plainValue } from './read/plain-scalars';
@@ -58,14 +58,14 @@ function mustQuote(text: string): boolean {
  * Returns `item` if the list reads back correctly, and otherwise falls back on double quotes.
  */
 function verifiedOrQuoted(text: string, list: string, item: string): string {
-  return at(parse(list).root.value, 0) === text ? item : doubleQuoted(text);
+  return valueAt(parse(list).root.value, 0) === text ? item : doubleQuoted(text);
 }
 
 /** Formats the kinds of string that make up nearly all generated text, without the cost of calling `yaml`. */
 function formatCommonString(text: string): string | undefined {
   if (isPlainWord(text) || COMMON_PLAIN_STRING.test(text)) return text;
   const fitsLiteralBlock = ASCII_LINES.test(text) && !text.includes(' \n');
-  return fitsLiteralBlock ? `|\n${shift(text, 2).slice(0, -1)}` : undefined;
+  return fitsLiteralBlock ? `|\n${shiftLines(text, 2).slice(0, -1)}` : undefined;
 }
 
 const formatBlockString = memoize((text) => {
@@ -94,7 +94,7 @@ function formatNonString(value: Json): string {
 }
 
 /** Formats a scalar for a block collection. Lines after the first are indented as for a parent in column 0. */
-export function blockScalar(value: Json): string {
+export function formatBlockScalar(value: Json): string {
   if (typeof value !== 'string') return formatNonString(value);
   // An undo record is long and never repeats, so it bypasses the cache.
   return SINGLE_QUOTABLE_JSON.test(value) ? `'${value}'` : formatBlockString(value);

@@ -5,7 +5,7 @@ import { detectLayout, type Layout } from './edit/layout';
 import { type Operation, withPointers } from './edit/operation';
 import { Splicer } from './edit/splicer';
 import { TextError } from './error';
-import { at, clone, type Json, type Path, sameValue } from './json';
+import { clone, type Json, type Path, sameValue, valueAt } from './json';
 import { columnOf, lineCounter, lineEnding, withFinalNewline } from './lines';
 import {
   entryAt,
@@ -89,7 +89,7 @@ export class YamlText {
   /** Returns the list item at a path, which must be a map, as the text of a document of its own. */
   extractItem(path: Path): string {
     const text = extractListItem(this.outline, path, this.layout);
-    if (sameValue(parseIfValid(text)?.root.value, at(this.value, ...path))) return text;
+    if (sameValue(parseIfValid(text)?.root.value, valueAt(this.value, ...path))) return text;
     throw new TextError('edit-failed', 'it would not have the same value outside its List');
   }
 

@@ -4,13 +4,13 @@
  * so no such dependency is written.
  */
 import type { Config } from '../config/config';
-import { awaitsHash, katibConfigIn } from '../inventory/config-maps';
+import { awaitsHashSuffix, findKatibConfig } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import {
   BINDING_KIND,
   bindsEverywhere,
   deliversPolicy,
-  policiesIn,
+  findOurPolicies,
   POLICY_GROUP,
   POLICY_KIND,
   POLICY_NAME,
@@ -18,7 +18,7 @@ import {
 import { katibWebhooks, katibWorkloads } from '../katib/install';
 import { isBuiltInClusterScoped, isIstiod, isIstioInjector } from '../krm/order';
 import type { Resource } from '../krm/resource';
-import { commaList } from '../text/json';
+import { splitCommaList } from '../text/json';
 import { templateReference } from '../workloads/templates';
 import { setField, type Transform } from './transform';
 
@@ -30,7 +30,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
   const graph = new Map(
     inventory.resources.map((resource) => [
       referenceTo(resource),
-      commaList(readDependsOn(resource)),
+      splitCommaList(readDependsOn(resource)),
     ]),
   );
   const installObjects = findKatibAndIstioObjects(inventory);
@@ -77,7 +77,7 @@ function findKatibAndIstioObjects(inventory: Inventory): Resource[] {
     ...katibWorkloads(inventory, 'controller'),
     ...katibWorkloads(inventory, 'db-manager'),
     ...katibWebhooks(inventory).map(({ resource }) => resource),
-    katibConfigIn(inventory)?.resource,
+    findKatibConfig(inventory)?.resource,
     ...inventory.resources.filter((resource) => isIstiod(resource) || isIstioInjector(resource)),
   ].filter((resource) => resource !== undefined);
 }
@@ -87,7 +87,7 @@ function referencesToPolicy(inventory: Inventory, config: Config): string[] {
   if (!deliversPolicy(inventory, config)) return [];
   const bindings = inventory.active(inventory.ofKind(POLICY_GROUP, BINDING_KIND));
   const inInput = inventory
-    .active(policiesIn(inventory))
+    .active(findOurPolicies(inventory))
     .flatMap((policy) => [
       policy,
       ...bindings.filter((binding) => bindsEverywhere(binding, policy.name)),
@@ -101,7 +101,7 @@ function referencesToPolicy(inventory: Inventory, config: Config): string[] {
 function hasFinalName(resource: Resource): boolean {
   const hasFinalNamespace =
     resource.reference.namespace !== undefined || isBuiltInClusterScoped(resource);
-  return resource.name !== '' && !awaitsHash(resource) && hasFinalNamespace;
+  return resource.name !== '' && !awaitsHashSuffix(resource) && hasFinalNamespace;
 }
 
 function isReachable(graph: ReadonlyMap<string, string[]>, from: string, to: string): boolean {

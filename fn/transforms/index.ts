@@ -1,8 +1,8 @@
 /** The transform stage: it runs each transform in turn, applies its patches, and records how to undo them. */
-import { configOf } from '../config/object-config';
+import { configForObject } from '../config/object-config';
 import type { Finding } from '../findings/finding';
 import type { Resource } from '../krm/resource';
-import { restoreSpec, unlessRefused } from '../memory/kept';
+import { restoreSpec, tryHydrationStep } from '../memory/kept';
 import { originOf } from '../memory/origin';
 import type { Run } from '../plan';
 import { Recorder } from '../undo/recorder';
@@ -68,7 +68,7 @@ export function applyTransforms(planned: Run): Transformed {
         continue;
       }
       const { resource, edit } = result;
-      unlessRefused(resource, run, () => ensureRecorder(resource).edit(edit));
+      tryHydrationStep(resource, run, () => ensureRecorder(resource).edit(edit));
     }
   }
 
@@ -86,7 +86,7 @@ export function addUndoRecords({ run, recorders }: Transformed): void {
     const origin = kept && originOf(kept.remembered);
     const source = isExperiment ? sourceHash(resource.source) : undefined;
     // A kept Experiment that was first hydrated with `undoRecord: false` stays that way.
-    const isUndoable = configOf(resource, run.config).undoRecord && !origin?.isMarked;
-    recorder.finish({ source, pod: origin?.pod }, isUndoable);
+    const isUndoable = configForObject(resource, run.config).undoRecord && !origin?.isMarked;
+    recorder.addRecord({ source, pod: origin?.pod }, isUndoable);
   }
 }

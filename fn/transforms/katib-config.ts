@@ -7,24 +7,24 @@
  * only where something needs it.
  */
 import { fail } from '../findings/finding';
-import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
-import { policyIn } from '../inventory/policy';
+import { findKatibConfig, KATIB_CONFIG_KEY } from '../inventory/config-maps';
+import { findPolicyInEffect } from '../inventory/policy';
 import { ISTIO_NATIVE_SIDECAR, QUIT_PATH } from '../istio/keys';
 import { isStockCollector } from '../katib/collector';
-import { onRegistry } from '../katib/collector-setup';
+import { withRegistry } from '../katib/collector-setup';
 import { collectorKindOf } from '../katib/defaults';
 import type { Resource } from '../krm/resource';
 import type { Run } from '../plan';
 import { embeddedMap } from '../text/embedded';
 import {
-  asText,
-  at,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
-  nodesIn,
+  scalarText,
   stringAt,
+  valueAt,
+  walkJson,
 } from '../text/json';
 import { setField, type Transform } from './transform';
 
@@ -40,14 +40,15 @@ const REASON_ANNOTATION = 'config.katib-hydrate.dev/stops-waiting-for';
 export const configureKatibCollectors: Transform = function* (run) {
   const { inventory, config } = run;
   const { waitAllProcesses: configured, registry } = config.collector;
-  const katibConfig = katibConfigIn(inventory);
+  const katibConfig = findKatibConfig(inventory);
   if (!katibConfig) return;
   const { resource, content } = katibConfig;
   const collectors = listAt(content, ...COLLECTORS_PATH);
 
   if (inventory.isSkipped(resource)) {
     // This katib-config cannot be edited, so it has to agree with the setting already. Katib's default is true.
-    const differs = (collector: Json) => (at(collector, WAIT_ALL_PROCESSES) ?? true) !== configured;
+    const differs = (collector: Json) =>
+      (valueAt(collector, WAIT_ALL_PROCESSES) ?? true) !== configured;
     if (configured !== null && collectors.some(differs)) {
       fail('katib-config-differs', resource.place(CONFIG_TEXT_PATH), { value: String(configured) });
     }
@@ -63,10 +64,11 @@ export const configureKatibCollectors: Transform = function* (run) {
   const keepsEarlierFalse = configured === null && hasFalseFromEarlierRelease(resource, collectors);
   const fallback = keepsEarlierFalse || reason !== undefined ? false : undefined;
   const newValueFor = (collector: Json) =>
-    configured ?? at(collector, WAIT_ALL_PROCESSES) ?? fallback;
+    configured ?? valueAt(collector, WAIT_ALL_PROCESSES) ?? fallback;
 
   const addsFalse = collectors.some(
-    (collector) => newValueFor(collector) === false && at(collector, WAIT_ALL_PROCESSES) !== false,
+    (collector) =>
+      newValueFor(collector) === false && valueAt(collector, WAIT_ALL_PROCESSES) !== false,
   );
   if (addsFalse && reason !== undefined && !keepsEarlierFalse) {
     yield setField(resource, ['metadata', 'annotations', REASON_ANNOTATION], reason);
@@ -76,7 +78,7 @@ export const configureKatibCollectors: Transform = function* (run) {
     const value = newValueFor(collector);
     if (value !== undefined) yield setField(resource, [...path, WAIT_ALL_PROCESSES], value);
     const image = stringAt(collector, 'image');
-    if (image) yield setField(resource, [...path, 'image'], onRegistry(image, registry));
+    if (image) yield setField(resource, [...path, 'image'], withRegistry(image, registry));
   }
 };
 
@@ -84,7 +86,7 @@ export const configureKatibCollectors: Transform = function* (run) {
 function findReasonNotToWait({ inventory, config, kept }: Run): string | undefined {
   if (config.collector.waitAllProcesses === false) return 'collector.waitAllProcesses';
   // The admission policy runs Katib's collector with `-w=false`, whatever katib-config says.
-  if (policyIn(inventory, config)) return undefined;
+  if (findPolicyInEffect(inventory, config)) return undefined;
   if (config.collector.mode === 'webhook') return 'collector.mode';
   const keptExperimentNeedsIt = [...kept.values()].some(({ remembered }) =>
     hangsIfCollectorWaits(mapAt(remembered.stored, 'spec')),
@@ -95,7 +97,7 @@ function findReasonNotToWait({ inventory, config, kept }: Run): string | undefin
 /** Whether a spec has Katib's own collector beside a native proxy that nothing quits. Earlier releases wrote such specs. */
 function hangsIfCollectorWaits(spec: JsonMap): boolean {
   if (!isStockCollector(collectorKindOf(spec.metricsCollectorSpec))) return false;
-  const nodes = [...nodesIn(spec)];
+  const nodes = [...walkJson(spec)];
   const hasNativeProxy = nodes.some(
     ([path, value]) => path.at(-1) === ISTIO_NATIVE_SIDECAR && value === 'true',
   );
@@ -114,11 +116,11 @@ function hasFalseFromEarlierRelease(
   sourceCollectors: readonly Json[],
 ): boolean {
   if (resource.annotation(REASON_ANNOTATION) !== undefined) return false;
-  const storedConfig = embeddedMap(asText(at(resource.stored, ...CONFIG_TEXT_PATH)));
+  const storedConfig = embeddedMap(scalarText(valueAt(resource.stored, ...CONFIG_TEXT_PATH)));
   const storedCollectors = listAt(storedConfig, ...COLLECTORS_PATH);
   return sourceCollectors.some(
     (collector, index) =>
-      at(storedCollectors[index], WAIT_ALL_PROCESSES) === false &&
-      at(collector, WAIT_ALL_PROCESSES) === undefined,
+      valueAt(storedCollectors[index], WAIT_ALL_PROCESSES) === false &&
+      valueAt(collector, WAIT_ALL_PROCESSES) === undefined,
   );
 }

@@ -1,7 +1,7 @@
 /** Gives Experiments their new names, as `names.hashSuffix` asks, and updates the fields that refer to them. */
 import { KATIB_EXPERIMENT } from '../katib/labels';
 import { ownerOf, suggestionName } from '../katib/trial-owner';
-import { asText, at, type Json, listAt, nodesIn, type Path } from '../text/json';
+import { type Json, listAt, type Path, scalarText, valueAt, walkJson } from '../text/json';
 import { NAME_PATH } from '../undo/record';
 import { setField, type Transform } from './transform';
 
@@ -42,14 +42,14 @@ export const renameExperiments: Transform = function* ({ inventory, names, kept 
   }
 
   for (const resource of inventory.active(inventory.resources)) {
-    if (!SIGNS_OF_REFERENCE.some((sign) => resource.mentions(sign))) continue;
+    if (!SIGNS_OF_REFERENCE.some((sign) => resource.mayContain(sign))) continue;
     const renames: Renames = {
       experiment: (name, namespace = resource.namespace) =>
         findNewName(experimentNames, name, namespace),
       claim: (name) => findNewName(claimNames, name, resource.namespace),
     };
     const object = inventory.current(resource);
-    for (const [path, text] of nodesIn(object)) {
+    for (const [path, text] of walkJson(object)) {
       if (typeof text !== 'string') continue;
       // The spec of a kept Experiment must not change, and already uses that Experiment's live name.
       if (kept.has(resource) && path[0] === 'spec') continue;
@@ -62,7 +62,7 @@ export const renameExperiments: Transform = function* ({ inventory, names, kept 
 
 function fieldAt(object: Json, path: Path, text: string): Field {
   const keyDepth = path.findLastIndex((step) => typeof step === 'string');
-  return { key: String(path[keyDepth]), parent: at(object, ...path.slice(0, keyDepth)), text };
+  return { key: String(path[keyDepth]), parent: valueAt(object, ...path.slice(0, keyDepth)), text };
 }
 
 /** Gives a field's text with the new names in it. The text of a field that is not a reference stays as it is. */
@@ -73,14 +73,14 @@ function renameReference({ key, parent, text }: Field, renames: Renames): string
       return renames.experiment(text);
     // The same label in a selector's `matchExpressions`.
     case 'values':
-      return at(parent, 'key') === KATIB_EXPERIMENT ? renames.experiment(text) : text;
+      return valueAt(parent, 'key') === KATIB_EXPERIMENT ? renames.experiment(text) : text;
     // An RBAC rule.
     case 'resourceNames':
       return listAt(parent, 'resources').includes('experiments') ? renames.experiment(text) : text;
     // An object reference.
     case 'name':
-      if (at(parent, 'kind') !== 'Experiment') return text;
-      return renames.experiment(text, asText(at(parent, 'namespace')) || undefined);
+      if (valueAt(parent, 'kind') !== 'Experiment') return text;
+      return renames.experiment(text, scalarText(valueAt(parent, 'namespace')) || undefined);
     case 'config.kubernetes.io/depends-on':
       return text.replace(EXPERIMENT_IN_DEPENDS_ON, (name, namespace: string) =>
         renames.experiment(name, namespace),
@@ -89,7 +89,7 @@ function renameReference({ key, parent, text }: Field, renames: Renames): string
       return renames.claim(text);
     // A mount of the Suggestion's volume, whose first folder is named after the Experiment.
     case 'subPath':
-      if (!asText(at(parent, 'name')).startsWith('suggestion-volume')) return text;
+      if (!scalarText(valueAt(parent, 'name')).startsWith('suggestion-volume')) return text;
       return text.replace(/^[^/]+/, (name) => renames.experiment(name));
     default:
       return text;

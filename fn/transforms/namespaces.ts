@@ -3,7 +3,12 @@ import picomatch from 'picomatch/posix';
 import type { Config } from '../config/config';
 import { finding, type Finding } from '../findings/finding';
 import type { Inventory } from '../inventory/inventory';
-import { ISTIO_LABELS, istioLabels, type Labels, rulesFor } from '../istio/namespaces';
+import {
+  findNamespaceRules,
+  ISTIO_LABELS,
+  istioLabelChanges,
+  type LabelChanges,
+} from '../istio/namespaces';
 import { katibNamespaces } from '../katib/database';
 import { KATIB_NAMESPACE_LABEL } from '../katib/labels';
 import { istioNamespaces } from '../krm/order';
@@ -23,7 +28,7 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
 
   for (const namespace of inventory.active(inventory.ofKind('', 'Namespace'))) {
     const { name } = namespace;
-    const rules = rulesFor(name, config);
+    const rules = findNamespaceRules(name, config);
     const katibByRule = rules.findLast((rule) => rule.katib !== undefined)?.katib;
     const enablesKatib =
       katibByRule ?? (firstExperimentIn.has(name) && !katibOwnNamespaces.has(name));
@@ -31,9 +36,9 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
 
     // A label whose value is null is to be removed.
     const present = inventory.labelsOf(namespace);
-    const labels: Labels = {
+    const labels: LabelChanges = {
       ...Object.fromEntries(rules.flatMap((rule) => Object.entries(rule.labels ?? {}))),
-      ...istioLabels(rules, present),
+      ...istioLabelChanges(rules, present),
     };
     if (enablesKatib) {
       labels[KATIB_NAMESPACE_LABEL] = 'enabled';

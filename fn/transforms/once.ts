@@ -6,9 +6,9 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import type { Resource } from '../krm/resource';
-import type { Kept } from '../memory/kept';
+import type { KeptExperiment } from '../memory/kept';
 import type { Recall } from '../memory/recall';
-import { firstChange } from '../memory/stored-spec';
+import { firstImmutableChange } from '../memory/stored-spec';
 import { planRun, type Run } from '../plan';
 import { addUndoRecords, applyTransforms, type Transformed } from '.';
 import { refuseOversizedOutput } from './output-size';
@@ -31,14 +31,18 @@ export function hydrateOnce(inventory: Inventory, config: Config, recall: Recall
 }
 
 /** Finds the live Experiments whose new hydration either failed, or differs from what they were given. */
-function findExperimentsToKeep({ inventory, recalled, refused }: Run): Map<Resource, Kept> {
-  const kept = new Map<Resource, Kept>();
+function findExperimentsToKeep({
+  inventory,
+  recalled,
+  refused,
+}: Run): Map<Resource, KeptExperiment> {
+  const kept = new Map<Resource, KeptExperiment>();
   for (const [experiment, recollection] of recalled) {
     // A failed hydration has no result to compare, so the whole spec counts as changed.
     const changedPath = refused.has(experiment)
       ? ['spec']
-      : firstChange(recollection.remembered.stored, inventory.current(experiment));
-    if (changedPath) kept.set(experiment, { ...recollection, differs: changedPath });
+      : firstImmutableChange(recollection.remembered.stored, inventory.current(experiment));
+    if (changedPath) kept.set(experiment, { ...recollection, firstChangedPath: changedPath });
   }
   return kept;
 }

@@ -5,9 +5,9 @@
 import type { Run } from '../plan';
 import type { PodPlan } from '../plan/plan';
 import { collectorFields } from '../scripts/collector';
-import { wrapperCommand } from '../scripts/trainer';
-import { asText, at, type JsonMap } from '../text/json';
-import { budgetOf } from '../text/limits';
+import { wrapperCommand } from '../scripts/wrapper';
+import { type JsonMap, scalarText, valueAt } from '../text/json';
+import { createLimitCounter } from '../text/limits';
 import { memoize } from '../text/memoize';
 
 /** A generated command starts with `sh -c SCRIPT`. */
@@ -18,7 +18,7 @@ const toJson = memoize((container: JsonMap) => JSON.stringify(container));
 
 /** Counts only what each pod is sure to get. The real output is checked against the limit as it is written. */
 export function refuseOversizedOutput({ trials, recalled }: Run): void {
-  const spend = budgetOf('outputBytes');
+  const spend = createLimitCounter('outputBytes');
   for (const { template, plan } of trials) {
     const { resource } = template;
     // A live Experiment may be kept, and then gets none of its plan.
@@ -35,8 +35,8 @@ export function refuseOversizedOutput({ trials, recalled }: Run): void {
 function generatedScripts({ wrapper, collector }: PodPlan): string[] {
   const sidecar = collector?.handover.isSidecar ? collectorFields(collector) : undefined;
   const wrapperScript = wrapper && wrapperCommand(wrapper)[SCRIPT_INDEX];
-  const collectorScript = at(sidecar, 'command', SCRIPT_INDEX);
-  return [asText(wrapperScript), asText(collectorScript)];
+  const collectorScript = valueAt(sidecar, 'command', SCRIPT_INDEX);
+  return [scalarText(wrapperScript), scalarText(collectorScript)];
 }
 
 /** Gives the text that the config or a training runtime has once, and that is copied into each pod. */

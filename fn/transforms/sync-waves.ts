@@ -1,6 +1,6 @@
 /** `order.syncWaves`: Argo CD applies objects in the order of their sync waves, and ignores their order in a file. */
 import type { Inventory } from '../inventory/inventory';
-import { isProfile, profilesLead } from '../krm/order';
+import { isProfile, profilesComeFirst } from '../krm/order';
 import type { Resource } from '../krm/resource';
 import { type Patch, setField, type Transform } from './transform';
 
@@ -11,14 +11,14 @@ export const addSyncWaves: Transform = function* ({ inventory, config }) {
   if (!config.order.syncWaves) return;
   const applied = inventory.resources.filter((resource) => !inventory.isContext(resource));
 
-  const profiles = profilesLead(applied) ? applied.filter(isProfile) : [];
+  const profiles = profilesComeFirst(applied) ? applied.filter(isProfile) : [];
   const namespacesAndProfiles = [...inventory.ofKind('', 'Namespace'), ...profiles];
   // An object that names no wave is in wave 0.
   const firstWave = Math.min(0, ...wavesOfOthers(applied, namespacesAndProfiles)) - 1;
   yield* putInWave(namespacesAndProfiles, firstWave, inventory);
 
-  const lastWave = Math.max(0, ...wavesOfOthers(applied, inventory.sweeps)) + 1;
-  yield* putInWave(inventory.sweeps, lastWave, inventory);
+  const lastWave = Math.max(0, ...wavesOfOthers(applied, inventory.experimentsAndTrials)) + 1;
+  yield* putInWave(inventory.experimentsAndTrials, lastWave, inventory);
 };
 
 /** Collects the waves that the user gave to the objects outside `group`. */

@@ -2,13 +2,13 @@
  * Prepares Katib's controller for the kinds of job that the trials use. The controller needs RBAC rights
  * to a kind, and it watches only the kinds that katib-config lists.
  */
-import { katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig } from '../inventory/config-maps';
 import { controllerRoles, katibWorkloads } from '../katib/install';
 import { isAggregated } from '../katib/rights';
 import {
+  findUnwatchedKind,
   type UnwatchedKind,
-  unwatchedKind,
-  WATCHED,
+  WATCHED_KINDS_PATH,
   watchedKinds,
 } from '../workloads/watched-kinds';
 import { setField, type Transform } from './transform';
@@ -27,13 +27,13 @@ export const watchTrialKinds: Transform = function* ({ inventory }) {
     .active(controllerRoles(inventory))
     .find((candidate) => !isAggregated(candidate));
   if (!role) return;
-  const katibConfig = katibConfigIn(inventory)?.resource;
+  const katibConfig = findKatibConfig(inventory)?.resource;
   const [controller] = inventory.active(katibWorkloads(inventory, 'controller'));
   const canEditList = katibConfig && !inventory.isSkipped(katibConfig) && controller;
 
   const kindsByEntry = new Map<string, UnwatchedKind>();
-  for (const owner of inventory.sweeps) {
-    const kind = unwatchedKind(owner, inventory);
+  for (const owner of inventory.experimentsAndTrials) {
+    const kind = findUnwatchedKind(owner, inventory);
     // Only a built-in kind has a known RBAC rule.
     if (!kind?.rule) continue;
     // The controller does not start if it lacks the rights to a kind that it watches. So for a kind that
@@ -48,10 +48,10 @@ export const watchTrialKinds: Transform = function* ({ inventory }) {
   const newEntries = kinds.filter(({ isUnlisted }) => isUnlisted).map(({ entry }) => entry);
   if (canEditList && newEntries.length > 0) {
     // If katib-config has no list, Katib's default is written out first, or the new entries would replace it.
-    yield setField(katibConfig, WATCHED, watchedKinds(inventory));
+    yield setField(katibConfig, WATCHED_KINDS_PATH, watchedKinds(inventory));
     yield setField(controller, RESTART_ANNOTATION_PATH, newEntries.join(','));
     for (const entry of newEntries) {
-      yield { resource: katibConfig, edit: (editor) => editor.append(WATCHED, entry) };
+      yield { resource: katibConfig, edit: (editor) => editor.append(WATCHED_KINDS_PATH, entry) };
     }
   }
   for (const { rule } of kinds) {

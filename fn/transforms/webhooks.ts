@@ -5,8 +5,8 @@ import { type KatibWebhook, katibWebhooks, katibWorkloads } from '../katib/insta
 import { KATIB_WEBHOOKS, POD_OPT_OUT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
 import { StrictReader } from '../krm/strict-reader';
-import { at, listAt, type Path } from '../text/json';
-import { jobKindOf } from '../workloads/job-kinds';
+import { listAt, type Path, valueAt } from '../text/json';
+import { findJobKind } from '../workloads/job-kinds';
 import { type Patch, setField, type Transform } from './transform';
 
 const MATCH_EXPRESSIONS = ['objectSelector', 'matchExpressions'];
@@ -62,9 +62,10 @@ function* excludeByLabel(
   const alreadyExcluded = listAt(value, ...MATCH_EXPRESSIONS)
     .filter(
       (expression) =>
-        at(expression, 'operator') === 'NotIn' && listAt(expression, 'values').includes('disabled'),
+        valueAt(expression, 'operator') === 'NotIn' &&
+        listAt(expression, 'values').includes('disabled'),
     )
-    .map((expression) => at(expression, 'key'));
+    .map((expression) => valueAt(expression, 'key'));
   for (const key of labels) {
     if (alreadyExcluded.includes(key)) continue;
     const expression = { key, operator: 'NotIn', values: ['disabled'] };
@@ -110,11 +111,11 @@ export const optOutWorkloads: Transform = function* ({ inventory, config }) {
 
 function findPodTemplates(workload: Resource, config: Config): Path[] {
   const patterns = podTemplatePatterns(workload, config);
-  return patterns.flatMap((pattern) => new StrictReader(workload).matching([], pattern));
+  return patterns.flatMap((pattern) => new StrictReader(workload).findPaths([], pattern));
 }
 
 function podTemplatePatterns({ apiVersion, kind }: Resource, config: Config): readonly string[] {
-  const pods = jobKindOf(apiVersion, kind, config)?.pods;
+  const pods = findJobKind(apiVersion, kind, config)?.pods;
   if (!pods) return OTHER_POD_TEMPLATES.get(kind) ?? ['spec.template'];
   // A kind of job without patterns has no plain pod templates to label.
   return 'patterns' in pods ? pods.patterns : [];

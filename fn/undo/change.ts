@@ -1,7 +1,7 @@
 /** Builds the changes that an undo record lists. */
 import type { Step } from '../text/edit/editor';
-import { deepAt, entered } from '../text/embedded';
-import { at, child, isEmptyCollection, type Json, type Path, samePath } from '../text/json';
+import { expandedValueAt, expandEmbedded } from '../text/embedded';
+import { childAt, isEmptyCollection, type Json, type Path, samePath, valueAt } from '../text/json';
 import { hashOf } from './hash';
 import { type Change, formatListStep, NAME_PATH, type Steps } from './record';
 
@@ -11,7 +11,7 @@ export function changeOf({ operation, was, before, after }: Step): Change {
   if (op === 'remove') return ['drop', toRecordedSteps(before, path), was];
   const steps = toRecordedSteps(after, path);
   if (op === 'move') return ['move', steps, toRecordedSteps(before, operation.from)];
-  const value = 'value' in operation ? operation.value : deepAt(after, path);
+  const value = 'value' in operation ? operation.value : expandedValueAt(after, path);
   if (op === 'add')
     return isEmptyCollection(value) ? ['new', steps] : ['add', steps, hashOf(value)];
 
@@ -30,8 +30,8 @@ export function changeOf({ operation, was, before, after }: Step): Change {
  * If they differ, it returns a `spell` change with the part of the source's text that differs.
  */
 export function buildFormattingChange(path: Path, source: Json, undone: Json): Change | undefined {
-  const original = at(source, ...path);
-  const text = at(undone, ...path);
+  const original = valueAt(source, ...path);
+  const text = valueAt(undone, ...path);
   if (typeof original !== 'string' || typeof text !== 'string' || original === text)
     return undefined;
   // `head` and `tail` are the lengths of the common prefix and the common suffix.
@@ -55,7 +55,7 @@ export function buildFormattingChange(path: Path, source: Json, undone: Json): C
 function toRecordedSteps(root: Json, path: Path): Steps {
   let value: Json | undefined = root;
   return path.map((step) => {
-    value = child(entered(value), step);
+    value = childAt(expandEmbedded(value), step);
     return typeof step === 'number' ? formatListStep(value, step) : step;
   });
 }

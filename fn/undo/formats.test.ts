@@ -6,7 +6,7 @@ import { render, revert } from '../index';
 import { sweepsIn } from '../testing/laws';
 import { NOTHING_LIVE } from '../testing/builders';
 import { lockOf } from '../testing/locks';
-import { VERSION } from './record';
+import { RECORD_VERSION } from './record';
 import { filesIn } from '../testing/folders';
 import { ROOT } from '../testing/paths';
 import { commentsIn, objectsIn, toYaml } from '../testing/second-reader';
@@ -32,7 +32,7 @@ test('each version has every kind of change', () => {
 test('every version of the record has a folder', () => {
   assert.equal(
     readdirSync(FORMATS).sort(),
-    Array.from({ length: VERSION }, (_, index) => `v${index + 1}`),
+    Array.from({ length: RECORD_VERSION }, (_, index) => `v${index + 1}`),
   );
 });
 

@@ -1,14 +1,14 @@
 import type { Editor } from '../text/edit/editor';
 import {
-  asText,
-  at,
+  formatFieldPath,
   isAbsent,
   isEmptyCollection,
   isMap,
   type Json,
   listAt,
   type Path,
-  showPath,
+  scalarText,
+  valueAt,
 } from '../text/json';
 import { isGeneratedPatchManager } from './leftovers';
 import { itemName, TOOL_NAME, WRAPPER_LENGTH } from './record';
@@ -62,7 +62,7 @@ export class LeftoverRemover {
   }
 
   private nameOf(container: Path): string {
-    return asText(this.editor.get([...container, 'name']));
+    return scalarText(this.editor.get([...container, 'name']));
   }
 
   private scriptOf(container: Path): Json | undefined {
@@ -77,7 +77,7 @@ export class LeftoverRemover {
   private removeWrappersAndCollectors(containers: readonly Path[]): void {
     const isStdOut = containers.some(
       (container) =>
-        !this.isCollector(container) && REDIRECTS_STDERR.test(asText(this.scriptOf(container))),
+        !this.isCollector(container) && REDIRECTS_STDERR.test(scalarText(this.scriptOf(container))),
     );
     const fileCollectorKind = isStdOut ? 'StdOut' : 'File';
     // The containers go last first, so that removing one does not change the index of another.
@@ -110,7 +110,7 @@ export class LeftoverRemover {
   /** Hydration sets the kind to Push or Custom. Without the generated collector, nothing would report under either. */
   private restoreCollectorKind(kind: string): void {
     const path = [...this.collectorSpec, 'collector', 'kind'];
-    const written = asText(this.editor.get(path));
+    const written = scalarText(this.editor.get(path));
     if (written !== 'Push' && written !== 'Custom') return;
     this.editor.set(path, kind);
     this.removed.push(`the collector kind ${written} (now ${kind})`);
@@ -130,9 +130,11 @@ export class LeftoverRemover {
   private restoreArguments(list: Path, env: Path): void {
     const { editor } = this;
     for (const [index, word] of editor.list(list).entries()) {
-      const variable = editor.list(env).find((item) => word === `"$${asText(at(item, 'name'))}"`);
-      if (TOOL_NAME.test(asText(at(variable, 'name'))))
-        editor.set([...list, index], at(variable, 'value') ?? '');
+      const variable = editor
+        .list(env)
+        .find((item) => word === `"$${scalarText(valueAt(item, 'name'))}"`);
+      if (TOOL_NAME.test(scalarText(valueAt(variable, 'name'))))
+        editor.set([...list, index], valueAt(variable, 'value') ?? '');
     }
   }
 
@@ -155,15 +157,16 @@ export class LeftoverRemover {
     const volumes = [...podSpec, 'volumes'];
     // The user may have a `metrics-volume` too. It is theirs if no generated text names its folder.
     const isUsersMount = (mount: Json) =>
-      !generated.some((value) => containsText(value, asText(at(mount, 'mountPath'))));
+      !generated.some((value) => containsText(value, scalarText(valueAt(mount, 'mountPath'))));
     const mounts = editor
       .list(containers)
       .flatMap((container) => listAt(container, 'volumeMounts'));
     const usersVolumeNames = mounts.filter(isUsersMount).map(itemName);
 
     const isGenerated = (name: string) => {
-      const volume = editor.list(volumes).find((item) => at(item, 'name') === name);
-      const isMissingOrEmptyDir = volume === undefined || isEmptyCollection(at(volume, 'emptyDir'));
+      const volume = editor.list(volumes).find((item) => valueAt(item, 'name') === name);
+      const isMissingOrEmptyDir =
+        volume === undefined || isEmptyCollection(valueAt(volume, 'emptyDir'));
       if (!isMissingOrEmptyDir) return false;
       return (
         TOOL_VOLUME.test(name) || (METRICS_VOLUME.test(name) && !usersVolumeNames.includes(name))
@@ -202,13 +205,13 @@ export class LeftoverRemover {
 /** The paths of the pod specs that hold some containers, each path once. */
 function podSpecsOf(containers: readonly Path[]): Path[] {
   const paths = containers.map((container) => container.slice(0, -2));
-  return [...new Map(paths.map((path) => [showPath(path), path])).values()];
+  return [...new Map(paths.map((path) => [formatFieldPath(path), path])).values()];
 }
 
 /** Whether any key or scalar in a value contains a text. */
 function containsText(value: Json | undefined, text: string): boolean {
   if (Array.isArray(value)) return value.some((item) => containsText(item, text));
-  if (!isMap(value)) return asText(value).includes(text);
+  if (!isMap(value)) return scalarText(value).includes(text);
   return Object.entries(value).some(
     ([key, item]) => key.includes(text) || containsText(item, text),
   );

@@ -8,17 +8,25 @@
 import { escapePathComponent, unescapePathComponent } from 'fast-json-patch';
 import { fail, type Locator } from '../findings/finding';
 import type { StoredResource } from '../krm/stored-resource';
-import { asText, at, type Json, type JsonMap, parseJson, samePath, stringAt } from '../text/json';
+import {
+  type Json,
+  type JsonMap,
+  parseJson,
+  samePath,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../text/json';
 
 export const RECORD_ANNOTATION = 'katib-hydrate.dev/applied';
-export const ANNOTATIONS = ['metadata', 'annotations'];
-export const RECORD_PATH = [...ANNOTATIONS, RECORD_ANNOTATION];
+export const ANNOTATIONS_PATH = ['metadata', 'annotations'];
+export const RECORD_PATH = [...ANNOTATIONS_PATH, RECORD_ANNOTATION];
 export const NAME_PATH = ['metadata', 'name'];
 /** The version of the format that this release writes. */
-export const VERSION = 3;
+export const RECORD_VERSION = 3;
 
 /** The last word of every wrapper that any release has written: `sh -c SCRIPT katib_hydrate`. */
-export const WRAPPER_END = 'katib_hydrate';
+export const WRAPPER_LAST_WORD = 'katib_hydrate';
 /** The number of words in a wrapper. */
 export const WRAPPER_LENGTH = 4;
 /** The tool's name, as it appears in a wrapper's last word and in the names of the generated volume and variables. */
@@ -85,7 +93,7 @@ export function lastStep(steps: Steps): string {
 }
 
 /** Whether a change is to the object's own name. */
-export function renames(change: Change): boolean {
+export function isRename(change: Change): boolean {
   return samePath(stepsOf(change), NAME_PATH);
 }
 
@@ -116,7 +124,7 @@ export function nameOfStep(step: string): string {
 /** Returns the text of the annotation: a mark if `changes` is undefined, and otherwise a full record. */
 export function writeRecord(record: Omit<UndoRecord, 'version'>): string {
   const { source, pod, changes, emptyAnnotations } = record;
-  if (!changes) return JSON.stringify({ version: VERSION, undo: false, source, pod });
+  if (!changes) return JSON.stringify({ version: RECORD_VERSION, undo: false, source, pod });
   let previous: Steps = [];
   const written = changes.map((change) => {
     const [kind, steps, ...rest] = change;
@@ -128,7 +136,7 @@ export function writeRecord(record: Omit<UndoRecord, 'version'>): string {
   });
   // `JSON.stringify` leaves out the fields that are undefined.
   return JSON.stringify({
-    version: VERSION,
+    version: RECORD_VERSION,
     source,
     pod,
     changes: written,
@@ -152,9 +160,9 @@ export function isMarked(resource: StoredResource): boolean {
 
 /** An object's record or mark, if it has one. Throws a finding if that cannot be read. */
 export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | undefined {
-  const text = at(object.stored, ...RECORD_PATH);
+  const text = valueAt(object.stored, ...RECORD_PATH);
   if (text === undefined) return undefined;
-  const record = readRecord(asText(text));
+  const record = readRecord(scalarText(text));
   if (typeof record === 'string')
     return fail('unreadable-record', object.place(RECORD_PATH), { problem: record });
   return record;
@@ -164,14 +172,14 @@ export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | un
 export function readRecord(text: string): UndoRecord | string {
   const damaged = 'is damaged';
   const json = parseJson(text);
-  const version = at(json, 'version');
-  const written = at(json, 'changes');
-  if (typeof version === 'number' && version > VERSION)
-    return `has format version ${version}, and this release reads up to ${VERSION}`;
-  if (version !== 1 && version !== 2 && version !== VERSION) return damaged;
+  const version = valueAt(json, 'version');
+  const written = valueAt(json, 'changes');
+  if (typeof version === 'number' && version > RECORD_VERSION)
+    return `has format version ${version}, and this release reads up to ${RECORD_VERSION}`;
+  if (version !== 1 && version !== 2 && version !== RECORD_VERSION) return damaged;
   const pod = podDesignIn(json, version);
   const hasEarlierPod = pod === 1 || pod === 2;
-  const hasCurrentPod = pod === undefined && version === VERSION;
+  const hasCurrentPod = pod === undefined && version === RECORD_VERSION;
   if (!hasEarlierPod && !hasCurrentPod) return damaged;
   const head = {
     version,
@@ -179,7 +187,7 @@ export function readRecord(text: string): UndoRecord | string {
     source: stringAt(json, 'source'),
     name: stringAt(json, 'name'),
   } as const;
-  if (at(json, 'undo') === false) return { ...head, changes: undefined };
+  if (valueAt(json, 'undo') === false) return { ...head, changes: undefined };
   if (!Array.isArray(written)) return damaged;
 
   const changes: Change[] = [];
@@ -190,14 +198,14 @@ export function readRecord(text: string): UndoRecord | string {
     changes.push(change);
     previous = stepsOf(change);
   }
-  return { ...head, changes, emptyAnnotations: at(json, 'emptyAnnotations') === true };
+  return { ...head, changes, emptyAnnotations: valueAt(json, 'emptyAnnotations') === true };
 }
 
 /** Each version of the format stores the design of the pod differently. Version 1 had only one design. */
 function podDesignIn(json: Json | undefined, version: number): Json | undefined {
   if (version === 1) return 1;
-  if (version === 2) return at(json, 'edition');
-  return at(json, 'pod');
+  if (version === 2) return valueAt(json, 'edition');
+  return valueAt(json, 'pod');
 }
 
 function readChange([kind, pointer, ...rest]: Json[], previous: Steps): Change | undefined {

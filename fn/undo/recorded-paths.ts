@@ -5,9 +5,9 @@
  * replica type or an entry of a ConfigMap. The user may have moved, renamed, rewritten or deleted it.
  * So a part is recognised by its name and by the generated values inside it, and not by its position.
  */
-import { deepAt, entered } from '../text/embedded';
+import { expandedValueAt, expandEmbedded } from '../text/embedded';
 import { groupBy } from '../text/groups';
-import { child, isMap, type Json, listAt, type Path } from '../text/json';
+import { childAt, isMap, type Json, listAt, type Path } from '../text/json';
 import { hashOf } from './hash';
 import {
   type Change,
@@ -19,7 +19,7 @@ import {
   type Steps,
   stepsOf,
   TOOL_NAME,
-  WRAPPER_END,
+  WRAPPER_LAST_WORD,
 } from './record';
 
 /** A change that wrote a value inside a part. */
@@ -66,15 +66,15 @@ export class RecordedPaths {
     const path: (string | number)[] = [];
     let value: Json | undefined = root;
     for (const [depth, recorded] of steps.entries()) {
-      const parent = entered(value);
-      const isMissing = child(parent, keyOrIndexIn(parent, recorded)) === undefined;
+      const parent = expandEmbedded(value);
+      const isMissing = childAt(parent, keyOrIndexIn(parent, recorded)) === undefined;
       // A list item or a ConfigMap's entry may have been rewritten even if its name is still there.
       const isConfigMapEntry = depth === 1 && steps[0] === 'data';
       const mayHaveChanged = isMissing || isConfigMapEntry || Array.isArray(parent);
       const step = mayHaveChanged ? this.currentStep(steps.slice(0, depth + 1)) : recorded;
       if (step === undefined) return undefined;
       const keyOrIndex = keyOrIndexIn(parent, step);
-      value = child(parent, keyOrIndex);
+      value = childAt(parent, keyOrIndex);
       if (value === undefined) return undefined;
       path.push(keyOrIndex);
     }
@@ -91,7 +91,7 @@ export class RecordedPaths {
   /** Fills in `currentSteps` for the parts under one parent. They are matched together, so that no two get the same child. */
   private matchChildren(parentSteps: Steps): void {
     const parentPath = this.find(this.stored, parentSteps);
-    const parent = entered(parentPath && deepAt(this.stored, parentPath));
+    const parent = expandEmbedded(parentPath && expandedValueAt(this.stored, parentPath));
     const unrecordedChildren = childrenOf(parent).filter(
       ([step]) => !this.recordedNames.has(nameOfStep(step)),
     );
@@ -104,7 +104,8 @@ export class RecordedPaths {
       const step = stepsOf(changes[0])[parentSteps.length] ?? '';
       const writes = lastWrites(changes, depth);
       const isStillThere =
-        this.changedPaths.has(key) || isSamePart(child(parent, keyOrIndexIn(parent, step)), writes);
+        this.changedPaths.has(key) ||
+        isSamePart(childAt(parent, keyOrIndexIn(parent, step)), writes);
       this.currentSteps.set(key, isStillThere ? step : undefined);
       if (isStillThere) continue;
       for (const [newStep, value] of unrecordedChildren)
@@ -172,7 +173,7 @@ function lastWrites(changes: readonly Change[], depth: number): Write[] {
 function isSamePart(value: Json | undefined, writes: readonly Write[]): boolean {
   if (value === undefined) return false;
   if (writes.some((write) => isDistinctive(findWrittenValue(value, write)))) return true;
-  const hadWrapper = writes.some(({ change: [, , hash] }) => hash === hashOf(WRAPPER_END));
+  const hadWrapper = writes.some(({ change: [, , hash] }) => hash === hashOf(WRAPPER_LAST_WORD));
   return !hadWrapper;
 }
 
@@ -206,7 +207,7 @@ function containsToolName(value: Json): boolean {
 function findWrittenValue(part: Json, { change, innerSteps }: Write): Json | undefined {
   let values = [part];
   for (const step of innerSteps)
-    values = values.flatMap((value) => reachableBy(step, entered(value)));
+    values = values.flatMap((value) => reachableBy(step, expandEmbedded(value)));
   if (change[0] === 'append') {
     const [, , suffix] = change;
     return values.find((value) => typeof value === 'string' && value.includes(suffix));
@@ -218,6 +219,6 @@ function findWrittenValue(part: Json, { change, innerSteps }: Write): Json | und
 /** The values that a step can lead to. Items may have shifted, so a step into a list can lead to any of them. */
 function reachableBy(step: string, parent: Json | undefined): Json[] {
   if (Array.isArray(parent)) return parent;
-  const value = child(parent, step);
+  const value = childAt(parent, step);
   return value === undefined ? [] : [value];
 }

@@ -1,9 +1,9 @@
 import type { Resource } from '../krm/resource';
 import { Revision } from '../krm/revision';
 import type { Editor, Step } from '../text/edit/editor';
-import { at, isEmptyCollection, type Path, samePath } from '../text/json';
+import { isEmptyCollection, type Path, samePath, valueAt } from '../text/json';
 import { buildFormattingChange, changeOf } from './change';
-import { ANNOTATIONS, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
+import { ANNOTATIONS_PATH, type Change, RECORD_PATH, type UndoRecord, writeRecord } from './record';
 import { Undo } from './undo';
 
 /** Edits one object's source, and records each edit so that a later run can undo it. */
@@ -22,13 +22,13 @@ export class Recorder {
   }
 
   /** Adds the undo record to the object. Unless `isUndoable`, that is only a mark, which lists no changes. */
-  finish(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
-    this.edit((editor) => editor.ensure(ANNOTATIONS, {}));
+  addRecord(head: Pick<UndoRecord, 'source' | 'pod'>, isUndoable: boolean): void {
+    this.edit((editor) => editor.ensure(ANNOTATIONS_PATH, {}));
     const text = writeRecord({
       ...head,
       // The formatting changes come first, so that they are undone last.
       changes: isUndoable ? [...this.formattingChanges(), ...this.changes] : undefined,
-      emptyAnnotations: isEmptyCollection(at(this.resource.source, ...ANNOTATIONS)),
+      emptyAnnotations: isEmptyCollection(valueAt(this.resource.source, ...ANNOTATIONS_PATH)),
     });
     this.revision.edit((editor) => editor.set(RECORD_PATH, text));
   }
@@ -40,8 +40,8 @@ export class Recorder {
     // Orchestrators add and strip the map of annotations around each run, so recording that it was
     // added would make the record differ between runs. The exception is empty metadata, which may
     // have been added too, and can be removed only once this map is gone.
-    const addsAnnotations = operation.op === 'add' && samePath(operation.path, ANNOTATIONS);
-    if (addsAnnotations && !isEmptyCollection(at(before, 'metadata'))) return;
+    const addsAnnotations = operation.op === 'add' && samePath(operation.path, ANNOTATIONS_PATH);
+    if (addsAnnotations && !isEmptyCollection(valueAt(before, 'metadata'))) return;
     this.changes.push(changeOf(step));
   }
 

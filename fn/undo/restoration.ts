@@ -16,7 +16,7 @@ import {
   stepsOf,
   type UndoRecord,
 } from './record';
-import { type Mismatch, type Undo, undoIn } from './undo';
+import { type Mismatch, type Undo, undoHydration } from './undo';
 
 /**
  * The undo stage for one object: it takes out what the last hydration added, which leaves the source.
@@ -43,7 +43,7 @@ export class Restoration {
       this.record = readUsableRecord(stored, annotation, force);
       this.revision = new Revision(stored, stored.stored);
       this.undo = this.revision.edit((editor) =>
-        undoIn(editor, this.record, { leavesUsersValues: force }),
+        undoHydration(editor, this.record, { leavesUsersValues: force }),
       );
     }
 
@@ -112,14 +112,14 @@ function readUsableRecord(
  * The last key or item name in a change's path, which stays the same if a container above it is
  * renamed. Items without a name are skipped, so all the words of a command give `command`.
  */
-export function subjectOf(steps: Steps): string {
+export function changedFieldName(steps: Steps): string {
   return nameOfStep(steps.findLast((step) => !/^\d+$/.test(step)) ?? '');
 }
 
 /** Whether this run's changes write the same values as the user's edit did, or leave out what the user removed. */
 function isReproducedBy(regenerated: readonly Change[], { steps, dropped }: Mismatch): boolean {
   const toSameField = regenerated.filter(
-    (change) => subjectOf(stepsOf(change)) === subjectOf(steps),
+    (change) => changedFieldName(stepsOf(change)) === changedFieldName(steps),
   );
   if (dropped.length === 0) return toSameField.length === 0;
   return dropped.every((value) => toSameField.some(([, , hash]) => hash === hashOf(value)));

@@ -2,14 +2,14 @@ import type { Editor } from '../text/edit/editor';
 import { isEmptyCollection, isMap, type Json, type Path } from '../text/json';
 import { hashOf } from './hash';
 import {
-  ANNOTATIONS,
+  ANNOTATIONS_PATH,
   type Change,
   type ChangeOf,
+  isRename,
   itemName,
   lastStep,
   parseListStep,
   RECORD_PATH,
-  renames,
   type Steps,
   stepsOf,
   type UndoRecord,
@@ -39,11 +39,11 @@ export interface UndoOptions {
 }
 
 /** Undoes a record's changes in the object that an editor holds, and removes the record's annotation. */
-export function undoIn(editor: Editor, record?: UndoRecord, options?: UndoOptions): Undo {
+export function undoHydration(editor: Editor, record?: UndoRecord, options?: UndoOptions): Undo {
   editor.remove(RECORD_PATH);
   const undo = new Undo(editor, record?.changes ?? [], options).run();
-  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS)))
-    editor.remove(ANNOTATIONS);
+  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS_PATH)))
+    editor.remove(ANNOTATIONS_PATH);
   return undo;
 }
 
@@ -268,7 +268,7 @@ export class Undo {
       return undefined;
     }
     const isUsersValue = this.options.leavesUsersValues && typeof value !== 'object';
-    if (isUsersValue || renames(change)) {
+    if (isUsersValue || isRename(change)) {
       this.addMismatch(change, path, 'edited');
       return undefined;
     }
@@ -287,6 +287,6 @@ export class Undo {
     dropped: Json[] = [],
   ): void {
     // The user may rename an object whose name hydration changed, so that is never a mismatch.
-    if (!renames(change)) this.mismatches.push({ path, what, steps: stepsOf(change), dropped });
+    if (!isRename(change)) this.mismatches.push({ path, what, steps: stepsOf(change), dropped });
   }
 }

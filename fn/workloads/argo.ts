@@ -5,16 +5,16 @@
 import type { StrictReader } from '../krm/strict-reader';
 import { embeddedMap } from '../text/embedded';
 import {
-  asText,
-  at,
   isAbsent,
   isMap,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
-  nodesIn,
   type Path,
+  scalarText,
+  valueAt,
+  walkJson,
 } from '../text/json';
 import { toRestartPolicy } from './controllers';
 import { applyRawPatch, lastOfEachName, mergeLayers } from './merge';
@@ -35,7 +35,7 @@ export const findWorkflowPods: PodFinder = ({ reader, path: jobPath }) => {
   const spec = reader.map([...jobPath, 'spec']);
   const defaults = mapAt(spec, 'templateDefaults');
   const podMetadataPath = [...jobPath, 'spec', 'podMetadata'];
-  const templatePaths = reader.matching(jobPath, 'spec.templates[]');
+  const templatePaths = reader.findPaths(jobPath, 'spec.templates[]');
   // Steps do not talk to each other, even in parallel, unless one is a daemon that serves the rest.
   const isPeer = templatePaths.some((path) => reader.map(path).daemon === true);
 
@@ -78,8 +78,8 @@ export const findWorkflowPods: PodFinder = ({ reader, path: jobPath }) => {
 };
 
 function runsOtherTemplates(spec: JsonMap): boolean {
-  return [...nodesIn(spec)].some(([, value]) =>
-    OTHER_TEMPLATE_FIELDS.some((field) => isMap(at(value, field))),
+  return [...walkJson(spec)].some(([, value]) =>
+    OTHER_TEMPLATE_FIELDS.some((field) => isMap(valueAt(value, field))),
   );
 }
 
@@ -91,15 +91,15 @@ function findContainers(
 ): ContainerPlace[] {
   const main = ['container', 'script'].flatMap((field) =>
     reader
-      .matching(templatePath, field)
+      .findPaths(templatePath, field)
       .map((path) => ({ name: 'main', path, base: mapAt(defaults, field) })),
   );
   const containerSet = mergeLayers([
     defaults.containerSet,
     reader.map([...templatePath, 'containerSet']),
   ]);
-  const members = reader.matching(templatePath, 'containerSet.containers[]').map((path) => ({
-    name: asText(reader.map(path).name),
+  const members = reader.findPaths(templatePath, 'containerSet.containers[]').map((path) => ({
+    name: scalarText(reader.map(path).name),
     path,
     base: { volumeMounts: listAt(containerSet, 'volumeMounts') },
   }));
@@ -115,7 +115,7 @@ function buildPodSpec(workflow: JsonMap, template: JsonMap): JsonMap {
   // Argo makes new claims from these for each Workflow. No two trials share one, so they are listed
   // as ephemeral volumes.
   const claims = listAt(workflow, 'volumeClaimTemplates').map((claim) => ({
-    name: asText(at(claim, 'metadata', 'name')),
+    name: scalarText(valueAt(claim, 'metadata', 'name')),
     ephemeral: { volumeClaimTemplate: claim },
   }));
   const volumes = lastOfEachName(claims, listAt(workflow, 'volumes'), listAt(template, 'volumes'));
@@ -128,7 +128,7 @@ function buildPodSpec(workflow: JsonMap, template: JsonMap): JsonMap {
  * that is nothing but a reference counts as empty.
  */
 function parsePodSpecPatch(field: Json | undefined): JsonMap {
-  const text = asText(field);
+  const text = scalarText(field);
   if (text === '') return {};
   const filledText = text.replace(ARGO_REFERENCES, 'late').replace(/\$+\{.*?\}/g, 'late');
   const filledPatch = embeddedMap(filledText);

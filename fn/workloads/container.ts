@@ -2,7 +2,15 @@
 import type { Config, Entrypoint } from '../config/config';
 import { TRIAL_NAME_VARIABLE } from '../katib/command/words';
 import type { StrictReader } from '../krm/strict-reader';
-import { asText, at, isAbsent, type Json, type JsonMap, listAt, stringAt } from '../text/json';
+import {
+  isAbsent,
+  type Json,
+  type JsonMap,
+  listAt,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../text/json';
 import { applyRawPatch, lastOfEachName, mergeLayers } from './merge';
 import type { ContainerPlace, Pod } from './pod';
 
@@ -39,17 +47,17 @@ export function effectiveContainer(
   const fields = patches.reduce(applyRawPatch, mergeLayers([base, written]));
   const readPart = (field: 'command' | 'args'): CommandPart =>
     isAbsent(written[field])
-      ? { items: listAt(base, field).map(asText), isInherited: true }
+      ? { items: listAt(base, field).map(scalarText), isInherited: true }
       : { items: reader.strings([...path, field]), isInherited: false };
   const env = lastOfEachName(
     listAt(base, 'env'),
     reader.list([...path, 'env']),
     ...patches.map((patch) => listAt(patch, 'env')),
   );
-  const entrypoint = entrypointOf(stringAt(fields, 'image') ?? '', config);
+  const entrypoint = findEntrypoint(stringAt(fields, 'image') ?? '', config);
   // A Tekton step can have a `script`, or a `ref` to a StepAction, in place of a command.
   const command = isAbsent(written.script ?? written.ref)
-    ? commandOf(readPart('command'), readPart('args'), entrypoint)
+    ? buildCommand(readPart('command'), readPart('args'), entrypoint)
     : commandOfTektonScript(fields, env);
   const isKnown = command.isKnown && !pod.hasOperatorCommand;
   return { name, path, fields, env, command: { ...command, isKnown } };
@@ -65,7 +73,7 @@ const SHELL_INTERPRETER = /^(?:\S*\/env )?(?:\S*\/)?(?:ba|da|a)?sh(?: -[eux]+)?$
  * the same. The command is unknown where that form could behave differently.
  */
 function commandOfTektonScript(step: JsonMap, env: readonly Json[]): Command {
-  const script = asText(step.script);
+  const script = scalarText(step.script);
   const interpreter = /^\s*#!\s*(.*)/.exec(script)?.[1]?.trim() ?? DEFAULT_INTERPRETER;
   const isShellScript = script !== '' && SHELL_INTERPRETER.test(interpreter);
   const hasArgs = listAt(step, 'args').length > 0;
@@ -82,13 +90,13 @@ function wouldBeExpanded(text: string, container: JsonMap, env: readonly Json[])
   const mayBeDefined = (name: string) =>
     !isAbsent(container.envFrom) ||
     name === TRIAL_NAME_VARIABLE ||
-    env.some((variable) => at(variable, 'name') === name);
+    env.some((variable) => valueAt(variable, 'name') === name);
   const references = [...text.matchAll(/\$\$|\$\((\w+)\)/g)];
   return references.some(([, name]) => name === undefined || mayBeDefined(name));
 }
 
 /** An image's entry in the `entrypoints` setting, by its full name, then without its digest, then without its tag. */
-export function entrypointOf(image: string, config: Config): Entrypoint | undefined {
+export function findEntrypoint(image: string, config: Config): Entrypoint | undefined {
   const withoutDigest = image.replace(/@.*$/, '');
   const repository = withoutDigest.replace(/:[^/:]*$/, '');
   const key = [image, withoutDigest, repository].find((candidate) =>
@@ -108,7 +116,7 @@ interface CommandPart {
  * Builds a command line by Kubernetes' rules: `command` replaces both the image's ENTRYPOINT and its
  * CMD, and `args` replaces only its CMD.
  */
-export function commandOf(
+export function buildCommand(
   command: CommandPart,
   args: CommandPart,
   image: Entrypoint | undefined,
@@ -127,7 +135,7 @@ export function commandOf(
 }
 
 /** The path, within a container, of the item at a position in its command line. */
-export function itemAt(
+export function pathOfCommandItem(
   position: number,
   command: readonly unknown[],
 ): [field: 'command' | 'args', index: number] {

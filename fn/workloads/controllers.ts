@@ -1,6 +1,5 @@
 /** What the Job and JobSet controllers do with a pod template, and what an unknown controller is assumed to do. */
 import {
-  at,
   isAbsent,
   type Json,
   type JsonMap,
@@ -8,6 +7,7 @@ import {
   numberAt,
   type Path,
   stringAt,
+  valueAt,
 } from '../text/json';
 import type { Dependence, Pod, Replica, RestartPolicy } from './pod';
 
@@ -15,7 +15,10 @@ import type { Dependence, Pod, Replica, RestartPolicy } from './pod';
 export type Controller = (
   job: JsonMap,
   path: Path,
-) => Pick<Pod, 'replicas' | 'count' | 'lateLabels' | 'restartPolicy' | 'mayRetry' | 'backoffLimit'>;
+) => Pick<
+  Pod,
+  'replicas' | 'count' | 'runTimeLabelKeys' | 'restartPolicy' | 'mayRetry' | 'backoffLimit'
+>;
 
 export const JOB_INDEX = 'batch.kubernetes.io/job-completion-index';
 export const JOBSET_JOB = 'jobset.sigs.k8s.io/replicatedjob-name';
@@ -44,23 +47,25 @@ export function toRestartPolicy(policy: Json | undefined): RestartPolicy {
 
 /** Reads retries as a Job has them: `restartPolicy` in the pod's spec, and `backoffLimit` beside the pod template. */
 function readRetries(job: JsonMap, path: Path, defaultPolicy: RestartPolicy) {
-  const restartPolicy = toRestartPolicy(at(job, ...path, 'spec', 'restartPolicy') ?? defaultPolicy);
-  const jobSpec = at(job, ...path.slice(0, -1));
-  const retryLimit = at(jobSpec, 'backoffLimitPerIndex') ?? at(jobSpec, 'backoffLimit');
+  const restartPolicy = toRestartPolicy(
+    valueAt(job, ...path, 'spec', 'restartPolicy') ?? defaultPolicy,
+  );
+  const jobSpec = valueAt(job, ...path.slice(0, -1));
+  const retryLimit = valueAt(jobSpec, 'backoffLimitPerIndex') ?? valueAt(jobSpec, 'backoffLimit');
   const backoffLimit = numberAt(jobSpec, 'backoffLimit');
   return { restartPolicy, mayRetry: restartPolicy !== 'Never' || retryLimit !== 0, backoffLimit };
 }
 
 /** How many pods a Job runs at once. */
 export function countParallelPods(jobSpec: Json | undefined): number {
-  const parallelism = readCount(at(jobSpec, 'parallelism'));
-  const completions = readCount(at(jobSpec, 'completions'), Infinity);
+  const parallelism = readCount(valueAt(jobSpec, 'parallelism'));
+  const completions = readCount(valueAt(jobSpec, 'completions'), Infinity);
   return Math.min(parallelism, completions);
 }
 
 /** A Job waits for its pods, unless a success policy lets it succeed while some of them still run. */
 function dependenceInJob(jobSpec: Json | undefined): Dependence {
-  return isAbsent(at(jobSpec, 'successPolicy')) ? 'awaited' : 'unsure';
+  return isAbsent(valueAt(jobSpec, 'successPolicy')) ? 'awaited' : 'unsure';
 }
 
 /** A JobSet waits for all of its jobs, unless its success policy names only some, or is content with any one. */
@@ -70,31 +75,31 @@ export function dependenceInJobSet(
 ): Dependence {
   const targets = listAt(jobSetSpec, 'successPolicy', 'targetReplicatedJobs');
   const isTarget =
-    targets.length === 0 || targets.some((name) => name === at(replicatedJob, 'name'));
-  const waitsForAllTargets = at(jobSetSpec, 'successPolicy', 'operator') !== 'Any';
-  const hasReplicas = at(replicatedJob, 'replicas') !== 0;
+    targets.length === 0 || targets.some((name) => name === valueAt(replicatedJob, 'name'));
+  const waitsForAllTargets = valueAt(jobSetSpec, 'successPolicy', 'operator') !== 'Any';
+  const hasReplicas = valueAt(replicatedJob, 'replicas') !== 0;
   if (!isTarget || !waitsForAllTargets || !hasReplicas) return 'unsure';
-  return dependenceInJob(at(replicatedJob, 'template', 'spec'));
+  return dependenceInJob(valueAt(replicatedJob, 'template', 'spec'));
 }
 
 export const jobController: Controller = (job, path) => ({
   replicas: [{ labels: {}, dependence: dependenceInJob(job.spec) }],
   count: countParallelPods(job.spec),
-  lateLabels: JOB_LABELS,
+  runTimeLabelKeys: JOB_LABELS,
   ...readRetries(job, path, 'Never'),
 });
 
 export const jobSetController: Controller = (jobSet, path) => {
   // The path starts with `spec.replicatedJobs[INDEX]`.
-  const replicatedJob = at(jobSet, ...path.slice(0, 3));
+  const replicatedJob = valueAt(jobSet, ...path.slice(0, 3));
   const labels = { [JOBSET_JOB]: stringAt(replicatedJob, 'name') ?? '' };
-  const jobCount = readCount(at(replicatedJob, 'replicas'));
+  const jobCount = readCount(valueAt(replicatedJob, 'replicas'));
   const retries = readRetries(jobSet, path, 'OnFailure');
-  const maxRestarts = readCount(at(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0);
+  const maxRestarts = readCount(valueAt(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0);
   return {
     replicas: [{ labels, dependence: dependenceInJobSet(jobSet.spec, replicatedJob) }],
-    count: jobCount * countParallelPods(at(replicatedJob, 'template', 'spec')),
-    lateLabels: JOBSET_LABELS,
+    count: jobCount * countParallelPods(valueAt(replicatedJob, 'template', 'spec')),
+    runTimeLabelKeys: JOBSET_LABELS,
     ...retries,
     mayRetry: retries.mayRetry || maxRestarts > 0,
   };
@@ -105,11 +110,11 @@ const COUNT_FIELDS = ['replicas', 'maxReplicas', 'parallelism'];
 
 /** For a controller of which nothing is known. It may add any label, and the job may not wait for the pod. */
 export const unknownController: Controller = (job, path) => {
-  const parent = at(job, ...path.slice(0, -1));
+  const parent = valueAt(job, ...path.slice(0, -1));
   return {
     replicas: UNKNOWN_REPLICAS,
-    count: Math.max(...COUNT_FIELDS.map((field) => readCount(at(parent, field)))),
-    lateLabels: ['*'],
+    count: Math.max(...COUNT_FIELDS.map((field) => readCount(valueAt(parent, field)))),
+    runTimeLabelKeys: ['*'],
     ...readRetries(job, path, 'Never'),
   };
 };

@@ -25,7 +25,7 @@ export interface JobKind {
    * The name that the operator expects the training container to have, such as `pytorch`. It finds
    * the trainer in a pod that has no container with the Experiment's `primaryContainerName`.
    */
-  container?: string;
+  trainerContainer?: string;
   /**
    * The `successCondition`, `failureCondition` and `primaryPodLabels` that Katib's defaulting webhook
    * gives an inline template of this kind. Leave it out unless Katib's own source knows the kind.
@@ -41,7 +41,7 @@ export interface JobKind {
    * Matches the references that the operator replaces in a command, such as Argo's `{{...}}`, so that
    * they are not mistaken for shell syntax. The expression needs the `g` flag.
    */
-  references?: RegExp;
+  operatorReferences?: RegExp;
   /** Set if the pod templates are in another object, as a TrainJob's are in its TrainingRuntime. */
   runtime?: {
     /** The field of the job's spec that names the runtime. */

@@ -17,7 +17,7 @@ import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { buildTemplateDefaults } from '../katib/defaults';
 import { groupOf } from '../krm/stored-resource';
-import { asText, at, isAbsent, type Json } from '../text/json';
+import { isAbsent, type Json, scalarText, valueAt } from '../text/json';
 import { ARGO_REFERENCES, findWorkflowPods } from './argo';
 import {
   JOB_INDEX,
@@ -77,7 +77,7 @@ export const JOB_KINDS: readonly JobKind[] = [
     group: 'trainer.kubeflow.org',
     kind: 'TrainJob',
     pods: findTrainJobPods,
-    container: 'node',
+    trainerContainer: 'node',
     katibDefaults: buildTemplateDefaults('Complete', { [JOBSET_JOB]: 'node', [JOB_INDEX]: '0' }),
     runtime: {
       field: 'runtimeRef',
@@ -90,26 +90,26 @@ export const JOB_KINDS: readonly JobKind[] = [
     group: 'argoproj.io',
     kind: 'Workflow',
     pods: findWorkflowPods,
-    container: 'main',
-    references: ARGO_REFERENCES,
+    trainerContainer: 'main',
+    operatorReferences: ARGO_REFERENCES,
   },
   {
     group: 'tekton.dev',
     kind: 'PipelineRun',
     pods: findPipelineRunPods,
     podOwnerResource: 'taskruns',
-    references: TEKTON_REFERENCES,
+    operatorReferences: TEKTON_REFERENCES,
   },
 ];
 
 /** The table's rows for a job, in any version. The group must match too, since groups often share a kind's name. */
 export function builtInKinds(job: Json | undefined): JobKind[] {
-  const group = groupOf(asText(at(job, 'apiVersion')));
-  return JOB_KINDS.filter((row) => row.group === group && row.kind === at(job, 'kind'));
+  const group = groupOf(scalarText(valueAt(job, 'apiVersion')));
+  return JOB_KINDS.filter((row) => row.group === group && row.kind === valueAt(job, 'kind'));
 }
 
 /** The row for a job. An entry in the config's `jobKinds` takes precedence over the table. */
-export function jobKindOf(apiVersion: string, kind: string, config: Config): JobKind | undefined {
+export function findJobKind(apiVersion: string, kind: string, config: Config): JobKind | undefined {
   const group = groupOf(apiVersion);
   const matches = (row: Pick<JobKind, 'group' | 'kind' | 'version'>) =>
     row.group === group &&
@@ -130,6 +130,6 @@ export function pluralOf({ kind }: JobKind): string {
 }
 
 /** Finds the pods of a trial template, given the row for its kind of job. */
-export function podsOf(template: TrialTemplate, { pods }: JobKind, inventory: Inventory): Pod[] {
+export function findPods(template: TrialTemplate, { pods }: JobKind, inventory: Inventory): Pod[] {
   return 'patterns' in pods ? findTemplatedPods(template, pods) : pods(template, inventory);
 }

@@ -2,8 +2,8 @@
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';
 import { NO_SIDECAR_LABELS, type PodMetadata } from '../istio/pods';
-import { databaseOf } from '../katib/database';
-import { homeOf, katibWorkloads } from '../katib/install';
+import { findDatabaseManager } from '../katib/database';
+import { katibWorkloads, namespaceInCluster } from '../katib/install';
 import { KATIB_COMPONENT } from '../katib/labels';
 import type { Resource } from '../krm/resource';
 import { mapAt } from '../text/json';
@@ -16,12 +16,13 @@ export interface KatibPod extends PodMetadata {
    * The component's workload is in the input. If not, the pod is assumed to be as Katib ships it: it
    * opts out of a sidecar, but joins the ambient mesh if its namespace does.
    */
-  isShown: boolean;
+  isInInput: boolean;
 }
 
 export function katibPod(name: ComponentName, inventory: Inventory, config: Config): KatibPod {
-  const databaseNamespace = databaseOf(inventory, config).namespace;
-  const namespaceOf = (part: Resource | undefined) => homeOf(part, inventory) ?? databaseNamespace;
+  const databaseNamespace = findDatabaseManager(inventory, config).namespace;
+  const namespaceOf = (part: Resource | undefined) =>
+    namespaceInCluster(part, inventory) ?? databaseNamespace;
   // A database manager counts only if it is in the namespace that reports go to.
   const workload = katibWorkloads(inventory, name).find(
     (part) => name === 'controller' || namespaceOf(part) === databaseNamespace,
@@ -31,7 +32,7 @@ export function katibPod(name: ComponentName, inventory: Inventory, config: Conf
     : { labels: NO_SIDECAR_LABELS };
   return {
     namespace: namespaceOf(workload),
-    isShown: workload !== undefined,
+    isInInput: workload !== undefined,
     labels: { [KATIB_COMPONENT]: name, ...mapAt(metadata, 'labels') },
     annotations: mapAt(metadata, 'annotations'),
   };

@@ -1,5 +1,5 @@
 /** Kubernetes' strategic merge patch, as far as a pod's spec needs it. Operators use it to build their pods. */
-import { at, isMap, type Json, type JsonMap, listAt, mapAt, put } from '../text/json';
+import { isMap, type Json, type JsonMap, listAt, mapAt, setKey, valueAt } from '../text/json';
 
 const DIRECTIVE = '$patch';
 
@@ -32,18 +32,18 @@ export function applyRawPatch(base: JsonMap, patch: JsonMap): JsonMap {
 }
 
 function mergeMaps(base: JsonMap, patch: JsonMap, onNull: OnNull): JsonMap {
-  const isRemoved = (key: string) => onNull === 'remove' && at(patch, key) === null;
+  const isRemoved = (key: string) => onNull === 'remove' && valueAt(patch, key) === null;
   const baseEntries = patch[DIRECTIVE] === 'replace' ? [] : Object.entries(base);
   const result = Object.fromEntries(baseEntries.filter(([key]) => !isRemoved(key)));
   for (const [key, value] of Object.entries(patch)) {
     if (value === null || key === DIRECTIVE) continue;
     const mergeKey = MERGE_KEYS.get(key);
     if (isMap(value)) {
-      put(result, key, mergeMaps(mapAt(result, key), value, onNull));
+      setKey(result, key, mergeMaps(mapAt(result, key), value, onNull));
     } else if (Array.isArray(value) && mergeKey !== undefined) {
-      put(result, key, mergeLists(listAt(result, key), value, mergeKey, onNull));
+      setKey(result, key, mergeLists(listAt(result, key), value, mergeKey, onNull));
     } else {
-      put(result, key, value);
+      setKey(result, key, value);
     }
   }
   return result;
@@ -51,11 +51,11 @@ function mergeMaps(base: JsonMap, patch: JsonMap, onNull: OnNull): JsonMap {
 
 function mergeLists(base: Json[], patch: Json[], mergeKey: string, onNull: OnNull): Json[] {
   // An item `$patch: replace` says that the patch's other items replace the whole list.
-  const isReplaceDirective = (item: Json) => at(item, DIRECTIVE) === 'replace';
+  const isReplaceDirective = (item: Json) => valueAt(item, DIRECTIVE) === 'replace';
   if (patch.some(isReplaceDirective)) return patch.filter((item) => !isReplaceDirective(item));
-  const items = new Map(base.map((item) => [at(item, mergeKey), item]));
+  const items = new Map(base.map((item) => [valueAt(item, mergeKey), item]));
   for (const item of patch.filter(isMap)) {
-    const key = at(item, mergeKey);
+    const key = valueAt(item, mergeKey);
     if (item[DIRECTIVE] === 'delete') items.delete(key);
     else items.set(key, mergeMaps(mapAt(items.get(key)), item, onNull));
   }
@@ -65,7 +65,7 @@ function mergeLists(base: Json[], patch: Json[], mergeKey: string, onNull: OnNul
 /** Joins lists of named items, such as `env`. An item is dropped if a later list has one with the same name. */
 export function lastOfEachName(...lists: readonly Json[][]): Json[] {
   return lists.reduce((earlier, later) => {
-    const names = new Set(later.map((item) => at(item, 'name')));
-    return [...earlier.filter((item) => !names.has(at(item, 'name'))), ...later];
+    const names = new Set(later.map((item) => valueAt(item, 'name')));
+    return [...earlier.filter((item) => !names.has(valueAt(item, 'name'))), ...later];
   }, []);
 }

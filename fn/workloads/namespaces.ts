@@ -15,7 +15,7 @@ const PROFILE_LABELS = {
 
 /** The Profile controller's ConfigMap can add more labels, and can remove one by giving it an empty value. */
 function profileLabels(inventory: Inventory): JsonMap {
-  return inventory.once(profileLabels, () => {
+  return inventory.cached(profileLabels, () => {
     const key = 'namespace-labels.yaml';
     const configMap = findConfigMap(inventory, 'namespace-labels-data', undefined, key);
     const listed = embeddedMap(stringAt(configMap?.source, 'data', key) ?? '');

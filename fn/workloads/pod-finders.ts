@@ -1,8 +1,8 @@
 /** Finds the pods of a job that holds ordinary pod templates. Other kinds of job have a PodFinder of their own. */
-import { isOverride, specWithoutOverrides } from '../istio/overrides';
+import { isIstioOverride, specWithoutIstioOverrides } from '../istio/overrides';
 import type { PodMetadata } from '../istio/pods';
 import type { StrictReader } from '../krm/strict-reader';
-import { type Json, listAt, mapAt, type Path, showPath, stringAt } from '../text/json';
+import { formatFieldPath, type Json, listAt, mapAt, type Path, stringAt } from '../text/json';
 import type { PodTemplates } from './job-kind-fields';
 import type { Pod } from './pod';
 import type { TrialTemplate } from './templates';
@@ -12,7 +12,7 @@ export function findTemplatedPods(
   templates: PodTemplates,
 ): Pod[] {
   const { patterns, operatorFillsIn } = templates;
-  const paths = patterns.flatMap((pattern) => reader.matching(jobPath, pattern));
+  const paths = patterns.flatMap((pattern) => reader.findPaths(jobPath, pattern));
   if (paths.length === 0 && !operatorFillsIn) {
     const kind = stringAt(reader.map(jobPath), 'kind') ?? '';
     reader.refuse(jobPath, `a ${kind} with a pod template at ${patterns.join(' or ')}`);
@@ -33,20 +33,20 @@ function readPod(reader: StrictReader, jobPath: Path, path: Path, templates: Pod
     const containerPath = [...containersPath, index];
     const name =
       stringAt(container, 'name') ?? reader.refuse(containerPath, 'a container with a name');
-    return isOverride(container, podTemplate) ? [] : { name, path: containerPath };
+    return isIstioOverride(container, podTemplate) ? [] : { name, path: containerPath };
   });
   if (containers.length === 0) reader.refuse(containersPath, 'a list of at least one container');
 
   const hasCommand = listAt(spec, 'containers', 0, 'command').length > 0;
   const pathInJob = path.slice(jobPath.length);
-  const isServer = templates.serverPaths?.test(showPath(pathInJob)) === true;
+  const isServer = templates.serverPaths?.test(formatFieldPath(pathInJob)) === true;
   return {
     path,
     metadata: metadataPath,
     labels: reader.map([...metadataPath, 'labels']),
     annotations: reader.map([...metadataPath, 'annotations']),
     spec: specPath,
-    specFields: specWithoutOverrides(podTemplate),
+    specFields: specWithoutIstioOverrides(podTemplate),
     containers,
     hasOperatorCommand: isServer || (templates.operatorFillsIn === true && !hasCommand),
     isServer,

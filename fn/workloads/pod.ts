@@ -2,7 +2,7 @@
 import type { PodMetadata } from '../istio/pods';
 import { optsOutOfWebhook } from '../katib/labels';
 import type { TrialOwner } from '../katib/trial-owner';
-import { at, isMap, type Json, type JsonMap, listAt, type Path } from '../text/json';
+import { isMap, type Json, type JsonMap, listAt, type Path, valueAt } from '../text/json';
 
 export type RestartPolicy = 'Never' | 'OnFailure' | 'Always';
 
@@ -84,7 +84,7 @@ export interface Pod extends PodMetadata {
   /** Never empty. One item may stand for many replicas, so this need not have `count` items. */
   replicas: Replica[];
   /** The keys of labels whose values are known only at run time. A final `*` stands for any text. */
-  lateLabels: string[];
+  runTimeLabelKeys: string[];
 }
 
 /** All the containers in a pod's spec, with the init containers first. */
@@ -99,7 +99,7 @@ export function containerNamed(pod: Pod, name: string | undefined): ContainerPla
 /** Whether a replica has the wanted labels. The answer is `some` if it depends on labels that are set at run time. */
 export function matchReplica(pod: Pod, replica: Replica, wanted: JsonMap): Match {
   const isSetAtRunTime = (key: string) =>
-    pod.lateLabels.some((pattern) =>
+    pod.runTimeLabelKeys.some((pattern) =>
       pattern.endsWith('*') ? key.startsWith(pattern.slice(0, -1)) : key === pattern,
     );
   const labels = { ...pod.labels, ...replica.labels };
@@ -124,13 +124,13 @@ export function hasPeers(pod: Pod, pods: readonly Pod[]): boolean {
 }
 
 /** The owners' primary containers that the pod lacks. Empty if the input shows none of the pod's containers. */
-export function missingContainers(
+export function findMissingPrimaryContainers(
   { specFields, containers }: Pod,
   owners: readonly TrialOwner[],
 ): string[] {
   const names = [
     ...containers.map(({ name }) => name),
-    ...listAt(specFields, 'containers').map((container) => at(container, 'name')),
+    ...listAt(specFields, 'containers').map((container) => valueAt(container, 'name')),
   ];
   const wanted = new Set(owners.flatMap(({ primaryContainer }) => primaryContainer ?? []));
   return names.length === 0 ? [] : [...wanted].filter((name) => !names.includes(name));
@@ -138,5 +138,5 @@ export function missingContainers(
 
 /** Katib's pod webhook refuses any pod of a trial that lacks the primary container, unless the pod opts out of the webhook. */
 export function isRefusedByKatib(pod: Pod, owners: readonly TrialOwner[]): boolean {
-  return !optsOutOfWebhook(pod.labels) && missingContainers(pod, owners).length > 0;
+  return !optsOutOfWebhook(pod.labels) && findMissingPrimaryContainers(pod, owners).length > 0;
 }

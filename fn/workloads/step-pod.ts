@@ -4,7 +4,11 @@ import { UNKNOWN_REPLICAS } from './controllers';
 import type { ContainerPlace, Pod } from './pod';
 
 /** A step without containers stands for pods that are defined outside the job, and that may have any labels. */
-export function stepPodFields(metadata: Path, containers: ContainerPlace[], lateLabels: string[]) {
+export function stepPodFields(
+  metadata: Path,
+  containers: ContainerPlace[],
+  runTimeLabelKeys: string[],
+) {
   return {
     metadata,
     containers,
@@ -16,6 +20,6 @@ export function stepPodFields(metadata: Path, containers: ContainerPlace[], late
     restartPolicy: 'Never',
     mayRetry: true,
     replicas: UNKNOWN_REPLICAS,
-    lateLabels: containers.length === 0 ? ['*'] : lateLabels,
+    runTimeLabelKeys: containers.length === 0 ? ['*'] : runTimeLabelKeys,
   } satisfies Partial<Pod>;
 }

@@ -4,7 +4,7 @@
  */
 import { isUnset } from '../katib/defaults';
 import type { TrialOwner } from '../katib/trial-owner';
-import { asText, at } from '../text/json';
+import { scalarText, valueAt } from '../text/json';
 import { primaryPodLabelsOf, templateField } from './defaults';
 import { type Dependence, matchReplica, type Pod } from './pod';
 
@@ -20,10 +20,10 @@ const JOB_HAS_SUCCEEDED =
  * `outlived`: the job meets that condition while every primary pod still runs.
  */
 export function dependenceOnPrimary(owner: TrialOwner, pods: readonly Pod[]): Dependence {
-  const options = at(owner.resource.source, ...owner.optionsPath);
+  const options = valueAt(owner.resource.source, ...owner.optionsPath);
   const condition = templateField(options, 'successCondition');
   const isKnownCondition =
-    isUnset(condition) || JOB_HAS_SUCCEEDED.test(asText(condition).replace(/\s/g, ''));
+    isUnset(condition) || JOB_HAS_SUCCEEDED.test(scalarText(condition).replace(/\s/g, ''));
   if (!isKnownCondition) return 'unsure';
   const wanted = primaryPodLabelsOf(owner);
   const dependences = new Set<Dependence>();

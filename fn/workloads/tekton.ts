@@ -1,7 +1,15 @@
 /** The pods of a PipelineRun, as Tekton 1.14 makes them: one for each task. */
 import { isIstioKey } from '../istio/keys';
 import type { StrictReader } from '../krm/strict-reader';
-import { asText, at, isAbsent, type JsonMap, listAt, mapAt, type Path } from '../text/json';
+import {
+  isAbsent,
+  type JsonMap,
+  listAt,
+  mapAt,
+  type Path,
+  scalarText,
+  valueAt,
+} from '../text/json';
 import { lastOfEachName } from './merge';
 import type { Pod } from './pod';
 import type { PodFinder } from './job-kind-fields';
@@ -17,7 +25,7 @@ const TEKTON_LABELS = ['tekton.dev/*', 'app.kubernetes.io/*'];
 
 export const findPipelineRunPods: PodFinder = ({ reader, path: jobPath }) => {
   const taskPaths = ['tasks', 'finally'].flatMap((list) =>
-    reader.matching(jobPath, `spec.pipelineSpec.${list}[]`),
+    reader.findPaths(jobPath, `spec.pipelineSpec.${list}[]`),
   );
   if (taskPaths.length > 0) return taskPaths.map((path) => readTaskPod(reader, jobPath, path));
   // The pipeline is defined elsewhere, so one pod without containers stands for all of its tasks.
@@ -31,13 +39,13 @@ export const findPipelineRunPods: PodFinder = ({ reader, path: jobPath }) => {
 function readTaskPod(reader: StrictReader, jobPath: Path, path: Path): Pod {
   const task = reader.map(path);
   const taskRunSpecPath = reader
-    .matching(jobPath, 'spec.taskRunSpecs[]')
+    .findPaths(jobPath, 'spec.taskRunSpecs[]')
     .findLast((entry) => reader.map(entry).pipelineTaskName === task.name);
   const runSpec = reader.map([...jobPath, 'spec']);
   const taskRunSpec = taskRunSpecPath ? reader.map(taskRunSpecPath) : {};
   const { specFields, env } = readPodSettings(runSpec, taskRunSpec, task);
-  const containers = reader.matching(path, 'taskSpec.steps[]').map((stepPath, index) => {
-    const stepName = asText(reader.map(stepPath).name) || `unnamed-${index}`;
+  const containers = reader.findPaths(path, 'taskSpec.steps[]').map((stepPath, index) => {
+    const stepName = scalarText(reader.map(stepPath).name) || `unnamed-${index}`;
     return {
       name: `step-${stepName}`,
       path: stepPath,
@@ -61,7 +69,9 @@ function readTaskPod(reader: StrictReader, jobPath: Path, path: Path): Pod {
     ...(ownMetadata && { ownMetadata }),
     path,
     specFields,
-    replicas: [{ labels: { 'tekton.dev/pipelineTask': asText(task.name) }, dependence: 'unsure' }],
+    replicas: [
+      { labels: { 'tekton.dev/pipelineTask': scalarText(task.name) }, dependence: 'unsure' },
+    ],
   };
 }
 
@@ -75,7 +85,9 @@ function hasIstioKeys(metadata: JsonMap): boolean {
  * are read under two names: that of Tekton's v1, and then that of v1beta1.
  */
 function readPodSettings(runSpec: JsonMap, taskRunSpec: JsonMap, task: JsonMap) {
-  const forAllTasks = mapAt(at(runSpec, 'taskRunTemplate', 'podTemplate') ?? runSpec.podTemplate);
+  const forAllTasks = mapAt(
+    valueAt(runSpec, 'taskRunTemplate', 'podTemplate') ?? runSpec.podTemplate,
+  );
   const forThisTask = mapAt(taskRunSpec.podTemplate ?? taskRunSpec.taskPodTemplate);
   const fields = {
     securityContext: forThisTask.securityContext ?? forAllTasks.securityContext,
@@ -83,7 +95,7 @@ function readPodSettings(runSpec: JsonMap, taskRunSpec: JsonMap, task: JsonMap) 
     serviceAccountName:
       taskRunSpec.serviceAccountName ??
       taskRunSpec.taskServiceAccountName ??
-      at(runSpec, 'taskRunTemplate', 'serviceAccountName') ??
+      valueAt(runSpec, 'taskRunTemplate', 'serviceAccountName') ??
       runSpec.serviceAccountName,
     volumes: lastOfEachName(
       listAt(task, 'taskSpec', 'volumes'),

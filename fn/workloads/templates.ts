@@ -1,15 +1,15 @@
 /** Finds every trial template in the input. */
-import { settingsOf } from '../config/annotations';
+import { readObjectSettings } from '../config/annotations';
 import { fail, finding, type Finding } from '../findings/finding';
-import { awaitsHash, findConfigMap, hasHash } from '../inventory/config-maps';
+import { awaitsHashSuffix, findConfigMap, hasHashSuffix } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
 import { KATIB_COMPONENT } from '../katib/labels';
-import { type TrialOwner, ownerOf } from '../katib/trial-owner';
+import { ownerOf, type TrialOwner } from '../katib/trial-owner';
 import type { Resource } from '../krm/resource';
-import { documentIn, embeddedMap, embeddedOrError } from '../text/embedded';
+import { embeddedDocument, embeddedMap, embeddedValueOrError } from '../text/embedded';
 import { TextError } from '../text/error';
-import { asText, at, isAbsent, isMap, type Path, stringAt } from '../text/json';
-import { budgetOf } from '../text/limits';
+import { isAbsent, isMap, type Path, scalarText, stringAt, valueAt } from '../text/json';
+import { createLimitCounter } from '../text/limits';
 import { hasRecord } from '../undo/record';
 import { StrictReader } from '../krm/strict-reader';
 
@@ -26,7 +26,7 @@ export interface TrialTemplate {
 }
 
 /** The Experiment or Trial that holds a template inline. Undefined for a template in a ConfigMap. */
-export function soleOwner({ isShared, owners }: TrialTemplate): TrialOwner | undefined {
+export function inlineOwner({ isShared, owners }: TrialTemplate): TrialOwner | undefined {
   return isShared ? undefined : owners[0];
 }
 
@@ -51,7 +51,7 @@ export function templateReference(
   experiment: Resource,
   inventory: Inventory,
 ): TemplateReference | undefined {
-  const reference = at(experiment.source, ...REFERENCE_PATH);
+  const reference = valueAt(experiment.source, ...REFERENCE_PATH);
   const fields = REFERENCE_FIELDS.map((field) => stringAt(reference, field));
   const [name, namespace, key] = fields;
   if (name === undefined || key === undefined) return undefined;
@@ -60,14 +60,14 @@ export function templateReference(
     name,
     namespace,
     key,
-    configMap: inventory.once(`template ${fields.join('/')}`, lookUp),
+    configMap: inventory.cached(`template ${fields.join('/')}`, lookUp),
   };
 }
 
 export function findTemplates(inventory: Inventory): TemplateSearch {
-  return inventory.once(findTemplates, () => {
+  return inventory.cached(findTemplates, () => {
     const finder = new TemplateFinder(inventory);
-    for (const resource of inventory.active(inventory.sweeps)) {
+    for (const resource of inventory.active(inventory.experimentsAndTrials)) {
       finder.addTemplateOf(ownerOf(resource, inventory));
     }
     for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap'))) {
@@ -81,7 +81,7 @@ class TemplateFinder implements TemplateSearch {
   readonly templates: TrialTemplate[] = [];
   readonly findings: Finding[] = [];
   /** Limits how many values YAML aliases may add to all the shared templates together. */
-  private readonly countAliasedValues = budgetOf('aliasedInAll');
+  private readonly countAliasedValues = createLimitCounter('aliasedInAll');
   /** The shared templates found so far, by ConfigMap and key. */
   private readonly shared = new Map<Resource, Map<string, TrialTemplate>>();
 
@@ -104,7 +104,7 @@ class TemplateFinder implements TemplateSearch {
   /** Katib's UI offers the templates in each ConfigMap with this label, so they count even if no Experiment in the input uses them. */
   addTemplatesIfLabelled(configMap: Resource): void {
     // A search of the text spares parsing the other ConfigMaps.
-    if (!configMap.metadataMentions('trial-templates')) return;
+    if (!configMap.metadataMayContain('trial-templates')) return;
     if (this.inventory.labelsOf(configMap)[KATIB_COMPONENT] !== 'trial-templates') return;
     for (const [key, text] of Object.entries(new StrictReader(configMap).map(['data']))) {
       if (typeof text === 'string' && stringAt(embeddedMap(text), 'kind')) {
@@ -140,7 +140,9 @@ class TemplateFinder implements TemplateSearch {
 
     this.reportIfRenamed(experiment, reference, configMap);
     // Other Experiments may share the template, so one Experiment cannot choose its Istio mode.
-    const istioMode = settingsOf(experiment).find((setting) => setting.key === 'istio.mode');
+    const istioMode = readObjectSettings(experiment).find(
+      (setting) => setting.key === 'istio.mode',
+    );
     if (istioMode) {
       const where = 'on an Experiment whose template is in a ConfigMap';
       this.findings.push(finding('annotation-ignored', istioMode.place, { where }));
@@ -161,14 +163,14 @@ class TemplateFinder implements TemplateSearch {
     configMap: Resource,
   ): void {
     const wanted = `${namespace}/${name}`;
-    const pendingSuffix = awaitsHash(configMap) ? '-HASH' : '';
+    const pendingSuffix = awaitsHashSuffix(configMap) ? '-HASH' : '';
     const actual = `${configMap.namespace ?? namespace}/${configMap.name}${pendingSuffix}`;
     if (actual === wanted) return;
     const place = experiment.place(REFERENCE_PATH);
     const found = finding('template-reference-stale', place, { wanted, actual });
     // Once the name has its hash, kustomize's build is over and nothing will update the reference.
     // A ConfigMap that is already hydrated gets only a warning, so that earlier output still renders.
-    const isError = hasHash(configMap) && !hasRecord(configMap);
+    const isError = hasHashSuffix(configMap) && !hasRecord(configMap);
     this.findings.push(isError ? { ...found, severity: 'error' } : found);
   }
 
@@ -177,7 +179,9 @@ class TemplateFinder implements TemplateSearch {
     const known = byKey.get(key);
     if (known) return known;
     const path = ['data', key];
-    this.countAliasedValues(documentIn(asText(at(resource.source, ...path))).aliasedValues);
+    this.countAliasedValues(
+      embeddedDocument(scalarText(valueAt(resource.source, ...path))).aliasedValues,
+    );
     const reader = new StrictReader(resource, path);
     const template = { resource, path, reader, isShared: true, owners: [] };
     byKey.set(key, template);
@@ -189,7 +193,7 @@ class TemplateFinder implements TemplateSearch {
 
 function failUnlessOneObject(configMap: Resource, key: string, text: string): void {
   const entry = ['data', key];
-  const value = embeddedOrError(text);
+  const value = embeddedValueOrError(text);
   if (value instanceof TextError)
     fail(value.code, configMap.placeOfError(entry, value), { problem: value.message });
   if (!isMap(value))

@@ -82,7 +82,7 @@ export function trainingController(rules: TrainingRules): Controller {
         dependence: dependenceOf(index),
       })),
       count,
-      lateLabels: isRunByJob ? [...TRAINING_LABELS, ...JOB_LABELS] : TRAINING_LABELS,
+      runTimeLabelKeys: isRunByJob ? [...TRAINING_LABELS, ...JOB_LABELS] : TRAINING_LABELS,
       restartPolicy,
       mayRetry: restartPolicy !== 'Never' || isRecreated,
       backoffLimit,

@@ -2,14 +2,14 @@
  * Whether Katib's controller can run a kind of job. The controller needs RBAC rights to the kind. It also
  * notices the end of a job only if katib-config listed the kind when the controller started.
  */
-import { KATIB_CONFIG_KEY, katibConfigIn } from '../inventory/config-maps';
+import { findKatibConfig, KATIB_CONFIG_KEY } from '../inventory/config-maps';
 import type { Inventory } from '../inventory/inventory';
-import { showsWholeConfig } from '../katib/katib-config';
+import { hasCompleteKatibConfig } from '../katib/katib-config';
 import { findMissingVerbs } from '../katib/rights';
 import type { Resource } from '../krm/resource';
 import { groupOf } from '../krm/stored-resource';
-import { deepAt, entered } from '../text/embedded';
-import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../text/json';
+import { expandedValueAt, expandEmbedded } from '../text/embedded';
+import { type Json, type JsonMap, listAt, mapAt, scalarText, valueAt } from '../text/json';
 import type { JobKind } from './job-kind-fields';
 import { builtInKinds, pluralOf } from './job-kinds';
 import { templateReference } from './templates';
@@ -18,18 +18,26 @@ import { templateReference } from './templates';
 const VERBS = ['get', 'list', 'watch', 'create', 'delete'];
 
 /** The path of the list of watched kinds in katib-config. It runs on into the YAML that the ConfigMap holds. */
-export const WATCHED = ['data', KATIB_CONFIG_KEY, 'init', 'controller', 'trialResources'];
+export const WATCHED_KINDS_PATH = [
+  'data',
+  KATIB_CONFIG_KEY,
+  'init',
+  'controller',
+  'trialResources',
+];
 
 /**
  * The kinds that the controller watches, each as `KIND.VERSION.GROUP`, after this run's edits so far.
  * Undefined if the input does not show them.
  */
 export function watchedKinds(inventory: Inventory): string[] | undefined {
-  const configMap = katibConfigIn(inventory)?.resource;
-  const listed = listAt(deepAt(configMap && inventory.current(configMap), WATCHED)).map(asText);
+  const configMap = findKatibConfig(inventory)?.resource;
+  const listed = listAt(
+    expandedValueAt(configMap && inventory.current(configMap), WATCHED_KINDS_PATH),
+  ).map(scalarText);
   if (listed.length > 0) return listed;
   // If katib-config lists no kind, Katib watches only Jobs.
-  return showsWholeConfig(inventory) ? ['Job.v1.batch'] : undefined;
+  return hasCompleteKatibConfig(inventory) ? ['Job.v1.batch'] : undefined;
 }
 
 /** A kind of job that the controller does not watch, or lacks rights to. */
@@ -39,7 +47,7 @@ export interface UnwatchedKind {
   /** katib-config does not list the kind. */
   isUnlisted: boolean;
   /** The rights that the controller lacks, in words such as "get taskruns in tekton.dev". */
-  lacks: string[];
+  missingRights: string[];
   /** The RBAC rule that grants all that the controller needs. It is known only for the kinds in JOB_KINDS. */
   rule: JsonMap | undefined;
 }
@@ -48,11 +56,14 @@ export interface UnwatchedKind {
  * What the controller lacks to run the job of an Experiment or a Trial, after this run's edits so far.
  * Undefined if the input shows nothing lacking.
  */
-export function unwatchedKind(owner: Resource, inventory: Inventory): UnwatchedKind | undefined {
+export function findUnwatchedKind(
+  owner: Resource,
+  inventory: Inventory,
+): UnwatchedKind | undefined {
   const job = findJob(owner, inventory);
-  const kind = asText(at(job, 'kind'));
+  const kind = scalarText(valueAt(job, 'kind'));
   if (kind === '') return undefined;
-  const apiVersion = asText(at(job, 'apiVersion'));
+  const apiVersion = scalarText(valueAt(job, 'apiVersion'));
   const group = groupOf(apiVersion);
   const version = apiVersion.replace(/^.*\//, '');
   const entry = `${kind}.${version}.${group}`;
@@ -68,17 +79,21 @@ export function unwatchedKind(owner: Resource, inventory: Inventory): UnwatchedK
   const isUnlisted = watched !== undefined && !watched.some(coversJob);
 
   const [row] = rows;
-  const lacks = describeMissingRights(group, row, inventory);
-  if (!isUnlisted && lacks.length === 0) return undefined;
+  const missingRights = describeMissingRights(group, row, inventory);
+  if (!isUnlisted && missingRights.length === 0) return undefined;
   const rule = row && { apiGroups: [group], resources: neededResources(row), verbs: VERBS };
-  return { entry, isUnlisted, lacks, rule };
+  return { entry, isUnlisted, missingRights, rule };
 }
 
 /** An Experiment's inline template, a Trial's job, or the template in the ConfigMap that an Experiment names. */
 function findJob(owner: Resource, inventory: Inventory): Json | undefined {
   const { configMap, key = '' } = templateReference(owner, inventory) ?? {};
   const { trialTemplate, runSpec } = mapAt(owner.source, 'spec');
-  return at(trialTemplate, 'trialSpec') ?? runSpec ?? entered(at(configMap?.source, 'data', key));
+  return (
+    valueAt(trialTemplate, 'trialSpec') ??
+    runSpec ??
+    expandEmbedded(valueAt(configMap?.source, 'data', key))
+  );
 }
 
 function neededResources(row: JobKind): string[] {

@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert';
 import { render, revert } from '../../fn/index';
 import { configText, experiment, operatorJob } from '../../fn/testing/builders';
 import { filesIn } from '../../fn/testing/folders';
-import { assertStable, assertLaws } from '../../fn/testing/laws';
+import { assertLaws, assertStable } from '../../fn/testing/laws';
 import { corpusPath } from '../../fn/testing/paths';
 import { readAll, toYaml } from '../../fn/testing/second-reader';
 import { suite } from '../../fn/testing/suite';

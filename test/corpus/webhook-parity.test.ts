@@ -1,6 +1,6 @@
 /** Our `container` pod against the one that the model of Katib's webhook makes, field by field. */
 import * as assert from 'uvu/assert';
-import { NUMBERS_ONLY } from '../../fn/katib/collector';
+import { NUMBERS_ONLY_FILTER } from '../../fn/katib/collector';
 import { run } from '../../fn/testing/builders';
 import { filesIn } from '../../fn/testing/folders';
 import { trialOf } from '../models/katib';
@@ -53,7 +53,7 @@ const INTENDED_DIFFERENCES = {
       const usesDefaultFilter = flags.includes('-format') && !flags.includes('-f');
       assert.equal(startedAs(collector, ours).argv.slice(collector.command.length), [
         ...flags.map((flag) => `${flag}=${valueOf(stock.args, flag)}`),
-        ...(usesDefaultFilter ? [`-f=${NUMBERS_ONLY}`] : []),
+        ...(usesDefaultFilter ? [`-f=${NUMBERS_ONLY_FILTER}`] : []),
       ]);
       delete collector.command;
       delete collector.env;

@@ -1,5 +1,5 @@
 /** What a run came to, as the cluster tells it. */
-import { isDeepStrictEqual, inspect } from 'node:util';
+import { inspect, isDeepStrictEqual } from 'node:util';
 import { CHANGED } from './policies';
 import { collectorOf, conditionOf, statusesOf, statusOf } from './run';
 import { IS_AMBIENT } from './scenario';

@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { hydrateResourceList, render, revert } from '../../fn/index';
-import { configIn } from '../../fn/config/load';
+import { readConfigFile } from '../../fn/config/load';
 import { runOnStream } from '../../fn/pipeline';
 import { configText, run } from '../../fn/testing/builders';
 import { assertLaws, assertStable, sweepsIn } from '../../fn/testing/laws';
@@ -50,7 +50,7 @@ test('law 9: under any memory, no later config changes the name or the spec of a
       const lock = lockOf(live, { context: source });
       const later = { config: configText({ ...second, names: { hashSuffix: !hashSuffix } }) };
       const ofFolder = runOnStream([{ name: 'source', text: source }], {
-        config: configIn({ name: 'config', text: later.config }),
+        config: readConfigFile({ name: 'config', text: later.config }),
         output: [{ name: 'live', text: live }],
       });
       const outputs = [

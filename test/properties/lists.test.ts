@@ -2,7 +2,7 @@
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
-import { replaced, withFinalNewline } from '../../fn/text/lines';
+import { replaceSpans, withFinalNewline } from '../../fn/text/lines';
 import { cutList } from '../../fn/text/list/cut-list';
 import { parseIfValid } from '../../fn/text/read/parse';
 import { YamlText } from '../../fn/text/yaml-text';
@@ -30,7 +30,7 @@ test('a list that is cut, edited, sorted and joined has its new value and every 
       const list = cutList(text, 'items');
       if (!list) return;
       cuts++;
-      const withItems = (texts) => replaced(text, [{ ...list.span, text: list.joined(texts) }]);
+      const withItems = (texts) => replaceSpans(text, [{ ...list.span, text: list.joined(texts) }]);
       assert.fixture(withItems(list.items.map((piece) => piece.text)), text);
 
       const order = [...wishes.keys()].sort((a, b) => wishes[a].rank - wishes[b].rank);
@@ -64,7 +64,7 @@ test('a damaged list that is still cut has the items that parsing it whole finds
       const pieces = whole && list.items.map((item) => valueOf(item.text));
       // A piece that does not parse is an error, which harms nothing.
       if (!pieces || pieces.includes(undefined)) return;
-      if (!valueOf(replaced(text, [{ ...list.span, text: list.stub }]))?.items) return;
+      if (!valueOf(replaceSpans(text, [{ ...list.span, text: list.stub }]))?.items) return;
       compared++;
       deepStrictEqual(pieces.flat(), whole.items, JSON.stringify(text));
     },

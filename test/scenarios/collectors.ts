@@ -1,6 +1,7 @@
 /** Each kind of collector, and what a trainer can do to its own output. */
 import {
   collecting,
+  EXPERIMENT,
   experiment,
   FAILS,
   forEach,
@@ -10,7 +11,6 @@ import {
   METRIC,
   NAMESPACE,
   NEVER_ENDS,
-  EXPERIMENT,
   RATE,
   type Scenarios,
   scriptsMount,

@@ -2,12 +2,15 @@
 import { operatorExperiment } from '../player/operator-jobs';
 import {
   CLASSIC,
+  endsWith,
   ENTRYPOINT_IMAGE,
   experiment,
   forEach,
+  idler,
   job,
   LOCKED_DOWN,
   METRIC,
+  OF_MASTER,
   podTemplate,
   RATE,
   type Scenarios,
@@ -15,9 +18,6 @@ import {
   scriptsVolume,
   SUCCEEDS,
   TRAIN,
-  endsWith,
-  idler,
-  OF_MASTER,
 } from '../player/scenario';
 
 const SERVED = { ...SUCCEEDS, collector: 'policy' } as const;

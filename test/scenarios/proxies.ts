@@ -7,9 +7,9 @@ import {
   forEach,
   METRIC,
   NEVER_ENDS,
+  type Scenarios,
   SUCCEEDS,
   TRAINING,
-  type Scenarios,
 } from '../player/scenario';
 
 const MODES = ['native', 'container', 'webhook'];

@@ -7,7 +7,7 @@ import { EVENTS_COLLECTOR_SCRIPT, FILE_COLLECTOR_SCRIPT } from '../../fn/policy/
 import { WRAPPER_SCRIPT } from '../../fn/policy/wrapper';
 import { collectorScript } from '../../fn/scripts/collector';
 import { quoted } from '../../fn/scripts/shell';
-import { trainerScript } from '../../fn/scripts/trainer';
+import { wrapperScript } from '../../fn/scripts/wrapper';
 import { outputOf } from '../../fn/testing/cli';
 import { folderWith } from '../../fn/testing/folders';
 import { expand } from '../models/kubernetes';
@@ -27,7 +27,7 @@ const WRAPPER = {
   viaEnvironment: [],
   markerFolders: [],
   primaryLabels: [],
-  restored: [],
+  restoredVariables: [],
 };
 
 function everyForm() {
@@ -38,7 +38,7 @@ function everyForm() {
       format,
       isSidecar: variant > 1,
       isWrapped: variant < 4 || format === 'output',
-      mayWiden: variant === 0,
+      mayUseWholeOutput: variant === 0,
       restartsInPlace: variant % 2 === 1,
       hasRestartRules: variant === 0,
       mayRestartSidecar: variant % 2 === 0,
@@ -51,7 +51,7 @@ function everyForm() {
     proxy: stepsFor(1),
     markerFolders: ["/it's a"],
     primaryLabels: [{ variable: 'LABEL', value: 'a' }],
-    restored: [{ variable: 'HOLDER', name: 'a.b' }],
+    restoredVariables: [{ variable: 'HOLDER', name: 'a.b' }],
     earlyStopping: { folders: ["/it's a"], databasePort: 1 },
   };
   const script = { invocation: { kind: 'script', ownShell: 'bash' }, collectsLastCommand: true };
@@ -60,16 +60,16 @@ function everyForm() {
     FILE_COLLECTOR_SCRIPT,
     EVENTS_COLLECTOR_SCRIPT,
     ...handovers.map(collectorScript),
-    ...[undefined, ...handovers].map((handover) => trainerScript({ ...wrapper, handover })),
-    trainerScript({ ...wrapper, ...script, proxy: {}, handover: handovers[0] }),
+    ...[undefined, ...handovers].map((handover) => wrapperScript({ ...wrapper, handover })),
+    wrapperScript({ ...wrapper, ...script, proxy: {}, handover: handovers[0] }),
     ...[{}, { invocation: { kind: 'words' } }, script].flatMap((reading) => [
-      trainerScript({
+      wrapperScript({
         ...wrapper,
         ...reading,
         proxy: stepsFor(1, { onTimeout: 'continue', onFailure: false }),
       }),
       ...[[], [0]].map((viaEnvironment) =>
-        trainerScript({ ...wrapper, ...reading, isRewritten: true, viaEnvironment }),
+        wrapperScript({ ...wrapper, ...reading, isRewritten: true, viaEnvironment }),
       ),
     ]),
   ];
@@ -117,7 +117,7 @@ async function runAgainstProxy(
   const proxy = `http://127.0.0.1:${port}`;
   const env = { PATH: path, http_proxy: proxy, HTTP_PROXY: proxy, ALL_PROXY: proxy };
   const steps = stepsFor(port, options);
-  const text = trainerScript({ ...WRAPPER, proxy: steps });
+  const text = wrapperScript({ ...WRAPPER, proxy: steps });
   const child = spawn('sh', ['-c', text, 'name', 'sh', '-c', command], { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));

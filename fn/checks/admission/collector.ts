@@ -2,7 +2,7 @@
 import { filtersOf, isStockCollector } from '../../katib/collector';
 import { collectorKindOf, collectorSourceField } from '../../katib/defaults';
 import { syntaxError } from '../../katib/go/regexp';
-import { asText, at, isAbsent, type Json } from '../../text/json';
+import { isAbsent, type Json, scalarText, valueAt } from '../../text/json';
 import { type SpecRule, whyKatibFindsNoImage } from './rule';
 
 const FIELD = 'metricsCollectorSpec';
@@ -19,7 +19,7 @@ export const invalidCollector: SpecRule = function* ({ experiment, spec, invento
   const kind = collectorKindOf(collectorSpec);
 
   // Where hydration changes the kind, it adds the collector with an image, whatever katib-config says.
-  const hydratedKind = collectorKindOf(at(inventory.current(experiment), 'spec', FIELD));
+  const hydratedKind = collectorKindOf(valueAt(inventory.current(experiment), 'spec', FIELD));
   const takesImageFromKatibConfig = isStockCollector(kind) || kind === 'PrometheusMetric';
   if (takesImageFromKatibConfig && hydratedKind === kind) {
     const problem = whyKatibFindsNoImage(inventory, 'metricsCollectors', kind);
@@ -37,8 +37,8 @@ export const invalidCollector: SpecRule = function* ({ experiment, spec, invento
 
 /** What is wrong with the place that a collector of this kind reads its metrics from. */
 function findSourceProblem(kind: string, collectorSpec: Json | undefined): string | undefined {
-  const format = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format'));
-  const has = (...path: string[]) => !isAbsent(at(collectorSpec, ...path));
+  const format = scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'format'));
+  const has = (...path: string[]) => !isAbsent(valueAt(collectorSpec, ...path));
   switch (kind) {
     case 'File':
       if (format !== 'TEXT' && format !== 'JSON') return 'the format is neither TEXT nor JSON';
@@ -62,8 +62,8 @@ function findPathProblem(
   collectorSpec: Json | undefined,
   allowedKinds: string[],
 ): string | undefined {
-  const path = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'path'));
-  const kind = asText(collectorSourceField(collectorSpec, 'fileSystemPath', 'kind'));
+  const path = scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'path'));
+  const kind = scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'kind'));
   if (!path.startsWith('/')) return 'fileSystemPath.path is not absolute';
   if (!allowedKinds.includes(kind))
     return `fileSystemPath.kind is not ${allowedKinds.join(' or ')}`;
@@ -71,8 +71,8 @@ function findPathProblem(
 }
 
 function findHttpGetProblem(collectorSpec: Json | undefined): string | undefined {
-  const port = asText(at(collectorSpec, 'source', 'httpGet', 'port') ?? 0);
-  const path = asText(collectorSourceField(collectorSpec, 'httpGet', 'path'));
+  const port = scalarText(valueAt(collectorSpec, 'source', 'httpGet', 'port') ?? 0);
+  const path = scalarText(collectorSourceField(collectorSpec, 'httpGet', 'path'));
   if (!VALID_PORT.test(port)) return 'httpGet.port is not a positive number';
   if (!path.startsWith('/')) return 'httpGet.path does not start with /';
   return undefined;

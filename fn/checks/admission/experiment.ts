@@ -2,7 +2,15 @@
 import { finding } from '../../findings/finding';
 import { DEFAULT_PARALLEL_TRIALS } from '../../katib/defaults';
 import { ALGORITHM_LISTS } from '../../katib/katib-config';
-import { asText, at, isAbsent, type Json, listAt, numberAt, stringAt } from '../../text/json';
+import {
+  isAbsent,
+  type Json,
+  listAt,
+  numberAt,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../../text/json';
 import type { ExperimentRule } from '../experiment-rule';
 import { type SpecRule, whyKatibFindsNoImage } from './rule';
 
@@ -42,7 +50,7 @@ export const invalidObjective: SpecRule = function* ({ spec: { objective } }) {
     yield [['objective'], 'there is none'];
     return;
   }
-  if (!['minimize', 'maximize'].includes(asText(at(objective, 'type'))))
+  if (!['minimize', 'maximize'].includes(scalarText(valueAt(objective, 'type'))))
     yield [['objective', 'type'], 'its type is neither minimize nor maximize'];
   const metric = stringAt(objective, 'objectiveMetricName');
   if (metric === undefined) yield [['objective'], 'it has no objectiveMetricName'];
@@ -67,7 +75,7 @@ export const invalidAlgorithms: SpecRule = function* ({ spec, inventory }) {
 const RESUME_POLICIES = ['', 'Never', 'LongRunning', 'FromVolume'];
 
 export const invalidResumePolicy: SpecRule = function* ({ spec }) {
-  if (!RESUME_POLICIES.includes(asText(spec.resumePolicy)))
+  if (!RESUME_POLICIES.includes(scalarText(spec.resumePolicy)))
     yield [['resumePolicy'], 'there is no such resumePolicy'];
 };
 
@@ -83,17 +91,17 @@ export const invalidSearchSpace: SpecRule = function* ({ spec }) {
   if (hasParameters === hasNasConfig)
     yield [['parameters'], 'an Experiment needs exactly one of parameters and nasConfig'];
   for (const [index, parameter] of parameters.entries()) {
-    const type = asText(at(parameter, 'parameterType'));
+    const type = scalarText(valueAt(parameter, 'parameterType'));
     if (!PARAMETER_TYPES.includes(type))
       yield [['parameters', index, 'parameterType'], `there is no parameterType "${type}"`];
-    const problem = findFeasibleSpaceProblem(type, at(parameter, 'feasibleSpace'));
+    const problem = findFeasibleSpaceProblem(type, valueAt(parameter, 'feasibleSpace'));
     if (problem !== undefined) yield [['parameters', index, 'feasibleSpace'], problem];
   }
 };
 
 function findFeasibleSpaceProblem(type: string, space: Json | undefined): string | undefined {
-  const has = (field: string) => !isAbsent(at(space, field));
-  if (!DISTRIBUTIONS.includes(asText(at(space, 'distribution'))))
+  const has = (field: string) => !isAbsent(valueAt(space, field));
+  if (!DISTRIBUTIONS.includes(scalarText(valueAt(space, 'distribution'))))
     return 'there is no such distribution';
   if (RANGE_TYPES.includes(type)) {
     if (has('list')) return `a parameter of type ${type} takes no list`;

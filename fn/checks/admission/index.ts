@@ -1,9 +1,9 @@
 /** What the API server or Katib's validating webhook would refuse, or silently drop, when an Experiment is applied. */
 import { asksToBeSkipped } from '../../config/annotations';
-import { KIND } from '../../config/schema';
+import { CONFIG_KIND } from '../../config/schema';
 import { finding } from '../../findings/finding';
-import { didYouMean } from '../../findings/suggestion';
-import { type Inventory, isUnserved } from '../../inventory/inventory';
+import { didYouMean } from '../../findings/did-you-mean';
+import { hasUnservedVersion, type Inventory } from '../../inventory/inventory';
 import { bypassesAdmission } from '../../katib/admission';
 import { decodeExperiment } from '../../katib/job-types';
 import type { Resource } from '../../krm/resource';
@@ -64,9 +64,9 @@ function findKatibRefusals(experiment: Resource, inventory: Inventory): Refusal[
 
 /** Experiments and Trials of an apiVersion that Katib does not serve. The other checks skip them. */
 export const unservedVersions: Check = function* ({ inventory }) {
-  for (const resource of inventory.sweeps) {
+  for (const resource of inventory.experimentsAndTrials) {
     const { apiVersion: version } = resource;
-    if (isUnserved(resource) && !asksToBeSkipped(resource))
+    if (hasUnservedVersion(resource) && !asksToBeSkipped(resource))
       yield finding('api-version-unserved', resource.place(['apiVersion']), { version });
   }
 };
@@ -78,7 +78,11 @@ const HANDLED_KINDS = [
     similarGroups: /^(?:katib\.)?kubeflow\.\w+$/i,
     kinds: ['Experiment', 'Trial'],
   },
-  { group: 'katib-hydrate.dev', similarGroups: /^katib-hydrate\./i, kinds: [KIND, LOCK_KIND] },
+  {
+    group: 'katib-hydrate.dev',
+    similarGroups: /^katib-hydrate\./i,
+    kinds: [CONFIG_KIND, LOCK_KIND],
+  },
 ];
 
 /** Objects that the run ignores, but whose group and kind are nearly those of a kind that it acts on. */

@@ -2,9 +2,9 @@
 import { finding, type Finding, type Flaw } from '../../findings/finding';
 import type { Loss } from '../../katib/go/decode';
 import { decodeExperiment } from '../../katib/job-types';
-import { isDnsLabel, isDnsName, isKey, labelProblems } from '../../krm/names';
+import { isDnsLabel, isDnsName, isLabelKey, labelProblems } from '../../krm/names';
 import type { Resource } from '../../krm/resource';
-import { asText, type JsonMap, listAt, mapAt, type Path, stringAt } from '../../text/json';
+import { type JsonMap, listAt, mapAt, type Path, scalarText, stringAt } from '../../text/json';
 
 const OWNER_FIELDS = ['apiVersion', 'kind', 'name', 'uid'];
 const NAME_VALIDATORS = {
@@ -37,7 +37,7 @@ function isRefusedOutsideSpec({ kind, path }: Loss): boolean {
 function* findMetadataFlaws(metadata: JsonMap): Iterable<Flaw> {
   if (!metadata.name && !metadata.generateName) yield [[], 'there is no name'];
   for (const [field, isValid] of Object.entries(NAME_VALIDATORS)) {
-    if (!metadata[field] || isValid(asText(metadata[field]))) continue;
+    if (!metadata[field] || isValid(scalarText(metadata[field]))) continue;
     yield [[field], `a ${field} has lower-case letters and digits, with hyphens only between them`];
   }
   for (const [index, owner] of listAt(metadata, 'ownerReferences').entries()) {
@@ -45,7 +45,7 @@ function* findMetadataFlaws(metadata: JsonMap): Iterable<Flaw> {
       yield [['ownerReferences', index], `an owner needs ${OWNER_FIELDS.join(', ')}`];
   }
   for (const [index, finalizer] of listAt(metadata, 'finalizers').entries()) {
-    if (!isKey(asText(finalizer)))
+    if (!isLabelKey(scalarText(finalizer)))
       yield [['finalizers', index], 'a finalizer is named like the key of a label'];
   }
   yield* labelProblems(metadata);

@@ -1,12 +1,12 @@
 /** What the rules in this folder share. Each imitates a part of the validating webhook of Katib v0.19.0. */
 import { finding, type Finding, type Flaw } from '../../findings/finding';
-import { didYouMean } from '../../findings/suggestion';
+import { didYouMean } from '../../findings/did-you-mean';
 import type { Inventory } from '../../inventory/inventory';
 import {
+  hasCompleteKatibConfig,
   listedEntry,
   listedNames,
   type RuntimeList,
-  showsWholeConfig,
 } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
 import { type Path, stringAt } from '../../text/json';
@@ -58,7 +58,7 @@ export function whyKatibFindsNoImage(
   list: RuntimeList,
   name: string,
 ): string | undefined {
-  if (!showsWholeConfig(inventory)) return undefined;
+  if (!hasCompleteKatibConfig(inventory)) return undefined;
   const entry = listedEntry(inventory, list, name);
   if (entry === undefined) {
     const hint = list === 'metricsCollectors' ? '' : didYouMean(name, listedNames(inventory, list));

@@ -2,12 +2,11 @@
 import { finding } from '../../findings/finding';
 import { isUnset } from '../../katib/defaults';
 import { decode } from '../../katib/go/decode';
-import { lostInGoTypes } from '../../katib/job-types';
+import { findJobDecodingLosses } from '../../katib/job-types';
 import { isMetadataReference, PLACEHOLDER, placeholder } from '../../katib/parameters';
 import type { Resource } from '../../krm/resource';
 import { embeddedMap } from '../../text/embedded';
 import {
-  at,
   isAbsent,
   isMap,
   type JsonMap,
@@ -15,6 +14,7 @@ import {
   mapAt,
   type Path,
   stringAt,
+  valueAt,
 } from '../../text/json';
 import { templateField } from '../../workloads/defaults';
 import { REFERENCE_FIELDS, templateReference } from '../../workloads/templates';
@@ -52,7 +52,7 @@ function* validateTemplate(decoded: DecodedExperiment, stage: Stage): Iterable<R
     stage === 'source' ? resource.source : inventory.current(resource);
   const refuse = (problem: string) => buildRefusal(experiment, ['trialTemplate'], problem);
 
-  const written = at(valueAtStage(experiment), ...TEMPLATE_PATH);
+  const written = valueAt(valueAtStage(experiment), ...TEMPLATE_PATH);
   if (isAbsent(written)) {
     yield refuse('there is none');
     return;
@@ -103,7 +103,7 @@ function* validateTrialParameters(
   { experiment, spec }: DecodedExperiment,
   template: JsonMap,
 ): Iterable<Refusal> {
-  const searchNames = listAt(spec, 'parameters').map((parameter) => at(parameter, 'name'));
+  const searchNames = listAt(spec, 'parameters').map((parameter) => valueAt(parameter, 'name'));
   const earlierNames = new Set<string | undefined>();
   const earlierReferences = new Set<string | undefined>();
 
@@ -169,6 +169,6 @@ function* validateJob(job: JsonMap, resource: Resource, jobPath: Path): Iterable
 
   // Katib refuses a Job, and no other kind, that changes on its way through Kubernetes' Go types.
   if (job.apiVersion !== 'batch/v1' || job.kind !== 'Job') return;
-  for (const loss of lostInGoTypes(job))
+  for (const loss of findJobDecodingLosses(job))
     yield { ...refuse(loss.problem, loss.path), isHarmless: loss.kind === 'rewritten' };
 }

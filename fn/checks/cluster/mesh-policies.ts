@@ -4,13 +4,13 @@
  */
 import { finding, type Finding, type Place } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { denialOf, type Target, whyNoPlainText } from '../../istio/authorization';
+import { findDenial, type Target, whyPlainTextIsRefused } from '../../istio/authorization';
 import type { Identity } from '../../istio/authorization-rules';
 import { bypassOf } from '../../istio/bypass';
 import { isAmbient } from '../../istio/namespaces';
 import { SUGGESTION_PORT } from '../../katib/install';
 import { suggestionLabels } from '../../katib/labels';
-import { isHiddenFrom, meshedComponent, whyOnlyMtls } from '../../plan/route';
+import { cannotReachDatabase, findMeshedComponent, whyDatabaseNeedsMtls } from '../../plan/route';
 import { stringAt } from '../../text/json';
 import { katibPod } from '../../workloads/katib-pod';
 import { namespaceLabels } from '../../workloads/namespaces';
@@ -30,7 +30,7 @@ const blockedReport: PodRule = function* (trialPod) {
   const { pod, mesh, reporter, trial, namespace, dataplane, place, inventory } = trialPod;
   if (!reporter) return;
   const { config } = trial;
-  const database = meshedComponent('db-manager', inventory, config);
+  const database = findMeshedComponent('db-manager', inventory, config);
 
   // If Katib's Namespace is ambient, a Namespace that is not in the input may be so too.
   const mayBeAmbient = database?.isAmbient && !namespaceLabels(inventory, namespace);
@@ -45,7 +45,7 @@ const blockedReport: PodRule = function* (trialPod) {
   }
 
   const workload = { namespace, labels: pod.labels };
-  if (dataplane === 'sidecar' && isHiddenFrom(workload, inventory, config)) {
+  if (dataplane === 'sidecar' && cannotReachDatabase(workload, inventory, config)) {
     const reason = "a Sidecar resource hides the database manager from the pod's proxy";
     yield finding('report-cannot-arrive', place(), { reason });
     return;
@@ -59,7 +59,7 @@ const blockedReport: PodRule = function* (trialPod) {
 };
 
 function whyReportNeedsMesh({ mesh, trial, inventory }: PodInNamespace): string | undefined {
-  const policy = whyOnlyMtls(inventory, trial.config);
+  const policy = whyDatabaseNeedsMtls(inventory, trial.config);
   if (policy !== undefined) return policy;
   const isSettingUnmet = trial.config.collector.route === 'mesh' && mesh.route === 'direct';
   return isSettingUnmet ? 'collector.route is mesh' : undefined;
@@ -74,8 +74,16 @@ function whyReportIsPlainText({ dataplane, wrapper }: PodInNamespace): string {
 
 /** This covers calls inside the mesh. The finding workers-behind-sidecars covers those in plain text. */
 const blockedCallsBetweenPods: PodRule = function* (trialPod) {
-  const { pod, amongPeers, trial, namespace, dataplane, place, inventory } = trialPod;
-  const { inbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
+  const {
+    pod,
+    peerMetadata: peerMetadata,
+    trial,
+    namespace,
+    dataplane,
+    place,
+    inventory,
+  } = trialPod;
+  const { inbound } = bypassOf({ ...pod.annotations, ...peerMetadata.annotations });
   const arePoliciesEnforced =
     dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');
   const pods = trial.plan.pods.map((other) => other.pod);
@@ -96,7 +104,7 @@ export const trialTrafficBlockedByMesh = checkEachPod([blockedReport, blockedCal
 
 /** Katib opts a suggestion's pod out of sidecars, but not out of the ambient mesh. */
 export const suggestionsBlockedByMesh: Check = function* ({ inventory, config }) {
-  const controllerInMesh = meshedComponent('controller', inventory, config);
+  const controllerInMesh = findMeshedComponent('controller', inventory, config);
   const controllerNamespace = katibPod('controller', inventory, config).namespace;
   const isControllerNamespaceKnown = namespaceLabels(inventory, controllerNamespace) !== undefined;
 
@@ -119,7 +127,7 @@ export const suggestionsBlockedByMesh: Check = function* ({ inventory, config })
       continue;
     }
     // From outside the mesh, the controller calls in plain text.
-    const reason = whyNoPlainText(inventory, target);
+    const reason = whyPlainTextIsRefused(inventory, target);
     if (reason === undefined) continue;
     const outlook = isControllerNamespaceKnown ? 'is outside it' : 'may be outside it';
     const found = finding('suggestion-unreachable', place(), { reason, outlook });
@@ -143,14 +151,14 @@ function findingIfDenied(
   inventory: Inventory,
 ): Finding | undefined {
   if (!caller) return undefined;
-  const denial = denialOf(inventory, target, caller);
+  const denial = findDenial(inventory, target, caller);
   if (!denial) return undefined;
-  const { policies, isExplicit, losesHttp } = denial;
+  const { policies, isExplicit, hasUnenforcedHttpField } = denial;
 
   let change = isExplicit
     ? `an exception for the namespace ${caller.namespace}`
     : describeAllowRule(caller, target);
-  if (losesHttp) {
+  if (hasUnenforcedHttpField) {
     change += isExplicit
       ? ', since ztunnel denies without regard to HTTP fields'
       : ', since ztunnel drops an ALLOW rule that has an HTTP field';

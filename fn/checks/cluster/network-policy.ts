@@ -6,7 +6,7 @@ import type { Config } from '../../config/config';
 import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
 import { EARLY_STOPPING_PORT } from '../../katib/collector';
-import { databaseOf } from '../../katib/database';
+import { findDatabaseManager } from '../../katib/database';
 import { katibWorkloads, SUGGESTION_PORT } from '../../katib/install';
 import { controllerSetting } from '../../katib/katib-config';
 import { ownerOf } from '../../katib/trial-owner';
@@ -29,7 +29,7 @@ export const trafficBlockedByNetworkPolicies: Check = function* (run) {
 /** Trials report to Katib's database manager. Each namespace is reported once. */
 const unreachableDatabase: Check = function* ({ inventory, config, trials }) {
   const database = katibEndpoint('db-manager', inventory, config);
-  const { podPort } = databaseOf(inventory, config);
+  const { podPort } = findDatabaseManager(inventory, config);
   const owners = trialsInUse(trials).flatMap(({ template }) => template.owners);
   const ownersByNamespace = groupBy(owners, (owner) => owner.resource.namespace);
   for (const [namespace, [firstOwner]] of ownersByNamespace) {

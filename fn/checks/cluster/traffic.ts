@@ -4,8 +4,16 @@ import { TUNNEL_PORT } from '../../istio/keys';
 import { isAmbient } from '../../istio/namespaces';
 import { isUnset } from '../../katib/defaults';
 import type { Resource } from '../../krm/resource';
-import { selects } from '../../krm/selector';
-import { at, isAbsent, type Json, type JsonMap, listAt, mapAt, numberAt } from '../../text/json';
+import { matchesSelector } from '../../krm/selector';
+import {
+  isAbsent,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  numberAt,
+  valueAt,
+} from '../../text/json';
 
 /** A pod at one end of a connection. */
 export interface Endpoint {
@@ -53,11 +61,11 @@ function findIsolatingPolicies(
   inventory: Inventory,
 ): Resource[] {
   const { rules, peers } = FIELDS[direction];
-  const podSelector = (policy: Resource) => at(policy.source, 'spec', 'podSelector');
+  const podSelector = (policy: Resource) => valueAt(policy.source, 'spec', 'podSelector');
   const mayApply = inventory
     .inNamespace('networking.k8s.io', 'NetworkPolicy', pod.namespace)
     .filter((policy) => coversDirection(policy, direction))
-    .filter((policy) => !pod.podLabels || selects(podSelector(policy), pod.podLabels));
+    .filter((policy) => !pod.podLabels || matchesSelector(podSelector(policy), pod.podLabels));
 
   const ruleAllows = (rule: Json) =>
     isEmptyOrSome(listAt(rule, 'ports'), (entry) => includesPort(entry, port)) &&
@@ -87,7 +95,7 @@ function isEmptyOrSome(items: readonly Json[], test: (item: Json) => boolean): b
 
 /** An entry with a named port may mean any port, so it counts like an entry with none. */
 function includesPort(entry: Json, port: number): boolean {
-  const isTcp = (at(entry, 'protocol') ?? 'TCP') === 'TCP';
+  const isTcp = (valueAt(entry, 'protocol') ?? 'TCP') === 'TCP';
   const first = numberAt(entry, 'port') ?? port;
   const last = numberAt(entry, 'endPort') ?? first;
   return isTcp && first <= port && port <= last;
@@ -99,13 +107,15 @@ function peerMayMatch(
   policyNamespace: string,
 ): boolean {
   // Addresses are not known, so an ipBlock may match anything. Nothing else matches the API server.
-  if (!isAbsent(at(peer, 'ipBlock'))) return true;
+  if (!isAbsent(valueAt(peer, 'ipBlock'))) return true;
   if (!endpoint) return false;
 
   const { namespace, namespaceLabels, podLabels } = endpoint;
-  const namespaceSelector = at(peer, 'namespaceSelector');
+  const namespaceSelector = valueAt(peer, 'namespaceSelector');
   const namespaceMayMatch = isAbsent(namespaceSelector)
     ? namespace === policyNamespace
-    : !namespaceLabels || selects(namespaceSelector, namespaceLabels);
-  return namespaceMayMatch && (!podLabels || selects(at(peer, 'podSelector'), podLabels));
+    : !namespaceLabels || matchesSelector(namespaceSelector, namespaceLabels);
+  return (
+    namespaceMayMatch && (!podLabels || matchesSelector(valueAt(peer, 'podSelector'), podLabels))
+  );
 }

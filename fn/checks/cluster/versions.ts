@@ -6,7 +6,7 @@ import { isIstiod } from '../../krm/order';
 import type { Resource } from '../../krm/resource';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan } from '../../plan/plan';
-import { at, isMap, type Json, listAt, nodesIn, type Path, stringAt } from '../../text/json';
+import { isMap, type Json, listAt, type Path, stringAt, valueAt, walkJson } from '../../text/json';
 import { pluralOf } from '../../workloads/job-kinds';
 import { type Check, runAll } from '../check';
 
@@ -125,7 +125,7 @@ function whyCrdIsTooOld(
   );
   if (!hasNativeSidecar) return undefined;
   const dropsRestartPolicy = findPropertySchemas(crd, 'initContainers', inventory)
-    .map((schema) => at(schema, 'items', 'properties'))
+    .map((schema) => valueAt(schema, 'items', 'properties'))
     .some((properties) => isMap(properties) && !('restartPolicy' in properties));
   return dropsRestartPolicy
     ? 'it drops restartPolicy from init containers, which native sidecars need'
@@ -145,7 +145,7 @@ function usesOverrideList(
 
 /** The schemas of every property of that name in a CRD, at any depth. */
 function findPropertySchemas(crd: Resource, name: string, inventory: Inventory): Json[] {
-  return inventory.once(`${crd.name} ${name}`, () =>
-    [...nodesIn(crd.source)].flatMap(([, schema]) => at(schema, 'properties', name) ?? []),
+  return inventory.cached(`${crd.name} ${name}`, () =>
+    [...walkJson(crd.source)].flatMap(([, schema]) => valueAt(schema, 'properties', name) ?? []),
   );
 }

@@ -37,8 +37,8 @@ export const unusableSubmitterPods: Check = function* ({ inventory, trials }) {
     }
     const labels = namespaceLabels(inventory, owners[0]?.resource.namespace);
     const otherPodsHaveIstioSettings = plan.pods.some(
-      ({ mesh, amongPeers }) =>
-        Object.keys({ ...mesh.labels, ...amongPeers.annotations }).length > 0,
+      ({ mesh, peerMetadata: peerMetadata }) =>
+        Object.keys({ ...mesh.labels, ...peerMetadata.annotations }).length > 0,
     );
     const mayGetProxy = !labels || injectsSidecars(labels);
     if (!otherPodsHaveIstioSettings || !mayGetProxy) continue;

@@ -4,7 +4,7 @@
  */
 import { finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { whyNoPlainText } from '../../istio/authorization';
+import { whyPlainTextIsRefused } from '../../istio/authorization';
 import { bypassOf } from '../../istio/bypass';
 import { egressOf } from '../../istio/policies';
 import type { PodPlan } from '../../plan/plan';
@@ -53,15 +53,16 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
 
 /** Undefined if traffic bypasses the proxy in both directions, and the input shows no policy against the rest. */
 function findRisk(
-  { pod, amongPeers }: PodPlan,
+  { pod, peerMetadata: peerMetadata }: PodPlan,
   namespace: string | undefined,
   inventory: Inventory,
 ): Risk | undefined {
-  const { inbound, outbound } = bypassOf({ ...pod.annotations, ...amongPeers.annotations });
+  const { inbound, outbound } = bypassOf({ ...pod.annotations, ...peerMetadata.annotations });
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
 
   let cause: string | undefined;
-  if (inbound !== 'all') cause = whyNoPlainText(inventory, { ...workload, isAmbient: false });
+  if (inbound !== 'all')
+    cause = whyPlainTextIsRefused(inventory, { ...workload, isAmbient: false });
   if (cause === undefined && outbound !== 'all' && egressOf(inventory, workload).isRegistryOnly)
     cause = 'outbound traffic is REGISTRY_ONLY';
 

@@ -1,7 +1,7 @@
 /** Checks of the pods that Katib would make, with all that its webhook adds to them. */
 import { Failure } from '../../findings/finding';
-import { previewOf } from '../../preview';
-import { caught } from '../../text/error';
+import { buildPreview } from '../../preview';
+import { resultOrError } from '../../text/error';
 import { type Check, runAll } from '../check';
 import { refusedByNamespace } from './namespace-admission';
 import { proxyConflicts } from './proxies';
@@ -13,7 +13,7 @@ import { invalidPods, jobsThatCannotBeMade } from './validity';
 const refusedPreviews: Check = function* ({ inventory, config }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     // A parameter's value can change the shape of a template in YAML. That need not stop a render.
-    const result = caught(Failure, () => previewOf(experiment, inventory, config));
+    const result = resultOrError(Failure, () => buildPreview(experiment, inventory, config));
     const preview = result instanceof Failure ? undefined : result;
     if (preview) {
       yield* jobsThatCannotBeMade(preview);

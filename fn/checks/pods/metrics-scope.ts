@@ -5,7 +5,15 @@
 import { TRIAL_NAME_DEFINITION } from '../../katib/command/words';
 import { KATIB_TRIAL } from '../../katib/labels';
 import { metadataReference, PLACEHOLDER } from '../../katib/parameters';
-import { asText, at, isAbsent, type Json, listAt, nodesIn, stringAt } from '../../text/json';
+import {
+  isAbsent,
+  type Json,
+  listAt,
+  scalarText,
+  stringAt,
+  valueAt,
+  walkJson,
+} from '../../text/json';
 import type { TrialPod } from '../trial-pods';
 
 /** Whether a value differs between trials, is the same in all, or is only known when the pod runs. */
@@ -24,13 +32,13 @@ const RUN_NAME_REFERENCE = /\b(?:workflow|pod|pipelineRun|taskRun)\.(?:name|uid)
 /** `mount` is the trainer's volume mount that holds `path`. */
 export function scopeOfFile(trialPod: TrialPod, mount: Json, path: string): Scope {
   const volume = listAt(trialPod.pod.specFields, 'volumes').find(
-    (candidate) => at(candidate, 'name') === at(mount, 'name'),
+    (candidate) => valueAt(candidate, 'name') === valueAt(mount, 'name'),
   );
-  const isVolumePerPod = !isAbsent(at(volume, 'emptyDir') ?? at(volume, 'ephemeral'));
+  const isVolumePerPod = !isAbsent(valueAt(volume, 'emptyDir') ?? valueAt(volume, 'ephemeral'));
   if (isVolumePerPod) return 'perTrial';
   return combineScopes([
     scopeOfPlaceholders([volume ?? null, mount, path], trialPod),
-    scopeOfSubPathExpr(asText(at(mount, 'subPathExpr')), trialPod),
+    scopeOfSubPathExpr(scalarText(valueAt(mount, 'subPathExpr')), trialPod),
   ]);
 }
 
@@ -42,10 +50,10 @@ function combineScopes(scopes: readonly Scope[]): Scope {
 
 /** The scope of all that Katib and the job's operator fill in, anywhere inside a value. */
 function scopeOfPlaceholders(value: Json, trialPod: TrialPod): Scope {
-  const { references: operatorReference } = trialPod.trial.kind;
+  const { operatorReferences: operatorReference } = trialPod.trial.kind;
   const scopes: Scope[] = [];
-  for (const [, node] of nodesIn(value)) {
-    const text = asText(node);
+  for (const [, node] of walkJson(value)) {
+    const text = scalarText(node);
     for (const [, name] of text.matchAll(PLACEHOLDER))
       scopes.push(scopeOfTrialParameter(name, trialPod));
     if (!operatorReference) continue;
@@ -59,8 +67,8 @@ function scopeOfPlaceholders(value: Json, trialPod: TrialPod): Scope {
 function scopeOfTrialParameter(name: string | undefined, { owners }: TrialPod): Scope {
   const isConstant = owners
     .flatMap(({ resource }) => listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters'))
-    .filter((parameter) => at(parameter, 'name') === name)
-    .map((parameter) => metadataReference(asText(at(parameter, 'reference'))))
+    .filter((parameter) => valueAt(parameter, 'name') === name)
+    .map((parameter) => metadataReference(scalarText(valueAt(parameter, 'reference'))))
     .some((reference) => reference !== undefined && reference.field !== 'Name');
   return isConstant ? 'shared' : 'perTrial';
 }
@@ -78,12 +86,12 @@ function scopeOfSubPathExpr(expression: string, trialPod: TrialPod): Scope {
 function findVariableScopes(trialPod: TrialPod): Map<string, Scope> {
   const scopesByVariable = new Map<string, Scope>();
   for (const variable of [...(trialPod.trainer?.env ?? []), TRIAL_NAME_DEFINITION]) {
-    const referenced = listReferencedVariables(asText(at(variable, 'value')));
+    const referenced = listReferencedVariables(scalarText(valueAt(variable, 'value')));
     const scopes = referenced.flatMap((name) => scopesByVariable.get(name) ?? []);
     scopes.push(scopeOfPlaceholders(variable, trialPod));
     const fieldPath = stringAt(variable, 'valueFrom', 'fieldRef', 'fieldPath');
     if (fieldPath !== undefined) scopes.push(scopeOfPodField(fieldPath, trialPod));
-    scopesByVariable.set(asText(at(variable, 'name')), combineScopes(scopes));
+    scopesByVariable.set(scalarText(valueAt(variable, 'name')), combineScopes(scopes));
   }
   return scopesByVariable;
 }
@@ -101,6 +109,6 @@ function scopeOfPodField(fieldPath: string, trialPod: TrialPod): Scope {
   if (key === undefined) return 'shared';
   if (key === KATIB_TRIAL || JOB_NAME_LABEL.test(key)) return 'perTrial';
   const { labels, annotations } = trialPod.pod;
-  const value = at(section === 'labels' ? labels : annotations, key);
+  const value = valueAt(section === 'labels' ? labels : annotations, key);
   return scopeOfPlaceholders(value ?? null, trialPod);
 }

@@ -1,19 +1,20 @@
 /** Trial and suggestion pods that a namespace refuses, by its Pod Security level, ResourceQuotas or LimitRanges. */
 import { finding, type Finding } from '../../findings/finding';
 import type { Inventory } from '../../inventory/inventory';
-import { openShiftIn } from '../../inventory/openshift';
-import { specWithoutOverrides } from '../../istio/overrides';
+import { detectOpenShift } from '../../inventory/openshift';
+import { specWithoutIstioOverrides } from '../../istio/overrides';
 import { isStockCollector } from '../../katib/collector';
 import { collectorKindOf } from '../../katib/defaults';
-import { showsWholeConfig } from '../../katib/katib-config';
+import { hasCompleteKatibConfig } from '../../katib/katib-config';
 import type { Resource } from '../../krm/resource';
 import { limitRangesIn } from '../../plan/collector/resources';
+import { POD_SECURITY_ENFORCE_LABEL } from '../../policy/names';
 import type { Preview } from '../../preview';
 import { buildSuggestionPod } from '../../preview/suggestion';
-import { asText, at, type JsonMap } from '../../text/json';
+import { type JsonMap, scalarText, valueAt } from '../../text/json';
 import { namespaceLabels } from '../../workloads/namespaces';
 import { describeNeeds, type Need } from './need';
-import { ENFORCED_LEVEL, findSecurityNeeds } from './pod-security';
+import { findSecurityNeeds } from './pod-security';
 import { findLimitRangeNeeds, findQuotaNeeds, findQuotas } from './quota';
 
 /** One of the things in a namespace that can refuse a pod. */
@@ -37,13 +38,13 @@ export function* refusedByNamespace(
   // Istio's injector completes the containers that only override its own, so those are left out.
   const trialPods = (preview?.pods ?? []).map(({ value }) => ({
     ...value,
-    spec: specWithoutOverrides(value),
+    spec: specWithoutIstioOverrides(value),
   }));
   const suggestionPod = buildSuggestionPod(experiment, inventory);
   // katib-config shapes Katib's own collector and its early stopping. Without it, they are only assumed.
-  const collectorSpec = at(inventory.current(experiment), 'spec', 'metricsCollectorSpec');
+  const collectorSpec = valueAt(inventory.current(experiment), 'spec', 'metricsCollectorSpec');
   const isAssumed =
-    isStockCollector(collectorKindOf(collectorSpec)) && !showsWholeConfig(inventory);
+    isStockCollector(collectorKindOf(collectorSpec)) && !hasCompleteKatibConfig(inventory);
 
   for (const { code, name, findNeeds } of gates) {
     const sentences = new Set(
@@ -61,14 +62,15 @@ export function* refusedByNamespace(
 
 /** The gates that the input shows for a namespace. */
 function listGates(namespace: string, inventory: Inventory): Gate[] {
-  const level = asText(namespaceLabels(inventory, namespace)?.[ENFORCED_LEVEL]);
+  const level = scalarText(namespaceLabels(inventory, namespace)?.[POD_SECURITY_ENFORCE_LABEL]);
   const quotas = findQuotas(namespace, inventory);
   const limitRanges = limitRangesIn(namespace, inventory);
 
   const gates: Gate[] = [];
   if (level !== '') {
     // OpenShift fills in what the restricted level asks for, before Pod Security sees the pod.
-    const isFilledIn = level === 'restricted' && openShiftIn(inventory, namespace) !== undefined;
+    const isFilledIn =
+      level === 'restricted' && detectOpenShift(inventory, namespace) !== undefined;
     const findNeeds = (pod: JsonMap) => findSecurityNeeds(pod, isFilledIn ? 'baseline' : level);
     gates.push({ code: 'pod-security-refused', name: level, findNeeds });
   }

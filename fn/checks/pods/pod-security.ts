@@ -1,9 +1,15 @@
 /** Kubernetes' Pod Security Standards, as of 1.34. */
-import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import {
+  isAbsent,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  scalarText,
+  valueAt,
+} from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 import type { Need } from './need';
-
-export const ENFORCED_LEVEL = 'pod-security.kubernetes.io/enforce';
 
 const BASELINE_CAPABILITIES = [
   'AUDIT_WRITE',
@@ -60,7 +66,7 @@ const RESTRICTED_VOLUME_TYPES = [
 type Controls = Record<string, (subject: JsonMap, podSpec: JsonMap) => boolean>;
 
 function securityField(subject: JsonMap, ...path: string[]): Json | undefined {
-  return at(subject, 'securityContext', ...path);
+  return valueAt(subject, 'securityContext', ...path);
 }
 
 /** A container inherits from the pod the fields that it does not set. */
@@ -86,7 +92,11 @@ const BASELINE_POD_AND_CONTAINER: Controls = {
     ),
   'the usual seLinuxOptions': (subject) => {
     const { type, user, role } = mapAt(securityField(subject, 'seLinuxOptions'));
-    return !SELINUX_TYPES.includes(asText(type)) || asText(user) !== '' || asText(role) !== '';
+    return (
+      !SELINUX_TYPES.includes(scalarText(type)) ||
+      scalarText(user) !== '' ||
+      scalarText(role) !== ''
+    );
   },
 };
 const BASELINE_POD: Controls = {
@@ -94,17 +104,18 @@ const BASELINE_POD: Controls = {
   'no host namespaces': (podSpec) =>
     [podSpec.hostNetwork, podSpec.hostPID, podSpec.hostIPC].includes(true),
   'no hostPath volumes': (podSpec) =>
-    listAt(podSpec, 'volumes').some((volume) => at(volume, 'hostPath')),
+    listAt(podSpec, 'volumes').some((volume) => valueAt(volume, 'hostPath')),
   'only safe sysctls': (podSpec) =>
     listAt(securityField(podSpec, 'sysctls'))
-      .map((sysctl) => asText(at(sysctl, 'name')).replaceAll('/', '.'))
+      .map((sysctl) => scalarText(valueAt(sysctl, 'name')).replaceAll('/', '.'))
       .some((name) => !SAFE_SYSCTLS.includes(name)),
 };
 const BASELINE_CONTAINER: Controls = {
   ...BASELINE_POD_AND_CONTAINER,
   'privileged: false': (container) => securityField(container, 'privileged') === true,
   'no unusual capabilities': (container) => addsOtherCapabilities(container, BASELINE_CAPABILITIES),
-  'no hostPort': (container) => listAt(container, 'ports').some((port) => at(port, 'hostPort')),
+  'no hostPort': (container) =>
+    listAt(container, 'ports').some((port) => valueAt(port, 'hostPort')),
   'the default procMount': (container, podSpec) =>
     securityField(container, 'procMount') === 'Unmasked' && podSpec.hostUsers !== false,
 };
@@ -153,7 +164,7 @@ export function* findSecurityNeeds(pod: JsonMap, level: string): Iterable<Need> 
   }
   for (const container of containersOf(podSpec)) {
     for (const [what, isViolated] of Object.entries(LEVELS[level].container)) {
-      if (isViolated(container, podSpec)) yield { part: asText(container.name), what };
+      if (isViolated(container, podSpec)) yield { part: scalarText(container.name), what };
     }
   }
 }

@@ -2,9 +2,9 @@
 import { finding } from '../../findings/finding';
 import { exclusionsOf, usesCni } from '../../istio/injector';
 import { ISTIO_EXCLUDED_PORTS, ISTIO_NATIVE_SIDECAR } from '../../istio/keys';
-import { AUTO_IMAGE, isOverride } from '../../istio/overrides';
-import { helpersThatGoFirst } from '../../plan/helpers';
-import { asText, commaList } from '../../text/json';
+import { AUTO_IMAGE, isIstioOverride } from '../../istio/overrides';
+import { helpersStartingBeforeProxy } from '../../plan/helpers';
+import { scalarText, splitCommaList } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 import { checkEachPod, type PodRule } from '../trial-pods';
 
@@ -13,8 +13,8 @@ const overridesWithoutProxy: PodRule = function* ({ pod, mesh, trial, place }) {
   if (mesh.proxy !== 'none' || !pod.spec) return;
   const written = trial.template.reader.map(pod.path);
   for (const container of containersOf(written.spec)) {
-    if (container.image !== AUTO_IMAGE || !isOverride(container, written)) continue;
-    const problem = `${asText(container.name)} has the image ${AUTO_IMAGE}, and the pod gets no proxy to fill that in`;
+    if (container.image !== AUTO_IMAGE || !isIstioOverride(container, written)) continue;
+    const problem = `${scalarText(container.name)} has the image ${AUTO_IMAGE}, and the pod gets no proxy to fill that in`;
     yield finding('pod-cannot-start', place(), { problem });
   }
 };
@@ -26,8 +26,10 @@ const overridesWithoutProxy: PodRule = function* ({ pod, mesh, trial, place }) {
 const helpersAheadOfNativeProxy: PodRule = function* ({ pod, mesh, dataplane, place, inventory }) {
   const isNative = mesh.nativeSidecar ?? pod.annotations[ISTIO_NATIVE_SIDECAR] === 'true';
   if (dataplane !== 'sidecar' || (mesh.mayBeClassic && !isNative)) return;
-  for (const { name, annotation, port } of helpersThatGoFirst(pod.annotations)) {
-    const excludedPorts = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
+  for (const { name, annotation, port } of helpersStartingBeforeProxy(pod.annotations)) {
+    const excludedPorts = splitCommaList(
+      exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory),
+    );
     if (excludedPorts.includes(port) || usesCni(inventory) === false) continue;
     const found = finding('helper-starts-first', place(), { name, annotation, port });
     // The input may not show whether Istio uses the plugin.

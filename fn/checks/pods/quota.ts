@@ -1,7 +1,15 @@
 /** Why a namespace's ResourceQuotas and LimitRanges would refuse a pod, even with nothing else running there. */
 import type { Inventory } from '../../inventory/inventory';
-import { quantityOf } from '../../katib/go/quantity';
-import { asText, at, isAbsent, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import { parseQuantity } from '../../katib/go/quantity';
+import {
+  isAbsent,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  scalarText,
+  valueAt,
+} from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 import type { Need } from './need';
 
@@ -25,25 +33,27 @@ export function findQuotas(namespace: string, inventory: Inventory): JsonMap[] {
 
 /** `ranges` are the items of the namespace's LimitRanges, which give containers their default amounts. */
 export function* findQuotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[]): Iterable<Need> {
-  const podResources = at(pod, 'spec', 'resources');
+  const podResources = valueAt(pod, 'spec', 'resources');
   for (const [key, hard] of quotas.flatMap((quota) => Object.entries(quota))) {
     const { side, resource } = parseQuotaKey(key);
-    const podLevel = at(podResources, side, resource) ?? at(podResources, 'limits', resource);
+    const podLevel =
+      valueAt(podResources, side, resource) ?? valueAt(podResources, 'limits', resource);
     const readAmount = (container: JsonMap) => containerAmount(container, side, resource, ranges);
 
     // Under a quota on cpu or memory, every container has to state its amount, unless the pod does.
     if ((resource === 'cpu' || resource === 'memory') && isAbsent(podLevel)) {
       for (const container of containersOf(pod.spec)) {
         if (readAmount(container) === undefined)
-          yield { part: asText(container.name), what: `${side}.${resource}` };
+          yield { part: scalarText(container.name), what: `${side}.${resource}` };
       }
     }
 
     const countsPods = key === 'pods' || key === 'count/pods';
-    const used = quantityOf(countsPods ? 1 : podLevel)?.amount ?? peakAmount(pod, readAmount);
-    const available = quantityOf(hard)?.amount;
+    const used =
+      parseQuantity(countsPods ? 1 : podLevel)?.billionths ?? peakAmount(pod, readAmount);
+    const available = parseQuantity(hard)?.billionths;
     if (available !== undefined && used > available)
-      yield { part: 'the pod', what: `more ${key} than the quota of ${asText(hard)}` };
+      yield { part: 'the pod', what: `more ${key} than the quota of ${scalarText(hard)}` };
   }
 }
 
@@ -58,12 +68,12 @@ export function* findLimitRangeNeeds(pod: JsonMap, ranges: Json[]): Iterable<Nee
   for (const container of containersOf(pod.spec)) {
     const readAmount: ReadAmount = (side, resource) =>
       containerAmount(container, side, resource, ranges);
-    yield* findViolatedBounds(asText(container.name), containerRanges, readAmount);
+    yield* findViolatedBounds(scalarText(container.name), containerRanges, readAmount);
   }
 
   // A proxy may yet be added to the pod, so only a pod's maximum can be known to be violated.
   const podMaximums = ranges
-    .filter((range) => at(range, 'type') === 'Pod')
+    .filter((range) => valueAt(range, 'type') === 'Pod')
     .map((range) => ({ max: mapAt(range, 'max') }));
   const readPodAmount: ReadAmount = (side, resource) =>
     peakAmount(pod, (container) => containerAmount(container, side, resource, ranges));
@@ -71,7 +81,7 @@ export function* findLimitRangeNeeds(pod: JsonMap, ranges: Json[]): Iterable<Nee
 }
 
 function isForContainers(range: Json): boolean {
-  return at(range, 'type') === 'Container';
+  return valueAt(range, 'type') === 'Container';
 }
 
 interface Bound {
@@ -110,11 +120,11 @@ function* findViolatedBounds(
   for (const { field, description, isViolated } of BOUNDS) {
     const quantities = ranges.flatMap((range) => Object.entries(mapAt(range, field)));
     for (const [resource, quantity] of quantities) {
-      const bound = Number(quantityOf(quantity)?.amount);
+      const bound = Number(parseQuantity(quantity)?.billionths);
       const request = Number(readAmount('requests', resource));
       const limit = Number(readAmount('limits', resource));
       if (isViolated({ bound, request, limit }))
-        yield { part, what: `${description} ${asText(quantity)} for ${resource}` };
+        yield { part, what: `${description} ${scalarText(quantity)} for ${resource}` };
     }
   }
 }
@@ -133,12 +143,14 @@ function containerAmount(
   ranges: readonly Json[],
 ): bigint | undefined {
   const written = [side, 'limits'].flatMap(
-    (field) => at(container, 'resources', field, resource) ?? [],
+    (field) => valueAt(container, 'resources', field, resource) ?? [],
   );
   const defaults = ranges
     .filter(isForContainers)
-    .flatMap((range) => DEFAULT_FIELDS[side].flatMap((field) => at(range, field, resource) ?? []));
-  return quantityOf(written[0] ?? defaults[0])?.amount;
+    .flatMap((range) =>
+      DEFAULT_FIELDS[side].flatMap((field) => valueAt(range, field, resource) ?? []),
+    );
+  return parseQuantity(written[0] ?? defaults[0])?.billionths;
 }
 
 /**

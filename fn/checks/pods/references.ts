@@ -1,10 +1,10 @@
 /** Objects that a trial's pods refer to, and that the input has under another name or in another namespace. */
 import { finding } from '../../findings/finding';
-import { awaitsHash, hasHash } from '../../inventory/config-maps';
+import { awaitsHashSuffix, hasHashSuffix } from '../../inventory/config-maps';
 import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
 import type { PlannedTrial } from '../../plan';
-import { at, type Json, nodesIn, type Path } from '../../text/json';
+import { type Json, type Path, valueAt, walkJson } from '../../text/json';
 import { type Check, trialsInUse } from '../check';
 
 interface ObjectKind {
@@ -77,15 +77,15 @@ export const staleReferences: Check = function* ({ inventory, trials, recalled }
         const intended = findIntendedObject(reference, owner, inventory);
         if (!intended) continue;
 
-        const isInOtherNamespace = intended.name === name && !awaitsHash(intended);
-        const finalName = awaitsHash(intended) ? `${intended.name}-HASH` : intended.name;
+        const isInOtherNamespace = intended.name === name && !awaitsHashSuffix(intended);
+        const finalName = awaitsHashSuffix(intended) ? `${intended.name}-HASH` : intended.name;
         const actual = isInOtherNamespace
           ? `only in the namespace ${intended.namespace ?? ''}`
           : `as ${finalName}`;
         const details = { kind: target.kind, name, actual };
         const found = finding('pod-reference-stale', resource.place(path), details);
         // kustomize appends the hash at the end of a build, so no later step will correct the reference.
-        const isRenamedForGood = !isInOtherNamespace && hasHash(intended);
+        const isRenamedForGood = !isInOtherNamespace && hasHashSuffix(intended);
         const isError = isRenamedForGood && !isOptional && !recalled.has(owner);
         yield isError ? { ...found, severity: 'error' } : found;
         // A reference is reported once, however many Experiments use the template.
@@ -120,7 +120,7 @@ function listTrialReferences({ template, plan }: PlannedTrial): Reference[] {
 /** The references at any depth of a value. Their paths start at that value. */
 function findReferences(value: Json): Reference[] {
   const references: Reference[] = [];
-  for (const [path, name] of nodesIn(value)) {
+  for (const [path, name] of walkJson(value)) {
     if (typeof name !== 'string' || name === '') continue;
     const keys = path.filter((step) => typeof step === 'string');
     const parentKey = keys.at(-2) ?? '';
@@ -128,7 +128,7 @@ function findReferences(value: Json): Reference[] {
     const target = KIND_BY_FIELD.get(`${parentKey}.${key}`) ?? KIND_BY_FIELD.get(key);
     if (!target) continue;
     const isOptional =
-      at(value, ...path.slice(0, -1), 'optional') === true || parentKey === 'imagePullSecrets';
+      valueAt(value, ...path.slice(0, -1), 'optional') === true || parentKey === 'imagePullSecrets';
     references.push({ target, name, path, isOptional });
   }
   return references;
@@ -152,10 +152,10 @@ function findIntendedObject(
 
   const kinds = target === SECRET ? [SECRET, ...SECRET_SOURCES] : [target];
   const withSameName = kinds.flatMap(({ group, kind }) => inventory.named(group, kind, name));
-  if (withSameName.some((object) => isVisibleToPod(object) && !awaitsHash(object)))
+  if (withSameName.some((object) => isVisibleToPod(object) && !awaitsHashSuffix(object)))
     return undefined;
 
-  const withSimilarName = inventory.once(`${target.kind} like ${name}`, () =>
+  const withSimilarName = inventory.cached(`${target.kind} like ${name}`, () =>
     inventory.ofKind(target.group, target.kind).filter((object) => object.name.includes(name)),
   );
   const renamed = withSimilarName.find(
@@ -170,7 +170,7 @@ function findIntendedObject(
  */
 function isRenamedFrom(name: string, candidate: Resource, owner: Resource): boolean {
   if (candidate.previous('Names').includes(name)) return true;
-  const nameWithoutHash = hasHash(candidate)
+  const nameWithoutHash = hasHashSuffix(candidate)
     ? candidate.name.replace(/-[^-]*$/, '')
     : candidate.name;
   const start = nameWithoutHash.indexOf(name);

@@ -4,11 +4,11 @@
  */
 import { finding, type Finding } from '../../findings/finding';
 import { METRICS_VOLUME } from '../../katib/collector';
-import { quantityOf } from '../../katib/go/quantity';
+import { parseQuantity } from '../../katib/go/quantity';
 import { isDnsLabel, labelProblems } from '../../krm/names';
 import type { Preview } from '../../preview';
 import { generateJob } from '../../preview/generator';
-import { asText, at, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import { type Json, type JsonMap, listAt, mapAt, scalarText, valueAt } from '../../text/json';
 import { someString } from '../../text/strings';
 import { containersOf } from '../../workloads/pod';
 
@@ -30,9 +30,9 @@ export function* jobsThatCannotBeMade(preview: Preview): Iterable<Finding> {
   const { experiment, template, job, values, trialName } = preview;
   const jobs = [job];
   for (const parameter of listAt(experiment.source, 'spec', 'parameters')) {
-    const choices = listAt(parameter, 'feasibleSpace', 'list').map(asText);
+    const choices = listAt(parameter, 'feasibleSpace', 'list').map(scalarText);
     for (const choice of choices.filter((text) => NEEDS_ESCAPING.test(text))) {
-      const valuesWithChoice = new Map(values).set(asText(at(parameter, 'name')), choice);
+      const valuesWithChoice = new Map(values).set(scalarText(valueAt(parameter, 'name')), choice);
       jobs.push(generateJob(experiment, template, trialName, valuesWithChoice));
     }
   }
@@ -65,12 +65,12 @@ function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
 
   for (const [path, problem] of labelProblems(mapAt(pod, 'metadata'))) {
     const key = String(path.at(-1));
-    if (at(context.experimentLabels, key) !== undefined) continue;
-    if (hasVariable(key) || someString(at(pod, 'metadata', ...path), hasVariable)) continue;
+    if (valueAt(context.experimentLabels, key) !== undefined) continue;
+    if (hasVariable(key) || someString(valueAt(pod, 'metadata', ...path), hasVariable)) continue;
     yield `the pod's ${String(path[0])} have an invalid entry, ${key}: ${problem}`;
   }
 
-  const restartPolicy = asText(at(pod, 'spec', 'restartPolicy'));
+  const restartPolicy = scalarText(valueAt(pod, 'spec', 'restartPolicy'));
   if (context.isComplete && isInvalidChoice(restartPolicy, RESTART_POLICIES))
     yield `there is no restartPolicy ${restartPolicy}`;
   for (const container of containers) yield* findContainerProblems(container, volumeNames, context);
@@ -81,17 +81,17 @@ function* findContainerProblems(
   volumeNames: readonly string[],
   { isComplete }: PodContext,
 ): Iterable<string> {
-  const name = asText(container.name);
+  const name = scalarText(container.name);
   const isNameFinal = !hasVariable(name);
   if (isNameFinal && !isDnsLabel(name)) yield `"${name}" is not a valid name for a container`;
   if (isNameFinal && isComplete && !container.image) yield `${name} has no image`;
-  const pullPolicy = asText(container.imagePullPolicy);
+  const pullPolicy = scalarText(container.imagePullPolicy);
   if (isInvalidChoice(pullPolicy, PULL_POLICIES)) yield `there is no imagePullPolicy ${pullPolicy}`;
   if (!isNameFinal) return;
 
   // A clash with the metrics volume has a finding of its own.
   const mounts = listAt(container, 'volumeMounts').filter(
-    (mount) => at(mount, 'name') !== METRICS_VOLUME,
+    (mount) => valueAt(mount, 'name') !== METRICS_VOLUME,
   );
   for (const path of findDuplicates(readFieldOfEach(mounts, 'mountPath')))
     yield `${name} will have two mounts at ${path}`;
@@ -104,9 +104,9 @@ function* findContainerProblems(
 
   for (const resource of Object.keys(mapAt(container, 'resources', 'limits'))) {
     if (hasVariable(resource)) continue;
-    const request = quantityOf(at(container, 'resources', 'requests', resource));
-    const limit = quantityOf(at(container, 'resources', 'limits', resource));
-    if (request && limit && request.amount > limit.amount)
+    const request = parseQuantity(valueAt(container, 'resources', 'requests', resource));
+    const limit = parseQuantity(valueAt(container, 'resources', 'limits', resource));
+    if (request && limit && request.billionths > limit.billionths)
       yield `${name} requests more ${resource} than its limit`;
   }
 }
@@ -126,5 +126,5 @@ function findDuplicates(texts: readonly string[]): string[] {
 }
 
 function readFieldOfEach(items: readonly Json[], field: string): string[] {
-  return items.map((item) => asText(at(item, field)));
+  return items.map((item) => scalarText(valueAt(item, field)));
 }

@@ -1,6 +1,6 @@
 /** What particular algorithms refuse in an Experiment. `services.ts` says which algorithm has which of these rules. */
 import type { Flaw } from '../../findings/finding';
-import { asText, at, type Json, type JsonMap, listAt, numberAt } from '../../text/json';
+import { type Json, type JsonMap, listAt, numberAt, scalarText, valueAt } from '../../text/json';
 import { readHyperbandSchedule } from './hyperband';
 import { countGridValues, isRange, parseNumber } from './search-space';
 
@@ -11,11 +11,13 @@ export type AlgorithmRule = (
 ) => Iterable<Flaw>;
 
 function readSpaceField(parameter: Json, field: string): string {
-  return asText(at(parameter, 'feasibleSpace', field));
+  return scalarText(valueAt(parameter, 'feasibleSpace', field));
 }
 
 export const duplicateParameterNames: AlgorithmRule = function* (spec) {
-  const names = listAt(spec, 'parameters').map((parameter) => asText(at(parameter, 'name')));
+  const names = listAt(spec, 'parameters').map((parameter) =>
+    scalarText(valueAt(parameter, 'name')),
+  );
   for (const [index, name] of names.entries()) {
     if (names.indexOf(name) < index)
       yield [['parameters', index], `two parameters are named ${name}`];
@@ -48,7 +50,10 @@ export const fewerThanTwoRanges: AlgorithmRule = function* (spec) {
 export const invalidGrid: AlgorithmRule = function* (spec) {
   const parameters = listAt(spec, 'parameters');
   for (const [index, parameter] of parameters.entries()) {
-    if (at(parameter, 'parameterType') === 'double' && !at(parameter, 'feasibleSpace', 'step'))
+    if (
+      valueAt(parameter, 'parameterType') === 'double' &&
+      !valueAt(parameter, 'feasibleSpace', 'step')
+    )
       yield [['parameters', index, 'feasibleSpace'], 'a double parameter needs a step'];
   }
   const gridSize = parameters.map(countGridValues).reduce((product, count) => product * count, 1);
@@ -65,13 +70,13 @@ export const invalidHyperbandSchedule: AlgorithmRule = function* (spec, settings
   if (firstRungSize < neededSize)
     yield [['parallelTrialCount'], `parallelTrialCount has to be at least ${neededSize}`];
   const resourceName = settings.get('resource_name');
-  if (!listAt(spec, 'parameters').some((parameter) => at(parameter, 'name') === resourceName))
+  if (!listAt(spec, 'parameters').some((parameter) => valueAt(parameter, 'name') === resourceName))
     yield [['algorithm', 'algorithmSettings'], 'resource_name has to name a parameter'];
 };
 
 export const incompleteGraphConfig: AlgorithmRule = function* (spec) {
   for (const field of ['inputSizes', 'outputSizes', 'numLayers']) {
-    if (!at(spec, 'nasConfig', 'graphConfig', field))
+    if (!valueAt(spec, 'nasConfig', 'graphConfig', field))
       yield [['nasConfig', 'graphConfig'], `graphConfig needs ${field}`];
   }
 };
@@ -79,7 +84,7 @@ export const incompleteGraphConfig: AlgorithmRule = function* (spec) {
 export const invalidNasOperations: AlgorithmRule = function* (spec) {
   for (const [operationIndex, operation] of listAt(spec, 'nasConfig', 'operations').entries()) {
     const path = ['nasConfig', 'operations', operationIndex];
-    if (!at(operation, 'operationType') || !at(operation, 'parameters'))
+    if (!valueAt(operation, 'operationType') || !valueAt(operation, 'parameters'))
       yield [path, 'an operation needs an operationType and parameters'];
     for (const [index, parameter] of listAt(operation, 'parameters').entries()) {
       const problem = findOperationParameterProblem(parameter);
@@ -89,9 +94,9 @@ export const invalidNasOperations: AlgorithmRule = function* (spec) {
 };
 
 function findOperationParameterProblem(parameter: Json): string | undefined {
-  const type = asText(at(parameter, 'parameterType'));
-  const has = (field: string) => Boolean(at(parameter, 'feasibleSpace', field));
-  if (!at(parameter, 'name')) return 'a parameter needs a name';
+  const type = scalarText(valueAt(parameter, 'parameterType'));
+  const has = (field: string) => Boolean(valueAt(parameter, 'feasibleSpace', field));
+  if (!valueAt(parameter, 'name')) return 'a parameter needs a name';
   if (type === 'categorical' || type === 'discrete')
     return has('list') ? undefined : `a ${type} parameter needs a list`;
   if (!isRange(parameter)) return `there is no parameterType "${type}"`;

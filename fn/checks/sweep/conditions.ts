@@ -4,7 +4,7 @@
  */
 import { finding } from '../../findings/finding';
 import { groupBy } from '../../text/groups';
-import { asText, at, type Json } from '../../text/json';
+import { type Json, scalarText, valueAt } from '../../text/json';
 import { builtInKinds } from '../../workloads/job-kinds';
 import type { ExperimentRule } from '../experiment-rule';
 
@@ -44,10 +44,10 @@ const MISTAKES = [
 ];
 
 export const conditionsThatNeverHold: ExperimentRule = function* ({ experiment, spec }) {
-  const trialSpec = at(spec, 'trialTemplate', 'trialSpec');
+  const trialSpec = valueAt(spec, 'trialTemplate', 'trialSpec');
   // Two conditions with the same problem share one finding.
   const fieldsByProblem = groupBy(['successCondition', 'failureCondition'], (field) =>
-    whyNeverHolds(asText(at(spec, 'trialTemplate', field)), trialSpec),
+    whyNeverHolds(scalarText(valueAt(spec, 'trialTemplate', field)), trialSpec),
   );
   for (const [problem, fields] of fieldsByProblem) {
     if (problem === undefined) continue;
@@ -78,10 +78,10 @@ function whyNeverHolds(path: string, trialSpec: Json | undefined): string | unde
 /** Katib's default successCondition for a kind of job shows which type of condition that kind really sets. */
 function describeWrongSuccessType(path: string, trialSpec: Json | undefined): string | undefined {
   const [kind] = builtInKinds(trialSpec);
-  const actualType = SUCCESS_TYPE.exec(asText(kind?.katibDefaults?.successCondition))?.[1];
+  const actualType = SUCCESS_TYPE.exec(scalarText(kind?.katibDefaults?.successCondition))?.[1];
   const askedType = SUCCESS_TYPE.exec(path)?.[1];
   if (!actualType || !askedType || askedType === actualType) return undefined;
-  return `a ${asText(at(trialSpec, 'kind'))} ends as ${actualType}, never as ${askedType}`;
+  return `a ${scalarText(valueAt(trialSpec, 'kind'))} ends as ${actualType}, never as ${askedType}`;
 }
 
 /**

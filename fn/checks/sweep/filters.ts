@@ -2,9 +2,14 @@
 import { finding, type Finding } from '../../findings/finding';
 import { filtersOf, isFileCollector } from '../../katib/collector';
 import { collectorKindOf, metricNames } from '../../katib/defaults';
-import { cutShort, groupCount, mayCapture, syntaxError } from '../../katib/go/regexp';
+import {
+  findTruncatedCapture,
+  firstGroupMayCapture,
+  groupCount,
+  syntaxError,
+} from '../../katib/go/regexp';
 import type { Resource } from '../../krm/resource';
-import { at } from '../../text/json';
+import { valueAt } from '../../text/json';
 import { findFilterProblem } from '../admission/collector';
 import type { ExperimentRule } from '../experiment-rule';
 
@@ -37,7 +42,7 @@ export const metricsThatFiltersMiss: ExperimentRule = function* ({ experiment, s
   }
 
   // The collector applies no filter to JSON.
-  const format = at(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
+  const format = valueAt(spec, 'metricsCollectorSpec', 'source', 'fileSystemPath', 'format');
   const isJson = kind === 'File' && format === 'JSON';
   const names = metricNames(spec.objective);
   if (!isJson) yield* filtersThatCutExponents(experiment, usableFilters, names);
@@ -71,7 +76,7 @@ function whyFiltersAreUnusable(filters: string[], usableFilters: string[]): stri
 
 function mayMatchName(filters: readonly string[], name: string): boolean {
   if (filters.length === 0) return DEFAULT_FILTER_NAME.test(name);
-  return filters.some((filter) => mayCapture(filter, name));
+  return filters.some((filter) => firstGroupMayCapture(filter, name));
 }
 
 /** Filters that would read a value of 2.5e-05 as 2.5. */
@@ -81,10 +86,10 @@ function* filtersThatCutExponents(
   names: readonly string[],
 ): Iterable<Finding> {
   for (const filter of filters) {
-    const cut = cutShort(filter, '2.5e-05', NUMBER_GROUP);
+    const cut = findTruncatedCapture(filter, '2.5e-05', NUMBER_GROUP);
     // A filter that does not even take the fraction is meant for a count.
     if (!cut?.taken.startsWith('2.5')) continue;
-    if (names.some((name) => mayCapture(filter, name)))
+    if (names.some((name) => firstGroupMayCapture(filter, name)))
       yield finding('filter-cuts-exponent', experiment.place(FILTERS_PATH), cut);
   }
 }

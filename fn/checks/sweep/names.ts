@@ -1,6 +1,6 @@
 import { finding } from '../../findings/finding';
 import type { Resource } from '../../krm/resource';
-import { selects } from '../../krm/selector';
+import { matchesSelector } from '../../krm/selector';
 import { groupBy } from '../../text/groups';
 import type { Check } from '../check';
 
@@ -10,7 +10,7 @@ import type { Check } from '../check';
  */
 export const namesSharedAcrossNamespaces: Check = function* ({ inventory }) {
   const selectsTrialsOf = (experiment: Resource, other: Resource) =>
-    selects({ matchLabels: inventory.labelsOf(experiment) }, inventory.labelsOf(other));
+    matchesSelector({ matchLabels: inventory.labelsOf(experiment) }, inventory.labelsOf(other));
   const mixTrials = (first: Resource, second: Resource) =>
     first.namespace !== second.namespace &&
     (selectsTrialsOf(first, second) || selectsTrialsOf(second, first));

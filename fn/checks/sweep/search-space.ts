@@ -1,5 +1,5 @@
 /** Reads search parameters as the suggestion services do. Katib's webhook accepts any text as a number. */
-import { asText, at, type Json, listAt, stringAt } from '../../text/json';
+import { type Json, listAt, scalarText, stringAt, valueAt } from '../../text/json';
 
 type NumberType = 'int' | 'double';
 
@@ -13,7 +13,7 @@ const UNDERSCORE_BETWEEN_DIGITS = /(?<=\d)_(?=\d)/g;
 
 /** Whether a parameter has a min and a max, and not a list of values. */
 export function isRange(parameter: Json): boolean {
-  const type = at(parameter, 'parameterType');
+  const type = valueAt(parameter, 'parameterType');
   return type === 'int' || type === 'double';
 }
 
@@ -25,7 +25,7 @@ export function parseNumber(text: string, type: NumberType): number {
 
 /** A field that is not set is undefined, and one that is not a number is NaN. */
 function readRange(parameter: Json, { takesFractions }: ReadingOptions = {}) {
-  const type = at(parameter, 'parameterType') === 'int' && !takesFractions ? 'int' : 'double';
+  const type = valueAt(parameter, 'parameterType') === 'int' && !takesFractions ? 'int' : 'double';
   const read = (field: string) => {
     const text = stringAt(parameter, 'feasibleSpace', field);
     return text === undefined ? undefined : parseNumber(text, type);
@@ -35,11 +35,13 @@ function readRange(parameter: Json, { takesFractions }: ReadingOptions = {}) {
 
 /** Why a service cannot draw a value for a parameter. Undefined if it can. */
 export function whyNoValueCanBeDrawn(parameter: Json, options: ReadingOptions): string | undefined {
-  const name = asText(at(parameter, 'name'));
-  const parameterType = at(parameter, 'parameterType');
+  const name = scalarText(valueAt(parameter, 'name'));
+  const parameterType = valueAt(parameter, 'parameterType');
   if (parameterType === 'unknown') return `${name} has the type unknown`;
   if (parameterType === 'categorical' || parameterType === 'discrete')
-    return at(parameter, 'feasibleSpace', 'list') ? undefined : `${name} has no list of values`;
+    return valueAt(parameter, 'feasibleSpace', 'list')
+      ? undefined
+      : `${name} has no list of values`;
 
   const { type, min, max, step } = readRange(parameter, options);
   // Another check reports any other type, and a range without its bounds.

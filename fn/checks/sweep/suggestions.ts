@@ -1,10 +1,10 @@
 /** Experiments that Katib admits, and that their suggestion or early-stopping service then refuses. */
 import { finding, type Flaw } from '../../findings/finding';
-import { didYouMean } from '../../findings/suggestion';
+import { didYouMean } from '../../findings/did-you-mean';
 import type { Inventory } from '../../inventory/inventory';
 import { ALGORITHM_LISTS, listedEntry, type RuntimeList } from '../../katib/katib-config';
 import { metadataReference } from '../../katib/parameters';
-import { asText, at, type JsonMap, listAt, stringAt } from '../../text/json';
+import { type JsonMap, listAt, scalarText, stringAt, valueAt } from '../../text/json';
 import type { ExperimentRule } from '../experiment-rule';
 import { whyNoValueCanBeDrawn } from './search-space';
 import { type Algorithm, SERVICES } from './services';
@@ -63,8 +63,8 @@ function findAlgorithm(
 
 function readSettings(spec: JsonMap, field: AlgorithmField): Setting[] {
   return listAt(spec, field, 'algorithmSettings').map((setting) => ({
-    name: asText(at(setting, 'name')),
-    value: asText(at(setting, 'value')),
+    name: scalarText(valueAt(setting, 'name')),
+    value: scalarText(valueAt(setting, 'value')),
   }));
 }
 
@@ -127,7 +127,7 @@ function* findNasFlaws(spec: JsonMap, assignments: readonly string[]): Iterable<
     return;
   }
   const references = listAt(spec, 'trialTemplate', 'trialParameters')
-    .map((parameter) => asText(at(parameter, 'reference')))
+    .map((parameter) => scalarText(valueAt(parameter, 'reference')))
     .filter((reference) => !metadataReference(reference));
   if (references.toSorted().join() !== assignments.toSorted().join()) {
     const problem = `trial parameters have to refer to ${assignments.join(', ')}`;

@@ -1,7 +1,7 @@
 /** Settings under which trials never start, or take long to fail. */
 import { finding } from '../../findings/finding';
 import { ownerOf, suggestionFolder, suggestionName } from '../../katib/trial-owner';
-import { at, isAbsent } from '../../text/json';
+import { isAbsent, valueAt } from '../../text/json';
 import { type Check, trialsInUse } from '../check';
 import type { ExperimentRule } from '../experiment-rule';
 
@@ -22,11 +22,11 @@ export const missingCheckpointClaim: ExperimentRule = function* ({ experiment, s
 /** By default a Job retries a failed pod six times, so maxFailedTrialCount is slow to stop a broken sweep. */
 export const jobsWithDefaultRetries: Check = function* ({ trials }) {
   for (const { template, kind } of trialsInUse(trials)) {
-    const spec = at(template.reader.get(template.path), 'spec');
+    const spec = valueAt(template.reader.get(template.path), 'spec');
     const countsFailures = template.owners.some(
-      ({ resource }) => !isAbsent(at(resource.source, 'spec', 'maxFailedTrialCount')),
+      ({ resource }) => !isAbsent(valueAt(resource.source, 'spec', 'maxFailedTrialCount')),
     );
-    const hasDefaultRetries = RETRY_FIELDS.every((field) => isAbsent(at(spec, field)));
+    const hasDefaultRetries = RETRY_FIELDS.every((field) => isAbsent(valueAt(spec, field)));
     if (kind.group === 'batch' && countsFailures && hasDefaultRetries)
       yield finding('failure-is-retried', template.resource.place([...template.path, 'spec']), {});
   }

@@ -4,11 +4,19 @@
  */
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { KIND } from '../../config/schema';
+import { CONFIG_KIND } from '../../config/schema';
 import { Failure, finding, type Finding } from '../../findings/finding';
 import { documentsIn } from '../../krm/stream';
-import { caught } from '../../text/error';
-import { asText, at, isEmptyCollection, type Json, listAt, mapAt, stringAt } from '../../text/json';
+import { resultOrError } from '../../text/error';
+import {
+  isEmptyCollection,
+  type Json,
+  listAt,
+  mapAt,
+  scalarText,
+  stringAt,
+  valueAt,
+} from '../../text/json';
 import { isHidden, MANIFEST_FILE, readInput } from './files';
 
 const CHART = 'Chart.yaml';
@@ -83,7 +91,7 @@ function whyKustomizationNeedsBuild(
   for (const [key, value] of Object.entries(fields)) {
     if (HARMLESS_FIELDS.includes(key) || !value || isEmptyCollection(value)) continue;
     if (!FILE_LISTS.includes(key)) return `changes objects with ${key}`;
-    for (const entry of listAt(value).map(asText)) {
+    for (const entry of listAt(value).map(scalarText)) {
       const path = resolve(folder, entry);
       const isRead = roots.some((root) => isFoundBySearch(root, path));
       if (key === 'transformers' && !(isRead && isKatibHydrateConfig(path)))
@@ -106,11 +114,11 @@ function isFoundBySearch(root: string, path: string): boolean {
 /** A transformer that is a KatibHydrate config needs no build, because this run applies that config itself. */
 function isKatibHydrateConfig(path: string): boolean {
   const values = readDocuments(path);
-  return Array.isArray(values) && values.every((value) => at(value, 'kind') === KIND);
+  return Array.isArray(values) && values.every((value) => valueAt(value, 'kind') === CONFIG_KIND);
 }
 
 function readDocuments(path: string): Json[] | Failure {
-  return caught(Failure, () => documentsIn(readInput(path)).map(({ value }) => value));
+  return resultOrError(Failure, () => documentsIn(readInput(path)).map(({ value }) => value));
 }
 
 function shellQuoted(path: string): string {

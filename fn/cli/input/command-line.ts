@@ -1,6 +1,6 @@
 /** Reads all the files that a command line names, and turns its options into the pipeline's. */
 import { relative } from 'node:path';
-import { configIn } from '../../config/load';
+import { readConfigFile } from '../../config/load';
 import { Failure, type Finding } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
 import type { Listing } from '../../memory/given';
@@ -50,7 +50,7 @@ export function readFilesOfCommand(args: Arguments, { readsUnbuiltFolders = fals
   const keepPaths = keep.filter((path) => !isOutputWithNothingToKeep(path));
 
   const options = {
-    config: config === undefined ? undefined : configIn(readInput(config)),
+    config: config === undefined ? undefined : readConfigFile(readInput(config)),
     settings,
     allowEmpty: args['allow-empty'],
     namespace,

@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { finding, type Finding } from '../../findings/finding';
 import { type Input, objectsIn } from '../../krm/stream';
-import { stemOf, withoutSuffix } from '../../memory/names';
+import { stemOf, withoutHashSuffix } from '../../memory/names';
 import { readIndexEntries } from '../output/folder';
 import { readInput } from './files';
 
@@ -27,7 +27,7 @@ export function withoutEarlierRenders(
 
   const sourceIds = new Set(objectIds(withoutFilesOf(renders, inputs), stemOf));
   const isRepeat = (file: Input) =>
-    sourceIds.size > 0 && objectIds([file], withoutSuffix).some((id) => sourceIds.has(id));
+    sourceIds.size > 0 && objectIds([file], withoutHashSuffix).some((id) => sourceIds.has(id));
   const repeats = renders.filter(({ folder, files }) => {
     if (!files.some(isRepeat)) return false;
     const isOneOfSeveralPaths =
@@ -42,7 +42,7 @@ export function withoutEarlierRenders(
 
 /** Only the files that a search found count. A file that the user named is always read. */
 function findEarlierRenders(inputs: readonly Input[]): EarlierRender[] {
-  const foundBySearch = inputs.filter((input) => input.found);
+  const foundBySearch = inputs.filter((input) => input.isFromFolder);
   const folders = new Set(foundBySearch.flatMap(({ name }) => possibleOutputFolders(name)));
   const renders: EarlierRender[] = [];
   for (const folder of folders) {

@@ -1,6 +1,6 @@
 /** Reads one file, and turns the errors of doing so into findings. */
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import { fail, Failure, messageOf } from '../../findings/finding';
+import { errorMessage, fail, Failure } from '../../findings/finding';
 import type { Input } from '../../krm/stream';
 import { TextError } from '../../text/error';
 import { decode } from '../../text/read/encoding';
@@ -15,7 +15,7 @@ export function isHidden(name: string): boolean {
 
 /** Cuts Node's `ENOENT: no such file or directory, open 'a.yaml'` down to `no such file or directory`. */
 export function describeSystemError(error: unknown): string {
-  return messageOf(error).replace(/^E[A-Z]+: (.*?), \w+(?: '.*)?$/s, '$1');
+  return errorMessage(error).replace(/^E[A-Z]+: (.*?), \w+(?: '.*)?$/s, '$1');
 }
 
 /** Calls `read`, and reports any error in it as a finding about that file. */

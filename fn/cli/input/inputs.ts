@@ -53,7 +53,7 @@ export function readPaths(paths: readonly string[], search: SearchOptions = {}):
 
   function visitFile(path: string, root: string): void {
     const isNamed = path === root;
-    const input = { ...readInput(path, budget), found: !isNamed };
+    const input = { ...readInput(path, budget), isFromFolder: !isNamed };
     const mayBeHelmTemplate = isNamed && input.text.includes('{{');
     if (mayBeHelmTemplate && skipsForBuild(() => findEnclosingChart(path))) return;
     inputs.push(input);

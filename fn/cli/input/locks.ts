@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { fail, Failure } from '../../findings/finding';
 import { type Input, objectsIn } from '../../krm/stream';
 import { isLock } from '../../memory/lock';
-import { caught } from '../../text/error';
+import { resultOrError } from '../../text/error';
 
 /** Matches a conflict, and captures the lines of each branch. The common ancestor's lines, if Git shows them, are dropped. */
 const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}[^]*?)?^={7}\r?\n([^]*?)^>{7}.*(?:\r?\n|$)/gm;
@@ -18,7 +18,7 @@ export function splitConflictedLock(input: Input): Input[] {
     ...input,
     text: input.text.replace(CONFLICT, side),
   }));
-  const objects = caught(Failure, () => objectsIn(sides));
+  const objects = resultOrError(Failure, () => objectsIn(sides));
   const areLocks = !(objects instanceof Failure) && objects.every(isLock);
   return areLocks ? sides : [input];
 }

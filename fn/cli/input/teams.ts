@@ -1,6 +1,6 @@
 /** A repository may have a folder for each team, with a config in each. `check` then checks each team's files by themselves. */
 import { dirname, resolve, sep } from 'node:path';
-import { KIND } from '../../config/schema';
+import { CONFIG_KIND } from '../../config/schema';
 import { type Input, objectsIn } from '../../krm/stream';
 import { groupBy } from '../../text/groups';
 
@@ -11,10 +11,12 @@ import { groupBy } from '../../text/groups';
 export function groupByTeam(inputs: readonly Input[]): (readonly Input[])[] {
   const folderOf = ({ name }: Input) => dirname(resolve(name)) + sep;
   // Searching the text first spares most runs from parsing any file here.
-  const candidates = inputs.filter(({ found, text }) => found && text.includes(KIND));
+  const candidates = inputs.filter(
+    ({ isFromFolder, text }) => isFromFolder && text.includes(CONFIG_KIND),
+  );
   if (candidates.length < 2) return [inputs];
   const configFiles = candidates.filter((input) =>
-    objectsIn([input]).some(({ kind }) => kind === KIND),
+    objectsIn([input]).some(({ kind }) => kind === CONFIG_KIND),
   );
   // With the longest paths first, the first folder that holds a file is the nearest one.
   const teamFolders = [...new Set(configFiles.map(folderOf))].sort(
@@ -23,7 +25,9 @@ export function groupByTeam(inputs: readonly Input[]): (readonly Input[])[] {
   if (teamFolders.length < 2) return [inputs];
 
   const teams = groupBy(inputs, (input) =>
-    input.found ? teamFolders.find((folder) => folderOf(input).startsWith(folder)) : undefined,
+    input.isFromFolder
+      ? teamFolders.find((folder) => folderOf(input).startsWith(folder))
+      : undefined,
   );
   const hasManifests = (files: readonly Input[]) =>
     files.some((file) => objectsIn([file]).some(({ isLocal }) => !isLocal));

@@ -5,7 +5,7 @@ import type { Written } from '../../krm/output';
 import type { Input } from '../../krm/stream';
 import { ADDED_POLICY_FILE } from '../../pipeline';
 import { groupBy } from '../../text/groups';
-import { replaced } from '../../text/lines';
+import { replaceSpans } from '../../text/lines';
 
 const NO_FILE = '/dev/null';
 const OPTIONS = { context: 3, headerOptions: FILE_HEADERS_ONLY };
@@ -47,6 +47,6 @@ function fileDiff({ name, text }: Input, changes: readonly Written[]): string {
       text,
     }))
     .sort((left, right) => left.start - right.start);
-  const after = replaced(text, splices);
+  const after = replaceSpans(text, splices);
   return formatDiff(name, after === '' ? NO_FILE : name, text, after);
 }

@@ -3,10 +3,15 @@ import { fail } from '../../findings/finding';
 import { hashOf } from '../../undo/hash';
 import { Manifest } from '../../krm/manifest';
 import { isDnsLabel } from '../../krm/names';
-import { isBuiltIn, isBuiltInClusterScoped, isSweep, type Tiers } from '../../krm/order';
+import {
+  isBuiltIn,
+  isBuiltInClusterScoped,
+  isExperimentOrTrial,
+  type TierRanker,
+} from '../../krm/order';
 import { withMargins, type Written } from '../../krm/output';
 import type { StoredResource } from '../../krm/stored-resource';
-import { at, stringAt } from '../../text/json';
+import { stringAt, valueAt } from '../../text/json';
 import { withFinalNewline } from '../../text/lines';
 import type { OutputFile } from './folder';
 
@@ -37,7 +42,7 @@ const CONFIG_SYNC_GROUPS = ['configmanagement.gke.io', 'clusterregistry.k8s.io']
 export function layOut(
   written: readonly Written[],
   layout: Layout,
-  tier: Tiers,
+  tier: TierRanker,
 ): Map<string, OutputFile> {
   const items = written.flatMap(splitIntoObjects);
   const resources = items.map(({ resource }) => resource);
@@ -65,9 +70,9 @@ function splitIntoObjects(written: Written): (OutputFile & { resource: StoredRes
   const hydrated =
     text === manifest.yaml.text
       ? manifest
-      : Object.assign(new Manifest(text, origin), { margins }).identify();
+      : Object.assign(new Manifest(text, origin), { margins }).findResources();
   const members = isList
-    ? hydrated.members()
+    ? hydrated.splitIntoDocuments()
     : hydrated.resources.map((resource) => ({ resource, text: withMargins(written) }));
   return members.map((member) => ({ ...member, mode }));
 }
@@ -94,7 +99,7 @@ function standInName({ stored }: StoredResource): string {
 }
 
 /** The number in front makes `kubectl apply -f DIR`, which goes by name, apply the files in the right order. */
-function flatPath(resource: StoredResource, tier: Tiers): string {
+function flatPath(resource: StoredResource, tier: TierRanker): string {
   const { namespace } = resource.reference;
   const namespacePrefix = namespace ? `${safeNamePart(namespace)}_` : '';
   return `${tier(resource)}0_${namespacePrefix}${fileName(resource)}`;
@@ -134,13 +139,13 @@ function configSyncLayout(
 /** A custom resource whose CRD is not in the input counts as cluster-scoped if it has no namespace. */
 function hasClusterScope(resource: StoredResource, resources: readonly StoredResource[]): boolean {
   if (isBuiltIn(resource)) return isBuiltInClusterScoped(resource);
-  if (isSweep(resource)) return false;
+  if (isExperimentOrTrial(resource)) return false;
   // A CRD's name is PLURAL.GROUP. Testing that first avoids parsing the CRDs of other groups.
   const crd = resources.find(
     (candidate) =>
       candidate.kind === 'CustomResourceDefinition' &&
       candidate.name.slice(candidate.name.indexOf('.') + 1) === resource.group &&
-      at(candidate.stored, 'spec', 'names', 'kind') === resource.kind,
+      valueAt(candidate.stored, 'spec', 'names', 'kind') === resource.kind,
   );
-  return crd ? at(crd.stored, 'spec', 'scope') === 'Cluster' : !resource.reference.namespace;
+  return crd ? valueAt(crd.stored, 'spec', 'scope') === 'Cluster' : !resource.reference.namespace;
 }

@@ -13,7 +13,7 @@ import { fail, Failure } from '../../findings/finding';
 import type { StoredResource } from '../../krm/stored-resource';
 import { type Input, objectsIn } from '../../krm/stream';
 import { isLock } from '../../memory/lock';
-import { caught } from '../../text/error';
+import { resultOrError } from '../../text/error';
 import { describeSystemError, readInput, withReadErrors } from '../input/files';
 import { splitConflictedLock } from '../input/locks';
 
@@ -27,7 +27,7 @@ export function readExistingLock(file: string): StoredResource[] {
   if (!stats.isFile()) refuse('it is not a regular file');
   const earlier = readInput(file);
   if (earlier.text.trim() === '') return [];
-  const objects = caught(Failure, () => objectsIn(splitConflictedLock(earlier)));
+  const objects = resultOrError(Failure, () => objectsIn(splitConflictedLock(earlier)));
   if (objects instanceof Failure || objects.length === 0 || !objects.every(isLock))
     return refuse('it holds something other than a lock, which would be lost');
   return objects;

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../../testing/suite';
-import { lastCommandDiffers } from './capture';
+import { appendedRedirectDiffers } from './capture';
 
 const test = suite("Katib's redirect");
 
@@ -32,7 +32,7 @@ const LAST_COMMAND_ONLY = [
 ];
 for (const script of [...COLLECTED_WHOLE, ...LAST_COMMAND_ONLY]) {
   test(JSON.stringify(script), () =>
-    assert.is(lastCommandDiffers(script), LAST_COMMAND_ONLY.includes(script)),
+    assert.is(appendedRedirectDiffers(script), LAST_COMMAND_ONLY.includes(script)),
   );
 }
 

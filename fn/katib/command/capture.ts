@@ -4,13 +4,13 @@
  * only the output of `fit` is collected.
  */
 import { type Invocation, ownShellOf } from './invocation';
-import { FILLED, type Word } from './words';
+import { VALUE_MARKER, type Word } from './words';
 
 /**
  * Has a command run as script text, so that a redirect can be appended to it as Katib does.
  * Undefined if a redirect of the whole command collects the same output.
  */
-export function asLastCommandScript(
+export function invocationForAppendedRedirect(
   words: readonly Word[],
   invocation: Invocation,
 ): Invocation | undefined {
@@ -19,7 +19,7 @@ export function asLastCommandScript(
   const isScript = invocation.kind === 'script' || (ownShell !== undefined && texts.length === 3);
   if (!isScript) return undefined;
   const script = texts.slice(ownShell ? 2 : 0).join(' ');
-  return lastCommandDiffers(script) ? { kind: 'script', ownShell } : undefined;
+  return appendedRedirectDiffers(script) ? { kind: 'script', ownShell } : undefined;
 }
 
 /** An escaped character, a quoted string or a command substitution. */
@@ -31,7 +31,7 @@ const COMMAND_SEPARATOR = /&&|\|\||[;\n]|&(?!>)/;
 const SILENT_COMMAND =
   /^\s*(?:$|#|\w+=\S*\s*$|(?:cd|export|set|unset|ulimit|umask|mkdir|sleep|cp|mv|rm|touch|sync|true|exit)(?:\s|$))/;
 /** An `echo` of fixed text that has no digit, such as `echo done`. */
-const ECHO_WITHOUT_VALUE = new RegExp(`^\\s*echo\\b[^$\`\\d|${FILLED}]*$`);
+const ECHO_WITHOUT_VALUE = new RegExp(`^\\s*echo\\b[^$\`\\d|${VALUE_MARKER}]*$`);
 const OPENS_BLOCK = /^\s*(?:[({]|(?:for|while|until|if|case)\s)/;
 const CLOSES_BLOCK = /(?:[)}]|\b(?:done|fi|esac))\s*$/;
 
@@ -42,7 +42,7 @@ const CLOSES_BLOCK = /(?:[)}]|\b(?:done|fi|esac))\s*$/;
  * The answer is false if the last command can print no metric. Under stock Katib such a trial has no
  * metrics at all, so collecting the whole output changes no trial that works.
  */
-export function lastCommandDiffers(script: string): boolean {
+export function appendedRedirectDiffers(script: string): boolean {
   if (endPrintsNoMetric(script)) return false;
   const commands = splitCommands(script);
   const last = commands.pop() ?? '';
@@ -60,7 +60,7 @@ export function lastCommandDiffers(script: string): boolean {
  * if it `collectsOutput`. Otherwise its text starts with an operator, which fails to parse after a
  * final separator.
  */
-export function endSwallowsAppendedText(script: string, collectsOutput: boolean): boolean {
+export function endDefeatsAppendedText(script: string, collectsOutput: boolean): boolean {
   return collectsOutput ? endPrintsNoMetric(script) : lastCommandOf(script).trim() === '';
 }
 

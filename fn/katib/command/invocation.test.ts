@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../../testing/suite';
-import { doubtAbout, invocationOf } from './invocation';
-import { wordOf } from './words';
+import { chooseInvocation, findArgumentProblem } from './invocation';
+import { predictWord } from './words';
 
 const test = suite("Katib's reading of a command");
 
@@ -10,7 +10,7 @@ const ENV = [
   { name: 'PLAIN', value: 'x' },
   { name: 'SPACED', value: '--a --b' },
 ];
-const wordsOf = (command) => command.map((item) => wordOf(item, ENV, (name) => VALUES[name]));
+const wordsOf = (command) => command.map((item) => predictWord(item, ENV, (name) => VALUES[name]));
 
 // The command, its reading under auto, and part of the doubt about it.
 const CASES = [
@@ -46,17 +46,17 @@ const CASES = [
 for (const [command, kind, doubt] of CASES) {
   test(JSON.stringify(command), () => {
     const words = wordsOf(command);
-    const invocation = invocationOf(words, 'auto');
+    const invocation = chooseInvocation(words, 'auto');
     assert.is(invocation.kind, kind);
-    if (doubt) assert.match(doubtAbout(words, invocation).problem, doubt);
-    else assert.is(doubtAbout(words, invocation), undefined);
-    assert.is(invocationOf(words, 'exact').kind, 'exact');
+    if (doubt) assert.match(findArgumentProblem(words, invocation).problem, doubt);
+    else assert.is(findArgumentProblem(words, invocation), undefined);
+    assert.is(chooseInvocation(words, 'exact').kind, 'exact');
   });
 }
 
 test('shell keeps the reading that takes a script apart, and says so', () => {
   const words = wordsOf(['python', '-c', 'import a; a.run()']);
-  assert.equal(doubtAbout(words, invocationOf(words, 'shell')), {
+  assert.equal(findArgumentProblem(words, chooseInvocation(words, 'shell')), {
     index: 2,
     problem: 'will take this script apart',
   });

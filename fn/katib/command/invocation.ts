@@ -4,7 +4,7 @@
  * is run, and finds the arguments that will probably not arrive as their author meant.
  */
 import type { Config } from '../../config/config';
-import { FILLED, isInert, isShellSafeText, type Word } from './words';
+import { isShellSafe, isShellSafeText, VALUE_MARKER, type Word } from './words';
 
 /** How a command's items become a process. */
 export type Invocation =
@@ -16,7 +16,7 @@ export type Invocation =
   | { kind: 'script'; ownShell: 'sh' | 'bash' | undefined };
 
 /** An argument that a shell will not pass as it is written. */
-export interface Doubt {
+export interface ArgumentProblem {
   index: number;
   /** What the shell will do, as the end of a sentence: "will drop this empty argument". */
   problem: string;
@@ -58,7 +58,7 @@ export function ownShellOf(program?: string, flag?: string): 'sh' | 'bash' | und
  * does, `exact` passes them as written, and `auto` passes them as written unless that could change
  * a trial that works under Katib.
  */
-export function invocationOf(words: readonly Word[], mode: Config['arguments']): Invocation {
+export function chooseInvocation(words: readonly Word[], mode: Config['arguments']): Invocation {
   if (mode === 'exact') return EXACT;
   const [program, flag, script = '', afterScript = ''] = words.map(({ text }) => text);
   const ownShell = ownShellOf(program, flag);
@@ -71,7 +71,7 @@ export function invocationOf(words: readonly Word[], mode: Config['arguments']):
   }
   if (SHELL_ONLY_START.test(program ?? '')) return { kind: 'script', ownShell };
   if (mode === 'auto') {
-    const joiningChangesNothing = words.every(isInert);
+    const joiningChangesNothing = words.every(isShellSafe);
     if (joiningChangesNothing || findUnquotedScript(words) !== undefined) return EXACT;
   }
   return words.some(hasScriptSyntax) ? { kind: 'script', ownShell } : { kind: 'words' };
@@ -132,7 +132,10 @@ const withoutComments = (text: string) => text.replace(/(^|\s)#.*/g, '');
 const hasQuote = (text: string) => /['"]/.test(text);
 
 /** The first argument that, under an invocation, probably does not do what its author meant. */
-export function doubtAbout(words: readonly Word[], invocation: Invocation): Doubt | undefined {
+export function findArgumentProblem(
+  words: readonly Word[],
+  invocation: Invocation,
+): ArgumentProblem | undefined {
   if (invocation.kind === 'exact') return findUnreadArgument(words);
   const hasOwnShell = invocation.kind === 'script' && invocation.ownShell !== undefined;
   const scriptIndex = hasOwnShell ? undefined : findUnquotedScript(words);
@@ -161,7 +164,7 @@ export function doubtAbout(words: readonly Word[], invocation: Invocation): Doub
  * The items after `/bin/sh -c SCRIPT` become the script's `$0`, `$1` and so on. They are no part of
  * its text, so they are lost if the script never reads them.
  */
-function findUnreadArgument(words: readonly Word[]): Doubt | undefined {
+function findUnreadArgument(words: readonly Word[]): ArgumentProblem | undefined {
   const [program = '', flag = '', script = '', afterScript] = words.map(({ text }) => text);
   const isShellScript =
     SHELL.test(baseName(program)) && SHELL_SCRIPT_FLAG.test(flag) && !script.startsWith('-');
@@ -175,7 +178,7 @@ function findUnreadArgument(words: readonly Word[]): Doubt | undefined {
 
 /** Finds a parameter value that is empty or has shell syntax, and that is filled in outside quotes. */
 function findValueProblem({ values }: Word, unquoted: string): string | undefined {
-  if (!unquoted.includes(FILLED)) return undefined;
+  if (!unquoted.includes(VALUE_MARKER)) return undefined;
   const value = values.find((candidate) => /[\s;&|<>()$`'"\\]|^$/.test(candidate));
   if (value === undefined) return undefined;
   return `will parse the parameter value ${JSON.stringify(value)}`;

@@ -3,17 +3,19 @@ import * as assert from 'uvu/assert';
 import SCHEMA from '../../../schemas/experiment.schema.json';
 import { experiment, job } from '../../testing/builders';
 import { suite } from '../../testing/suite';
-import { showPath } from '../../text/json';
-import { asGoReads, lostInGoTypes } from '../job-types';
+import { formatFieldPath } from '../../text/json';
+import { decodeExperimentSpec, findJobDecodingLosses } from '../job-types';
 import { decode } from './decode';
-import { quantityOf } from './quantity';
-import { mayCapture, syntaxError } from './regexp';
+import { parseQuantity } from './quantity';
+import { firstGroupMayCapture, syntaxError } from './regexp';
 
 const test = suite("Go's types");
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const lossesOf = (pod) =>
-  lostInGoTypes(plain(job({ pod }))).map(({ kind, path }) => `${kind} ${showPath(path.slice(3))}`);
+  findJobDecodingLosses(plain(job({ pod }))).map(
+    ({ kind, path }) => `${kind} ${formatFieldPath(path.slice(3))}`,
+  );
 const volume = (source) => ({ volumes: [{ name: 'a', ...source }] });
 
 test('a zero value is lost unless Go holds it by a pointer, or always writes it', () => {
@@ -67,9 +69,10 @@ test('quantities have the canonical forms that Kubernetes gives them', () => {
     '0.1n': '1n',
   };
   for (const [given, canonical] of Object.entries(spellings))
-    assert.is(quantityOf(given).canonical, canonical, given);
-  for (const given of ['', '1K', '1mi', 'two', '1e', true]) assert.is(quantityOf(given), undefined);
-  assert.ok(quantityOf('1.234G').isWrittenBackUnchanged);
+    assert.is(parseQuantity(given).canonical, canonical, given);
+  for (const given of ['', '1K', '1mi', 'two', '1e', true])
+    assert.is(parseQuantity(given), undefined);
+  assert.ok(parseQuantity('1.234G').isWrittenBackUnchanged);
 });
 
 test('a spec as Go reads it has no unknown keys, and only the zero values of pointers', () => {
@@ -80,7 +83,10 @@ test('a spec as Go reads it has no unknown keys, and only the zero values of poi
     parameters: [],
     trialTemplate: { retain: false, trialSpec },
   };
-  assert.equal(asGoReads(spec), { maxFailedTrialCount: 0, trialTemplate: { trialSpec } });
+  assert.equal(decodeExperimentSpec(spec), {
+    maxFailedTrialCount: 0,
+    trialTemplate: { trialSpec },
+  });
 });
 
 test("the Experiment's JSON Schema refuses what the decoder refuses", () => {
@@ -107,9 +113,9 @@ test("regular expressions have Go's syntax, not JavaScript's", () => {
 });
 
 test("only a pattern's first capturing group is asked for a name", () => {
-  assert.ok(mayCapture('[(]\\((?:x)(?P<name>val (a|b))=(\\d)', 'val b'));
-  assert.ok(mayCapture('(?i)(\\s+loss)=(\\d)', 'Loss'));
-  assert.not.ok(mayCapture('(\\d+) is the (\\w+)', 'loss'));
+  assert.ok(firstGroupMayCapture('[(]\\((?:x)(?P<name>val (a|b))=(\\d)', 'val b'));
+  assert.ok(firstGroupMayCapture('(?i)(\\s+loss)=(\\d)', 'Loss'));
+  assert.not.ok(firstGroupMayCapture('(\\d+) is the (\\w+)', 'loss'));
 });
 
 test.run();

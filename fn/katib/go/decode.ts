@@ -1,15 +1,15 @@
 /** Mirrors how Go decodes JSON into a struct, and lists what would differ if Go encoded the struct again. */
-import { didYouMean } from '../../findings/suggestion';
+import { didYouMean } from '../../findings/did-you-mean';
 import {
+  formatFieldPath,
   isEmptyCollection,
   isMap,
   type Json,
   type JsonMap,
   mapAt,
   type Path,
-  showPath,
 } from '../../text/json';
-import { quantityOf } from './quantity';
+import { parseQuantity } from './quantity';
 import { type Field, GO_TYPES } from './table';
 
 /** A difference between some JSON and what Go writes after reading it. */
@@ -42,7 +42,7 @@ const isInt64 = (value: Json) => isSignedInteger(value, 64);
 const isString = (value: Json) => typeof value === 'string';
 const isBoolean = (value: Json) => typeof value === 'boolean';
 const isIntOrString = (value: Json) => isString(value) || isInt32(value);
-const isQuantity = (value: Json) => quantityOf(value) !== undefined;
+const isQuantity = (value: Json) => parseQuantity(value) !== undefined;
 const isTime = (value: Json) => isString(value) && TIME.test(value);
 
 const TIME = /^\d{4}-(?:0\d|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
@@ -75,7 +75,9 @@ const LEAF_TYPES = new Map<string, Shape>([
 export function decode(value: Json, type: string): Decoded {
   const decoder = new Decoder();
   const decoded = mapAt(decoder.read(value, type, []));
-  const losses = decoder.losses.sort((a, b) => (showPath(a.path) < showPath(b.path) ? -1 : 1));
+  const losses = decoder.losses.sort((a, b) =>
+    formatFieldPath(a.path) < formatFieldPath(b.path) ? -1 : 1,
+  );
   return { value: decoded, losses };
 }
 
@@ -113,7 +115,7 @@ class Decoder {
     if (type === 'Time' && !UTC_IN_WHOLE_SECONDS.test(value as string)) {
       this.addLoss(path, 'rewritten', 'a time has to be in UTC, in whole seconds');
     }
-    const quantity = type === 'Quantity' ? quantityOf(value) : undefined;
+    const quantity = type === 'Quantity' ? parseQuantity(value) : undefined;
     if (!quantity) return value;
     // Go writes every quantity as a string, even one that it read from a number.
     if (!quantity.isWrittenBackUnchanged || !isString(value)) {

@@ -12,7 +12,7 @@ const BILLION = 10n ** 9n;
 
 export interface Quantity {
   /** The amount in billionths, which is Kubernetes' finest precision. */
-  amount: bigint;
+  billionths: bigint;
   /** The canonical form of the amount, in the same family of suffixes. */
   canonical: string;
   /** Go writes the text back as it read it. That holds for the canonical form, and for a few others. */
@@ -20,7 +20,7 @@ export interface Quantity {
 }
 
 /** Undefined for a value that is not a quantity. */
-export function quantityOf(value: Json | undefined): Quantity | undefined {
+export function parseQuantity(value: Json | undefined): Quantity | undefined {
   const isScalar = typeof value === 'string' || typeof value === 'number';
   return isScalar ? parse(String(value)) : undefined;
 }
@@ -51,7 +51,7 @@ const parse = memoize((text): Quantity | undefined => {
     ? fraction === '' && Number(whole) % 8 !== 0
     : scale % 3 === 0 && scale >= -9 && Number(whole) > 0 && !digits.endsWith('000');
   return {
-    amount: sign === '-' ? -billionths : billionths,
+    billionths: sign === '-' ? -billionths : billionths,
     canonical,
     isWrittenBackUnchanged: text === canonical || (looksCanonical && text === text.trim()),
   };

@@ -3,7 +3,7 @@
  * is loaded only when there is a pattern to check.
  */
 import type * as Engine from 're2js';
-import { messageOf } from '../../findings/finding';
+import { errorMessage } from '../../findings/finding';
 import { memoize } from '../../text/memoize';
 
 /** A `\Q...\E` quotation, an escape, a character class, the start of a group, or the end of a group. */
@@ -21,7 +21,7 @@ const compile = memoize((pattern): Engine.RE2JS | string => {
   try {
     return RE2JS.compile(unnamed);
   } catch (error) {
-    return messageOf(error).replace('error parsing regexp: ', '');
+    return errorMessage(error).replace('error parsing regexp: ', '');
   }
 });
 
@@ -41,7 +41,7 @@ export function groupCount(pattern: string): number {
  * Whether a pattern's first group can capture the text, with or without a space or a tab on each
  * side. The answer is false only when that is certain.
  */
-export function mayCapture(pattern: string, text: string): boolean {
+export function firstGroupMayCapture(pattern: string, text: string): boolean {
   const group = findGroup(pattern, 1)?.text;
   // The group is tested alone, but what `\B` matches depends on the text around the group.
   if (group === undefined || group.includes('\\B')) return true;
@@ -57,7 +57,7 @@ export function mayCapture(pattern: string, text: string): boolean {
  * `2.5e-05`. If so, `taken` is the part that it captures, and `mended` is the pattern with
  * `betterGroup` in place of that group.
  */
-export function cutShort(
+export function findTruncatedCapture(
   pattern: string,
   value: string,
   betterGroup: string,

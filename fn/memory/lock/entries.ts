@@ -2,22 +2,22 @@
 import { fail } from '../../findings/finding';
 import type { StoredResource } from '../../krm/stored-resource';
 import { Editor, ShapeError, type Step } from '../../text/edit/editor';
-import { caught } from '../../text/error';
-import { at, type JsonMap, listAt, mapAt, stringAt } from '../../text/json';
+import { resultOrError } from '../../text/error';
+import { type JsonMap, listAt, mapAt, stringAt, valueAt } from '../../text/json';
 import { memoize } from '../../text/memoize';
 import { hashOf } from '../../undo/hash';
 import { NAME_PATH } from '../../undo/record';
 import { sourceHash } from '../../undo/source-hash';
 import type { Mismatch } from '../../undo/undo';
 import { type Addition, additionsMadeBy, applyAdditions } from '../additions';
-import { type Entry, entryOf } from '../entry';
+import { entryOf, type MemoryEntry } from '../entry';
 import { restoreSpec } from '../kept';
 import {
   createdAt,
   isMadeFrom,
   originOf,
-  recordedHash,
-  type Remembered,
+  recordedSourceHash,
+  type RememberedExperiment,
   trustedSource,
 } from '../origin';
 import { immutableSpec } from '../stored-spec';
@@ -61,7 +61,7 @@ export function intactAdditions(entry: LockEntry): readonly Addition[] | undefin
  * hydrated under `undoRecord: false`, cannot be undone, so its source must be among `sources`.
  */
 export function buildLockEntry(
-  experiment: Remembered,
+  experiment: RememberedExperiment,
   sources: readonly JsonMap[],
   scripts: Scripts,
 ): LockEntry {
@@ -86,7 +86,7 @@ export function buildLockEntry(
     name,
     namespace,
     sourceName: sourceName === name ? undefined : sourceName,
-    source: recordedHash(experiment),
+    source: recordedSourceHash(experiment),
     withDefaults: trusted && hashWithDefaults(trusted),
     created: createdAt(stored),
     pod: origin.pod,
@@ -101,10 +101,10 @@ function isEditedContainerWithVariables({ path, dropped }: Mismatch): boolean {
   // Katib itself reformats a Custom collector, so a mismatch there does not show an edit.
   if (path.at(-1) === 'customCollector') return false;
   const variables = dropped.flatMap((container) => listAt(container, 'env'));
-  return variables.some((variable) => at(variable, 'value'));
+  return variables.some((variable) => valueAt(variable, 'value'));
 }
 
-function findAdditionsByComparing(source: JsonMap, experiment: Remembered): Addition[] {
+function findAdditionsByComparing(source: JsonMap, experiment: RememberedExperiment): Addition[] {
   const steps: Step[] = [];
   const editor = new Editor(source);
   editor.onStep = (step) => steps.push(step);
@@ -113,16 +113,16 @@ function findAdditionsByComparing(source: JsonMap, experiment: Remembered): Addi
 }
 
 /** Reads a lock into the entries of a memory. */
-export function entriesOfLock(object: StoredResource): Entry[] {
+export function entriesOfLock(object: StoredResource): MemoryEntry[] {
   const { entries, wholeExperiments, scripts } = readLock(object);
   return [
-    ...wholeExperiments.map((whole): Entry => ({ ...entryOf(whole), evidence: 'lock' })),
-    ...entries.map((entry): Entry => ({
+    ...wholeExperiments.map((whole): MemoryEntry => ({ ...entryOf(whole), evidence: 'lock' })),
+    ...entries.map((entry): MemoryEntry => ({
       name: entry.name,
       namespace: entry.namespace,
       evidence: 'lock',
       created: entry.created,
-      whole: undefined,
+      wholeExperiment: undefined,
       isMadeFrom: (source) => isEntryFor(entry, source),
       delivered: (source) => rebuildExperiment(entry, source, scripts),
       place: () => entry.place(),
@@ -135,7 +135,11 @@ function isEntryFor(entry: LockEntry, source: JsonMap): boolean {
   return entry.source === sourceHash(source) || entry.withDefaults === hashWithDefaults(source);
 }
 
-function rebuildExperiment(entry: LockEntry, source: JsonMap, scripts: Scripts): Remembered {
+function rebuildExperiment(
+  entry: LockEntry,
+  source: JsonMap,
+  scripts: Scripts,
+): RememberedExperiment {
   const refuse = (problem: string) =>
     fail('invalid-lock', entry.place(), {
       problem: `the entry for ${qualifiedName(entry)} ${problem}`,
@@ -143,7 +147,7 @@ function rebuildExperiment(entry: LockEntry, source: JsonMap, scripts: Scripts):
   const unresolved = intactAdditions(entry) ?? refuse('has been edited');
   const additions = resolveReferences(unresolved, source, scripts, refuse);
   const editor = new Editor(source);
-  const misfit = caught(ShapeError, () => applyAdditions(editor, additions));
+  const misfit = resultOrError(ShapeError, () => applyAdditions(editor, additions));
   if (misfit) refuse('does not fit its source');
   editor.set(NAME_PATH, entry.name);
   return {

@@ -8,19 +8,19 @@ import { fail, type Locator } from '../../findings/finding';
 import type { StoredResource } from '../../krm/stored-resource';
 import { groupBy } from '../../text/groups';
 import {
-  asText,
-  at,
   isAbsent,
   type Json,
   mapAt,
   parseJson,
   type Path,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../../text/json';
-import { shift } from '../../text/lines';
-import { blockScalar } from '../../text/scalars';
+import { shiftLines } from '../../text/lines';
+import { formatBlockScalar } from '../../text/scalars';
 import { hashOf } from '../../undo/hash';
-import type { Remembered } from '../origin';
+import type { RememberedExperiment } from '../origin';
 import { scriptId, type Scripts } from './references';
 import { qualifiedName } from './conflicts';
 
@@ -57,7 +57,7 @@ export interface Lock {
 /** A lock as it was read. A git merge can leave entries of both versions in one file. */
 export interface StoredLock extends Lock {
   /** The entries of version 1, each of which is a whole Experiment as a line of JSON. */
-  wholeExperiments: Remembered[];
+  wholeExperiments: RememberedExperiment[];
 }
 
 /** An entry's fields, in the order in which they are written. */
@@ -96,7 +96,7 @@ export function isLock({ kind }: StoredResource): boolean {
 }
 
 /** The text of a lock. It does not depend on the order of the entries. */
-export function lockText({ entries, scripts }: Lock): string {
+export function formatLock({ entries, scripts }: Lock): string {
   const experiments = entries.map((entry) => ({
     key: qualifiedName(entry),
     text: formatEntry(entry),
@@ -115,11 +115,11 @@ export function lockText({ entries, scripts }: Lock): string {
 
 function formatEntry(entry: LockEntry): string {
   const fields = FIELDS.map((field) => formatField(field, entry[field]));
-  return `- ${shift(fields.join(''), 2).trimStart()}`;
+  return `- ${shiftLines(fields.join(''), 2).trimStart()}`;
 }
 
 function formatField(key: string, value: Json | undefined): string {
-  return value === undefined ? '' : `${key}: ${blockScalar(value)}\n`;
+  return value === undefined ? '' : `${key}: ${formatBlockScalar(value)}\n`;
 }
 
 /** An item's slot follows from the hash of its key. In order of name, most new entries would go at the end. */
@@ -132,7 +132,7 @@ function formatInSlots(items: readonly { key: string; text: string }[]): string 
     const texts = (slots.get(slot) ?? []).map(({ text }) => text);
     return `# ${slot + 1}\n${texts.join('')}`;
   });
-  return shift(lines.join(''), 2);
+  return shiftLines(lines.join(''), 2);
 }
 
 export function readLock(object: StoredResource): StoredLock {
@@ -140,10 +140,10 @@ export function readLock(object: StoredResource): StoredLock {
     fail('invalid-lock', object.place(path), { problem });
   if (object.apiVersion !== API_VERSION)
     refuse(`its apiVersion is not ${API_VERSION}`, 'apiVersion');
-  const version = Number(asText(at(object.stored, 'version') ?? 1));
+  const version = Number(scalarText(valueAt(object.stored, 'version') ?? 1));
   if (version !== 1 && version !== LOCK_VERSION)
     refuse(`it has version ${version}, and this release reads up to ${LOCK_VERSION}`, 'version');
-  const items = at(object.stored, 'experiments');
+  const items = valueAt(object.stored, 'experiments');
   if (!isAbsent(items) && !Array.isArray(items)) return refuse('this is not a list', 'experiments');
 
   const lock: StoredLock = {
@@ -177,7 +177,7 @@ function readEntry(item: Json, place: Locator['place']): LockEntry | undefined {
   const withDefaults = stringAt(item, 'withDefaults');
   const hasHash = source !== undefined || withDefaults !== undefined;
   if (name === undefined || !hasHash) return undefined;
-  const pod = at(item, 'pod');
+  const pod = valueAt(item, 'pod');
   return {
     name,
     namespace: stringAt(item, 'namespace'),
@@ -186,14 +186,17 @@ function readEntry(item: Json, place: Locator['place']): LockEntry | undefined {
     withDefaults,
     created: stringAt(item, 'created'),
     pod: pod === 1 || pod === 2 ? pod : undefined,
-    marked: at(item, 'marked') === true ? true : undefined,
+    marked: valueAt(item, 'marked') === true ? true : undefined,
     additions: stringAt(item, 'additions'),
     checksum: stringAt(item, 'checksum'),
     place,
   };
 }
 
-function readWholeExperiment(line: string, place: Locator['place']): Remembered | undefined {
+function readWholeExperiment(
+  line: string,
+  place: Locator['place'],
+): RememberedExperiment | undefined {
   const stored = mapAt(parseJson(line));
   const name = stringAt(stored, 'metadata', 'name');
   if (name === undefined || !stored.spec) return undefined;

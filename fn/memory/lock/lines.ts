@@ -3,12 +3,12 @@
  * value in JSON or a second path. They are stored as one string and not as YAML, because no
  * kustomize transformer or bot that updates images looks inside a string.
  */
-import { parseJson, type Path, showPath, startsWith } from '../../text/json';
+import { formatFieldPath, parseJson, type Path, pathStartsWith } from '../../text/json';
 import { unicodeEscape } from '../../text/scalars';
 import type { Addition } from '../additions';
 import { JOB_PATH } from '../stored-spec';
 
-/** The steps of a path as `showPath` writes them: `.key`, `[0]` or `["any key"]`. */
+/** The steps of a path as `formatFieldPath` writes them: `.key`, `[0]` or `["any key"]`. */
 const STEP = String.raw`\.?([\w-]+)|\[(\d+|"(?:[^"\\]|\\.)*")\]`;
 const STEPS = new RegExp(STEP, 'g');
 /** `VERB PATH` or `VERB PATH REST`. The path has spaces only inside quotes. */
@@ -49,7 +49,9 @@ function parseAddition(line: string): Addition | undefined {
 }
 
 export function formatPath(path: Path): string {
-  return showPath(startsWith(path, JOB_PATH) ? [JOB, ...path.slice(JOB_PATH.length)] : path);
+  return formatFieldPath(
+    pathStartsWith(path, JOB_PATH) ? [JOB, ...path.slice(JOB_PATH.length)] : path,
+  );
 }
 
 export function parsePath(text: string): Path {

@@ -9,16 +9,16 @@
  */
 import { diffWordsWithSpace } from 'diff';
 import {
-  asText,
-  at,
+  formatFieldPath,
   isMap,
   type Json,
   type JsonMap,
-  nodesIn,
   numberAt,
   type Path,
-  showPath,
+  scalarText,
   stringAt,
+  valueAt,
+  walkJson,
 } from '../../text/json';
 import { hashOf } from '../../undo/hash';
 import type { Addition } from '../additions';
@@ -82,7 +82,7 @@ function referToEditedAnnotation(
       $source: formatPath(original.path),
       pieces: splitIntoPieces(text, original.text),
     }));
-  const literalLength = ({ pieces }: { pieces: Json[] }) => pieces.map(asText).join('').length;
+  const literalLength = ({ pieces }: { pieces: Json[] }) => pieces.map(scalarText).join('').length;
   const [best] = references.sort((left, right) => literalLength(left) - literalLength(right));
   return best && literalLength(best) < text.length ? best : undefined;
 }
@@ -120,7 +120,7 @@ export function resolveReferences(
     if (path === undefined) return undefined;
     const original = stringAt(source, ...parsePath(path));
     if (original === undefined) return refuse(`needs ${path}, which its source lacks`);
-    const pieces = at(value, 'pieces');
+    const pieces = valueAt(value, 'pieces');
     if (!Array.isArray(pieces)) return original;
     return pieces.map((piece) => textOfPiece(piece, original)).join('');
   });
@@ -132,7 +132,7 @@ function textOfPiece(piece: Json, original: string): string {
 
 export function scriptIdsIn(additions: readonly Addition[]): string[] {
   const values = additions.map((addition) => ('value' in addition ? addition.value : null));
-  return [...nodesIn(values)].flatMap(([, value]) => stringAt(value, '$script') ?? []);
+  return [...walkJson(values)].flatMap(([, value]) => stringAt(value, '$script') ?? []);
 }
 
 /**
@@ -141,11 +141,13 @@ export function scriptIdsIn(additions: readonly Addition[]): string[] {
  */
 function findPrivateValues(source: JsonMap): PrivateValue[] {
   const values: PrivateValue[] = [];
-  for (const [path, text] of nodesIn(source.spec ?? null, ['spec'])) {
+  for (const [path, text] of walkJson(source.spec ?? null, ['spec'])) {
     if (typeof text !== 'string' || COMMON_WORDS.includes(text)) continue;
     if (isPrivatePath(path)) values.push({ path, text });
   }
-  return values.sort((left, right) => (showPath(left.path) < showPath(right.path) ? -1 : 1));
+  return values.sort((left, right) =>
+    formatFieldPath(left.path) < formatFieldPath(right.path) ? -1 : 1,
+  );
 }
 
 function isPrivatePath(path: Path): boolean {

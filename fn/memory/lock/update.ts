@@ -9,8 +9,8 @@ import type { StoredResource } from '../../krm/stored-resource';
 import { groupBy } from '../../text/groups';
 import { hasRecord, recordOf } from '../../undo/record';
 import { isExperiment } from '../given';
-import { stemOf, withoutSuffix } from '../names';
-import { isFromCluster, originOf, type Remembered } from '../origin';
+import { stemOf, withoutHashSuffix } from '../names';
+import { isFromCluster, originOf, type RememberedExperiment } from '../origin';
 import { failOnConflict, qualifiedName } from './conflicts';
 import { buildLockEntry, intactAdditions } from './entries';
 import { isLock, type Lock, type LockEntry, readLock } from '.';
@@ -63,11 +63,13 @@ export function updatedLock(input: LockInput): { lock: Lock; findings: Finding[]
 /** Returns a function that builds an entry. It reads the sources once, when an Experiment first needs them. */
 function entryBuilder(readSources: LockInput['readSources'], scripts: Scripts) {
   let sourcesByStem: Map<string, StoredResource[]> | undefined;
-  const possibleSourcesOf = ({ name }: Remembered) => {
+  const possibleSourcesOf = ({ name }: RememberedExperiment) => {
     sourcesByStem ??= groupBy(readSources().filter(isExperiment), (source) => stemOf(source.name));
-    return [stemOf(name), withoutSuffix(name)].flatMap((stem) => sourcesByStem?.get(stem) ?? []);
+    return [stemOf(name), withoutHashSuffix(name)].flatMap(
+      (stem) => sourcesByStem?.get(stem) ?? [],
+    );
   };
-  return (experiment: Remembered): LockEntry => {
+  return (experiment: RememberedExperiment): LockEntry => {
     const candidates = originOf(experiment).isMarked ? possibleSourcesOf(experiment) : [];
     const sources = candidates.map(({ stored }) => stored);
     return buildLockEntry(experiment, sources, scripts);

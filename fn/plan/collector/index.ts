@@ -2,23 +2,31 @@
  * Plans the collector of the `native` and `container` modes. It has the image and the flags that
  * Katib's pod webhook would give a collector, but a generated script runs it when the wrapper asks.
  */
-import { openShiftIn } from '../../inventory/openshift';
+import { detectOpenShift } from '../../inventory/openshift';
 import {
   collectorFlags,
   collectorName,
   METRICS_VOLUME,
   type MetricsLocation,
   metricsLocation,
-  NUMBERS_ONLY,
+  NUMBERS_ONLY_FILTER,
 } from '../../katib/collector';
 import { TRIAL_NAME_DEFINITION, TRIAL_NAME_VARIABLE } from '../../katib/command/words';
-import { databaseOf } from '../../katib/database';
+import { findDatabaseManager } from '../../katib/database';
 import { TRAINING_JOB_NAME } from '../../katib/labels';
 import type { TrialOwner } from '../../katib/trial-owner';
-import { asText, freeName, isMap, type JsonMap, listAt, mapAt, stringAt } from '../../text/json';
-import { entrypointOf } from '../../workloads/container';
+import {
+  isMap,
+  type JsonMap,
+  listAt,
+  mapAt,
+  scalarText,
+  stringAt,
+  unusedName,
+} from '../../text/json';
+import { findEntrypoint } from '../../workloads/container';
 import type { Pod } from '../../workloads/pod';
-import { soleOwner } from '../../workloads/templates';
+import { inlineOwner } from '../../workloads/templates';
 import type { CollectorPlan, Handover, SharedVolume, Trainer } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
 import type { TemplateContext } from '../template-context';
@@ -76,7 +84,7 @@ export function planCollector(
     image: setup.image,
     isImageAssumed: setup.isImageAssumed,
     imagePullPolicy: isPullPolicyDefault ? undefined : setup.imagePullPolicy,
-    entrypoint: entrypointOf(setup.image, config)?.entrypoint ?? DEFAULT_ENTRYPOINT,
+    entrypoint: findEntrypoint(setup.image, config)?.entrypoint ?? DEFAULT_ENTRYPOINT,
     flags: planFlags(collection, location.path, context),
     env,
     resources: fittedResources(setup.resources, {
@@ -92,7 +100,7 @@ export function planCollector(
       format,
       isSidecar,
       isWrapped,
-      mayWiden: servedPods.some((served) => lastCommandScript(served, context)),
+      mayUseWholeOutput: servedPods.some((served) => lastCommandScript(served, context)),
       stateFolder,
       restartsInPlace: pod.restartPolicy !== 'Never',
       hasRestartRules: servedPods.some((served) => hasRestartRules(served.trainer?.fields)),
@@ -111,7 +119,7 @@ function collectionOf(
   { pod, trainer }: StockPod,
   { template, modes }: TemplateContext,
 ): Collection {
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   const format = FORMAT_BY_COLLECTOR_KIND[owner?.collectorKind ?? ''];
   const configured = owner && metricsLocation(owner);
   // The choice of the collector mode has ruled out each of these cases.
@@ -148,7 +156,7 @@ function planStorage(
     : configured;
   const userMount = movesLog ? undefined : existingMount;
 
-  const name = isSidecar ? freeName(METRICS_VOLUME, podVolumes) : METRICS_VOLUME;
+  const name = isSidecar ? unusedName(METRICS_VOLUME, podVolumes) : METRICS_VOLUME;
   const stateMount = { name, mountPath: stateFolder };
   const volumes: SharedVolume[] = [];
   if (suggestion) volumes.push(suggestion);
@@ -176,7 +184,7 @@ function planSecurityContext(
   const podContext = mapAt(pod.specFields, 'securityContext');
   const derived = derivedSecurityContext(mapAt(trainer.fields, 'securityContext'));
   const chosen = config.collector.securityContext ?? withAccessToAllFiles(derived, podContext);
-  return withUserIfNeeded(chosen, podContext, openShiftIn(inventory, owner.resource.namespace));
+  return withUserIfNeeded(chosen, podContext, detectOpenShift(inventory, owner.resource.namespace));
 }
 
 function planFlags(
@@ -187,11 +195,11 @@ function planFlags(
   const flags = collectorFlags(owner, {
     // A Custom collector is outside the trial template, where Katib fills in no placeholder.
     trialName: isSidecar ? trialName.text : `$(${TRIAL_NAME_VARIABLE})`,
-    dbManager: databaseOf(inventory, config).address,
+    dbManager: findDatabaseManager(inventory, config).address,
     path: metricsPath,
   });
   const hasFilter = flags.some(([flag]) => flag === '-f');
-  if (format !== 'events' && !hasFilter) flags.push(['-f', NUMBERS_ONLY]);
+  if (format !== 'events' && !hasFilter) flags.push(['-f', NUMBERS_ONLY_FILTER]);
   // Only early-stopping rules need the objective's type, and this collector never has any.
   return flags.filter(([flag]) => flag !== '-o-type').map(([flag, value]) => `${flag}=${value}`);
 }
@@ -208,16 +216,16 @@ function variablesForCollector(
   if (!available.some(({ name }) => name === TRIAL_NAME_VARIABLE)) {
     available.push(TRIAL_NAME_DEFINITION);
   }
-  const referringTexts = [asText(userMount?.subPathExpr)];
+  const referringTexts = [scalarText(userMount?.subPathExpr)];
   if (!isSidecar) referringTexts.push(`$(${TRIAL_NAME_VARIABLE})`);
 
   // Go backwards, because a needed variable's value may in turn refer to an earlier variable.
   const needed: JsonMap[] = [];
   for (const variable of available.toReversed()) {
-    const reference = `$(${asText(variable.name)})`;
+    const reference = `$(${scalarText(variable.name)})`;
     if (!referringTexts.some((text) => text.includes(reference))) continue;
     needed.unshift(variable);
-    referringTexts.push(asText(variable.value));
+    referringTexts.push(scalarText(variable.value));
   }
   return needed;
 }
@@ -231,8 +239,12 @@ function hasRestartRules(container: JsonMap | undefined): boolean {
  * Whether the restart of a container counts against the job's `backoffLimit`. A training operator
  * also counts restarts under its `ExitCode` policy, though the pod then has `restartPolicy: Never`.
  */
-function restartsCountAsFailures({ restartPolicy, mayRetry, lateLabels }: Pod): boolean {
-  const isTrainingOperatorPod = lateLabels.includes(TRAINING_JOB_NAME);
+function restartsCountAsFailures({
+  restartPolicy,
+  mayRetry,
+  runTimeLabelKeys: runTimeLabelKeys,
+}: Pod): boolean {
+  const isTrainingOperatorPod = runTimeLabelKeys.includes(TRAINING_JOB_NAME);
   return restartPolicy !== 'Never' || (mayRetry && isTrainingOperatorPod);
 }
 

@@ -4,7 +4,7 @@
  * policy, if the cluster has one, is preferred to all three.
  */
 import { posix } from 'node:path';
-import { settingsOf } from '../../config/annotations';
+import { readObjectSettings } from '../../config/annotations';
 import { COLLECTOR_MODES, type CollectorMode, type Config } from '../../config/config';
 import { fail } from '../../findings/finding';
 import { type Obstacle, OBSTACLES } from '../../findings/reasons';
@@ -16,7 +16,7 @@ import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/t
 import type { Resource } from '../../krm/resource';
 import { listAt, sameValue } from '../../text/json';
 import { dependenceOnPrimary } from '../../workloads/success';
-import { soleOwner, type TrialTemplate } from '../../workloads/templates';
+import { inlineOwner, type TrialTemplate } from '../../workloads/templates';
 import type { PodMode } from '../plan';
 import { reportingPods, type StockPod } from '../stock-pod';
 import { hasUndeclaredPlaceholder } from './placeholders';
@@ -121,7 +121,7 @@ function primariesNeedDifferentCollectors({ primaries, owner }: RuleInput): bool
 
 /** The `collector.mode` that an object sets for itself in an annotation. */
 function findModeAnnotation(resource: Resource) {
-  return settingsOf(resource).findLast(({ key }) => key === 'collector.mode');
+  return readObjectSettings(resource).findLast(({ key }) => key === 'collector.mode');
 }
 
 interface Choice {
@@ -161,7 +161,7 @@ export function chooseCollectorMode(
 }
 
 function chooseWithoutPolicy(template: TrialTemplate, input: ModeInput): Choice {
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   if (owner?.collectorKind === 'Push') return { mode: 'none', obstacles: [] };
   const primaries = reportingPods(input.pods);
   const findObstacle = (mode: CollectorMode): Obstacle | undefined => {

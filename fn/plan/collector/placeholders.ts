@@ -1,6 +1,6 @@
 import { placeholder } from '../../katib/parameters';
 import type { TrialOwner } from '../../katib/trial-owner';
-import { asText, at, listAt } from '../../text/json';
+import { listAt, scalarText, valueAt } from '../../text/json';
 import { someString } from '../../text/strings';
 
 /** A placeholder for a trial parameter, even if its closing brace is missing. */
@@ -15,7 +15,9 @@ export function hasUndeclaredPlaceholder(owner: TrialOwner): boolean {
   const { resource, isTrial, collectorSpec, objective } = owner;
   if (isTrial) return false;
   const parameters = listAt(resource.source, 'spec', 'trialTemplate', 'trialParameters');
-  const declared = parameters.map((parameter) => placeholder(asText(at(parameter, 'name'))));
+  const declared = parameters.map((parameter) =>
+    placeholder(scalarText(valueAt(parameter, 'name'))),
+  );
   const hasUndeclared = (text: string) => {
     const used = text.match(PLACEHOLDER_TEXT) ?? [];
     return used.some((found) => !declared.includes(found));

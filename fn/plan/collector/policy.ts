@@ -2,15 +2,15 @@
 import type { Config } from '../../config/config';
 import type { Obstacle } from '../../findings/reasons';
 import type { Inventory } from '../../inventory/inventory';
-import { knowsImage, type PolicySettings } from '../../inventory/policy';
+import { isKnownCollectorImage, type PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
-import { webhookSetup } from '../../katib/collector-setup';
-import { endSwallowsAppendedText, lastCommandDiffers } from '../../katib/command/capture';
+import { webhookCollectorSetup } from '../../katib/collector-setup';
+import { appendedRedirectDiffers, endDefeatsAppendedText } from '../../katib/command/capture';
 import { ownShellOf } from '../../katib/command/invocation';
-import { FILLED, isInert, type Word } from '../../katib/command/words';
+import { isShellSafe, VALUE_MARKER, type Word } from '../../katib/command/words';
 import { KATIB_WEBHOOKS } from '../../katib/labels';
-import { at, listAt } from '../../text/json';
-import { soleOwner, type TrialTemplate } from '../../workloads/templates';
+import { listAt, valueAt } from '../../text/json';
+import { inlineOwner, type TrialTemplate } from '../../workloads/templates';
 import { reportingPods, type StockPod } from '../stock-pod';
 import { mountAt } from './volumes';
 
@@ -29,7 +29,11 @@ export function obstacleToPolicy(situation: PolicySituation): Obstacle | undefin
   const kinds = owners.map(({ collectorKind }) => collectorKind);
   if (kinds.includes('Custom')) return 'custom-collector';
   if (!kinds.every(isStockCollector)) return 'no-stock-collector';
-  if (!kinds.every((kind) => knowsImage(policy, webhookSetup(kind, inventory).image)))
+  if (
+    !kinds.every((kind) =>
+      isKnownCollectorImage(policy, webhookCollectorSetup(kind, inventory).image),
+    )
+  )
     return 'image-unknown-to-policy';
 
   const folders = owners.flatMap((owner) => metricsLocation(owner)?.folder ?? []);
@@ -45,9 +49,9 @@ export function reasonToAvoidPolicy({
   pods,
   config,
 }: PolicySituation): Obstacle | undefined {
-  const label = at(template.resource.source, 'metadata', 'labels', KATIB_WEBHOOKS);
+  const label = valueAt(template.resource.source, 'metadata', 'labels', KATIB_WEBHOOKS);
   if (config.webhooks.trialPods === 'skip' || label === 'disabled') return 'skips-webhook';
-  if (isWrappingOff(soleOwner(template), config)) return 'wrapping-off';
+  if (isWrappingOff(inlineOwner(template), config)) return 'wrapping-off';
   if (pods.some((pod) => isBrokenByKatibRewrite(pod, template, config))) return 'command-misread';
   return undefined;
 }
@@ -91,20 +95,20 @@ export function isBrokenByKatibRewrite(
 
   const script = texts.slice(startsWithShell ? 2 : 0).join(' ');
   const collectsOutput = mayCollectOutput(template);
-  if (endSwallowsAppendedText(script, collectsOutput)) return true;
+  if (endDefeatsAppendedText(script, collectsOutput)) return true;
   // Katib captures only the last command's output, but `arguments: exact` asks for all of it.
-  return collectsOutput && config.arguments === 'exact' && lastCommandDiffers(script);
+  return collectsOutput && config.arguments === 'exact' && appendedRedirectDiffers(script);
 }
 
 /** Whether a shell may split or change a word that is passed to it unquoted. */
 export function isUnsafeInShell(word: Word, config: Config): boolean {
-  if (!isInert(word)) return true;
+  if (!isShellSafe(word)) return true;
   // `arguments: exact` does not rely on a parameter having only the values that the search space lists.
-  return config.arguments === 'exact' && word.text.includes(FILLED);
+  return config.arguments === 'exact' && word.text.includes(VALUE_MARKER);
 }
 
 /** Any Experiment may use a template in a ConfigMap, so such a template may get a StdOut collector. */
 export function mayCollectOutput(template: TrialTemplate): boolean {
-  const owner = soleOwner(template);
+  const owner = inlineOwner(template);
   return owner === undefined || owner.collectorKind === 'StdOut';
 }

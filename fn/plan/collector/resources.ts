@@ -1,7 +1,14 @@
 /** Chooses the collector's requests and limits, so that no Kueue queue or LimitRange refuses the pod for them. */
 import type { Inventory } from '../../inventory/inventory';
-import { quantityOf } from '../../katib/go/quantity';
-import { at, isEmptyCollection, type Json, type JsonMap, listAt, mapAt } from '../../text/json';
+import { parseQuantity } from '../../katib/go/quantity';
+import {
+  isEmptyCollection,
+  type Json,
+  type JsonMap,
+  listAt,
+  mapAt,
+  valueAt,
+} from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 import type { TrialTemplate } from '../../workloads/templates';
 
@@ -12,7 +19,7 @@ const STORAGE = 'ephemeral-storage';
  * counts the containers in a job's template against the queue, but not any that a webhook adds later.
  */
 export function isQueued({ resource, reader, path }: TrialTemplate, inventory: Inventory): boolean {
-  const queueName = at(reader.get(path), 'metadata', 'labels', 'kueue.x-k8s.io/queue-name');
+  const queueName = valueAt(reader.get(path), 'metadata', 'labels', 'kueue.x-k8s.io/queue-name');
   if (queueName !== undefined) return true;
   const queues = inventory.inNamespace('kueue.x-k8s.io', 'LocalQueue', resource.namespace);
   return queues.some(({ name }) => name === 'default');
@@ -53,14 +60,14 @@ export function fittedResources(
     mentionsResource(item, STORAGE),
   );
   const omitsStorage = podSpec !== undefined && !isStorageMentioned;
-  const containerRanges = limitRanges.filter((range) => at(range, 'type') === 'Container');
+  const containerRanges = limitRanges.filter((range) => valueAt(range, 'type') === 'Container');
 
   const requests: JsonMap = {};
   const limits: JsonMap = {};
   for (const name of Object.keys({ ...mapAt(usual, 'requests'), ...mapAt(usual, 'limits') })) {
     let amounts: Amounts = {
-      request: at(usual, 'requests', name),
-      limit: at(usual, 'limits', name),
+      request: valueAt(usual, 'requests', name),
+      limit: valueAt(usual, 'limits', name),
     };
     if (!mentionsResource(configured, name)) {
       if (name === STORAGE && omitsStorage) continue;
@@ -80,14 +87,14 @@ export function fittedResources(
 
 /** Whether any map in a value, such as its `requests` or a LimitRange's `max`, has the resource. */
 function mentionsResource(value: Json | undefined, name: string): boolean {
-  return Object.values(mapAt(value)).some((amounts) => at(amounts, name) !== undefined);
+  return Object.values(mapAt(value)).some((amounts) => valueAt(amounts, name) !== undefined);
 }
 
 function fitToRange(amounts: Amounts, name: string, range: Json): Amounts {
-  const min = at(range, 'min', name);
+  const min = valueAt(range, 'min', name);
   // Memory is never lowered. With less, the collector may be killed while it reports, and that risk
   // is for the user to take.
-  const max = name === 'memory' ? undefined : at(range, 'max', name);
+  const max = name === 'memory' ? undefined : valueAt(range, 'max', name);
   const limit = atMost(atLeast(amounts.limit, min), max);
   const boundedRequest = atMost(atLeast(amounts.request, min), max);
   const request = atLeast(boundedRequest, leastRequestFor(limit, name, range));
@@ -96,24 +103,26 @@ function fitToRange(amounts: Amounts, name: string, range: Json): Amounts {
 
 /** The smallest request that the range's `maxLimitRequestRatio` allows, rounded up to a whole `m` or `Mi`. */
 function leastRequestFor(limit: Json | undefined, name: string, range: Json): string | undefined {
-  const limitQuantity = quantityOf(limit);
-  const ratio = quantityOf(at(range, 'maxLimitRequestRatio', name));
+  const limitQuantity = parseQuantity(limit);
+  const ratio = parseQuantity(valueAt(range, 'maxLimitRequestRatio', name));
   if (!limitQuantity || !ratio) return undefined;
   const unit =
     name === 'cpu' ? { suffix: 'm', perWhole: 1000 } : { suffix: 'Mi', perWhole: 2 ** -20 };
-  const count = Math.ceil((Number(limitQuantity.amount) * unit.perWhole) / Number(ratio.amount));
+  const count = Math.ceil(
+    (Number(limitQuantity.billionths) * unit.perWhole) / Number(ratio.billionths),
+  );
   return count > 0 ? `${count}${unit.suffix}` : undefined;
 }
 
 /** A value below the bound is replaced by the bound, in the canonical form that Kubernetes would write. */
 function atLeast(value: Json | undefined, bound: Json | undefined): Json | undefined {
-  const quantity = quantityOf(value);
-  const least = quantityOf(bound);
-  return quantity && least && quantity.amount < least.amount ? least.canonical : value;
+  const quantity = parseQuantity(value);
+  const least = parseQuantity(bound);
+  return quantity && least && quantity.billionths < least.billionths ? least.canonical : value;
 }
 
 function atMost(value: Json | undefined, bound: Json | undefined): Json | undefined {
-  const quantity = quantityOf(value);
-  const most = quantityOf(bound);
-  return quantity && most && quantity.amount > most.amount ? most.canonical : value;
+  const quantity = parseQuantity(value);
+  const most = parseQuantity(bound);
+  return quantity && most && quantity.billionths > most.billionths ? most.canonical : value;
 }

@@ -1,6 +1,6 @@
 /** The collector's `securityContext`, which has to pass the same admission rules as the trainer's. */
 import type { OpenShift } from '../../inventory/openshift';
-import { at, type JsonMap, listAt, numberAt } from '../../text/json';
+import { type JsonMap, listAt, numberAt, valueAt } from '../../text/json';
 
 /** The ID of the user `nobody`. */
 export const NOBODY = 65534;
@@ -36,8 +36,8 @@ export function derivedSecurityContext(primary: JsonMap): JsonMap {
     if (id) derived[field] = id;
   }
   for (const field of ['seccompProfile', 'appArmorProfile']) {
-    const profile = at(primary, field);
-    if (profile && at(profile, 'type') !== 'Unconfined') derived[field] = profile;
+    const profile = valueAt(primary, field);
+    if (profile && valueAt(profile, 'type') !== 'Unconfined') derived[field] = profile;
   }
   return derived;
 }

@@ -1,6 +1,6 @@
 /** How long a wrapper may wait for the report. */
 import type { Config } from '../../config/config';
-import { at, numberAt } from '../../text/json';
+import { numberAt, valueAt } from '../../text/json';
 import type { TrialTemplate } from '../../workloads/templates';
 
 /** KubeRay marks a RayJob Complete this long after Ray's job has ended, even if the submitter still runs. */
@@ -15,7 +15,7 @@ const MIN_SECONDS = 5;
  * How long each attempt of a RayJob's submitter may wait for the report. The attempts share KubeRay's
  * wait, so that the last has failed before KubeRay would mark the job Complete without its metrics.
  */
-export function raySeconds(retries = DEFAULT_RAY_RETRIES): number {
+export function rayReportSeconds(retries = DEFAULT_RAY_RETRIES): number {
   // A Job waits 10 s before its first retry, and twice as long before each later one.
   const backoffs = 10 * (2 ** retries - 1);
   const share = (RAY_WAIT_SECONDS - MARGIN_SECONDS - backoffs) / (retries + 1);
@@ -25,7 +25,7 @@ export function raySeconds(retries = DEFAULT_RAY_RETRIES): number {
 /** The configured timeout, which is shortened for a RayJob. */
 export function reportSeconds({ reader, path }: TrialTemplate, { collector }: Config): number {
   const job = reader.get(path);
-  if (at(job, 'kind') !== 'RayJob') return collector.reportTimeoutSeconds;
+  if (valueAt(job, 'kind') !== 'RayJob') return collector.reportTimeoutSeconds;
   const retries = numberAt(job, 'spec', 'submitterConfig', 'backoffLimit');
-  return Math.min(collector.reportTimeoutSeconds, raySeconds(retries));
+  return Math.min(collector.reportTimeoutSeconds, rayReportSeconds(retries));
 }

@@ -1,7 +1,7 @@
 /** The volumes that a trainer shares with its collector. */
 import { posix } from 'node:path';
 import { suggestionFolder, suggestionName, type TrialOwner } from '../../katib/trial-owner';
-import { asText, at, freeName, type Json, type JsonMap, mapAt } from '../../text/json';
+import { type Json, type JsonMap, mapAt, scalarText, unusedName, valueAt } from '../../text/json';
 import type { SharedVolume } from '../plan';
 
 /** Where the added volume is mounted if the user already has a volume at the metrics folder. */
@@ -25,7 +25,7 @@ export function suggestionVolumeOf(
 ): SharedVolume | undefined {
   const mountPath = suggestionFolder(owner);
   if (mountPath === undefined) return undefined;
-  const name = freeName('suggestion-volume', volumes);
+  const name = unusedName('suggestion-volume', volumes);
   return {
     volume: { name, persistentVolumeClaim: { claimName: suggestionName(owner) ?? '' } },
     mount: { name, mountPath, subPath: `${experimentName}/${trialName}` },
@@ -35,7 +35,9 @@ export function suggestionVolumeOf(
 /** The mount whose path is exactly this folder, ignoring differences such as a trailing slash. */
 export function mountAt(folder: string, mounts: readonly Json[]): Json | undefined {
   const normalize = (path: string) => posix.relative('/', `/${path}`);
-  return mounts.find((mount) => normalize(asText(at(mount, 'mountPath'))) === normalize(folder));
+  return mounts.find(
+    (mount) => normalize(scalarText(valueAt(mount, 'mountPath'))) === normalize(folder),
+  );
 }
 
 /**

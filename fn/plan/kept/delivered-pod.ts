@@ -12,10 +12,10 @@ import {
 } from '../../istio/keys';
 import { isAmbient } from '../../istio/namespaces';
 import { asksForSidecar, type PodMetadata, refusesSidecar, statusPortOf } from '../../istio/pods';
-import { databaseOf } from '../../katib/database';
+import { findDatabaseManager } from '../../katib/database';
 import { optsOutOfWebhook } from '../../katib/labels';
 import type { StrictReader } from '../../krm/strict-reader';
-import { asText, commaList, type JsonMap } from '../../text/json';
+import { type JsonMap, scalarText, splitCommaList } from '../../text/json';
 import type { Pod } from '../../workloads/pod';
 import { NO_MESH } from '../mesh';
 import type { MeshPlan, PodMode, ProxySteps, Reporter, Route } from '../plan';
@@ -117,7 +117,7 @@ export function readMeshPlan(
   // A pipeline's operator stops a classic proxy, so assuming one would clear a step's finding. A
   // setting alone must not do that, so for a step only the mode that the pods show counts.
   const isClassicByDefault = pod.isStep ? modes.istio === 'wrap' : mode === 'wrap';
-  const nativeAnnotation = asText(pod.annotations[ISTIO_NATIVE_SIDECAR]);
+  const nativeAnnotation = scalarText(pod.annotations[ISTIO_NATIVE_SIDECAR]);
   const asksForClassic = nativeAnnotation === 'false';
   // Hydration sets the proxy's config only to hold the trainer until a classic proxy is ready.
   const holdsTrainer = ISTIO_PROXY_CONFIG in added.annotations;
@@ -140,6 +140,10 @@ function readRoute(
   { inventory, config, policy }: TemplateContext,
 ): Route {
   if (reporter === 'policy' && policy?.reportsDirectly) return 'direct';
-  const excludedPorts = commaList(exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory));
-  return excludedPorts.includes(String(databaseOf(inventory, config).port)) ? 'direct' : 'mesh';
+  const excludedPorts = splitCommaList(
+    exclusionsOf(pod.annotations, ISTIO_EXCLUDED_PORTS, inventory),
+  );
+  return excludedPorts.includes(String(findDatabaseManager(inventory, config).port))
+    ? 'direct'
+    : 'mesh';
 }

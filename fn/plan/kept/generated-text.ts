@@ -18,8 +18,8 @@
  * ones. If a release changes such text, add a pattern here and keep the old one.
  */
 import { QUIT_PATH, READY_PATH } from '../../istio/keys';
-import { asText, at, type Json, listAt } from '../../text/json';
-import { WRAPPER_END, WRAPPER_LENGTH } from '../../undo/record';
+import { type Json, listAt, scalarText, valueAt } from '../../text/json';
+import { WRAPPER_LAST_WORD, WRAPPER_LENGTH } from '../../undo/record';
 
 const CONTINUES_WITHOUT_PROXY = /gave up waiting.*\n\s*break/;
 const JOINS_ARGUMENTS = /-c "(?:exec )?\$\*/;
@@ -40,20 +40,20 @@ export interface RecognisedWrapper {
 
 /** Whether a container runs a generated script, as a wrapped trainer and a hydrated collector do. */
 export function hasGeneratedScript(container: Json): boolean {
-  return at(container, 'command', WRAPPER_LENGTH - 1) === WRAPPER_END;
+  return valueAt(container, 'command', WRAPPER_LENGTH - 1) === WRAPPER_LAST_WORD;
 }
 
 /** Returns undefined if none of these regular containers has a wrapper. */
 export function recogniseWrapper(containers: readonly Json[]): RecognisedWrapper | undefined {
   const container = containers.find(hasGeneratedScript);
   if (container === undefined) return undefined;
-  const script = asText(at(container, 'command', 2));
-  const words = listAt(container, 'command').slice(WRAPPER_LENGTH).map(asText);
+  const script = scalarText(valueAt(container, 'command', 2));
+  const words = listAt(container, 'command').slice(WRAPPER_LENGTH).map(scalarText);
   const argumentVariables = listAt(container, 'env').filter((variable) =>
     nameOf(variable).startsWith(ARGUMENT_VARIABLE_PREFIX),
   );
   return {
-    image: asText(at(container, 'image')),
+    image: scalarText(valueAt(container, 'image')),
     command: words.map((word) => originalArgument(word, argumentVariables)),
     waitsForProxy: script.includes(READY_PATH),
     continuesWithoutProxy: CONTINUES_WITHOUT_PROXY.test(script),
@@ -66,9 +66,9 @@ export function recogniseWrapper(containers: readonly Json[]): RecognisedWrapper
 /** An argument that was moved into a variable leaves the word `"$NAME"` in its place. */
 function originalArgument(word: string, argumentVariables: readonly Json[]): string {
   const variable = argumentVariables.find((candidate) => word === `"$${nameOf(candidate)}"`);
-  return variable ? asText(at(variable, 'value')) : word;
+  return variable ? scalarText(valueAt(variable, 'value')) : word;
 }
 
 function nameOf(variable: Json): string {
-  return asText(at(variable, 'name'));
+  return scalarText(valueAt(variable, 'name'));
 }

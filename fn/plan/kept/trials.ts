@@ -4,24 +4,24 @@
  * run, in the same way as they examine a new plan.
  */
 import type { Config, IstioMode } from '../../config/config';
-import { configOf } from '../../config/object-config';
+import { configForObject } from '../../config/object-config';
 import { Failure } from '../../findings/finding';
 import type { Unwrappable } from '../../findings/reasons';
 import type { Inventory } from '../../inventory/inventory';
-import { policyIn, type PolicySettings } from '../../inventory/policy';
+import { findPolicyInEffect, type PolicySettings } from '../../inventory/policy';
 import { isStockCollector, metricsLocation } from '../../katib/collector';
-import { webhookSetup } from '../../katib/collector-setup';
+import { webhookCollectorSetup } from '../../katib/collector-setup';
 import { collectorKindOf } from '../../katib/defaults';
 import { KATIB_TRIAL } from '../../katib/labels';
 import type { TrialOwner } from '../../katib/trial-owner';
 import { Resource } from '../../krm/resource';
 import { StrictReader } from '../../krm/strict-reader';
-import { caught } from '../../text/error';
-import { asText, at, type JsonMap, listAt, sameValue } from '../../text/json';
+import { resultOrError } from '../../text/error';
+import { type JsonMap, listAt, sameValue, scalarText, valueAt } from '../../text/json';
 import { primaryPodLabelsOf } from '../../workloads/defaults';
-import { jobKindOf, podsOf } from '../../workloads/job-kinds';
+import { findJobKind, findPods } from '../../workloads/job-kinds';
 import { containerNamed } from '../../workloads/pod';
-import { findTemplates, soleOwner, type TrialTemplate } from '../../workloads/templates';
+import { findTemplates, inlineOwner, type TrialTemplate } from '../../workloads/templates';
 import type { PlannedTrial, Run } from '..';
 import { obstacleToPolicy, type PolicySituation } from '../collector/policy';
 import type { PodMode, PodPlan, SidecarPlan } from '../plan';
@@ -42,13 +42,15 @@ import {
 import { hasGeneratedScript } from './generated-text';
 
 /** The run's inventory must have the values that will be delivered. */
-export function keptTrials({ inventory, config, kept }: Run): PlannedTrial[] {
+export function readKeptTrials({ inventory, config, kept }: Run): PlannedTrial[] {
   if (kept.size === 0) return [];
-  const clusterPolicy = policyIn(inventory, config);
+  const clusterPolicy = findPolicyInEffect(inventory, config);
   const trials: PlannedTrial[] = [];
   for (const template of findTemplates(inventory).templates) {
     if (!kept.has(template.resource)) continue;
-    const trial = caught(Failure, () => readTrial(template, inventory, config, clusterPolicy));
+    const trial = resultOrError(Failure, () =>
+      readTrial(template, inventory, config, clusterPolicy),
+    );
     // A template that cannot be read has no pods to check, and is delivered as it was.
     if (trial && !(trial instanceof Failure)) trials.push(trial);
   }
@@ -61,18 +63,18 @@ function readTrial(
   runConfig: Config,
   clusterPolicy: PolicySettings | undefined,
 ): PlannedTrial | undefined {
-  const currentConfig = configOf(template.resource, runConfig);
+  const currentConfig = configForObject(template.resource, runConfig);
   const job = template.reader.map(template.path);
-  const kind = jobKindOf(asText(job.apiVersion), asText(job.kind), currentConfig);
-  const owner = soleOwner(template);
+  const kind = findJobKind(scalarText(job.apiVersion), scalarText(job.kind), currentConfig);
+  const owner = inlineOwner(template);
   if (!kind || !owner) return undefined;
 
   // Pods are found in a resource's source, so this resource has the hydrated value as its source.
   const { asRead, namespace } = template.resource;
   const hydrated = new Resource(asRead, namespace, inventory.current(template.resource));
   const reader = new StrictReader(hydrated);
-  const hydratedPods = podsOf({ ...template, resource: hydrated, reader }, kind, inventory);
-  const sourcePods = podsOf(template, kind, inventory);
+  const hydratedPods = findPods({ ...template, resource: hydrated, reader }, kind, inventory);
+  const sourcePods = findPods(template, kind, inventory);
   const delivered = sourcePods.map((source, index) =>
     readDeliveredPod(source, hydratedPods[index] ?? source, reader),
   );
@@ -98,7 +100,7 @@ function readTrial(
   const modes = { istio: inferIstioMode(delivered), collector: collectorMode };
   // Nothing is written from this plan, so it does not need the trial's name.
   const trialName = { text: '' };
-  const setup = webhookSetup(owner.collectorKind, inventory);
+  const setup = webhookCollectorSetup(owner.collectorKind, inventory);
   const context = { ...situation, modes, setup, trialName, policy };
   const pods = stockPods.flatMap((stock, index) => {
     const pod = delivered[index];
@@ -110,7 +112,7 @@ function readTrial(
     trialName,
     labels: {},
     primaryLabels: replacedLabels ? deliveredLabels : undefined,
-    blamed: undefined,
+    failurePolicyContainer: undefined,
     pods,
   };
   return { template, kind, config, plan };
@@ -118,7 +120,7 @@ function readTrial(
 
 /** `native` mode changes the collector's kind to Push, `container` changes it to Custom, and `webhook` leaves it. */
 function inferCollectorMode(owner: TrialOwner, delivered: JsonMap): PodMode {
-  const kind = collectorKindOf(at(delivered, ...owner.collectorPath));
+  const kind = collectorKindOf(valueAt(delivered, ...owner.collectorPath));
   if (kind === owner.collectorKind) return kind === 'Push' ? 'none' : 'webhook';
   // Release 0.1 also changed the kind when it moved the user's own collector into the pod.
   if (!isStockCollector(owner.collectorKind) || !metricsLocation(owner)) return 'none';
@@ -173,7 +175,7 @@ function readPodPlan(
     // Hydration gives a pod the trial's label only if the pod skips Katib's webhook.
     webhookLabels: KATIB_TRIAL in added.labels ? added.labels : undefined,
     mesh: readMeshPlan(delivered, reporter, configuredIstioMode, context),
-    amongPeers: added,
+    peerMetadata: added,
     sidecars: readSidecars(stock, delivered, context),
     reporter,
     collector: collector && { ...collector, isImageAssumed: false },

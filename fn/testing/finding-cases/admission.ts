@@ -1,13 +1,13 @@
 import { experiment, job, katibConfig } from '../builders';
 import {
-  spec,
-  template,
-  container,
   collector,
+  container,
   filtered,
-  space,
   parameters,
   REFERENCE,
+  space,
+  spec,
+  template,
   templates,
 } from './parts';
 

@@ -9,21 +9,21 @@ import {
   podOf,
 } from '../builders';
 import {
-  spec,
-  template,
-  container,
   annotated,
-  withConfig,
-  REFERENCE,
-  templates,
+  container,
+  EXTRA,
   LABELLED,
-  STOPS,
-  WRAP,
-  WEBHOOK,
   NO_COMMAND,
   PROFILE,
-  EXTRA,
+  REFERENCE,
   remedies,
+  spec,
+  STOPS,
+  template,
+  templates,
+  WEBHOOK,
+  withConfig,
+  WRAP,
 } from './parts';
 
 const ENDLESS = ['sleep', 'infinity'];

@@ -1,5 +1,5 @@
 import { experiment, namespace } from '../builders';
-import { container, annotated } from './parts';
+import { annotated, container } from './parts';
 
 export const INPUT_CASES = {
   'invalid-annotation': [

@@ -12,8 +12,8 @@ import {
   STOPS,
   template,
   templates,
-  withConfig,
   WEBHOOK,
+  withConfig,
   WRAP,
 } from './parts';
 import { injector, vaultFirst } from './pods';

@@ -1,7 +1,7 @@
 /** Cases of the findings about objects that were hydrated before. */
 import { render, revert } from '../../index';
 import { RECORD_ANNOTATION } from '../../undo/record';
-import { experiment, namespace, hydrated, podOf, run } from '../builders';
+import { experiment, hydrated, namespace, podOf, run } from '../builders';
 import { toYaml } from '../second-reader';
 import { remedies, rendered } from './parts';
 

@@ -1,4 +1,4 @@
-import { entered } from '../embedded';
+import { expandEmbedded } from '../embedded';
 import { isAbsent, isMap, type Json, type JsonMap, type Path, sameValue } from '../json';
 import type { Operation } from './operation';
 import { WorkingValue } from './working-value';
@@ -115,7 +115,7 @@ export class Editor {
     const present = this.get(path);
     if (isAbsent(present)) this.set(path, empty);
     else if (Array.isArray(empty)) this.list(path);
-    else if (!isMap(entered(present))) throw new ShapeError(path, 'a map');
+    else if (!isMap(expandEmbedded(present))) throw new ShapeError(path, 'a map');
   }
 
   private apply(operation: Operation): void {

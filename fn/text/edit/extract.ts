@@ -1,8 +1,8 @@
 import type { Path } from '../json';
-import { columnOf, lineEnding, shift, spaces } from '../lines';
+import { columnOf, lineEnding, shiftLines, spaces } from '../lines';
 import { entryAt, isCrossedByAlias, nodeAt, type Outline, resolveAlias } from '../read/outline';
 import { columnOfEntries, entryLines } from './block-lines';
-import { blockDocument } from './fragments';
+import { formatBlockDocument } from './fragments';
 import type { Layout } from './layout';
 
 /**
@@ -18,11 +18,11 @@ export function extractListItem(outline: Outline, path: Path, layout: Layout): s
   const hasAnchorOrTag = node.start !== node.contentStart;
   const isPlainBlock = !list.flow && node.kind === 'map' && !node.flow && !hasAnchorOrTag;
   if (!isPlainBlock || isCrossedByAlias(outline, node)) {
-    const formatted = blockDocument({ kind: 'unchanged', node }, text, layout);
+    const formatted = formatBlockDocument({ kind: 'unchanged', node }, text, layout);
     return formatted.replaceAll('\n', lineEnding(text));
   }
   const { start, end } = entryLines(text, entry, columnOfEntries(text, list));
   const beforeDash = spaces(columnOf(text, start)) + text.slice(start, entry.start);
   const afterDash = text.slice(entry.start + 1, end);
-  return shift(`${beforeDash} ${afterDash}`, -columnOfEntries(text, node));
+  return shiftLines(`${beforeDash} ${afterDash}`, -columnOfEntries(text, node));
 }

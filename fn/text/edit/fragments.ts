@@ -1,11 +1,11 @@
 /** Formats the pieces of YAML that an edit writes from scratch. Their lines always end in LF. */
 import type { Json } from '../json';
-import { lineStart, shift, spaces } from '../lines';
+import { lineStart, shiftLines, spaces } from '../lines';
 import { memoize } from '../memoize';
 import { isBlockScalar, resolveAlias } from '../read/outline';
 import {
-  blockScalar,
   doubleQuoted,
+  formatBlockScalar,
   formatFlowScalar,
   formatQuotedLines,
   QUOTED_LINE_BREAK,
@@ -96,7 +96,7 @@ export class FragmentFormatter {
   private blockLeaf(draft: Draft, emptyCollection: OpenDraft | undefined, column: number): string {
     if (emptyCollection) return emptyCollection.kind === 'map' ? '{}' : '[]';
     const value = scalarValueOf(draft);
-    const text = this.originalScalarText(draft) ?? (value === null ? '' : blockScalar(value));
+    const text = this.originalScalarText(draft) ?? (value === null ? '' : formatBlockScalar(value));
     return text.includes('\n') ? indenterFor(text)(column) : text;
   }
 
@@ -129,14 +129,14 @@ export class FragmentFormatter {
 const DEFAULT_LAYOUT: Layout = { isJson: false, mapIndent: 2, listIndent: 2 };
 
 /** Formats a collection as a block YAML document. `text` is the original text of the draft's unchanged nodes. */
-export function blockDocument(draft: Draft, text = '', layout = DEFAULT_LAYOUT): string {
+export function formatBlockDocument(draft: Draft, text = '', layout = DEFAULT_LAYOUT): string {
   const formatter = new FragmentFormatter(text, layout, () => undefined);
   return formatter.blockCollection(asNewCollection(draft) ?? { kind: 'map', slots: [] }, 0);
 }
 
 /** Indents all lines of a text but the first. It is cached, because the same scripts go in at the same columns many times. */
 const indenterFor = memoize((text) =>
-  memoize((column: number) => shift(text, column).slice(column)),
+  memoize((column: number) => shiftLines(text, column).slice(column)),
 );
 
 function scalarValueOf(draft: Draft): Json {

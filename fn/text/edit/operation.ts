@@ -1,5 +1,14 @@
 import { escapePathComponent, type Operation as PointerOperation } from 'fast-json-patch';
-import { child, clone, isMap, type Json, type JsonMap, type Path, put, showPath } from '../json';
+import {
+  childAt,
+  clone,
+  formatFieldPath,
+  isMap,
+  type Json,
+  type JsonMap,
+  type Path,
+  setKey,
+} from '../json';
 
 /** A JSON Patch (RFC 6902) operation, with paths in place of JSON Pointers. */
 export type Operation =
@@ -30,8 +39,8 @@ export function mapPaths(operation: Operation, change: (path: Path) => Path): Op
 /** Returns the value after one operation, and does not change `root`. What the operation does not touch is shared, not copied. */
 export function applyOperation(root: Json, operation: Operation): Json {
   if (!('from' in operation)) return copyWithChange(root, operation, 0);
-  const value = operation.from.reduce<Json | undefined>(child, root);
-  if (value === undefined) throw new Error(`Nothing to move at ${showPath(operation.from)}`);
+  const value = operation.from.reduce<Json | undefined>(childAt, root);
+  if (value === undefined) throw new Error(`Nothing to move at ${formatFieldPath(operation.from)}`);
   const afterRemoval = copyWithChange(root, { op: 'remove', path: operation.from }, 0);
   return copyWithChange(afterRemoval, { op: 'add', path: operation.path, value }, 0);
 }
@@ -46,7 +55,7 @@ function copyWithChange(
   const isLastStep = depth === operation.path.length - 1;
   // This stays undefined where the child is to be removed.
   let newChild: Json | undefined;
-  if (!isLastStep) newChild = copyWithChange(child(parent, step ?? ''), operation, depth + 1);
+  if (!isLastStep) newChild = copyWithChange(childAt(parent, step ?? ''), operation, depth + 1);
   else if ('value' in operation) newChild = operation.value;
 
   if (Array.isArray(parent) && typeof step === 'number') {
@@ -55,13 +64,13 @@ function copyWithChange(
     return parent.toSpliced(step, isInsertion ? 0 : 1, newChild);
   }
   if (!isMap(parent) || typeof step !== 'string')
-    throw new Error(`Cannot reach ${showPath(operation.path)}`);
+    throw new Error(`Cannot reach ${formatFieldPath(operation.path)}`);
   // In V8, a copy by spread that then gains a key gets a hidden class of its own, which slows every
   // later read. So spread is used only for a `__proto__` key, which `Object.assign` would not copy.
   const copy: JsonMap = Object.hasOwn(parent, '__proto__')
     ? { ...parent }
     : Object.assign({}, parent);
   if (newChild === undefined) Reflect.deleteProperty(copy, step);
-  else put(copy, step, newChild);
+  else setKey(copy, step, newChild);
   return copy;
 }

@@ -1,4 +1,4 @@
-import { columnOf, lineEnding, replaced, shift, spaces } from '../lines';
+import { columnOf, lineEnding, replaceSpans, shiftLines, spaces } from '../lines';
 import {
   type CollectionNode,
   type Entry,
@@ -54,7 +54,7 @@ export class Splicer {
     const withEnding = (text: string) =>
       this.ending === '\n' ? text : text.replace(/\r?\n/g, '\r\n');
     const written = splices.map(({ start, end, text }) => ({ start, end, text: withEnding(text) }));
-    return replaced(this.outline.text, written, span);
+    return replaceSpans(this.outline.text, written, span);
   }
 
   private spliceDocument(draft: Draft): Splice[] {
@@ -151,7 +151,7 @@ export class Splicer {
     if (joinsFlowList) return moveText(entry.node);
     const oldColumn = columnOfEntries(text, list);
     const lines = entryLines(text, entry, oldColumn);
-    return shift(spaces(columnOf(text, lines.start)) + moveText(lines), column - oldColumn);
+    return shiftLines(spaces(columnOf(text, lines.start)) + moveText(lines), column - oldColumn);
   }
 
   private canMoveText(

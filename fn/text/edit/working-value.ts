@@ -1,5 +1,5 @@
-import { deepAt, documentIn, findEmbeddedDocumentPath } from '../embedded';
-import { asText, child, type Json, type Path, startsWith } from '../json';
+import { embeddedDocument, expandedValueAt, findEmbeddedDocumentPath } from '../embedded';
+import { childAt, type Json, type Path, pathStartsWith, scalarText } from '../json';
 import { applyOperation, mapPaths, type Operation } from './operation';
 
 /** An embedded document that is being edited. */
@@ -38,8 +38,8 @@ export class WorkingValue {
     const { open } = this;
     if (open && this.isInOpenDocument(path)) return open.content.get(path.slice(open.path.length));
     // If the result will contain the open document's string, that string has to be up to date.
-    if (open && startsWith(open.path, path)) this.closeDocument();
-    return deepAt(this.root, path);
+    if (open && pathStartsWith(open.path, path)) this.closeDocument();
+    return expandedValueAt(this.root, path);
   }
 
   /** If the operation edits an embedded document, returns the path of the string that holds it. */
@@ -56,21 +56,23 @@ export class WorkingValue {
 
   private isInOpenDocument(path: Path): boolean {
     const document = this.open?.path;
-    return document !== undefined && path.length > document.length && startsWith(path, document);
+    return (
+      document !== undefined && path.length > document.length && pathStartsWith(path, document)
+    );
   }
 
   private findDocumentAlong(target: Path): OpenDocument | undefined {
     const path = findEmbeddedDocumentPath(this.root, target);
     if (!path) return undefined;
-    const text = asText(deepAt(this.root, path));
-    return { path, text, content: new WorkingValue(documentIn(text).value) };
+    const text = scalarText(expandedValueAt(this.root, path));
+    return { path, text, content: new WorkingValue(embeddedDocument(text).value) };
   }
 
   private closeDocument(): void {
     const { open } = this;
     this.open = undefined;
     if (!open) return;
-    const value = documentIn(open.text).patched(open.content.operations);
+    const value = embeddedDocument(open.text).patched(open.content.operations);
     this.commit({ op: 'replace', path: open.path, value });
   }
 
@@ -86,7 +88,7 @@ export class WorkingValue {
  */
 function overlay(root: Json | undefined, [step, ...rest]: Path, value: Json): Json {
   if (step === undefined || typeof root !== 'object' || root === null) return value;
-  const inner = overlay(child(root, step), rest, value);
+  const inner = overlay(childAt(root, step), rest, value);
   return new Proxy(root, {
     get: (target, key): unknown => (key === String(step) ? inner : Reflect.get(target, key)),
   });

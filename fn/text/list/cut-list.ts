@@ -1,5 +1,5 @@
 /** Cuts a document that is mostly one list into its items, so that each can be parsed alone or not at all. */
-import { blockDocument } from '../edit/fragments';
+import { formatBlockDocument } from '../edit/fragments';
 import type { Json } from '../json';
 import { lineEnding, spaces } from '../lines';
 import type { Span } from '../read/outline';
@@ -41,7 +41,7 @@ function cutBlockList(text: string, { items, column }: BlockList): CutList {
     stub: `${spaces(column)}- ${STUB}${stubEnding}`,
     joined: joinBlockItems,
     formatItem: (value) =>
-      blockDocument({ kind: 'new', value: [value] })
+      formatBlockDocument({ kind: 'new', value: [value] })
         .replace(/^(?=.)/gm, spaces(column))
         .replaceAll('\n', lineEnding(text)),
   };

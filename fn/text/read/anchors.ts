@@ -1,7 +1,7 @@
 /** Resolves the anchors, aliases and merge keys of a document. */
 import { invalidYaml } from '../error';
-import { isMap, type JsonMap, put } from '../json';
-import { holdTo } from '../limits';
+import { isMap, type JsonMap, setKey } from '../json';
+import { enforceLimit } from '../limits';
 import { type AliasNode, type Entry, mergedEntries, type Node } from './outline';
 
 /** Tracks one document's anchors while its outline is built, and limits how far its aliases expand. */
@@ -27,7 +27,7 @@ export class Anchors {
     const count = this.countValues(target);
     this.valueCounts.set(target, count);
     this.aliasedValues += count;
-    holdTo('aliasedValues', this.aliasedValues, start);
+    enforceLimit('aliasedValues', this.aliasedValues, start);
     const { value } = target;
     const alias: AliasNode = { kind: 'alias', value, target, start, contentStart: start, end };
     this.aliases.push(alias);
@@ -55,7 +55,7 @@ export function buildMapValue(entries: Entry[]): JsonMap {
     if (ownKeys.has(entry.key))
       throw invalidYaml('Duplicate key: a map may have each key only once', entry.start);
     ownKeys.add(entry.key);
-    put(value, entry.key, entry.node.value);
+    setKey(value, entry.key, entry.node.value);
   }
   return value;
 }
@@ -71,6 +71,6 @@ function applyMergeKey(value: JsonMap, entry: Entry): void {
     );
   for (const { key, node } of merged) {
     // If several of the merged maps have a key, the first one wins.
-    if (!Object.hasOwn(value, key)) put(value, key, node.value);
+    if (!Object.hasOwn(value, key)) setKey(value, key, node.value);
   }
 }

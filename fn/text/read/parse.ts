@@ -1,9 +1,9 @@
 import { Composer, CST, type ErrorCode, Parser } from 'yaml';
 import { invalidYaml, TextError } from '../error';
-import { holdTo } from '../limits';
+import { enforceLimit } from '../limits';
 import { isComment } from './comments';
 import { lexemesOf } from './lexer';
-import { explainParseError, createPlainScalarCheck } from './lookalikes';
+import { createPlainScalarCheck, explainParseError } from './lookalikes';
 import type { Outline, Span } from './outline';
 import { OutlineBuilder } from './outline-builder';
 
@@ -26,7 +26,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 
 /** Parses one document into an outline. No error message quotes the document's text. */
 export function parse(text: string): Outline {
-  holdTo('documentBytes', text.length);
+  enforceLimit('documentBytes', text.length);
   const comments: Span[] = [];
   try {
     const tokens = tokenize(text, comments);
@@ -73,7 +73,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
   let count = 0;
   for (const lexeme of lexemesOf(text)) {
     count++;
-    holdTo('documentTokens', count);
+    enforceLimit('documentTokens', count);
     const isPlainScalar = previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar';
     if (isPlainScalar) checkPlainScalar(lexeme, parser.offset);
     if (isComment(lexeme, previous)) {
@@ -84,7 +84,7 @@ function tokenize(text: string, comments: Span[]): CST.Token[] {
       if (token.type === 'error') throw invalidYaml(rewordMessage(token.message), token.offset);
       tokens.push(token);
     }
-    holdTo('depth', parser.stack.length, parser.offset);
+    enforceLimit('depth', parser.stack.length, parser.offset);
   }
   return [...tokens, ...parser.end()];
 }

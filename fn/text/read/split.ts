@@ -54,7 +54,7 @@ export function splitStream(text: string): StreamPiece[] {
 }
 
 /** Adds to each document the marker that it needs, if any, so that the results can be concatenated into one stream. */
-export function streamParts(documents: readonly string[]): string[] {
+export function withStreamMarkers(documents: readonly string[]): string[] {
   return documents.map((document, index) => {
     const text = index < documents.length - 1 ? withFinalNewline(document) : document;
     const withMarker = (marker: string) => `${marker}${lineEnding(text)}${text}`;

@@ -1,8 +1,8 @@
 /** Puts the wrapper in front of the user's command. The command's own items stay in the template, where the user can edit them. */
 import { labelVariable } from '../../katib/command/words';
-import { wrapperCommand } from '../../scripts/trainer';
-import { freeName } from '../../text/json';
-import { itemAt } from '../../workloads/container';
+import { wrapperCommand } from '../../scripts/wrapper';
+import { unusedName } from '../../text/json';
+import { pathOfCommandItem } from '../../workloads/container';
 import type { PodEditor } from './pod-editor';
 
 export function wrapCommand(pod: PodEditor): void {
@@ -24,7 +24,7 @@ export function wrapCommand(pod: PodEditor): void {
     editor.append(envPath, labelVariable(variable, key));
   }
   // dash and busybox drop variables with names such as `a.b`, so each is copied to a name that survives.
-  for (const { name, variable } of wrapper.restored) {
+  for (const { name, variable } of wrapper.restoredVariables) {
     editor.append(envPath, { name: variable, value: `$(${name})` });
   }
   editor.insert(commandPath, 0, wrapperCommand(wrapper));
@@ -36,7 +36,7 @@ export function wrapCommand(pod: PodEditor): void {
  */
 function passThroughEnvironment(pod: PodEditor, position: number): void {
   const { editor } = pod;
-  const [field, index] = itemAt(position, editor.list(pod.trainerPath('command')));
+  const [field, index] = pathOfCommandItem(position, editor.list(pod.trainerPath('command')));
   const argumentPath = pod.trainerPath(field, index);
   // Katib refuses a Job that has a variable with an empty `value`, so an empty argument is quoted instead.
   if (editor.get(argumentPath) === '') {
@@ -44,7 +44,7 @@ function passThroughEnvironment(pod: PodEditor, position: number): void {
     return;
   }
   const envPath = pod.trainerPath('env');
-  const name = freeName(`KATIB_HYDRATE_ARG_${position}`, editor.list(envPath));
+  const name = unusedName(`KATIB_HYDRATE_ARG_${position}`, editor.list(envPath));
   const variablePath = editor.append(envPath, { name });
   editor.substitute(argumentPath, [...variablePath, 'value'], `"$${name}"`);
 }

@@ -7,7 +7,7 @@ import { PodEditor } from './pod-editor';
 /** Gives each pod of each trial what its plan says that it needs. */
 export const hydrateTrials: Transform = function* ({ trials }) {
   for (const trial of trials) {
-    const { labels, primaryLabels, blamed, pods } = trial.plan;
+    const { labels, primaryLabels, failurePolicyContainer, pods } = trial.plan;
     const { resource, owners, path } = trial.template;
     const [owner] = owners;
     for (const [key, value] of Object.entries(labels)) {
@@ -16,9 +16,9 @@ export const hydrateTrials: Transform = function* ({ trials }) {
     if (primaryLabels && owner) {
       yield setField(resource, [...owner.optionsPath, 'primaryPodLabels'], primaryLabels);
     }
-    if (blamed !== undefined) {
+    if (failurePolicyContainer !== undefined) {
       // With this rule, a failed Job's message gives that container's exit code.
-      const onExitCodes = { containerName: blamed, operator: 'NotIn', values: [0] };
+      const onExitCodes = { containerName: failurePolicyContainer, operator: 'NotIn', values: [0] };
       const rules = [{ action: 'FailJob', onExitCodes }];
       yield setField(resource, [...path, 'spec', 'podFailurePolicy'], { rules });
     }
@@ -31,8 +31,8 @@ export const hydrateTrials: Transform = function* ({ trials }) {
 function hydratePod(pod: PodEditor): void {
   skipWebhook(pod);
   setIstioMetadata(pod);
-  pod.setOwnLabels(pod.plan.amongPeers.labels);
-  pod.setMetadata('annotations', pod.plan.amongPeers.annotations);
+  pod.setOwnLabels(pod.plan.peerMetadata.labels);
+  pod.setMetadata('annotations', pod.plan.peerMetadata.annotations);
   // Sidecars stop in reverse order. The collector is added last, so it reports while the others still run.
   addSidecars(pod);
   addCollector(pod);
@@ -59,7 +59,7 @@ function addSidecars(pod: PodEditor): void {
   }
   for (const container of plan.sidecars.added) pod.addSidecar(container);
   // A helper that another webhook injects may need an annotation, or it would keep the pod running.
-  for (const { added: annotation } of plan.sidecars.injected) {
+  for (const { addedAnnotation: annotation } of plan.sidecars.injected) {
     if (annotation !== undefined) pod.setMetadata('annotations', { [annotation]: 'true' });
   }
 }

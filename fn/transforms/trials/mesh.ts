@@ -6,7 +6,7 @@ import {
   ISTIO_NATIVE_SIDECAR,
   ISTIO_PROXY_CONFIG,
 } from '../../istio/keys';
-import { asText } from '../../text/json';
+import { scalarText } from '../../text/json';
 import type { PodEditor } from './pod-editor';
 
 export function setIstioMetadata(pod: PodEditor): void {
@@ -25,7 +25,7 @@ export function setIstioMetadata(pod: PodEditor): void {
  * user's own YAML or JSON, which is then edited in its own style.
  */
 function holdUntilProxyStarts(pod: PodEditor): void {
-  const written = asText(pod.plan.pod.annotations[ISTIO_PROXY_CONFIG]);
+  const written = scalarText(pod.plan.pod.annotations[ISTIO_PROXY_CONFIG]);
   const path = pod.metadataPath('annotations', ISTIO_PROXY_CONFIG);
   if (written.trim() === '') {
     pod.editor.set(path, `${HOLD_APPLICATION}: true`);

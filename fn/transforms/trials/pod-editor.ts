@@ -3,7 +3,7 @@ import { TRIAL_NAME_DEFINITION } from '../../katib/command/words';
 import type { PlannedTrial } from '../../plan';
 import type { PodPlan, SharedVolume } from '../../plan/plan';
 import type { Editor } from '../../text/edit/editor';
-import { at, type JsonMap, type Path } from '../../text/json';
+import { type JsonMap, type Path, valueAt } from '../../text/json';
 import { containersOf } from '../../workloads/pod';
 
 type MetadataField = 'labels' | 'annotations';
@@ -39,7 +39,7 @@ export class PodEditor {
     const containers = this.specPath('containers');
     const index = this.editor
       .list(containers)
-      .findIndex((container) => at(container, 'name') === name);
+      .findIndex((container) => valueAt(container, 'name') === name);
     return [...containers, index];
   }
 
@@ -61,7 +61,7 @@ export class PodEditor {
   setMetadata(field: MetadataField, entries: Readonly<JsonMap>): void {
     for (const [key, value] of Object.entries(entries)) {
       const written = this.metadata && this.editor.get([...this.metadata, field, key]);
-      const present = written ?? at(this.plan.pod[field], key);
+      const present = written ?? valueAt(this.plan.pod[field], key);
       if (present !== value) this.editor.set(this.metadataPath(field, key), value);
     }
   }
@@ -96,7 +96,7 @@ export class PodEditor {
   }
 
   private addIfMissing(list: Path, item: JsonMap): void {
-    if (!this.editor.list(list).some((present) => at(present, 'name') === item.name))
+    if (!this.editor.list(list).some((present) => valueAt(present, 'name') === item.name))
       this.editor.append(list, item);
   }
 }

@@ -1,8 +1,7 @@
 /** The pods of a TrainJob, which come from its runtime. */
 import type { Inventory } from '../../inventory/inventory';
-import { specWithoutOverrides } from '../../istio/overrides';
+import { specWithoutIstioOverrides } from '../../istio/overrides';
 import {
-  at,
   isAbsent,
   type Json,
   type JsonMap,
@@ -11,6 +10,7 @@ import {
   numberAt,
   type Path,
   sameValue,
+  valueAt,
 } from '../../text/json';
 import {
   countParallelPods,
@@ -51,7 +51,7 @@ export function findTrainJobPods(template: TrialTemplate, inventory: Inventory):
   const trainer = reader.map([...specPath, 'trainer']);
   // Under the Flux policy, the command is joined and split again at every space, which would break a
   // wrapper's script.
-  const usesFlux = !isAbsent(at(runtime.spec, 'mlPolicy', 'flux'));
+  const usesFlux = !isAbsent(valueAt(runtime.spec, 'mlPolicy', 'flux'));
   const operatorRewritesCommand = usesFlux || sameValue(trainer.command, TORCHTUNE_COMMAND);
 
   const buildPod = (job: RuntimeJob): Pod => {
@@ -59,18 +59,20 @@ export function findTrainJobPods(template: TrialTemplate, inventory: Inventory):
     const isTrainer = role === 'trainer';
     const isServer = role === 'server';
     const layers = [podTemplateOf(replicatedJob), ...findPodPatches(spec, name)];
-    const specFields = specWithoutOverrides(mergeLayers(layers));
-    const container = listAt(specFields, 'containers').find((item) => at(item, 'name') === NODE);
+    const specFields = specWithoutIstioOverrides(mergeLayers(layers));
+    const container = listAt(specFields, 'containers').find(
+      (item) => valueAt(item, 'name') === NODE,
+    );
     // A TrainJob has no pod template, so the path is that of the field that has most to do with the pod.
     const path = [...specPath, isTrainer || role === 'initializer' ? role : 'runtimeRef'];
     const count = countPods(job, runtime.spec, trainer.numNodes);
     const dependence = isServer
       ? 'outlived'
-      : dependenceInJobSet(at(runtime.spec, 'template', 'spec'), replicatedJob);
+      : dependenceInJobSet(valueAt(runtime.spec, 'template', 'spec'), replicatedJob);
     return {
       path,
       metadata: buildMetadataEntry(specPath, spec, name),
-      ...mergeMetadata(layers.map((layer) => at(layer, 'metadata'))),
+      ...mergeMetadata(layers.map((layer) => valueAt(layer, 'metadata'))),
       specFields,
       containers: isTrainer ? [{ name: NODE, path, base: mapAt(container) }] : [],
       hasOperatorCommand: !isTrainer || operatorRewritesCommand,
@@ -84,7 +86,7 @@ export function findTrainJobPods(template: TrialTemplate, inventory: Inventory):
         dependence,
       })),
       count,
-      lateLabels: JOBSET_LABELS,
+      runTimeLabelKeys: JOBSET_LABELS,
     };
   };
 
@@ -94,12 +96,12 @@ export function findTrainJobPods(template: TrialTemplate, inventory: Inventory):
 }
 
 function podTemplateOf(replicatedJob: Json | undefined): Json | undefined {
-  return at(replicatedJob, ...POD_TEMPLATE);
+  return valueAt(replicatedJob, ...POD_TEMPLATE);
 }
 
 /** The patches that a TrainJob's spec applies to the pod template of one job, in order. */
 function findPodPatches(spec: JsonMap, jobName: string): (Json | undefined)[] {
-  const isThatJob = (item: Json) => at(item, 'name') === jobName;
+  const isThatJob = (item: Json) => valueAt(item, 'name') === jobName;
   const overrides = listAt(spec, 'podTemplateOverrides').filter((override) =>
     listAt(override, 'targetJobs').some(isThatJob),
   );
@@ -116,17 +118,17 @@ function countPods(
   numNodes: Json | undefined,
 ): number {
   const mlPolicy = mapAt(runtimeSpec, 'mlPolicy');
-  const parallelPods = countParallelPods(at(replicatedJob, 'template', 'spec'));
+  const parallelPods = countParallelPods(valueAt(replicatedJob, 'template', 'spec'));
   if (role === 'trainer') {
     const runtimeCount = readCount(mlPolicy.numNodes, parallelPods);
     // Under MPI the trainer is the launcher, and the TrainJob's `numNodes` counts the servers.
     return isAbsent(mlPolicy.mpi) ? readCount(numNodes, runtimeCount) : runtimeCount;
   }
   if (role === 'server' && !isAbsent(numNodes)) {
-    const launcherNodes = at(mlPolicy, 'mpi', 'runLauncherAsNode') === true ? 1 : 0;
+    const launcherNodes = valueAt(mlPolicy, 'mpi', 'runLauncherAsNode') === true ? 1 : 0;
     return Math.max(readCount(numNodes) - launcherNodes, 1);
   }
-  return readCount(at(replicatedJob, 'replicas')) * parallelPods;
+  return readCount(valueAt(replicatedJob, 'replicas')) * parallelPods;
 }
 
 /**

@@ -1,5 +1,5 @@
 /** The pod that Trainer makes of one job of a TrainJob's runtime. */
-import { asText, clone, type JsonMap, mapAt } from '../../text/json';
+import { clone, type JsonMap, mapAt, scalarText } from '../../text/json';
 import { JOBSET_JOB } from '../controllers';
 import { mergeLayers } from '../merge';
 import type { Pod } from '../pod';
@@ -14,7 +14,7 @@ export function buildRuntimePod(trainJob: JsonMap, pod: Pod): { name: string; va
     metadata: { labels: { ...labels, ...replicaLabels }, annotations },
     spec: clone(mergeLayers([{ ...specFields, restartPolicy }, { containers }])),
   };
-  return { name: asText(replicaLabels[JOBSET_JOB]), value };
+  return { name: scalarText(replicaLabels[JOBSET_JOB]), value };
 }
 
 /** The fields of the training container that a TrainJob sets in `spec.trainer`. */

@@ -5,14 +5,14 @@
 import type { Inventory } from '../../inventory/inventory';
 import type { Resource } from '../../krm/resource';
 import {
-  asText,
-  at,
   isAbsent,
   type Json,
   type JsonMap,
   listAt,
   mapAt,
+  scalarText,
   stringAt,
+  valueAt,
 } from '../../text/json';
 
 const GROUP = 'trainer.kubeflow.org';
@@ -96,14 +96,14 @@ const stepOf = (job: Json) => stringAt(job, 'template', 'metadata', 'labels', ST
 
 /** `assumedTrainer` names a job that counts as the trainer even though it lacks Trainer's label. */
 function readJobs(spec: JsonMap, assumedTrainer?: string): RuntimeJob[] {
-  const usesMpi = !isAbsent(at(spec, 'mlPolicy', 'mpi'));
+  const usesMpi = !isAbsent(valueAt(spec, 'mlPolicy', 'mpi'));
   const roleOf = (name: string, step: string | undefined): RuntimeJob['role'] => {
     if (step === 'trainer' || name === assumedTrainer) return 'trainer';
     if (INITIALIZERS.includes(step ?? name)) return 'initializer';
     return usesMpi && name === NODE ? 'server' : 'other';
   };
   return replicatedJobsOf(spec).map((replicatedJob) => {
-    const name = asText(at(replicatedJob, 'name'));
+    const name = scalarText(valueAt(replicatedJob, 'name'));
     return { name, role: roleOf(name, stepOf(replicatedJob)), replicatedJob };
   });
 }
@@ -111,7 +111,7 @@ function readJobs(spec: JsonMap, assumedTrainer?: string): RuntimeJob[] {
 /** The initializers that a TrainJob has settings for. Its runtime must have a job for each. */
 function configuredInitializers(trainJobSpec: JsonMap): string[] {
   return INITIALIZERS.filter(
-    (name) => at(trainJobSpec, 'initializer', name.replace('-initializer', '')) !== undefined,
+    (name) => valueAt(trainJobSpec, 'initializer', name.replace('-initializer', '')) !== undefined,
   );
 }
 

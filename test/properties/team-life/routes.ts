@@ -2,7 +2,7 @@
  * How a team with each memory renders and commits. A repository has `files`, which are its sweeps by
  * their first names, its `config`, and what its memory keeps in Git: a `lock`, or an `output` folder.
  */
-import { configIn } from '../../../fn/config/load';
+import { readConfigFile } from '../../../fn/config/load';
 import { runOnStream } from '../../../fn/pipeline';
 import { configText, namespace, NOTHING_LIVE } from '../../../fn/testing/builders';
 import { lockOf } from '../../../fn/testing/locks';
@@ -16,7 +16,7 @@ const inputsOf = (files) => Object.entries(files).map(([name, text]) => ({ name,
 /** One run of the tool. `rendered` has the text of each Experiment, by the file that it came from. */
 export function runTool({ files, config }, context, options = {}) {
   const { written, findings } = runOnStream(inputsOf({ namespace: TEAM, ...files }), {
-    config: configIn({ name: 'config', text: configText(config) }),
+    config: readConfigFile({ name: 'config', text: configText(config) }),
     ...options,
     context: [{ name: 'context', text: context }, ...(options.context ?? [])],
   });

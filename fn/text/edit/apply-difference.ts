@@ -1,12 +1,12 @@
 import { diffArrays } from 'diff';
-import { at, child, isMap, type Json, type Path, sameValue } from '../json';
+import { childAt, isMap, type Json, type Path, sameValue, valueAt } from '../json';
 import type { Editor } from './editor';
 
 /**
  * Makes the edits at `path` that turn `before` into `after`. What the two have in common is not
  * touched, so it retains its formatting and comments, and may even be missing from the edited value.
  */
-export function reshape(
+export function applyDifference(
   editor: Editor,
   path: Path,
   before: Json | undefined,
@@ -17,7 +17,7 @@ export function reshape(
     editor.remove(path);
   } else if (isMap(before) && isMap(after)) {
     for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
-      reshape(editor, [...path, key], child(before, key), child(after, key));
+      applyDifference(editor, [...path, key], childAt(before, key), childAt(after, key));
   } else if (Array.isArray(before) && Array.isArray(after) && Array.isArray(editor.get(path))) {
     applyListDifference(editor, path, before, after);
   } else {
@@ -34,7 +34,7 @@ function applyListDifference(editor: Editor, path: Path, before: Json[], after: 
         editor.insert(path, afterIndex, [item]);
       } else {
         const newItem = removed ? undefined : after[afterIndex];
-        reshape(editor, [...path, afterIndex], before[beforeIndex], newItem);
+        applyDifference(editor, [...path, afterIndex], before[beforeIndex], newItem);
         beforeIndex++;
       }
       if (!removed) afterIndex++;
@@ -44,6 +44,6 @@ function applyListDifference(editor: Editor, path: Path, before: Json[], after: 
 
 /** Two maps are the same item if they have the same name, whatever else differs. */
 function isSameItem(left: Json, right: Json): boolean {
-  if (isMap(left) && isMap(right)) return at(left, 'name') === at(right, 'name');
+  if (isMap(left) && isMap(right)) return valueAt(left, 'name') === valueAt(right, 'name');
   return sameValue(left, right);
 }

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { suite } from '../testing/suite';
-import { didYouMean } from './suggestion';
+import { didYouMean } from './did-you-mean';
 
 const test = suite('hints');
 

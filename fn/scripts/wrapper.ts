@@ -31,10 +31,10 @@ const IS_COLLECTOR_RUNNING = `is_running '${COLLECTOR_TITLE}'`;
 
 /** Gives the items that go in front of the user's command. */
 export const wrapperCommand = memoizeByValue((wrapper: WrapperPlan): readonly string[] =>
-  shellCommand(trainerScript(wrapper)),
+  shellCommand(wrapperScript(wrapper)),
 );
 
-export function trainerScript(wrapper: WrapperPlan): string {
+export function wrapperScript(wrapper: WrapperPlan): string {
   const { invocation, proxy, handover, isRewritten } = wrapper;
   const title = `# ${WRAPPER_TITLE}: runs the command that follows this script`;
   if (isRewritten) return joinLines([`${title}.`, rewritableWrapper(wrapper)]);

@@ -24,4 +24,4 @@ export const KATIB_REDIRECT = ` 1>${DEFAULT_LOG_FILE} 2>&1 `;
 export const KATIB_MARKER = '&& echo completed > ';
 
 /** The Namespace label that says which Pod Security level is enforced. */
-export const ENFORCED_LEVEL = 'pod-security.kubernetes.io/enforce';
+export const POD_SECURITY_ENFORCE_LABEL = 'pod-security.kubernetes.io/enforce';
