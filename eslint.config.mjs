@@ -43,6 +43,10 @@ const DENSE_IDIOMS = [
     selector: 'IfStatement > .test CallExpression[callee.property.name="push"]',
     message: 'Push in a statement of its own, and not in a condition.',
   },
+  {
+    selector: ':not(ExpressionStatement, ForStatement) > AssignmentExpression',
+    message: 'Assign in a statement of its own.',
+  },
 ];
 
 const restrictImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
@@ -80,6 +84,9 @@ export default defineConfig(
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      curly: ['error', 'multi-line'],
+      'no-nested-ternary': 'error',
+      'no-sequences': ['error', { allowInParentheses: false }],
       'max-lines': ['error', 300],
       'no-restricted-syntax': ['error', ...DENSE_IDIOMS],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],

@@ -133,8 +133,9 @@ function addSchemaType(schema: Schema): string {
 export function writeGoTypes(file: string): string {
   addKubernetesType('V1Job');
   addSchemaType(EXPERIMENT);
-  for (const [owner, fields] of Object.entries(KATIB_CONFIG))
+  for (const [owner, fields] of Object.entries(KATIB_CONFIG)) {
     for (const [key, type] of Object.entries(fields)) addField(owner, key, type);
+  }
   writeFileSync(file, `exports.GO_TYPES = ${JSON.stringify(table)};\n`);
   return MODELS;
 }

@@ -46,9 +46,10 @@ chmodSync(join(root, executable), 0o755);
 writeFileSync(join(root, 'dist', 'THIRD-PARTY-LICENSES'), thirdPartyLicenses(root, inputs));
 
 // The type declarations take half of the build's time, and `npm test` does not need them.
-if (!process.argv.includes('--no-types'))
+if (!process.argv.includes('--no-types')) {
   execFileSync(
     process.execPath,
     [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'],
     { cwd: root, stdio: 'inherit' },
   );
+}

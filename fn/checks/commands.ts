@@ -26,11 +26,13 @@ export const unwrappableCommands: Check = function* ({ trials }) {
     const { pod, trainer, mesh, collector, reporter, unwrappable } = trialPod;
     if (!unwrappable) continue;
     const place = trialPod.place(trainer?.path);
-    if (unwrappable.code === 'late-variable')
+    if (unwrappable.code === 'late-variable') {
       yield finding('late-variable', place, { name: unwrappable.variable });
+    }
     // A server's pod is deleted, and a pipeline's controller stops the proxy of a step.
-    if (mesh.mayBeClassic && !pod.isServer && !pod.isStep)
+    if (mesh.mayBeClassic && !pod.isServer && !pod.isStep) {
       yield finding('proxy-never-quits', place, { reason: whyUnwrappable(unwrappable) });
+    }
     if (pod.isStep && reporter === 'other') yield finding('collector-may-be-stopped', place, {});
     if (collector && pod.mayRetry) yield finding('failed-attempt-may-report', place, {});
   }

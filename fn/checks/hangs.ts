@@ -38,8 +38,9 @@ const collectorThatWaitsForever: PodRule = function* (trialPod) {
       if (isNative) yield waitsFor(name, { isCertain: hasStockCollector });
     }
   }
-  if (sidecars.names.length > 0)
+  if (sidecars.names.length > 0) {
     yield waitsFor(`the sidecar ${sidecars.names.join(', ')}`, { isCertain: isKnownToWait });
+  }
 
   const reason = whyProxyKeepsRunning(trialPod);
   if (reason === undefined) return;

@@ -12,7 +12,8 @@ export const hydratedHelmHooks: Check = function* ({ inventory }) {
   for (const resource of inventory.active(inventory.resources)) {
     if (resource.annotation(HOOK_ANNOTATION) === undefined) continue;
     const isChanged = !sameExpandedValue(inventory.current(resource), resource.stored);
-    if (isChanged)
+    if (isChanged) {
       yield finding('helm-hook', resource.place(['metadata', 'annotations', HOOK_ANNOTATION]), {});
+    }
   }
 };

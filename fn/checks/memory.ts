@@ -115,8 +115,9 @@ export const skippedCopies: Check = function* ({ inventory }) {
     const record = readRecord(experiment.annotation(RECORD_ANNOTATION) ?? '');
     if (typeof record === 'string' || record.version !== RECORD_VERSION) continue;
     const { source } = originOf(experiment);
-    if (source && sourceHash(source) !== record.source)
+    if (source && sourceHash(source) !== record.source) {
       yield finding('skipped-copy', experiment.place(NAME_PATH), {});
+    }
   }
 };
 
@@ -125,7 +126,8 @@ export function* namespacesLosingKatibLabel(inventory: Inventory): Iterable<Find
   const hasKatibLabel = (value: Json) =>
     valueAt(value, 'metadata', 'labels', KATIB_NAMESPACE_LABEL) === 'enabled';
   for (const namespace of inventory.ofKind('', 'Namespace')) {
-    if (hasKatibLabel(namespace.stored) && !hasKatibLabel(inventory.current(namespace)))
+    if (hasKatibLabel(namespace.stored) && !hasKatibLabel(inventory.current(namespace))) {
       yield finding('label-reverted', namespace.place(), {});
+    }
   }
 }

@@ -34,8 +34,9 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
     const modes = { istio: describeIstioMode(plan), collector: describeCollectorMode(plan) };
     yield finding('modes-chosen', place, modes);
     if (template.isShared) {
-      for (const { resource, optionsPath } of template.owners)
+      for (const { resource, optionsPath } of template.owners) {
         yield finding('modes-chosen', resource.place([...optionsPath, 'configMap']), modes);
+      }
     }
     const assumptions = listAssumptions(trial, inventory);
     if (assumptions.length === 0) continue;
@@ -48,8 +49,9 @@ export const chosenModes: Check = function* ({ inventory, trials }) {
 /** Annotations that choose a mode, but are on a pod template, where they have no effect. */
 export const misplacedAnnotations: Check = function* ({ trials }) {
   for (const { pod, place } of listTrialPods(trials)) {
-    if (Object.keys(pod.annotations).some(isUserAnnotation))
+    if (Object.keys(pod.annotations).some(isUserAnnotation)) {
       yield finding('annotation-ignored', place(), { where: 'on a pod template' });
+    }
   }
 };
 
@@ -59,10 +61,12 @@ function listAssumptions(trial: PlannedTrial, inventory: Inventory): string[] {
   const collector = plan.pods.find((pod) => pod.collector)?.collector;
   const database = findDatabaseManager(inventory, config);
   if (collector?.isImageAssumed) assumptions.push(`the collector image ${collector.image}`);
-  if (collector && database.isAssumed)
+  if (collector && database.isAssumed) {
     assumptions.push(`the database manager at ${database.address}`);
-  if (assumesCollectorUser(trial))
+  }
+  if (assumesCollectorUser(trial)) {
     assumptions.push(`that the collector may run as the user ${NOBODY}, which OpenShift refuses`);
+  }
   return assumptions;
 }
 
@@ -79,10 +83,12 @@ function onlyCollectorRunsAsNobody({ collector, trainer }: PodPlan): boolean {
 function describeIstioMode({ modes, pods }: TrialPlan): string {
   if (modes.istio === 'native') {
     const mayBeClassic = pods.filter(({ mesh }) => mesh.mayBeClassic);
-    if (mayBeClassic.some(({ mesh }) => mesh.nativeSidecar === false))
+    if (mayBeClassic.some(({ mesh }) => mesh.nativeSidecar === false)) {
       return 'a classic proxy, because a native one that is stopped would be restarted';
-    if (mayBeClassic.length > 0)
+    }
+    if (mayBeClassic.length > 0) {
       return "the mesh's default proxy, because a custom injection template may not fit a native one";
+    }
   }
   const exemptCount = pods.filter(({ mesh }) => mesh.isExempt).length;
   if (exemptCount === 0) return modes.istio;

@@ -81,6 +81,7 @@ export const hangingKatibCollectors: Check = function* ({ inventory, config }) {
   const waitsByDefault = STOCK_COLLECTORS.every(
     (kind) => webhookCollectorSetup(kind, inventory).waitAll === undefined,
   );
-  if (waitsByDefault)
+  if (waitsByDefault) {
     yield finding('own-collector-hangs', katibConfig.place(['data', KATIB_CONFIG_KEY]), {});
+  }
 };

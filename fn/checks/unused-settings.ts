@@ -11,8 +11,9 @@ export const unusedSidecarSettings: Check = function* ({ trials, config }) {
     const { promote, add } = trial.config.sidecars;
     const reason = trainer ? 'it trains' : 'it may be the one that trains';
     for (const name of promote) {
-      if (containerNamed(pod, name) && !sidecars.names.includes(name))
+      if (containerNamed(pod, name) && !sidecars.names.includes(name)) {
         yield finding('sidecar-not-promoted', place(trainer?.path), { name, reason });
+      }
     }
     // This is about the whole trial, so it is reported only at the first pod.
     const isFirstPod = pod === trial.plan.pods[0]?.pod;

@@ -77,11 +77,12 @@ function findRefusal(
   const liveSource = originOf(live).source;
   const changedSourcePath = liveSource && firstImmutableChange(liveSource, source);
   if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its spec has been edited');
-  if (changedSourcePath)
+  if (changedSourcePath) {
     return refusal(
       changedSourcePath,
       'you have not edited it, but something rewrote this after hydration',
     );
+  }
   return refusal(
     changedPath,
     'you have not edited it, but this render hydrates it differently from the one in the cluster',
@@ -124,8 +125,9 @@ function findRefusalOfTrialCounts(
 function whyCannotResume({ stored }: RememberedExperiment): string | undefined {
   const success = findTrueCondition(stored, 'Succeeded');
   if (!success) return findTrueCondition(stored, 'Failed') ? 'it has failed' : undefined;
-  if (valueAt(success, 'reason') !== 'ExperimentMaxTrialsReached')
+  if (valueAt(success, 'reason') !== 'ExperimentMaxTrialsReached') {
     return 'it has finished, and not by reaching maxTrialCount';
+  }
   return RESUMABLE_POLICIES.some((policy) => policy === valueAt(stored, 'spec', 'resumePolicy'))
     ? undefined
     : 'it has finished, and its resumePolicy is Never';

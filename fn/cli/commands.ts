@@ -126,8 +126,9 @@ export function policy(words: string[]): number {
 export function explain(words: string[]): number {
   const [code, extra] = parseArguments('explain', words, []).positionals;
   if (extra !== undefined) throw new UsageError('The explain command takes only one code.');
-  if (code !== undefined && !isCode(code))
+  if (code !== undefined && !isCode(code)) {
     throw new UsageError(`There is no finding "${code}"${didYouMean(code, CODES) || '.'}`);
+  }
   print(code === undefined ? codeList() : explanation(code));
   return 0;
 }

@@ -40,8 +40,9 @@ export function lock(words: string[]): number {
  * other files in that folder do no harm.
  */
 function readSources({ context, output }: Arguments): StoredResource[] {
-  if (context.length > 0 || output === undefined)
+  if (context.length > 0 || output === undefined) {
     return objectsIn(readContext(context).flatMap(splitConflictedLock));
+  }
   return readPaths([dirname(output)]).flatMap((file) => {
     const objects = resultOrError(Failure, () => objectsIn([file]));
     return objects instanceof Failure ? [] : objects;

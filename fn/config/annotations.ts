@@ -31,12 +31,13 @@ export function isUserAnnotation(key: string): boolean {
 
 export function asksToBeSkipped(resource: StoredResource): boolean {
   const text = resource.annotation(SKIP_ANNOTATION) ?? 'false';
-  if (text !== 'true' && text !== 'false')
+  if (text !== 'true' && text !== 'false') {
     refuse(
       resource,
       SKIP_ANNOTATION,
       `This must be one of true, false, not ${JSON.stringify(text)}`,
     );
+  }
   return text === 'true';
 }
 
@@ -76,8 +77,9 @@ function withoutObsoleteParts(setting: ObjectSetting): ObjectSetting[] {
 }
 
 function parseSetAnnotation(resource: StoredResource, text: Json): ObjectSetting[] {
-  if (typeof text !== 'string')
+  if (typeof text !== 'string') {
     return refuse(resource, SET_ANNOTATION, 'This must be a string of KEY=VALUE lines');
+  }
   return text
     .split('\n')
     .map((line) => line.trim())

@@ -28,11 +28,12 @@ function refuse(place: Place, problem: string): never {
 /** Finds the KatibHydrate object in the input, if there is one. Several are an error. */
 export function findConfigObject(resources: readonly StoredResource[]): StoredResource | undefined {
   const [first, second] = resources.filter(isConfigObject);
-  if (second)
+  if (second) {
     refuse(
       second.place(),
       `the input has several ${CONFIG_KIND} objects; choose one with --config`,
     );
+  }
   return first;
 }
 
@@ -50,8 +51,9 @@ export function loadConfig(resource?: StoredResource, overrides: readonly Settin
   if (resource.kind === 'ConfigMap') {
     return applyAndValidate(empty, [...readConfigMapSettings(resource), ...overrides], resource);
   }
-  if (!isConfigObject(resource))
+  if (!isConfigObject(resource)) {
     refuse(resource.place(), `its kind must be ${CONFIG_KIND} or ConfigMap`);
+  }
   return applyAndValidate(mapAt(clone(resource.stored)), overrides, resource);
 }
 
@@ -109,8 +111,9 @@ function readConfigMapSettings(configMap: StoredResource): Setting[] {
   if (!isAbsent(data) && !isMap(data)) refuse(configMap.place(['data']), 'data must be a map');
   const settings = Object.entries(mapAt(data)).map(([key, value]) => {
     const place = configMap.place(['data', key]);
-    if (value !== null && typeof value === 'object')
+    if (value !== null && typeof value === 'object') {
       refuse(place, `"${key}" must be a string; write nested fields as dotted keys`);
+    }
     return { key, value: value === null ? 'null' : scalarText(value), place };
   });
   // The items of a list have to be set in order. Tools sort a map's keys as text, which puts item 10 before item 2.

@@ -49,15 +49,19 @@ function describeSchemaError(error: ErrorObject, object: JsonMap): Flaw {
     path,
     `${formatFieldPath(path) || 'the object'} ${text}`,
   ];
-  if (propertyName !== undefined)
+  if (propertyName !== undefined) {
     return problem(`has the key "${propertyName}", which is not a label name`);
+  }
   const { additionalProperty: key } = details;
-  if (typeof key === 'string')
+  if (typeof key === 'string') {
     return [[...path, key], `unknown key "${key}"${didYouMean(key, knownKeys(schema))}`];
-  if (schema?.enum)
+  }
+  if (schema?.enum) {
     return problem(`must be one of ${schema.enum.map(String).join(', ')}, not ${given}`);
-  if (keyword === 'const')
+  }
+  if (keyword === 'const') {
     return problem(`must be ${JSON.stringify(details.allowedValue)}, not ${given}`);
+  }
   if (keyword === 'pattern') return problem(`cannot be ${given}: it ${message ?? ''}`);
   if (keyword !== 'type') return problem(message ?? 'is invalid');
   const types = [schema?.type ?? []].flat().map((type) => TYPE_NAMES[type] ?? type);
@@ -69,8 +73,9 @@ function* checkBeyondSchema({ findings, istio, namespaces, sidecars }: Config): 
   for (const [index, code] of findings.suppress.entries()) {
     const path = ['spec', 'findings', 'suppress', index];
     if (!isCode(code)) yield [path, `unknown finding code "${code}"${didYouMean(code, CODES)}`];
-    else if (isAlwaysError(code))
+    else if (isAlwaysError(code)) {
       yield [path, `${code} is an error, and errors cannot be suppressed`];
+    }
   }
   for (const [index, range] of istio.workerBypass.entries()) {
     const path = ['spec', 'istio', 'workerBypass', index];

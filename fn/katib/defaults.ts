@@ -65,8 +65,9 @@ export function fillDefaults(editor: Editor, spec: JsonMap, templateDefaults: Js
   for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
     if (isMap(parameter)) fill(['parameters', index, 'feasibleSpace'], { distribution: 'uniform' });
   }
-  for (const strategy of missingStrategies(spec.objective))
+  for (const strategy of missingStrategies(spec.objective)) {
     editor.append(['spec', 'objective', 'metricStrategies'], strategy);
+  }
 }
 
 /**

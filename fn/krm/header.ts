@@ -42,8 +42,9 @@ export function scanHeader(
   inList = false,
 ): { header: Header; metadataText: string } | undefined {
   const json = readAsJson(text, inList);
-  if (json !== undefined)
+  if (json !== undefined) {
     return { header: headerOf(json), metadataText: JSON.stringify(mapAt(json, 'metadata')) };
+  }
   const topFields = scanMap(text, inList);
   const metadata = topFields?.get('metadata');
   if (!topFields || !metadata || metadata.value !== undefined) return undefined;

@@ -53,9 +53,9 @@ export class Manifest extends LocatedText {
   findResources(): this {
     const scanned = this.pieces ? undefined : scanHeader(this.yaml.text, this.isListItem);
     const { header, metadataText } = scanned ?? {};
-    if (header?.apiVersion && header.kind && !header.kind.endsWith('List'))
+    if (header?.apiVersion && header.kind && !header.kind.endsWith('List')) {
       this.resources.push(new StoredResource(this, this.root, header, metadataText));
-    else this.findResourcesInPiecesOrByParsing();
+    } else this.findResourcesInPiecesOrByParsing();
     if (this.resources.length === 1) this.onlyObject = this.resources[0]?.reference;
     return this;
   }
@@ -78,8 +78,9 @@ export class Manifest extends LocatedText {
     const value = valueAt(this.value, ...path);
     const header = headerOf(value);
     if (isList(value)) {
-      for (const index of listAt(value, 'items').keys())
+      for (const index of listAt(value, 'items').keys()) {
         this.findResourcesByParsing([...path, 'items', index]);
+      }
       this.isList = true;
     } else if (header.apiVersion && header.kind) {
       this.resources.push(new StoredResource(this, path, header));
@@ -134,8 +135,9 @@ export class Manifest extends LocatedText {
     const { before, after } = this.margins;
     const [first] = members;
     const texts = members.map(({ text }) => text);
-    if (first)
+    if (first) {
       first.text = commentsMissingFrom(texts, [before, this.yaml.text, after]) + first.text;
+    }
     return members;
   }
 }

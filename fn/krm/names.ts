@@ -29,10 +29,11 @@ export function* labelProblems(metadata: JsonMap): Iterable<Flaw> {
     for (const [key, value] of Object.entries(mapAt(metadata, field))) {
       const path = [field, key];
       // Kubernetes ignores case when it validates an annotation's key.
-      if (!isLabelKey(isLabel ? key : key.toLowerCase()))
+      if (!isLabelKey(isLabel ? key : key.toLowerCase())) {
         yield [path, `a key is an optional DNS name and slash, then ${NAME_PART_RULE}`];
-      else if (isLabel && !isLabelValue(scalarText(value)))
+      } else if (isLabel && !isLabelValue(scalarText(value))) {
         yield [path, `a label's value is ${NAME_PART_RULE}`];
+      }
     }
   }
 }

@@ -95,8 +95,9 @@ function sortUncutList(manifest: Manifest, tier: TierRanker): string {
     const itemRank = earliestTier(resources, tier);
     const newIndex = nextIndexes[itemRank] ?? 0;
     nextIndexes = nextIndexes.map((next, rank) => (rank < itemRank ? next : next + 1));
-    if (newIndex !== index)
+    if (newIndex !== index) {
       moves.push({ op: 'move', from: ['items', index], path: ['items', newIndex] });
+    }
   }
   const canSort = moves.every(({ from }) => manifest.yaml.isMovable(from));
   return manifest.patched(canSort ? moves : []);

@@ -39,8 +39,9 @@ export class ResourceList {
     const items = valueAt(value, 'items');
     if (!isAbsent(items) && !Array.isArray(items)) refuse('its items are not a list');
     const config = valueAt(value, 'functionConfig');
-    if (!isAbsent(config) && !isMap(config))
+    if (!isAbsent(config) && !isMap(config)) {
       fail('invalid-config', place, { problem: 'functionConfig must be an object' });
+    }
 
     this.functionConfig =
       Object.keys(mapAt(config)).length > 0
@@ -59,8 +60,9 @@ export class ResourceList {
   withMoreItems(objects: readonly JsonMap[]): string {
     const { pieces, frame } = this.whole;
     if (!pieces) {
-      if (listAt(frame.value, 'items').length === 0)
+      if (listAt(frame.value, 'items').length === 0) {
         return frame.patched([{ op: 'add', path: ['items'], value: [...objects] }]);
+      }
       return frame.patched(
         objects.map((value, index) => ({ op: 'add', path: ['items', index], value })),
       );

@@ -18,8 +18,9 @@ export class Resource extends StoredResource {
     super(asRead.document, asRead.path, asRead, asRead.metadataText);
     this.name = stringAt(restored, 'metadata', 'name') ?? asRead.name;
     this.namespace = asRead.namespace;
-    if (this.namespace === undefined && !isBuiltInClusterScoped(asRead))
+    if (this.namespace === undefined && !isBuiltInClusterScoped(asRead)) {
       this.namespace = assumedNamespace;
+    }
   }
 
   /** The object as its author wrote it. */

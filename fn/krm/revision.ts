@@ -45,10 +45,12 @@ export class Revision {
     try {
       return work();
     } catch (error) {
-      if (error instanceof ShapeError)
+      if (error instanceof ShapeError) {
         fail('wrong-shape', this.object.place(error.path), { expected: error.expected });
-      if (error instanceof TextError)
+      }
+      if (error instanceof TextError) {
         fail(error.code, this.object.place(), { problem: error.message });
+      }
       throw error;
     }
   }
@@ -66,11 +68,13 @@ export function patchOf(
   const finalValue = revisions.at(-1)?.value;
   if (!finalValue || sameExpandedValue(finalValue, resource.stored)) return [];
   let operations = revisions.flatMap((revision) => revision.operations);
-  if (resource.document.aliasedValues > 0)
+  if (resource.document.aliasedValues > 0) {
     operations = [...removalsOfAliasedAnnotations(resource.stored), ...operations];
+  }
   // If the spec was undone and then hydrated to the same value, its text is left untouched.
-  if (sameValue(finalValue.spec, resource.stored.spec))
+  if (sameValue(finalValue.spec, resource.stored.spec)) {
     operations = operations.filter(({ path }) => path[0] !== 'spec');
+  }
   if (resource.path.length === 0) return operations;
   return operations.map((operation) => mapPaths(operation, (path) => resource.path.concat(path)));
 }

@@ -65,9 +65,9 @@ export function readStream(inputs: readonly Input[]): {
     for (const [index, document] of documents.entries()) {
       const failure = failures[index];
       if (!failure) manifests.push(document);
-      else if (isUnrelatedFile || valueIfParsed(document, failure) === null)
+      else if (isUnrelatedFile || valueIfParsed(document, failure) === null) {
         findings.push(finding('file-ignored', document.origin, {}));
-      else throw failure;
+      } else throw failure;
     }
   }
   return { manifests, findings };

@@ -40,8 +40,9 @@ export class StrictReader {
   findPaths(base: Path, pattern: string): Path[] {
     const steps = pattern.replaceAll('[]', '.[]').split('.').filter(Boolean);
     let paths = [base];
-    for (const step of steps)
+    for (const step of steps) {
       paths = paths.flatMap((path) => this.keysMatching(path, step).map((key) => [...path, key]));
+    }
     return paths;
   }
 

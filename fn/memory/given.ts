@@ -71,8 +71,9 @@ export function isExperiment(object: StoredResource): boolean {
  */
 export function readListing({ name, inputs }: Listing): Manifest[] {
   const { manifests } = readStream(inputs);
-  if (manifests.length === 0)
+  if (manifests.length === 0) {
     fail('empty-memory', { file: name }, { problem: 'it has no Kubernetes objects' });
+  }
   return manifests;
 }
 

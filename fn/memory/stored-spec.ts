@@ -36,8 +36,9 @@ export function immutableSpec(experiment: JsonMap): JsonMap {
 export function firstImmutableChange(before: JsonMap, after: JsonMap): Path | undefined {
   // Most pairs are written alike outside their jobs. Then only the jobs need comparing, which spares
   // the work of building both stored specs.
-  if (!sameValue(specOutsideJob(before), specOutsideJob(after)))
+  if (!sameValue(specOutsideJob(before), specOutsideJob(after))) {
     return firstDifference(immutableSpec(before), immutableSpec(after));
+  }
   const jobBefore = valueAt(before, ...JOB_PATH) ?? null;
   const jobAfter = valueAt(after, ...JOB_PATH) ?? null;
   if (sameValue(jobBefore, jobAfter)) return undefined;

@@ -87,8 +87,9 @@ export function policyChangesOnRevert(
   const isNeeded = leftHydrated.some(
     (object) => object.kind === 'Experiment' && !hasGeneratedCollector(object),
   );
-  if (!isNeeded)
+  if (!isNeeded) {
     return policyChangesOnRender(resources, { ...config, admissionPolicy: null }, force);
+  }
   if (findAddedByRender(resources).length > 0) return NO_POLICY_CHANGES;
   return policyChangesOnRender(resources, config, force);
 }

@@ -19,27 +19,31 @@ export function formatPreviews(
     .filter((experiment) => !hasUnservedVersion(experiment))
     .flatMap((experiment) => buildPreview(experiment, inventory, config, givenValues) ?? []);
   // A policy engine accepts empty input, so an empty preview would look like a pass.
-  if (previews.length === 0 && !allowEmpty)
+  if (previews.length === 0 && !allowEmpty) {
     fail('preview-impossible', {}, { problem: 'the input has no Experiment with its template' });
+  }
   for (const name of givenValues.keys()) {
-    if (!previews.some(({ values }) => values.has(name)))
+    if (!previews.some(({ values }) => values.has(name))) {
       fail('preview-impossible', {}, { problem: `no trial uses a search parameter named ${name}` });
+    }
   }
   return previews.flatMap(formatPreview).join('---\n');
 }
 
 /** The document of the job, followed by a document for each pod that comes from a training runtime. */
 function formatPreview({ experiment, job, pods, values, template, trialName }: Preview): string[] {
-  if (typeof job === 'string')
+  if (typeof job === 'string') {
     return fail('preview-impossible', template.resource.place(template.path), { problem: job });
+  }
 
   const assigned = [...values].map(([name, value]) => `${name}=${value}`).join(' ');
   const withValues = assigned === '' ? '' : `, with ${assigned}`;
   const comments = [`A trial of ${formatObject(experiment.reference)}${withValues}`];
-  if (pods.length === 0)
+  if (pods.length === 0) {
     comments.push(
       `The pods of this ${scalarText(job.kind)} are not known, so nothing is added to them.`,
     );
+  }
   for (const { isRefused, path } of pods) {
     if (isRefused) comments.push(`Katib's webhook refuses the pod of ${formatFieldPath(path)}.`);
   }

@@ -76,8 +76,9 @@ function injectCollector(spec: JsonMap, primary: JsonMap, trial: TrialFacts): vo
   }
   const location = metricsLocation(owner);
   if (!location || owner.collectorKind === 'PrometheusMetric') return;
-  for (const container of [primary, collector])
+  for (const container of [primary, collector]) {
     append(container, 'volumeMounts', { name: METRICS_VOLUME, mountPath: location.folder });
+  }
   append(spec, 'volumes', { name: METRICS_VOLUME, emptyDir: {} });
   if (isStockCollector(owner.collectorKind)) rewriteCommand(primary, location, owner, config);
 }
@@ -109,8 +110,9 @@ function buildCollector(
   spec: JsonMap,
   { owner, trialName, inventory, config }: TrialFacts,
 ): JsonMap {
-  if (owner.collectorKind === 'Custom')
+  if (owner.collectorKind === 'Custom') {
     return decode(mapAt(owner.collectorSpec, 'collector', 'customCollector'), 'Container').value;
+  }
   const kind = owner.collectorKind;
   const { image, imagePullPolicy, resources, waitAll } = webhookCollectorSetup(kind, inventory);
   const collector: JsonMap = {
@@ -126,8 +128,9 @@ function buildCollector(
   };
   if (!isEmptyCollection(resources)) collector.resources = resources;
   const securityContext = valueAt(spec, 'containers', 0, 'securityContext');
-  if (securityContext && controllerSetting(inventory, 'injectSecurityContext') === true)
+  if (securityContext && controllerSetting(inventory, 'injectSecurityContext') === true) {
     collector.securityContext = securityContext;
+  }
   return collector;
 }
 

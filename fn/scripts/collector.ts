@@ -141,7 +141,7 @@ function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
     ]),
     'done',
   ];
-  if (!isSidecar)
+  if (!isSidecar) {
     return section(
       'Wait for the trainer to start.',
       waitUpTo(60, [
@@ -150,7 +150,8 @@ function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
         'exit 1',
       ]),
     );
-  if (!mayRestartSidecar)
+  }
+  if (!mayRestartSidecar) {
     return section(
       'Wait for the trainer to start.',
       waitUpTo(1, [
@@ -162,6 +163,7 @@ function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
         ),
       ]),
     );
+  }
   return section(
     'Wait for the trainer to start. It never will if a webhook took restartPolicy off this init',
     '# container, so leave once. A sidecar comes back, and otherwise the wrapper says what happened.',

@@ -86,11 +86,12 @@ function isCollectorNeverRestarted({ isSidecar, restartsInPlace }: Handover): bo
 /** The collector creates the state file `late`, and exits, when it has waited too long for the trainer to start. */
 function handleLateStart(handover: Handover): Lines {
   const hasLeft = `[ -e ${stateFile('late')} ]`;
-  if (isCollectorNeverRestarted(handover))
+  if (isCollectorNeverRestarted(handover)) {
     return section(
       'Do not train if the collector has given up on this container.',
       `${hasLeft} && not_stored 'the collector left before the trainer started'`,
     );
+  }
   if (!handover.isSidecar || !handover.mayRestartSidecar) return [];
   const why =
     'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container';

@@ -29,8 +29,9 @@ export function expandEmbedded(value: Json | undefined): Json | undefined {
 /** The value at a path that may continue into embedded documents. */
 export function expandedValueAt(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
-  for (let depth = 0; depth < path.length && found !== undefined; depth++)
+  for (let depth = 0; depth < path.length && found !== undefined; depth++) {
     found = childAt(expandEmbedded(found), path[depth] ?? '');
+  }
   return found;
 }
 

@@ -32,14 +32,14 @@ export function childAt(value: Json | undefined, step: string | number): Json | 
 
 /** Sets a key of a map. Unlike an assignment, it treats `__proto__` as an ordinary key. */
 export function setKey(map: JsonMap, key: string, value: Json): void {
-  if (key === '__proto__')
+  if (key === '__proto__') {
     Object.defineProperty(map, key, {
       value,
       enumerable: true,
       writable: true,
       configurable: true,
     });
-  else map[key] = value;
+  } else map[key] = value;
 }
 
 /** The value at a path, or undefined if there is none. */
@@ -49,8 +49,9 @@ export function valueAt(value: Json | undefined, ...path: Path): Json | undefine
 
 function follow(value: Json | undefined, path: Path): Json | undefined {
   let found = value;
-  for (let depth = 0; depth < path.length && found !== undefined; depth++)
+  for (let depth = 0; depth < path.length && found !== undefined; depth++) {
     found = childAt(found, path[depth] ?? '');
+  }
   return found;
 }
 
@@ -120,8 +121,9 @@ export function sameValue(
   sameText?: (left: string, right: string) => boolean,
 ): boolean {
   if (left === right || Object.is(left, right)) return true;
-  if (typeof left === 'string')
+  if (typeof left === 'string') {
     return typeof right === 'string' && sameText?.(left, right) === true;
+  }
   if (Array.isArray(left)) {
     return (
       Array.isArray(right) &&

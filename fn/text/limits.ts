@@ -85,6 +85,7 @@ export function createInputLimitCheck(): (text: string) => void {
 
 /** Adds the occurrences one by one, so that the search stops as soon as the limit is exceeded. */
 function countOccurrences(text: string, part: string, add: (amount: number) => void): void {
-  for (let offset = text.indexOf(part); offset >= 0; offset = text.indexOf(part, offset + 1))
+  for (let offset = text.indexOf(part); offset >= 0; offset = text.indexOf(part, offset + 1)) {
     add(1);
+  }
 }

@@ -16,8 +16,9 @@ export function columnOf(text: string, offset: number): number {
 /** How many line breaks come before `offset`. */
 export function linesBefore(text: string, offset: number): number {
   let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1))
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) {
     count++;
+  }
   return count;
 }
 

@@ -25,8 +25,9 @@ export function refuseOversizedOutput({ trials, recalled }: Run): void {
     if (recalled.has(resource)) continue;
     for (const podPlan of plan.pods) {
       const indent = resource.document.yaml.blockIndentOf([...resource.path, ...podPlan.pod.path]);
-      for (const script of generatedScripts(podPlan))
+      for (const script of generatedScripts(podPlan)) {
         spend(script.length + indent * countLines(script));
+      }
       for (const copy of copiedTexts(podPlan)) spend(copy.length);
     }
   }

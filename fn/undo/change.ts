@@ -12,15 +12,17 @@ export function changeOf({ operation, was, before, after }: Step): Change {
   const steps = toRecordedSteps(after, path);
   if (op === 'move') return ['move', steps, toRecordedSteps(before, operation.from)];
   const value = 'value' in operation ? operation.value : expandedValueAt(after, path);
-  if (op === 'add')
+  if (op === 'add') {
     return isEmptyCollection(value) ? ['new', steps] : ['add', steps, hashOf(value)];
+  }
 
   if (was === null && isEmptyCollection(value)) return ['fill', steps];
   // When a comma list or the object's name is extended, only the suffix is recorded. The user can
   // then still edit what comes before it.
   const separator = samePath(path, NAME_PATH) ? '-' : ',';
-  if (typeof was === 'string' && typeof value === 'string' && value.startsWith(was + separator))
+  if (typeof was === 'string' && typeof value === 'string' && value.startsWith(was + separator)) {
     return ['append', steps, value.slice(was.length)];
+  }
   return ['set', steps, hashOf(value), was];
 }
 
@@ -32,8 +34,9 @@ export function changeOf({ operation, was, before, after }: Step): Change {
 export function buildFormattingChange(path: Path, source: Json, undone: Json): Change | undefined {
   const original = valueAt(source, ...path);
   const text = valueAt(undone, ...path);
-  if (typeof original !== 'string' || typeof text !== 'string' || original === text)
+  if (typeof original !== 'string' || typeof text !== 'string' || original === text) {
     return undefined;
+  }
   // `head` and `tail` are the lengths of the common prefix and the common suffix.
   const shortest = Math.min(original.length, text.length);
   let head = 0;

@@ -11,8 +11,9 @@ const PRIME = 0x01000193;
 export function hashOf(value: Json | undefined): string {
   const text = toSortedJson(value ?? null);
   let hash = OFFSET_BASIS;
-  for (let index = 0; index < text.length; index++)
+  for (let index = 0; index < text.length; index++) {
     hash = Math.imul(hash ^ text.charCodeAt(index), PRIME);
+  }
   return (hash >>> 0).toString(36);
 }
 

@@ -93,15 +93,17 @@ export class LeftoverRemover {
     }
     // Katib's webhook sets `shareProcessNamespace` again wherever it adds a collector.
     const sidecars = containers.filter((container) => container.at(-2) === 'initContainers');
-    for (const podSpec of podSpecsOf(sidecars))
+    for (const podSpec of podSpecsOf(sidecars)) {
       this.editor.remove([...podSpec, 'shareProcessNamespace']);
+    }
   }
 
   /** Returns whether there was a collector to remove. */
   private removeCollector(container: Path): boolean {
     const name = this.nameOf(container);
-    if (container.at(-1) !== 'customCollector')
+    if (container.at(-1) !== 'customCollector') {
       return this.removeItems(container.slice(0, -1), (other) => other === name);
+    }
     this.editor.remove(container);
     this.removed.push(`the Custom collector ${name}`);
     return true;
@@ -117,8 +119,9 @@ export class LeftoverRemover {
   }
 
   private removeWrapper(container: Path): void {
-    for (let count = 0; count < WRAPPER_LENGTH; count++)
+    for (let count = 0; count < WRAPPER_LENGTH; count++) {
       this.editor.remove([...container, 'command', 0]);
+    }
     this.removed.push(`the wrapper of ${this.nameOf(container) || 'the trainer'}`);
     const env = [...container, 'env'];
     this.restoreArguments([...container, 'command'], env);
@@ -133,8 +136,9 @@ export class LeftoverRemover {
       const variable = editor
         .list(env)
         .find((item) => word === `"$${scalarText(valueAt(item, 'name'))}"`);
-      if (TOOL_NAME.test(scalarText(valueAt(variable, 'name'))))
+      if (TOOL_NAME.test(scalarText(valueAt(variable, 'name')))) {
         editor.set([...list, index], valueAt(variable, 'value') ?? '');
+      }
     }
   }
 
@@ -172,8 +176,9 @@ export class LeftoverRemover {
         TOOL_VOLUME.test(name) || (METRICS_VOLUME.test(name) && !usersVolumeNames.includes(name))
       );
     };
-    for (const index of editor.list(containers).keys())
+    for (const index of editor.list(containers).keys()) {
       this.removeItems([...containers, index, 'volumeMounts'], isGenerated);
+    }
     this.removeItems(volumes, isGenerated);
   }
 

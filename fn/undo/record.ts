@@ -163,8 +163,9 @@ export function recordOf(object: Locator & { stored: JsonMap }): UndoRecord | un
   const text = valueAt(object.stored, ...RECORD_PATH);
   if (text === undefined) return undefined;
   const record = readRecord(scalarText(text));
-  if (typeof record === 'string')
+  if (typeof record === 'string') {
     return fail('unreadable-record', object.place(RECORD_PATH), { problem: record });
+  }
   return record;
 }
 
@@ -174,8 +175,9 @@ export function readRecord(text: string): UndoRecord | string {
   const json = parseJson(text);
   const version = valueAt(json, 'version');
   const written = valueAt(json, 'changes');
-  if (typeof version === 'number' && version > RECORD_VERSION)
+  if (typeof version === 'number' && version > RECORD_VERSION) {
     return `has format version ${version}, and this release reads up to ${RECORD_VERSION}`;
+  }
   if (version !== 1 && version !== 2 && version !== RECORD_VERSION) return damaged;
   const pod = podDesignIn(json, version);
   const hasEarlierPod = pod === 1 || pod === 2;

@@ -108,8 +108,9 @@ export class RecordedPaths {
         isSamePart(childAt(parent, keyOrIndexIn(parent, step)), writes);
       this.currentSteps.set(key, isStillThere ? step : undefined);
       if (isStillThere) continue;
-      for (const [newStep, value] of unrecordedChildren)
+      for (const [newStep, value] of unrecordedChildren) {
         candidates.push({ key, newStep, score: matchScore(value, writes) });
+      }
     }
     this.acceptBestFirst(candidates);
   }
@@ -157,8 +158,9 @@ function childrenOf(parent: Json | undefined): [step: string, value: Json][] {
 function lastWrites(changes: readonly Change[], depth: number): Write[] {
   const byPath = new Map<string, Write['change']>();
   for (const change of changes) {
-    if (change[0] === 'add' || change[0] === 'set' || change[0] === 'append')
+    if (change[0] === 'add' || change[0] === 'set' || change[0] === 'append') {
       byPath.set(pathKey(stepsOf(change)), change);
+    }
   }
   return Array.from(byPath.values(), (change) => ({
     change,
@@ -196,18 +198,20 @@ function matchScore(candidate: Json, writes: readonly Write[]): number {
 
 function containsToolName(value: Json): boolean {
   if (typeof value === 'string') return TOOL_NAME.test(value);
-  if (isMap(value))
+  if (isMap(value)) {
     return Object.entries(value).some(
       ([key, item]) => TOOL_NAME.test(key) || containsToolName(item),
     );
+  }
   return listAt(value).some(containsToolName);
 }
 
 /** The value that a change wrote, if a part still has it. */
 function findWrittenValue(part: Json, { change, innerSteps }: Write): Json | undefined {
   let values = [part];
-  for (const step of innerSteps)
+  for (const step of innerSteps) {
     values = values.flatMap((value) => reachableBy(step, expandEmbedded(value)));
+  }
   if (change[0] === 'append') {
     const [, , suffix] = change;
     return values.find((value) => typeof value === 'string' && value.includes(suffix));

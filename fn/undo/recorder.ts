@@ -35,8 +35,9 @@ export class Recorder {
 
   private recordStep(step: Step): void {
     const { operation, before, document } = step;
-    if (document && !this.editedDocuments.some((known) => samePath(known, document)))
+    if (document && !this.editedDocuments.some((known) => samePath(known, document))) {
       this.editedDocuments.push(document);
+    }
     // Orchestrators add and strip the map of annotations around each run, so recording that it was
     // added would make the record differ between runs. The exception is empty metadata, which may
     // have been added too, and can be removed only once this map is gone.

@@ -82,10 +82,11 @@ export class Restoration {
     const lost = (this.undo?.mismatches ?? []).filter(
       (mismatch) => !regenerated || !isReproducedBy(regenerated, mismatch),
     );
-    if (!this.force)
+    if (!this.force) {
       return lost.map(({ path, what }) =>
         finding('generated-text-edited', resource.place(path), { what }),
       );
+    }
     const warn = (what: string, path?: Path) =>
       finding('generated-text-dropped', resource.place(path), { what });
     const warnings = lost.map((mismatch) => warn(describeLostEdit(mismatch), mismatch.path));

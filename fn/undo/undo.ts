@@ -42,8 +42,9 @@ export interface UndoOptions {
 export function undoHydration(editor: Editor, record?: UndoRecord, options?: UndoOptions): Undo {
   editor.remove(RECORD_PATH);
   const undo = new Undo(editor, record?.changes ?? [], options).run();
-  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS_PATH)))
+  if (!record?.emptyAnnotations && isEmptyCollection(editor.get(ANNOTATIONS_PATH))) {
     editor.remove(ANNOTATIONS_PATH);
+  }
   return undo;
 }
 
@@ -89,8 +90,9 @@ export class Undo {
     if (!parent) return 1;
 
     const substitution = this.substitutions.get(change);
-    if (change === substitution?.placeholder && this.isDeleted(substitution, parent))
+    if (change === substitution?.placeholder && this.isDeleted(substitution, parent)) {
       this.deletedMoves.add(substitution.move);
+    }
     if (substitution && this.deletedMoves.has(substitution.move)) return 1;
 
     this.undone.push(change);
@@ -142,8 +144,9 @@ export class Undo {
     switch (change[0]) {
       case 'new':
         // A user who deletes a substituted argument may delete the `env` list that was added for it.
-        if (value === undefined && this.deletedMoves.size === 0)
+        if (value === undefined && this.deletedMoves.size === 0) {
           this.addMismatch(change, path, 'removed');
+        }
         if (value === null || isEmptyCollection(value)) editor.remove(path);
         break;
       case 'fill':
@@ -184,8 +187,9 @@ export class Undo {
     const found = this.findGenerated(change, parent);
     if (!found) return;
     const substitution = this.substitutions.get(change);
-    if (change === substitution?.placeholder)
+    if (change === substitution?.placeholder) {
       this.placeholderIndexes.set(substitution.move, Number(found.at(-1)));
+    }
     this.editor.remove(found);
   }
 
@@ -195,17 +199,18 @@ export class Undo {
     const value = this.editor.get(path);
     // With the commas, the suffix `,6789` is not found in `,67890`.
     const start = typeof value === 'string' ? `${value},`.lastIndexOf(`${suffix},`) : -1;
-    if (typeof value === 'string' && start >= 0)
+    if (typeof value === 'string' && start >= 0) {
       this.editor.set(path, value.slice(0, start) + value.slice(start + suffix.length));
-    else this.addMismatch(change, path, 'edited');
+    } else this.addMismatch(change, path, 'edited');
   }
 
   private putBack(was: Json, parent: Path, step: string): void {
     const items = this.editor.get(parent);
-    if (Array.isArray(items))
+    if (Array.isArray(items)) {
       this.editor.insert(parent, Math.min(parseListStep(step).index, items.length), [was]);
-    else if (this.editor.get([...parent, step]) === undefined)
+    } else if (this.editor.get([...parent, step]) === undefined) {
       this.editor.set([...parent, step], was);
+    }
   }
 
   /** The user may have added items to a generated annotation that is a comma list. If so, only the generated items are removed. */
@@ -227,8 +232,9 @@ export class Undo {
     if (!originalParent) return;
     if (!from) {
       // An item that the user has deleted stays deleted, unless its placeholder shows that it is still in use.
-      if (placeholderIndex !== undefined)
+      if (placeholderIndex !== undefined) {
         this.addMismatch(move, this.findPath(steps.slice(0, -1)) ?? originalParent, 'edited');
+      }
       return;
     }
     if (isMap(this.editor.get(originalParent))) {

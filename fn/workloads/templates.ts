@@ -194,8 +194,10 @@ class TemplateFinder implements TemplateSearch {
 function failUnlessOneObject(configMap: Resource, key: string, text: string): void {
   const entry = ['data', key];
   const value = embeddedValueOrError(text);
-  if (value instanceof TextError)
+  if (value instanceof TextError) {
     fail(value.code, configMap.placeOfError(entry, value), { problem: value.message });
-  if (!isMap(value))
+  }
+  if (!isMap(value)) {
     fail('wrong-shape', configMap.place(entry), { expected: 'the YAML of one object' });
+  }
 }

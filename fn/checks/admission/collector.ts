@@ -65,8 +65,9 @@ function findPathProblem(
   const path = scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'path'));
   const kind = scalarText(collectorSourceField(collectorSpec, 'fileSystemPath', 'kind'));
   if (!path.startsWith('/')) return 'fileSystemPath.path is not absolute';
-  if (!allowedKinds.includes(kind))
+  if (!allowedKinds.includes(kind)) {
     return `fileSystemPath.kind is not ${allowedKinds.join(' or ')}`;
+  }
   return undefined;
 }
 
@@ -82,7 +83,8 @@ function findHttpGetProblem(collectorSpec: Json | undefined): string | undefined
 export function findFilterProblem(filter: string): string | undefined {
   const error = syntaxError(filter);
   if (error !== undefined) return `Go cannot compile this filter (${error})`;
-  if (!TWO_PAIRS_OF_PARENTHESES.test(filter))
+  if (!TWO_PAIRS_OF_PARENTHESES.test(filter)) {
     return 'a filter needs two groups, for the name and the value';
+  }
   return undefined;
 }

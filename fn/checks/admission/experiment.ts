@@ -40,8 +40,9 @@ export const invalidTrialCounts: SpecRule = function* ({ spec }) {
     const count = numberAt(spec, field) ?? byDefault;
     if (count === undefined) continue;
     if (count < minimum) yield [[field], `${field} is less than ${minimum}`];
-    else if (count > maxTrialCount && maxTrialCount > 0)
+    else if (count > maxTrialCount && maxTrialCount > 0) {
       yield [[field], `${field} is ${count}, and maxTrialCount only ${maxTrialCount}`];
+    }
   }
 };
 
@@ -50,12 +51,14 @@ export const invalidObjective: SpecRule = function* ({ spec: { objective } }) {
     yield [['objective'], 'there is none'];
     return;
   }
-  if (!['minimize', 'maximize'].includes(scalarText(valueAt(objective, 'type'))))
+  if (!['minimize', 'maximize'].includes(scalarText(valueAt(objective, 'type')))) {
     yield [['objective', 'type'], 'its type is neither minimize nor maximize'];
+  }
   const metric = stringAt(objective, 'objectiveMetricName');
   if (metric === undefined) yield [['objective'], 'it has no objectiveMetricName'];
-  else if (listAt(objective, 'additionalMetricNames').includes(metric))
+  else if (listAt(objective, 'additionalMetricNames').includes(metric)) {
     yield [['objective', 'additionalMetricNames'], `${metric} is also an additional metric`];
+  }
 };
 
 /** Looks at the search algorithm, and at the early-stopping algorithm if there is one. */
@@ -75,8 +78,9 @@ export const invalidAlgorithms: SpecRule = function* ({ spec, inventory }) {
 const RESUME_POLICIES = ['', 'Never', 'LongRunning', 'FromVolume'];
 
 export const invalidResumePolicy: SpecRule = function* ({ spec }) {
-  if (!RESUME_POLICIES.includes(scalarText(spec.resumePolicy)))
+  if (!RESUME_POLICIES.includes(scalarText(spec.resumePolicy))) {
     yield [['resumePolicy'], 'there is no such resumePolicy'];
+  }
 };
 
 const RANGE_TYPES = ['int', 'double'];
@@ -88,12 +92,14 @@ export const invalidSearchSpace: SpecRule = function* ({ spec }) {
   const parameters = listAt(spec, 'parameters');
   const hasParameters = parameters.length > 0;
   const hasNasConfig = !isAbsent(spec.nasConfig);
-  if (hasParameters === hasNasConfig)
+  if (hasParameters === hasNasConfig) {
     yield [['parameters'], 'an Experiment needs exactly one of parameters and nasConfig'];
+  }
   for (const [index, parameter] of parameters.entries()) {
     const type = scalarText(valueAt(parameter, 'parameterType'));
-    if (!PARAMETER_TYPES.includes(type))
+    if (!PARAMETER_TYPES.includes(type)) {
       yield [['parameters', index, 'parameterType'], `there is no parameterType "${type}"`];
+    }
     const problem = findFeasibleSpaceProblem(type, valueAt(parameter, 'feasibleSpace'));
     if (problem !== undefined) yield [['parameters', index, 'feasibleSpace'], problem];
   }
@@ -101,13 +107,15 @@ export const invalidSearchSpace: SpecRule = function* ({ spec }) {
 
 function findFeasibleSpaceProblem(type: string, space: Json | undefined): string | undefined {
   const has = (field: string) => !isAbsent(valueAt(space, field));
-  if (!DISTRIBUTIONS.includes(scalarText(valueAt(space, 'distribution'))))
+  if (!DISTRIBUTIONS.includes(scalarText(valueAt(space, 'distribution')))) {
     return 'there is no such distribution';
+  }
   if (RANGE_TYPES.includes(type)) {
     if (has('list')) return `a parameter of type ${type} takes no list`;
     if (!has('min') || !has('max')) return 'min or max is missing';
   }
-  if (LIST_TYPES.includes(type) && ['min', 'max', 'step'].some(has))
+  if (LIST_TYPES.includes(type) && ['min', 'max', 'step'].some(has)) {
     return `a ${type} parameter takes no min, max or step`;
+  }
   return undefined;
 }

@@ -43,8 +43,9 @@ export const refusedExperiments: Check = function* ({ inventory, config }) {
     }
     // Nothing in the cluster stops an Experiment that bypasses Katib's webhooks, so the render has to.
     const isBypassing = bypassesAdmission(experiment, inventory, config);
-    for (const { isHarmless, ...found } of findKatibRefusals(experiment, inventory))
+    for (const { isHarmless, ...found } of findKatibRefusals(experiment, inventory)) {
       yield isBypassing && !isHarmless ? { ...found, severity: 'error' } : found;
+    }
   }
 };
 
@@ -52,8 +53,9 @@ function findKatibRefusals(experiment: Resource, inventory: Inventory): Refusal[
   const { value, losses } = decodeExperiment(experiment.source);
   // Katib applies none of its rules to a spec that it cannot decode.
   const unreadable = losses.filter(({ kind, path }) => kind === 'unreadable' && path[0] === 'spec');
-  if (unreadable.length > 0)
+  if (unreadable.length > 0) {
     return unreadable.map(({ path, problem }) => buildRefusal(experiment, path.slice(1), problem));
+  }
 
   const decoded = { experiment, spec: mapAt(value, 'spec'), inventory };
   const specRefusals = runAll(SPEC_RULES, decoded).map(([path, problem]) =>
@@ -66,8 +68,9 @@ function findKatibRefusals(experiment: Resource, inventory: Inventory): Refusal[
 export const unservedVersions: Check = function* ({ inventory }) {
   for (const resource of inventory.experimentsAndTrials) {
     const { apiVersion: version } = resource;
-    if (hasUnservedVersion(resource) && !asksToBeSkipped(resource))
+    if (hasUnservedVersion(resource) && !asksToBeSkipped(resource)) {
       yield finding('api-version-unserved', resource.place(['apiVersion']), { version });
+    }
   }
 };
 

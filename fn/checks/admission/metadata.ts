@@ -41,12 +41,14 @@ function* findMetadataFlaws(metadata: JsonMap): Iterable<Flaw> {
     yield [[field], `a ${field} has lower-case letters and digits, with hyphens only between them`];
   }
   for (const [index, owner] of listAt(metadata, 'ownerReferences').entries()) {
-    if (!OWNER_FIELDS.every((field) => stringAt(owner, field)))
+    if (!OWNER_FIELDS.every((field) => stringAt(owner, field))) {
       yield [['ownerReferences', index], `an owner needs ${OWNER_FIELDS.join(', ')}`];
+    }
   }
   for (const [index, finalizer] of listAt(metadata, 'finalizers').entries()) {
-    if (!isLabelKey(scalarText(finalizer)))
+    if (!isLabelKey(scalarText(finalizer))) {
       yield [['finalizers', index], 'a finalizer is named like the key of a label'];
+    }
   }
   yield* labelProblems(metadata);
 }

@@ -62,8 +62,9 @@ function* validateTemplate(decoded: DecodedExperiment, stage: Stage): Iterable<R
       ? mapAt(decoded.spec, 'trialTemplate')
       : decode(written, 'TrialTemplate').value;
   for (const field of REQUIRED_FIELDS) {
-    if (isUnset(templateField(template, field)))
+    if (isUnset(templateField(template, field))) {
       yield refuse(`${field} is missing, and has no default here`);
+    }
   }
   if (!template.trialParameters) yield refuse('trialParameters is missing or empty');
   yield* validateTrialParameters(decoded, template);
@@ -110,8 +111,9 @@ function* validateTrialParameters(
   const findProblem = (name: string | undefined, reference: string | undefined) => {
     if (name === undefined || reference === undefined) return 'it lacks a name or a reference';
     if (BRACE.test(name)) return 'its name has a brace';
-    if (template.trialSpec && ESCAPED_IN_GO_JSON.test(name))
+    if (template.trialSpec && ESCAPED_IN_GO_JSON.test(name)) {
       return 'its name has a character that Go escapes in JSON, so Katib cannot find it';
+    }
     if (earlierNames.has(name)) return `the name ${name} is repeated`;
     if (earlierReferences.has(reference)) return `the reference ${reference} is repeated`;
     // An architecture search has no spec.parameters, and Katib then takes any reference.
@@ -123,8 +125,9 @@ function* validateTrialParameters(
     const name = stringAt(parameter, 'name');
     const reference = stringAt(parameter, 'reference');
     const problem = findProblem(name, reference);
-    if (problem)
+    if (problem) {
       yield buildRefusal(experiment, ['trialTemplate', 'trialParameters', index], problem);
+    }
     earlierNames.add(name);
     earlierReferences.add(reference);
   }
@@ -140,10 +143,11 @@ function* validatePlaceholders(
   for (const [index, parameter] of listAt(template, 'trialParameters').entries()) {
     const name = stringAt(parameter, 'name');
     if (name === undefined || BRACE.test(name)) continue;
-    if (!jobText.includes(placeholder(name)))
+    if (!jobText.includes(placeholder(name))) {
       yield finding('trial-parameter-unused', experiment.place([...PARAMETERS_PATH, index]), {
         name,
       });
+    }
     filledText = filledText.replaceAll(placeholder(name), 'value');
   }
 
@@ -161,14 +165,17 @@ function* validateJob(job: JsonMap, resource: Resource, jobPath: Path): Iterable
   const refuse = (problem: string, pathInJob: Path) =>
     finding('invalid-template', resource.place([...jobPath, ...pathInJob]), { problem });
   for (const field of ['name', 'namespace']) {
-    if (stringAt(job, 'metadata', field))
+    if (stringAt(job, 'metadata', field)) {
       yield refuse(`it may not set a ${field}`, ['metadata', field]);
+    }
   }
-  if (/\/.*\//.test(stringAt(job, 'apiVersion') ?? ''))
+  if (/\/.*\//.test(stringAt(job, 'apiVersion') ?? '')) {
     yield refuse('an apiVersion has at most one slash', ['apiVersion']);
+  }
 
   // Katib refuses a Job, and no other kind, that changes on its way through Kubernetes' Go types.
   if (job.apiVersion !== 'batch/v1' || job.kind !== 'Job') return;
-  for (const loss of findJobDecodingLosses(job))
+  for (const loss of findJobDecodingLosses(job)) {
     yield { ...refuse(loss.problem, loss.path), isHarmless: loss.kind === 'rewritten' };
+  }
 }

@@ -11,7 +11,8 @@ export const placeholderCaBundles: Check = function* ({ inventory }) {
     const bundle = stringAt(value, ...BUNDLE_PATH);
     if (bundle === undefined || inventory.isSkipped(resource)) continue;
     const isCertificate = Buffer.from(bundle, 'base64').includes('-----BEGIN ');
-    if (!isCertificate)
+    if (!isCertificate) {
       yield finding('placeholder-ca-bundle', resource.place([...path, ...BUNDLE_PATH]), {});
+    }
   }
 };

@@ -21,10 +21,11 @@ export const unreadableKatibConfig: Check = function* ({ inventory }) {
     return;
   }
   for (const { kind, path, problem } of decode(content, 'KatibConfig').losses) {
-    if (kind === 'unreadable')
+    if (kind === 'unreadable') {
       yield finding('katib-config-unreadable', resource.place([...CONFIG_PATH, ...path]), {
         problem,
       });
+    }
   }
 };
 

@@ -40,8 +40,9 @@ export const namespacesThatDisableIstio: Check = function* ({ inventory, trials 
     if (!needsProxy) continue;
     for (const { resource } of template.owners) {
       const { namespace: name = '' } = resource;
-      if (forbidsSidecars(namespaceLabels(inventory, name) ?? {}))
+      if (forbidsSidecars(namespaceLabels(inventory, name) ?? {})) {
         yield finding('istio-disabled-in-namespace', resource.place(NAMESPACE_PATH), { name });
+      }
     }
   }
 };

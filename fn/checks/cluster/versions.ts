@@ -45,10 +45,11 @@ export const tooOldVersions: Check = (run) => runAll([tooOldKatib, tooOldIstio, 
 const tooOldKatib: Check = function* ({ inventory, trials }) {
   const pods = trials.flatMap(({ plan }) => plan.pods);
   const controllers = katibWorkloads(inventory, 'controller');
-  if (pods.some(({ collector }) => collector?.handover.isSidecar))
+  if (pods.some(({ collector }) => collector?.handover.isSidecar)) {
     yield* reportIfAllTooOld(controllers, KATIB_FOR_NATIVE_COLLECTOR);
-  else if (pods.some(showsNativeSidecarToWebhook))
+  } else if (pods.some(showsNativeSidecarToWebhook)) {
     yield* reportIfAllTooOld(controllers, KATIB_FOR_NATIVE_SIDECARS);
+  }
 };
 
 function showsNativeSidecarToWebhook({ mesh, sidecars, webhookLabels }: PodPlan): boolean {
@@ -60,8 +61,9 @@ const tooOldIstio: Check = function* ({ inventory, trials }) {
   const hasNativeProxy = trials.some(({ plan }) =>
     plan.pods.some(({ mesh }) => mesh.nativeSidecar),
   );
-  if (hasNativeProxy)
+  if (hasNativeProxy) {
     yield* reportIfAllTooOld(inventory.resources.filter(isIstiod), ISTIO_FOR_NATIVE_PROXY);
+  }
 };
 
 /** During an upgrade two revisions run side by side, so it is enough that one Deployment may be new enough. */

@@ -36,10 +36,11 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
         outlook,
       });
     if (risk.cause === undefined) {
-      if (kind.usesRandomPorts)
+      if (kind.usesRandomPorts) {
         yield report(
           'may fail. That happens if the mesh has strict mTLS or REGISTRY_ONLY outbound traffic, but the input shows neither',
         );
+      }
     } else if (kind.usesRandomPorts && !risk.hasExcludedPorts) {
       yield { ...report(`will fail, because ${risk.cause}`), severity: 'error' };
     } else {
@@ -61,10 +62,12 @@ function findRisk(
   const workload = { namespace, labels: { ...pod.labels, ...pod.replicas[0]?.labels } };
 
   let cause: string | undefined;
-  if (inbound !== 'all')
+  if (inbound !== 'all') {
     cause = whyPlainTextIsRefused(inventory, { ...workload, isAmbient: false });
-  if (cause === undefined && outbound !== 'all' && egressOf(inventory, workload).isRegistryOnly)
+  }
+  if (cause === undefined && outbound !== 'all' && egressOf(inventory, workload).isRegistryOnly) {
     cause = 'outbound traffic is REGISTRY_ONLY';
+  }
 
   const bypassesBothWays = inbound !== 'none' && outbound !== 'none';
   if (bypassesBothWays && cause === undefined) return undefined;

@@ -54,11 +54,13 @@ function scopeOfPlaceholders(value: Json, trialPod: TrialPod): Scope {
   const scopes: Scope[] = [];
   for (const [, node] of walkJson(value)) {
     const text = scalarText(node);
-    for (const [, name] of text.matchAll(PLACEHOLDER))
+    for (const [, name] of text.matchAll(PLACEHOLDER)) {
       scopes.push(scopeOfTrialParameter(name, trialPod));
+    }
     if (!operatorReference) continue;
-    for (const reference of text.match(operatorReference) ?? [])
+    for (const reference of text.match(operatorReference) ?? []) {
       scopes.push(RUN_NAME_REFERENCE.test(reference) ? 'perTrial' : 'unknown');
+    }
   }
   return combineScopes(scopes);
 }

@@ -50,8 +50,9 @@ export function* refusedByNamespace(
     const sentences = new Set(
       trialPods.map((pod) => describeNeeds("the trial's pod", findNeeds(pod))),
     );
-    if (suggestionPod)
+    if (suggestionPod) {
       sentences.add(describeNeeds("the suggestion's pod", findNeeds(suggestionPod)));
+    }
     const problems = [...sentences].filter((sentence) => sentence !== '').join('. ');
     if (!problems) continue;
     const place = experiment.place(['metadata', 'namespace']);

@@ -43,8 +43,9 @@ export function* findQuotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[])
     // Under a quota on cpu or memory, every container has to state its amount, unless the pod does.
     if ((resource === 'cpu' || resource === 'memory') && isAbsent(podLevel)) {
       for (const container of containersOf(pod.spec)) {
-        if (readAmount(container) === undefined)
+        if (readAmount(container) === undefined) {
           yield { part: scalarText(container.name), what: `${side}.${resource}` };
+        }
       }
     }
 
@@ -52,8 +53,9 @@ export function* findQuotaNeeds(pod: JsonMap, quotas: JsonMap[], ranges: Json[])
     const used =
       parseQuantity(countsPods ? 1 : podLevel)?.billionths ?? peakAmount(pod, readAmount);
     const available = parseQuantity(hard)?.billionths;
-    if (available !== undefined && used > available)
+    if (available !== undefined && used > available) {
       yield { part: 'the pod', what: `more ${key} than the quota of ${scalarText(hard)}` };
+    }
   }
 }
 
@@ -123,8 +125,9 @@ function* findViolatedBounds(
       const bound = Number(parseQuantity(quantity)?.billionths);
       const request = Number(readAmount('requests', resource));
       const limit = Number(readAmount('limits', resource));
-      if (isViolated({ bound, request, limit }))
+      if (isViolated({ bound, request, limit })) {
         yield { part, what: `${description} ${scalarText(quantity)} for ${resource}` };
+      }
     }
   }
 }

@@ -104,8 +104,9 @@ function listTrialReferences({ template, plan }: PlannedTrial): Reference[] {
   // What comes from a runtime or a patch has no place of its own in the template, so it gets the pod's.
   for (const { pod, trainer } of plan.pods) {
     if (pod.spec) continue;
-    for (const reference of findReferences([pod.specFields, trainer?.fields ?? null]))
+    for (const reference of findReferences([pod.specFields, trainer?.fields ?? null])) {
       references.push({ ...reference, path: [...pod.path] });
+    }
   }
 
   const byObject = new Map<string, Reference>();
@@ -152,8 +153,9 @@ function findIntendedObject(
 
   const kinds = target === SECRET ? [SECRET, ...SECRET_SOURCES] : [target];
   const withSameName = kinds.flatMap(({ group, kind }) => inventory.named(group, kind, name));
-  if (withSameName.some((object) => isVisibleToPod(object) && !awaitsHashSuffix(object)))
+  if (withSameName.some((object) => isVisibleToPod(object) && !awaitsHashSuffix(object))) {
     return undefined;
+  }
 
   const withSimilarName = inventory.cached(`${target.kind} like ${name}`, () =>
     inventory.ofKind(target.group, target.kind).filter((object) => object.name.includes(name)),

@@ -38,8 +38,9 @@ export function* jobsThatCannotBeMade(preview: Preview): Iterable<Finding> {
   }
   // A string in place of a job says why it cannot be made.
   const problem = jobs.find((result) => typeof result === 'string');
-  if (problem !== undefined)
+  if (problem !== undefined) {
     yield finding('trial-cannot-be-made', template.resource.place(template.path), { problem });
+  }
 }
 
 export function* invalidPods(
@@ -58,10 +59,12 @@ export function* invalidPods(
 function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
   const containers = containersOf(pod.spec);
   const volumeNames = readFieldOfEach(listAt(pod, 'spec', 'volumes'), 'name');
-  for (const name of findDuplicates(readFieldOfEach(containers, 'name')))
+  for (const name of findDuplicates(readFieldOfEach(containers, 'name'))) {
     yield `the pod will have two containers named ${name}`;
-  for (const name of findDuplicates(volumeNames))
+  }
+  for (const name of findDuplicates(volumeNames)) {
     yield `the pod will have two volumes named ${name}`;
+  }
 
   for (const [path, problem] of labelProblems(mapAt(pod, 'metadata'))) {
     const key = String(path.at(-1));
@@ -71,8 +74,9 @@ function* findPodProblems(pod: JsonMap, context: PodContext): Iterable<string> {
   }
 
   const restartPolicy = scalarText(valueAt(pod, 'spec', 'restartPolicy'));
-  if (context.isComplete && isInvalidChoice(restartPolicy, RESTART_POLICIES))
+  if (context.isComplete && isInvalidChoice(restartPolicy, RESTART_POLICIES)) {
     yield `there is no restartPolicy ${restartPolicy}`;
+  }
   for (const container of containers) yield* findContainerProblems(container, volumeNames, context);
 }
 
@@ -93,12 +97,14 @@ function* findContainerProblems(
   const mounts = listAt(container, 'volumeMounts').filter(
     (mount) => valueAt(mount, 'name') !== METRICS_VOLUME,
   );
-  for (const path of findDuplicates(readFieldOfEach(mounts, 'mountPath')))
+  for (const path of findDuplicates(readFieldOfEach(mounts, 'mountPath'))) {
     yield `${name} will have two mounts at ${path}`;
+  }
   if (isComplete) {
     for (const volume of readFieldOfEach(mounts, 'name')) {
-      if (isInvalidChoice(volume, volumeNames))
+      if (isInvalidChoice(volume, volumeNames)) {
         yield `${name} mounts ${volume}, which is not a volume of the pod`;
+      }
     }
   }
 
@@ -106,8 +112,9 @@ function* findContainerProblems(
     if (hasVariable(resource)) continue;
     const request = parseQuantity(valueAt(container, 'resources', 'requests', resource));
     const limit = parseQuantity(valueAt(container, 'resources', 'limits', resource));
-    if (request && limit && request.billionths > limit.billionths)
+    if (request && limit && request.billionths > limit.billionths) {
       yield `${name} requests more ${resource} than its limit`;
+    }
   }
 }
 

@@ -70,8 +70,9 @@ function whyNeverHolds(path: string, trialSpec: Json | undefined): string | unde
     const mistake = MISTAKES.find(({ pattern }) => pattern.test(outline));
     if (mistake) return mistake.problem;
   }
-  if (COMPARES_WITH_SINGLE_QUOTES.test(withoutStrings))
+  if (COMPARES_WITH_SINGLE_QUOTES.test(withoutStrings)) {
     return "GJSON takes single quotes for part of a string's text";
+  }
   return describeWrongSuccessType(path, trialSpec);
 }
 

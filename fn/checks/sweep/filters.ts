@@ -69,8 +69,9 @@ export const metricsThatFiltersMiss: ExperimentRule = function* ({ experiment, s
 function whyFiltersAreUnusable(filters: string[], usableFilters: string[]): string | undefined {
   const error = filters.map(syntaxError).find(Boolean);
   if (error !== undefined) return `Go cannot compile a filter (${error})`;
-  if (filters.length > 0 && usableFilters.length === 0)
+  if (filters.length > 0 && usableFilters.length === 0) {
     return 'no filter has two groups, for the name and the value';
+  }
   return undefined;
 }
 
@@ -89,7 +90,8 @@ function* filtersThatCutExponents(
     const cut = findTruncatedCapture(filter, '2.5e-05', NUMBER_GROUP);
     // A filter that does not even take the fraction is meant for a count.
     if (!cut?.taken.startsWith('2.5')) continue;
-    if (names.some((name) => firstGroupMayCapture(filter, name)))
+    if (names.some((name) => firstGroupMayCapture(filter, name))) {
       yield finding('filter-cuts-exponent', experiment.place(FILTERS_PATH), cut);
+    }
   }
 }

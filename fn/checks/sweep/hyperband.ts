@@ -41,8 +41,9 @@ export function whyHyperbandStopsShort(
   const { eta, maxResource, promotions, firstRungSize } = readHyperbandSchedule(spec, settings);
   if (promotions < 1) return undefined;
   const maxTrialCount = numberAt(spec, 'maxTrialCount');
-  if (maxTrialCount === undefined || maxTrialCount > firstRungSize + 1)
+  if (maxTrialCount === undefined || maxTrialCount > firstRungSize + 1) {
     return `maxTrialCount is ${maxTrialCount ?? 'not set'}, and after the first rung of ${firstRungSize} trials Katib will wait forever, because it asks for more trials than the service gives`;
+  }
 
   const promotionsMade = maxTrialCount > firstRungSize ? 1 : 0;
   if (promotionsMade === promotions) return undefined;

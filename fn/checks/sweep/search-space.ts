@@ -38,10 +38,11 @@ export function whyNoValueCanBeDrawn(parameter: Json, options: ReadingOptions): 
   const name = scalarText(valueAt(parameter, 'name'));
   const parameterType = valueAt(parameter, 'parameterType');
   if (parameterType === 'unknown') return `${name} has the type unknown`;
-  if (parameterType === 'categorical' || parameterType === 'discrete')
+  if (parameterType === 'categorical' || parameterType === 'discrete') {
     return valueAt(parameter, 'feasibleSpace', 'list')
       ? undefined
       : `${name} has no list of values`;
+  }
 
   const { type, min, max, step } = readRange(parameter, options);
   // Another check reports any other type, and a range without its bounds.

@@ -98,8 +98,9 @@ function* findSettingFlaws(
       ? algorithm.settings[name]
       : undefined;
     if (constraint) {
-      if (!constraint.accepts(value))
+      if (!constraint.accepts(value)) {
         yield [[...path, index, 'value'], `${name} has to be ${constraint.description}`];
+      }
     } else if (!algorithm.allowsOtherSettings) {
       const hint = didYouMean(name, Object.keys(algorithm.settings));
       yield [[...path, index], `it has no setting ${name}${hint}`];
@@ -112,8 +113,9 @@ function* findSettingFlaws(
 }
 
 function* findParameterFlaws(spec: JsonMap, { takesFractions }: Algorithm): Iterable<Flaw> {
-  if (spec.nasConfig && !spec.parameters)
+  if (spec.nasConfig && !spec.parameters) {
     yield [['nasConfig'], 'it searches parameters, not architectures'];
+  }
   for (const [index, parameter] of listAt(spec, 'parameters').entries()) {
     const problem = whyNoValueCanBeDrawn(parameter, { takesFractions });
     if (problem !== undefined) yield [['parameters', index], problem];

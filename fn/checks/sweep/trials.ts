@@ -15,8 +15,9 @@ export const missingCheckpointClaim: ExperimentRule = function* ({ experiment, s
     spec.resumePolicy === 'FromVolume' ||
     inventory.named('', 'PersistentVolumeClaim', claim).length > 0;
   const problem = `suggestion_trial_dir mounts the claim ${claim}, which Katib makes only under resumePolicy: FromVolume`;
-  if (suggestionFolder(owner) && !willClaimExist)
+  if (suggestionFolder(owner) && !willClaimExist) {
     yield finding('pod-cannot-start', experiment.place(['spec', 'algorithm']), { problem });
+  }
 };
 
 /** By default a Job retries a failed pod six times, so maxFailedTrialCount is slow to stop a broken sweep. */
@@ -27,7 +28,8 @@ export const jobsWithDefaultRetries: Check = function* ({ trials }) {
       ({ resource }) => !isAbsent(valueAt(resource.source, 'spec', 'maxFailedTrialCount')),
     );
     const hasDefaultRetries = RETRY_FIELDS.every((field) => isAbsent(valueAt(spec, field)));
-    if (kind.group === 'batch' && countsFailures && hasDefaultRetries)
+    if (kind.group === 'batch' && countsFailures && hasDefaultRetries) {
       yield finding('failure-is-retried', template.resource.place([...template.path, 'spec']), {});
+    }
   }
 };

@@ -85,8 +85,9 @@ function whyKustomizationNeedsBuild(
   const fields = mapAt(documents[0]);
   // Flux has its own kind Kustomization, often in a file of the same name. That is an ordinary manifest.
   const apiVersion = stringAt(fields, 'apiVersion');
-  if (apiVersion !== undefined && !apiVersion.startsWith('kustomize.config.k8s.io/'))
+  if (apiVersion !== undefined && !apiVersion.startsWith('kustomize.config.k8s.io/')) {
     return undefined;
+  }
 
   for (const [key, value] of Object.entries(fields)) {
     if (HARMLESS_FIELDS.includes(key) || !value || isEmptyCollection(value)) continue;
@@ -94,8 +95,9 @@ function whyKustomizationNeedsBuild(
     for (const entry of listAt(value).map(scalarText)) {
       const path = resolve(folder, entry);
       const isRead = roots.some((root) => isFoundBySearch(root, path));
-      if (key === 'transformers' && !(isRead && isKatibHydrateConfig(path)))
+      if (key === 'transformers' && !(isRead && isKatibHydrateConfig(path))) {
         return `changes objects with ${key}`;
+      }
       if (!isRead) return `lists ${entry}, which is not among the files read`;
     }
   }

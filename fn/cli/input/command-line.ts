@@ -14,8 +14,9 @@ import { refuseEmptiedLocks } from './locks';
 
 export function manifestPaths({ positionals }: Arguments): string[] {
   if (positionals.length > 0) return positionals;
-  if (isTerminal(STDIN))
+  if (isTerminal(STDIN)) {
     throw new UsageError('Give a file or a folder, or pipe manifests to stdin.');
+  }
   return ['-'];
 }
 

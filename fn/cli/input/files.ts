@@ -26,12 +26,13 @@ export function withReadErrors<T>(file: string, read: () => T): T {
     if (error instanceof Failure) throw error;
     if (error instanceof TextError) fail(error.code, { file }, { problem: error.message });
     const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
       fail(
         'invalid-yaml',
         { file },
         { problem: 'The text is not valid UTF-8: save the file as UTF-8' },
       );
+    }
     const problem = code === 'EISDIR' ? 'it is a folder' : describeSystemError(error);
     return fail('unreadable-input', { file }, { problem });
   }

@@ -29,7 +29,7 @@ export function splitConflictedLock(input: Input): Input[] {
  */
 export function refuseEmptiedLocks(inputs: readonly Input[]): void {
   for (const { name, text } of inputs) {
-    if (LOCK_NAME.test(basename(name)) && text.trim() === '')
+    if (LOCK_NAME.test(basename(name)) && text.trim() === '') {
       fail(
         'invalid-lock',
         { file: name },
@@ -38,5 +38,6 @@ export function refuseEmptiedLocks(inputs: readonly Input[]): void {
             'the file is empty. The shell empties it in `lock > FILE`, so use `lock -o FILE`',
         },
       );
+    }
   }
 }

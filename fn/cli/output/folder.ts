@@ -41,13 +41,15 @@ export function writeFolder(folder: string, files: Files): void {
     const staging = acquireStagingFolder(folder);
     try {
       const earlier = readValidIndex(folder);
-      for (const path of new Set([...earlier, ...files.keys()]))
+      for (const path of new Set([...earlier, ...files.keys()])) {
         refuseIfObstructed(folder, path, earlier.has(path));
+      }
       replaceFiles(folder, staging, files, earlier);
     } catch (error) {
       // Remove the folder if this render created it, unless another render has filled it since.
-      if (createdFolder !== undefined && readIndexEntries(folder).length === 0)
+      if (createdFolder !== undefined && readIndexEntries(folder).length === 0) {
         rmSync(createdFolder, { recursive: true, force: true });
+      }
       throw error;
     } finally {
       rmSync(staging, { recursive: true, force: true });
@@ -76,8 +78,9 @@ function readValidIndex(folder: string): Set<string> {
   if (lstatIfExists(file)?.isFile() === false) refuse(file, 'it is not a regular file');
   const paths = readIndexEntries(folder);
   const invalid = paths.find((path) => !RENDERED_PATH.test(path));
-  if (invalid !== undefined)
+  if (invalid !== undefined) {
     refuse(file, `it lists "${invalid}", which is not a path that katib-hydrate writes`);
+  }
   return new Set(paths);
 }
 
@@ -90,12 +93,14 @@ function parentsOf(path: string): string[] {
 /** Fails if writing or removing this path would follow a link, or touch a file that no render wrote. */
 function refuseIfObstructed(folder: string, path: string, isInIndex: boolean): void {
   for (const parent of parentsOf(path).reverse()) {
-    if (lstatIfExists(join(folder, parent))?.isDirectory() === false)
+    if (lstatIfExists(join(folder, parent))?.isDirectory() === false) {
       refuse(join(folder, parent), 'a folder is needed here, but this is a link or a file');
+    }
   }
   const stats = lstatIfExists(join(folder, path));
-  if (stats && !(isInIndex && stats.isFile()))
+  if (stats && !(isInIndex && stats.isFile())) {
     refuse(join(folder, path), 'it already exists, and katib-hydrate did not write it');
+  }
 }
 
 /** A file in the staging folder, and the path that it is to be renamed to. */

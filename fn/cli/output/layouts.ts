@@ -50,11 +50,12 @@ export function layOut(
   const files = new Map<string, OutputFile>();
   for (const { resource, text, mode } of items) {
     const path = layout === 'flat' ? flatPath(resource, tier) : configSyncPath(resource);
-    if (files.has(path))
+    if (files.has(path)) {
       fail('layout-impossible', resource.place(), {
         layout,
         problem: 'the input has this object twice',
       });
+    }
     const withoutSeparator = text.replace(/^---\r?\n/, '');
     files.set(path, { text: withFinalNewline(withoutSeparator), mode });
   }
@@ -124,12 +125,14 @@ function configSyncLayout(
     const isNamespace = resource.is('', 'Namespace');
     const namespace = isNamespace ? resource.name : resource.reference.namespace;
     const isClusterScoped = !isNamespace && hasClusterScope(resource, resources);
-    if (isClusterScoped && namespace !== undefined)
+    if (isClusterScoped && namespace !== undefined) {
       refuse('it is cluster-scoped, but has a namespace');
+    }
     if (isClusterScoped) return `cluster/${fileName(resource)}`;
     if (namespace === undefined) return refuse('it has no namespace');
-    if (RESERVED_NAMESPACES.includes(namespace))
+    if (RESERVED_NAMESPACES.includes(namespace)) {
       refuse(`Config Sync reserves the Namespace ${namespace}`);
+    }
     if (!namespaces.has(namespace)) refuse(`the Namespace ${namespace} is not in the input`);
     if (!isDnsLabel(namespace)) refuse(`"${namespace}" is not a valid name for a Namespace`);
     return `namespaces/${namespace}/${isNamespace ? 'namespace.yaml' : fileName(resource)}`;

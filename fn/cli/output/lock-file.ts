@@ -28,8 +28,9 @@ export function readExistingLock(file: string): StoredResource[] {
   const earlier = readInput(file);
   if (earlier.text.trim() === '') return [];
   const objects = resultOrError(Failure, () => objectsIn(splitConflictedLock(earlier)));
-  if (objects instanceof Failure || objects.length === 0 || !objects.every(isLock))
+  if (objects instanceof Failure || objects.length === 0 || !objects.every(isLock)) {
     return refuse('it holds something other than a lock, which would be lost');
+  }
   return objects;
 }
 

@@ -73,8 +73,9 @@ export function buildLockEntry(
     sources.find((candidate) => isMadeFrom(experiment, candidate)) ??
     refuse('it was hydrated with `undoRecord: false`, and its source was not given');
   // Someone may have put a secret into such a variable, and the lock would store it as an addition.
-  if (origin.mismatches.some(isEditedContainerWithVariables))
+  if (origin.mismatches.some(isEditedContainerWithVariables)) {
     refuse('a container that we generated has been edited, and has variables');
+  }
 
   const plainAdditions = origin.isMarked
     ? findAdditionsByComparing(source, experiment)

@@ -138,11 +138,13 @@ function formatInSlots(items: readonly { key: string; text: string }[]): string 
 export function readLock(object: StoredResource): StoredLock {
   const refuse = (problem: string, ...path: Path) =>
     fail('invalid-lock', object.place(path), { problem });
-  if (object.apiVersion !== API_VERSION)
+  if (object.apiVersion !== API_VERSION) {
     refuse(`its apiVersion is not ${API_VERSION}`, 'apiVersion');
+  }
   const version = Number(scalarText(valueAt(object.stored, 'version') ?? 1));
-  if (version !== 1 && version !== LOCK_VERSION)
+  if (version !== 1 && version !== LOCK_VERSION) {
     refuse(`it has version ${version}, and this release reads up to ${LOCK_VERSION}`, 'version');
+  }
   const items = valueAt(object.stored, 'experiments');
   if (!isAbsent(items) && !Array.isArray(items)) return refuse('this is not a list', 'experiments');
 

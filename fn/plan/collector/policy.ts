@@ -33,8 +33,9 @@ export function obstacleToPolicy(situation: PolicySituation): Obstacle | undefin
     !kinds.every((kind) =>
       isKnownCollectorImage(policy, webhookCollectorSetup(kind, inventory).image),
     )
-  )
+  ) {
     return 'image-unknown-to-policy';
+  }
 
   const folders = owners.flatMap((owner) => metricsLocation(owner)?.folder ?? []);
   const mountsMetricsFolder = reportingPods(pods).some(({ trainer }) =>

@@ -16,8 +16,9 @@ export function applyDifference(
   if (after === undefined) {
     editor.remove(path);
   } else if (isMap(before) && isMap(after)) {
-    for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
+    for (const key of new Set([...Object.keys(after), ...Object.keys(before)])) {
       applyDifference(editor, [...path, key], childAt(before, key), childAt(after, key));
+    }
   } else if (Array.isArray(before) && Array.isArray(after) && Array.isArray(editor.get(path))) {
     applyListDifference(editor, path, before, after);
   } else {

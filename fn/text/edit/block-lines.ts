@@ -29,8 +29,9 @@ export function entryLines(text: string, entry: Entry, column: number): Span {
   if (isFirstOnLine(text, start)) {
     const commentPrefix = `${spaces(column)}#`;
     start = lineStart(text, start);
-    while (start > 0 && text.startsWith(commentPrefix, lineStart(text, start - 1)))
+    while (start > 0 && text.startsWith(commentPrefix, lineStart(text, start - 1))) {
       start = lineStart(text, start - 1);
+    }
   }
   let end = endOfLastLine(text, entry.node);
   for (let line = end; line < text.length; line = nextLineStart(text, line)) {

@@ -27,8 +27,9 @@ export class CommentTracker {
   trackMove(node: Node, span: Span, write: () => string): string {
     const outerMove = this.currentMove;
     this.movedNodes.add(node);
-    for (const comment of spansWithin(this.outline.comments, span))
+    for (const comment of spansWithin(this.outline.comments, span)) {
       this.movedWith.set(comment, [...(this.movedWith.get(comment) ?? []), span]);
+    }
     this.currentMove = span;
     const text = write();
     this.currentMove = outerMove;

@@ -220,8 +220,9 @@ function expandStaleAliases(root: Slot, aliases: readonly AliasNode[]): void {
       return;
     }
     const parent = open(slot);
-    if (parent.slots.some(({ entry }) => entry?.isMerge && containsStale(entry.node)))
+    if (parent.slots.some(({ entry }) => entry?.isMerge && containsStale(entry.node))) {
       parent.slots = expandMergeKeys(parent);
+    }
     parent.slots.filter(isInPlace).forEach(expandWithin);
   };
   expandWithin(root);

@@ -39,8 +39,9 @@ export class FragmentFormatter {
 
   /** The whole lines of one entry of a block collection. */
   blockEntry(kind: OpenDraft['kind'], slot: Slot, column: number): string {
-    if (kind === 'map')
+    if (kind === 'map') {
       return `${spaces(column)}${formatFlowScalar(slot.key)}:${this.afterColon(slot.draft, column)}`;
+    }
     const moved = this.movedItemText(slot, column);
     if (moved !== undefined) return moved;
     const collection = asNewCollection(slot.draft);
@@ -75,8 +76,9 @@ export class FragmentFormatter {
     if (!collection) return this.flowScalar(draft);
     const { kind, slots } = collection;
     const [opener, closer] = kind === 'map' ? ['{', '}'] : ['[', ']'];
-    if (column === undefined || !this.layout.isJson || slots.length === 0)
+    if (column === undefined || !this.layout.isJson || slots.length === 0) {
       return opener + slots.map((slot) => this.flowEntry(kind, slot)).join(', ') + closer;
+    }
     const innerColumn = column + this.layout.mapIndent;
     const lines = slots.map(
       (slot) => spaces(innerColumn) + this.flowEntry(kind, slot, innerColumn),

@@ -63,8 +63,9 @@ function copyWithChange(
     const isInsertion = isLastStep && operation.op === 'add';
     return parent.toSpliced(step, isInsertion ? 0 : 1, newChild);
   }
-  if (!isMap(parent) || typeof step !== 'string')
+  if (!isMap(parent) || typeof step !== 'string') {
     throw new Error(`Cannot reach ${formatFieldPath(operation.path)}`);
+  }
   // In V8, a copy by spread that then gains a key gets a hidden class of its own, which slows every
   // later read. So spread is used only for a `__proto__` key, which `Object.assign` would not copy.
   const copy: JsonMap = Object.hasOwn(parent, '__proto__')

@@ -45,8 +45,9 @@ function formatInSameStyle(text: string, node: Node, value: Json): string | unde
  */
 function formatInSameLiteralBlock(text: string, node: Node, content: string): string | undefined {
   const old = node.value;
-  if (typeof old !== 'string' || text[node.contentStart] !== '|' || needsEscapes(content))
+  if (typeof old !== 'string' || text[node.contentStart] !== '|' || needsEscapes(content)) {
     return undefined;
+  }
   // The header's indicators describe the white space at the start and the end of the content.
   const headerFits =
     leadingSpace(old) === leadingSpace(content) && trailingSpace(old) === trailingSpace(content);
@@ -114,8 +115,9 @@ function replaceBlockValue(
   const wasOneLine = !text.slice(start, node.end).includes('\n') && !isBlockScalar(text, node);
   // If one line replaces one line, a comment at its end can stay untouched. The exception is when a
   // list item on that line has moved, since the comment may have gone with it.
-  if (wasOneLine && otherLines === '' && !comments.containsMovedNode(node))
+  if (wasOneLine && otherLines === '' && !comments.containsMovedNode(node)) {
     return { start, end: node.end, text: firstLine };
+  }
 
   // A comment on the entry's first line stays on that line. The others go below the new value.
   const { end } = entryLines(text, entry, column);

@@ -111,8 +111,9 @@ export class Splicer {
   private spliceEntry(parent: CollectionNode, entry: Entry, draft: Draft): Splice[] | undefined {
     // In a block collection, a `{}` or `[]` that gets entries is replaced, so that they are in block style.
     const fillsEmptyBrackets = !parent.flow && 'slots' in draft && draft.node?.entries.length === 0;
-    if (!fillsEmptyBrackets && this.canEditInPlace(draft, entry.node))
+    if (!fillsEmptyBrackets && this.canEditInPlace(draft, entry.node)) {
       return this.spliceWithin(draft);
+    }
     const splice = replaceValue(this.context, parent, entry, draft);
     return splice && [splice];
   }
@@ -142,8 +143,9 @@ export class Splicer {
    */
   private movedItemText({ moved, draft }: Slot, column?: number): string | undefined {
     const joinsFlowList = column === undefined;
-    if (!moved || moved.list.flow !== joinsFlowList || !this.canMoveText(moved, draft))
+    if (!moved || moved.list.flow !== joinsFlowList || !this.canMoveText(moved, draft)) {
       return undefined;
+    }
     const { text, comments } = this.context;
     const { entry, list } = moved;
     const moveText = (span: Span) =>

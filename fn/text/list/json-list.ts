@@ -28,8 +28,9 @@ export function findJsonListItems(text: string, key: string): Span[] | undefined
     const character = text[offset];
     if (character === '"') {
       keyAndFirstBrace.lastIndex = offset;
-      if (depth === KEY_DEPTH && keyAndFirstBrace.test(text))
+      if (depth === KEY_DEPTH && keyAndFirstBrace.test(text)) {
         itemStart = keyAndFirstBrace.lastIndex - 1;
+      }
       const closingQuote = findClosingQuote(text, offset);
       if (closingQuote < 0) return undefined;
       NEXT_DELIMITER.lastIndex = closingQuote + 1;

@@ -19,11 +19,12 @@ export class Anchors {
 
   buildAlias(name: string, start: number, end: number): AliasNode {
     const target = this.nodesByAnchor.get(name);
-    if (!target)
+    if (!target) {
       throw invalidYaml(
         'This alias has no anchor before it: put a value that starts with * in quotes',
         start,
       );
+    }
     const count = this.countValues(target);
     this.valueCounts.set(target, count);
     this.aliasedValues += count;
@@ -52,8 +53,9 @@ export function buildMapValue(entries: Entry[]): JsonMap {
       applyMergeKey(value, entry);
       continue;
     }
-    if (ownKeys.has(entry.key))
+    if (ownKeys.has(entry.key)) {
       throw invalidYaml('Duplicate key: a map may have each key only once', entry.start);
+    }
     ownKeys.add(entry.key);
     setKey(value, entry.key, entry.node.value);
   }
@@ -61,14 +63,16 @@ export function buildMapValue(entries: Entry[]): JsonMap {
 }
 
 function applyMergeKey(value: JsonMap, entry: Entry): void {
-  if (![entry.node.value].flat().every(isMap))
+  if (![entry.node.value].flat().every(isMap)) {
     throw invalidYaml('A merge key takes a map or a list of maps', entry.start);
+  }
   const merged = mergedEntries({ entries: [entry] });
-  if (merged.some(({ key }) => Object.hasOwn(value, key)))
+  if (merged.some(({ key }) => Object.hasOwn(value, key))) {
     throw invalidYaml(
       'This merge key brings a key that is set above it. kubectl lets the merge win, and kustomize does not: make << the first key of its map',
       entry.start,
     );
+  }
   for (const { key, node } of merged) {
     // If several of the merged maps have a key, the first one wins.
     if (!Object.hasOwn(value, key)) setKey(value, key, node.value);

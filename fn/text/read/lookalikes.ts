@@ -50,16 +50,18 @@ export function refuseStrayCharacters(text: string): void {
 export function createPlainScalarCheck(text: string): (scalar: string, offset: number) => void {
   const isJson = JSON_START.test(text);
   return (scalar, offset) => {
-    if (MARKDOWN_FENCE.test(scalar) && lineStart(text, offset) === offset)
+    if (MARKDOWN_FENCE.test(scalar) && lineStart(text, offset) === offset) {
       throw invalidYaml(
         'This is the fence of a Markdown code block: remove it, and the text around it',
         offset,
       );
-    if (UNICODE_SPACE.test(scalar) && /^[ -]*$/.test(text.slice(lineStart(text, offset), offset)))
+    }
+    if (UNICODE_SPACE.test(scalar) && /^[ -]*$/.test(text.slice(lineStart(text, offset), offset))) {
       throw invalidYaml(
         'This line has a no-break space, as text from a web page does: use plain spaces',
         offset,
       );
+    }
     const comment = isJson ? scalar.search(JSON_COMMENT) : -1;
     if (comment >= 0) throw invalidYaml('JSON has no comments: remove this one', offset + comment);
   };

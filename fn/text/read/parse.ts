@@ -32,8 +32,9 @@ export function parse(text: string): Outline {
     const tokens = tokenize(text, comments);
     const [document, second] = new Composer(OPTIONS).compose(tokens, true, text.length);
     const [problem] = document?.errors ?? [];
-    if (problem)
+    if (problem) {
       throw invalidYaml(MESSAGES[problem.code] ?? rewordMessage(problem.message), problem.pos[0]);
+    }
     if (second) throw invalidYaml('Expected one document', second.range[0]);
     const builder = new OutlineBuilder();
     const root = builder.build(document?.contents ?? null);
@@ -56,8 +57,9 @@ export function parseIfValid(text: string): Outline | undefined {
 
 /** Rewords a message that `MESSAGES` does not replace. These quote the text only after a colon, so that part is cut off. */
 function rewordMessage(message: string): string {
-  if (message.endsWith('token in YAML stream'))
+  if (message.endsWith('token in YAML stream')) {
     return 'This is outside the document: check its indentation, and the brackets before it';
+  }
   return message.replace(/(?<=\w): .*/s, '');
 }
 

@@ -61,8 +61,9 @@ export function scanMap(text: string, inList: boolean): Map<string, Field> | und
     outerLine.lastIndex = belowStart - 1;
     let line = outerLine.exec(text);
     // The dashes of a list may be in the same column as its key. Those lines belong to this field.
-    while (line && value === undefined && isInKeyColumn(line) && opensListItem())
+    while (line && value === undefined && isInKeyColumn(line) && opensListItem()) {
       line = outerLine.exec(text);
+    }
     if (line && !isInKeyColumn(line)) return undefined;
     fields.set(key, { value, below: text.slice(belowStart, line ? line.index + 1 : text.length) });
     keyStart = line ? outerLine.lastIndex - 1 : undefined;

@@ -31,13 +31,15 @@ function addSidecar(pod: PodEditor, collector: CollectorPlan): void {
   const { editor } = pod;
   // The collector has to see the trainer's processes, so Katib's webhook sets this field too.
   // Kubernetes forbids the field in a pod with hostPID, which sees those processes anyway.
-  if (pod.plan.pod.specFields.hostPID !== true)
+  if (pod.plan.pod.specFields.hostPID !== true) {
     editor.set(pod.specPath('shareProcessNamespace'), true);
+  }
   pod.declareTrialName();
   for (const volume of collector.volumes) pod.addVolume(volume);
   pod.addSidecar(buildContainer(collector));
-  if (collector.graceSeconds !== undefined)
+  if (collector.graceSeconds !== undefined) {
     editor.set(pod.specPath('terminationGracePeriodSeconds'), collector.graceSeconds);
+  }
 }
 
 function buildContainer(collector: CollectorPlan): JsonMap & { name: string } {

@@ -13,11 +13,13 @@ export function setIstioMetadata(pod: PodEditor): void {
   const { mesh } = pod.plan;
   pod.setMetadata('labels', mesh.labels);
   if (mesh.dropsInjectAnnotation) pod.editor.remove(pod.metadataPath('annotations', ISTIO_INJECT));
-  if (mesh.nativeSidecar !== undefined)
+  if (mesh.nativeSidecar !== undefined) {
     pod.setMetadata('annotations', { [ISTIO_NATIVE_SIDECAR]: String(mesh.nativeSidecar) });
+  }
   if (mesh.mayBeClassic) holdUntilProxyStarts(pod);
-  if (mesh.excludedPorts !== undefined)
+  if (mesh.excludedPorts !== undefined) {
     pod.setMetadata('annotations', { [ISTIO_EXCLUDED_PORTS]: mesh.excludedPorts });
+  }
 }
 
 /**

@@ -75,8 +75,9 @@ export class PodEditor {
 
   addSidecar(container: JsonMap & { name: string }): void {
     const { name } = container;
-    if (containersOf(this.editor.get(this.specPath())).some((other) => other.name === name))
+    if (containersOf(this.editor.get(this.specPath())).some((other) => other.name === name)) {
       fail('name-taken', this.trial.template.resource.place(this.plan.pod.path), { name });
+    }
     this.editor.append(this.specPath('initContainers'), { ...container, restartPolicy: 'Always' });
   }
 
@@ -96,7 +97,8 @@ export class PodEditor {
   }
 
   private addIfMissing(list: Path, item: JsonMap): void {
-    if (!this.editor.list(list).some((present) => valueAt(present, 'name') === item.name))
+    if (!this.editor.list(list).some((present) => valueAt(present, 'name') === item.name)) {
       this.editor.append(list, item);
+    }
   }
 }
