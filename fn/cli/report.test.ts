@@ -63,6 +63,21 @@ test('JSON has every finding', () => {
   assert.is(parsed.summary.info, routine.length);
 });
 
+test('JSON has only the public fields of a finding', () => {
+  assert.ok(nonRoot.some(({ isUnusual }) => isUnusual));
+  const parsed = JSON.parse(formatCheckOutput(nonRoot, 'json', false));
+  assert.equal([...new Set(parsed.findings.flatMap(Object.keys))].sort(), [
+    'code',
+    'field',
+    'file',
+    'line',
+    'message',
+    'object',
+    'remedy',
+    'severity',
+  ]);
+});
+
 test('the infos that nearly every input draws are said in one line for the whole run', () => {
   const lines = formatCheckOutput(routine, 'text', false).split('\n');
   const assumptions = lines.filter((line) => line.includes('namespace-missing'));

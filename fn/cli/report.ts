@@ -45,8 +45,18 @@ export function formatCheckOutput(
 
 function jsonReport(findings: readonly Finding[]): string {
   const counts = SEVERITIES.map((severity) => [severity, withSeverity(findings, severity).length]);
-  const json = JSON.stringify({ findings, summary: Object.fromEntries(counts) as object }, null, 2);
+  const json = JSON.stringify(
+    { findings: findings.map(publicFields), summary: Object.fromEntries(counts) as object },
+    null,
+    2,
+  );
   return `${json.split('\n').map(escapeControlCharacters).join('\n')}\n`;
+}
+
+/** Programs read the JSON, so it has none of the flags that only steer this program. */
+function publicFields(found: Finding): Finding {
+  const { code, severity, message, remedy, object, field, file, line, index } = found;
+  return { code, severity, message, remedy, object, field, file, line, index };
 }
 
 function githubReport(findings: readonly Finding[]): string {

@@ -26,11 +26,11 @@ export interface Finding extends Place {
   severity: Severity;
   message: string;
   remedy: string;
-  /** The finding is about an Experiment that may be running, so `findings.strict` does not make it an error. */
+  /** @internal The finding is about an Experiment that may be running, so `findings.strict` does not make it an error. */
   isRemembered?: true;
-  /** The finding is about an unknown key that is spelled nearly like a known one. */
+  /** @internal The finding is about an unknown key that is spelled nearly like a known one. */
   isMisspelling?: true;
-  /** The finding says more than its code's `routineAssumption`, so it is printed in full. */
+  /** @internal The finding says more than its code's `routineAssumption`, so it is printed in full. */
   isUnusual?: true;
 }
 
