@@ -26,7 +26,7 @@ const nonRoot = run([
 ]).findings;
 const ROUTINE_CODES = ['failure-is-retried', 'namespace-missing', 'default-assumed'];
 const ASSUMED =
-  "Assumed that a failing Job may be retried six times, that each Namespace outside the input has Katib's label, and that Katib has its default settings. For details, run check with --format json.";
+  "Assumed that you want the default of six retries for a failing Job, that each Namespace outside the input has Katib's label, and that Katib has its default settings. For details, run check with --format json.";
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(
@@ -89,7 +89,7 @@ test('that line names only what was assumed', () => {
   const some = routine.filter(({ code }) => code === 'failure-is-retried');
   assert.match(
     formatCheckOutput(some, 'text', false),
-    /^katib-hydrate: info: Assumed that a failing Job may be retried six times\. For details, .* \[failure-is-retried\]\n/,
+    /^katib-hydrate: info: Assumed that you want the default of six retries for a failing Job\. For details, .* \[failure-is-retried\]\n/,
   );
 });
 

@@ -14,7 +14,7 @@ export function rangeProblem(text: string): string | undefined {
   const [, address = '', prefix] = /^(.+)\/(0|[1-9]\d*)$/.exec(text) ?? [];
   const bits = addressBits(address);
   if (bits === undefined || Number(prefix) > bits) {
-    return 'is not an address range such as 10.244.0.0/16 or fd00:10:244::/56';
+    return 'is not a range of pod addresses, such as 10.244.0.0/16 or fd00:10:244::/56';
   }
   if (prefix === '0') return 'is every address, so all traffic would bypass the proxy';
   return undefined;

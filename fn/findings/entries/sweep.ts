@@ -47,7 +47,7 @@ export const SWEEP_ENTRIES = {
     message: 'A failing trial is retried six times before it counts towards maxFailedTrialCount',
     remedy: 'To have it fail sooner, give the Job a backoffLimit.',
     why: "Six retries are Kubernetes' default for a Job. The pauses between the attempts alone take about ten minutes.",
-    routineAssumption: 'a failing Job may be retried six times',
+    routineAssumption: 'you want the default of six retries for a failing Job',
   },
   'experiment-name-shared': {
     severity: 'warning',
