@@ -26,7 +26,7 @@ const nonRoot = run([
 ]).findings;
 const ROUTINE_CODES = ['failure-is-retried', 'namespace-missing', 'default-assumed'];
 const ASSUMED =
-  "Assumed that you want the default of six retries for a failing Job, that each Namespace outside the input has Katib's label, and that Katib has its default settings. For details, run check with --format json.";
+  "Assumed that you want the default of six retries for a failing Job, that Namespaces that are not in these files have Katib's label, and that Katib has its default settings. For details, run check with --format json.";
 
 test('it opens with a line for each Experiment, even one whose template is shared', () => {
   assert.equal(

@@ -38,7 +38,7 @@ export const CLUSTER_ENTRIES = {
     remedy:
       'Add the Namespace to the input. If it is managed elsewhere, label it there: Katib needs katib.kubeflow.org/metrics-collector-injection: enabled.',
     why: 'katib-hydrate creates no Namespace, since another tool or team may own it.',
-    routineAssumption: "each Namespace outside the input has Katib's label",
+    routineAssumption: "Namespaces that are not in these files have Katib's label",
   },
   'namespace-protected': {
     severity: 'warning',
