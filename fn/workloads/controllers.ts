@@ -45,11 +45,13 @@ export function toRestartPolicy(policy: Json | undefined): RestartPolicy {
   return policy === 'OnFailure' || policy === 'Always' ? policy : 'Never';
 }
 
-/** Reads retries as a Job has them: `restartPolicy` in the pod's spec, and `backoffLimit` beside the pod template. */
-function readRetries(job: JsonMap, path: Path, defaultPolicy: RestartPolicy) {
-  const restartPolicy = toRestartPolicy(
-    valueAt(job, ...path, 'spec', 'restartPolicy') ?? defaultPolicy,
-  );
+function restartPolicyInPodSpec(job: JsonMap, path: Path): Json | undefined {
+  return valueAt(job, ...path, 'spec', 'restartPolicy');
+}
+
+/** Reads retries as a Job has them, with `backoffLimit` beside the pod template. */
+function readRetries(job: JsonMap, path: Path, writtenPolicy: Json) {
+  const restartPolicy = toRestartPolicy(writtenPolicy);
   const jobSpec = valueAt(job, ...path.slice(0, -1));
   const retryLimit = valueAt(jobSpec, 'backoffLimitPerIndex') ?? valueAt(jobSpec, 'backoffLimit');
   const backoffLimit = numberAt(jobSpec, 'backoffLimit');
@@ -86,7 +88,7 @@ export const jobController: Controller = (job, path) => ({
   replicas: [{ labels: {}, dependence: dependenceInJob(job.spec) }],
   count: countParallelPods(job.spec),
   runTimeLabelKeys: JOB_LABELS,
-  ...readRetries(job, path, 'Never'),
+  ...readRetries(job, path, restartPolicyInPodSpec(job, path) ?? 'Never'),
 });
 
 export const jobSetController: Controller = (jobSet, path) => {
@@ -94,7 +96,7 @@ export const jobSetController: Controller = (jobSet, path) => {
   const replicatedJob = valueAt(jobSet, ...path.slice(0, 3));
   const labels = { [JOBSET_JOB]: stringAt(replicatedJob, 'name') ?? '' };
   const jobCount = readCount(valueAt(replicatedJob, 'replicas'));
-  const retries = readRetries(jobSet, path, 'OnFailure');
+  const retries = readRetries(jobSet, path, restartPolicyInPodSpec(jobSet, path) ?? 'OnFailure');
   const maxRestarts = readCount(valueAt(jobSet, 'spec', 'failurePolicy', 'maxRestarts'), 0);
   return {
     replicas: [{ labels, dependence: dependenceInJobSet(jobSet.spec, replicatedJob) }],
@@ -111,10 +113,12 @@ const COUNT_FIELDS = ['replicas', 'maxReplicas', 'parallelism'];
 /** For a controller of which nothing is known. It may add any label, and the job may not wait for the pod. */
 export const unknownController: Controller = (job, path) => {
   const parent = valueAt(job, ...path.slice(0, -1));
+  // Many operators take restartPolicy from beside the template, and write it over the pod's own.
+  const restartPolicy = valueAt(parent, 'restartPolicy') ?? restartPolicyInPodSpec(job, path);
   return {
     replicas: UNKNOWN_REPLICAS,
     count: Math.max(...COUNT_FIELDS.map((field) => readCount(valueAt(parent, field)))),
     runTimeLabelKeys: ['*'],
-    ...readRetries(job, path, 'Never'),
+    ...readRetries(job, path, restartPolicy ?? 'Never'),
   };
 };

@@ -82,8 +82,10 @@ export interface PodTemplates {
   patterns: string[];
   /**
    * Says what the job's controller does with a template: how many pods it runs, which labels it adds,
-   * whether it retries them, and whether the job waits for them. `unknownController` suits any kind,
-   * because it never counts on the job to wait for a pod. controllers.ts has more exact ones.
+   * whether it retries them, and whether the job waits for them. `unknownController` suits most kinds,
+   * because it never counts on the job to wait for a pod. It looks for `restartPolicy` beside the template
+   * and in it, and otherwise assumes Never, so an operator with another default needs a function of its own.
+   * controllers.ts has more exact ones.
    */
   controller: Controller;
   /**

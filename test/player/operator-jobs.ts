@@ -15,7 +15,7 @@ export function operatorExperiment(kind, roles, parts = Object.create(null)) {
   const template = podTemplate({ ...parts, container: { name, ...parts.container } });
   const specs = Object.entries(roles).map(([role, replicas]) => [
     role,
-    { replicas, restartPolicy: 'Never', template },
+    { replicas, restartPolicy: parts.restartPolicy ?? 'Never', template },
   ]);
   return experiment({
     ...parts,

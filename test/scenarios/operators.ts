@@ -73,6 +73,26 @@ export const scenarios: Scenarios = {
     verdicts: { hydrated: SUCCEEDS },
   },
 
+  // An entry in jobKinds overrides the table, so this PyTorchJob is read as any unknown kind is.
+  'a kind from jobKinds, whose trainer fails once under an OnFailure beside its template': {
+    experiment: operatorExperiment(
+      'PyTorchJob',
+      { Master: 1 },
+      { restartPolicy: 'OnFailure', pod: { restartPolicy: undefined } },
+    ),
+    config: {
+      jobKinds: [
+        {
+          group: 'kubeflow.org',
+          kind: 'PyTorchJob',
+          podTemplates: ['pytorchReplicaSpecs.*.template'],
+        },
+      ],
+    },
+    training: `[ "$attempt" = 1 ] && exit 1; echo ${METRIC}`,
+    verdicts: { hydrated: { ...SUCCEEDS, trainings: 2 } },
+  },
+
   // The chief decides the job's success, and the evaluator ends only after that.
   "the primary pod is a TFJob's evaluator": {
     experiment: operatorExperiment(
