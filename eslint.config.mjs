@@ -84,6 +84,8 @@ export default defineConfig(
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      'no-useless-rename': 'error',
+      'object-shorthand': ['error', 'properties'],
       curly: ['error', 'multi-line'],
       'no-nested-ternary': 'error',
       'no-sequences': ['error', { allowInParentheses: false }],

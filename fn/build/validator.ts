@@ -13,6 +13,7 @@ export = validate;
 export function writeValidator(folder: string): void {
   const ajv = new Ajv({
     code: { source: true },
+    // The validator also writes the schema's defaults into the config, where a key is missing or empty.
     useDefaults: 'empty',
     allowUnionTypes: true,
     strictTypes: false,

@@ -56,6 +56,17 @@ test('a setting that a finding advises clears it only once the pod has changed',
   }
 });
 
+test('a remedy that works on a live Experiment does not ask for a new name', () => {
+  const live = render(toYaml(experiment())).output;
+  const context = toYaml(
+    namespace('team', { 'katib.kubeflow.org/metrics-collector-injection': 'disabled' }),
+  );
+  const result = render(live, { context, set: { 'istio.mode': 'wrap' } });
+  assert.ok(result.findings.some(({ code }) => code === 'live-experiment-kept'));
+  assert.equal(codes(result), ['namespace-unlabelled']);
+  assert.not.match(problems(result)[0].remedy, 'a new name');
+});
+
 test('one that was never hydrated is said to hang, whatever the settings claim, and is delivered', () => {
   const source = toYaml(MESHED, experiment());
   const context = lockOf(fromCluster(source));

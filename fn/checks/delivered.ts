@@ -4,6 +4,7 @@
  * so a problem with its trials is a warning: an error would hold back everything else in the render.
  * A warning still fails `check`.
  */
+import { entryOf } from '../findings/catalogue';
 import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
 import { type Finding, formatObject, hasErrors } from '../findings/finding';
@@ -16,7 +17,6 @@ import { type Check, runAll } from './check';
 const CODES_ABOUT_DELIVERY = new Set([
   ...Object.keys(ADMISSION_ENTRIES),
   ...Object.keys(MEMORY_ENTRIES),
-  'namespace-unlabelled',
 ]);
 
 const KEPT_REMEDY =
@@ -36,6 +36,7 @@ export function runChecksAsDelivered(checks: readonly Check[], run: Run): Findin
   return findings.map((found) => {
     const { code, severity, object, remedy } = found;
     if (!object || severity === 'info' || CODES_ABOUT_DELIVERY.has(code)) return found;
+    if (entryOf(code).canBeFixedWhileLive) return found;
     // An error is lowered for any remembered Experiment. A warning changes only for a kept one.
     const affected = severity === 'error' ? recalled : kept;
     const isAtAffectedExperiment = affected.has(formatObject(object));

@@ -26,7 +26,7 @@ import {
   unsupportedEarlyStopping,
   unusedSearchParameters,
 } from './runnable';
-import { searchesThatFailAfterAdmission } from './sweep';
+import { problemsWithSearches } from './sweep';
 import { namesSharedAcrossNamespaces } from './sweep/names';
 import { jobsWithDefaultRetries } from './sweep/trials';
 import { unusedCollectorImages, unusedSidecarSettings } from './unused-settings';
@@ -46,7 +46,7 @@ export const CHECKS: readonly Check[] = [
   misspeltKinds,
   unreadableKatibConfig,
   refusedExperiments,
-  searchesThatFailAfterAdmission,
+  problemsWithSearches,
   namesSharedAcrossNamespaces,
   jobsWithDefaultRetries,
   unwatchedJobKinds,

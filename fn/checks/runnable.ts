@@ -31,7 +31,7 @@ export const unusedSearchParameters: Check = function* ({ inventory }) {
 /** Katib's pod webhook refuses a trial's pod that has no container of the primaryContainerName. */
 export const missingPrimaryContainers: Check = function* ({ inventory, trials }) {
   for (const trialPod of listTrialPods(trialsInUse(trials))) {
-    const { pod, peerMetadata: peerMetadata, webhookLabels, owners, place } = trialPod;
+    const { pod, peerMetadata, webhookLabels, owners, place } = trialPod;
     // A pod has `webhookLabels` if the config has it bypass the webhook.
     if (webhookLabels || !isRefusedByKatib(pod, owners)) continue;
     const asksToOptOut = KATIB_WEBHOOKS in peerMetadata.labels;

@@ -23,6 +23,12 @@ export interface CatalogueEntry {
    * people joins these into one line, in place of the findings.
    */
   routineAssumption?: string;
+  /**
+   * Set if the finding should read the same for a live Experiment, because its remedy changes only a
+   * trial count or something outside the spec. Without this, a warning or an error about a live
+   * Experiment becomes a warning whose remedy adds that the Experiment needs a new name.
+   */
+  canBeFixedWhileLive?: true;
   /** Set on an info that is printed like a warning: by every command, and with its remedy. */
   isUrgent?: true;
 }

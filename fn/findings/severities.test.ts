@@ -34,7 +34,9 @@ for (const code of CODES) {
   test(`${code} is drawn with each severity that it declares, and with no other`, () => {
     const drawn = ALL_FINDINGS.filter((found) => found.code === code);
     const severities = new Set(drawn.map(({ severity }) => severity));
-    assert.equal([...severities].sort(), severitiesOf(code).sort());
+    const hint =
+      'each severity in the entry needs a case in fn/testing/finding-cases, and the reverse';
+    assert.equal([...severities].sort(), severitiesOf(code).sort(), hint);
   });
 }
 

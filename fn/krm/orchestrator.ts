@@ -17,9 +17,10 @@ const ORCHESTRATOR_ANNOTATION =
 const ITEM_ID = 'internal.config.kubernetes.io/id';
 
 /**
- * Returns the operations that remove an orchestrator's annotations from every map but the object's
- * own. The orchestrator strips them only from that map. An alias of the map has them too, and they
- * would reach the user's file if an edit turned the alias into a copy.
+ * For an object that has YAML aliases and is about to be edited. If another map is an alias of the
+ * object's annotations, it holds the orchestrator's annotations too. An edit may turn that alias into a
+ * copy, and since the orchestrator cleans only the object's own annotations, the copies would reach
+ * the user's file. Returns the operations that remove those copies.
  */
 export function removalsOfAliasedAnnotations(object: JsonMap): Operation[] {
   const annotations = Object.entries(mapAt(object, ...ANNOTATIONS)).filter(([key]) =>

@@ -63,7 +63,7 @@ for (const [name, [several, single]] of Object.entries({
   'a Workflow with a daemon': [workflow(true), workflow(undefined)],
 })) {
   test(`workerBypass reaches every pod of ${name}, unless one runs alone`, () => {
-    for (const { peerMetadata: peerMetadata } of planOf([several], bypassing()).pods)
+    for (const { peerMetadata } of planOf([several], bypassing()).pods)
       assert.equal(peerMetadata.annotations, {
         [INBOUND]: '',
         [RANGES]: '10.4.0.0/14,fd00:10::/56',

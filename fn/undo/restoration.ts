@@ -117,13 +117,22 @@ export function changedFieldName(steps: Steps): string {
   return nameOfStep(steps.findLast((step) => !/^\d+$/.test(step)) ?? '');
 }
 
-/** Whether this run's changes write the same values as the user's edit did, or leave out what the user removed. */
-function isReproducedBy(regenerated: readonly Change[], { steps, dropped }: Mismatch): boolean {
+/** Whether this run's changes give the same result as the user's edit to generated text, so that the edit is not lost. */
+function isReproducedBy(regenerated: readonly Change[], mismatch: Mismatch): boolean {
+  const { steps, dropped: editedValues } = mismatch;
   const toSameField = regenerated.filter(
     (change) => changedFieldName(stepsOf(change)) === changedFieldName(steps),
   );
-  if (dropped.length === 0) return toSameField.length === 0;
-  return dropped.every((value) => toSameField.some(([, , hash]) => hash === hashOf(value)));
+  // With no edited value, the user removed the field. That is reproduced if this run leaves it out too.
+  if (editedValues.length === 0) return toSameField.length === 0;
+  const writtenHashes = toSameField.map(writtenHash);
+  return editedValues.every((value) => writtenHashes.includes(hashOf(value)));
+}
+
+/** The hash of the value that a change wrote, for the kinds of change that record one. */
+function writtenHash(change: Change): string | undefined {
+  if (change[0] === 'add' || change[0] === 'set' || change[0] === 'spell') return change[2];
+  return undefined;
 }
 
 function describeLostEdit({ what, dropped }: Mismatch): string {

@@ -63,7 +63,7 @@ function* validateTemplate(decoded: DecodedExperiment, stage: Stage): Iterable<R
       : decode(written, 'TrialTemplate').value;
   for (const field of REQUIRED_FIELDS) {
     if (isUnset(templateField(template, field))) {
-      yield refuse(`${field} is missing, and has no default here`);
+      yield refuse(`${field} is missing, and Katib has no default for it in this template`);
     }
   }
   if (!template.trialParameters) yield refuse('trialParameters is missing or empty');

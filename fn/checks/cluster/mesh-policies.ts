@@ -74,15 +74,7 @@ function whyReportIsPlainText({ dataplane, wrapper }: PodInNamespace): string {
 
 /** This covers calls inside the mesh. The finding workers-behind-sidecars covers those in plain text. */
 const blockedCallsBetweenPods: PodRule = function* (trialPod) {
-  const {
-    pod,
-    peerMetadata: peerMetadata,
-    trial,
-    namespace,
-    dataplane,
-    place,
-    inventory,
-  } = trialPod;
+  const { pod, peerMetadata, trial, namespace, dataplane, place, inventory } = trialPod;
   const { inbound } = bypassOf({ ...pod.annotations, ...peerMetadata.annotations });
   const arePoliciesEnforced =
     dataplane === 'ambient' || (dataplane === 'sidecar' && inbound === 'none');

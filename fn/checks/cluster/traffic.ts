@@ -35,8 +35,8 @@ type Direction = 'Ingress' | 'Egress';
 
 /** The fields in which a policy has its rules for each direction, and in which a rule has its peers. */
 const FIELDS = {
-  Ingress: { rules: 'ingress', peers: 'from' },
-  Egress: { rules: 'egress', peers: 'to' },
+  Ingress: { rulesKey: 'ingress', peersKey: 'from' },
+  Egress: { rulesKey: 'egress', peersKey: 'to' },
 };
 
 /** The policies that block a connection, at either end. Empty if the connection may get through. */
@@ -60,7 +60,7 @@ function findIsolatingPolicies(
   port: number,
   inventory: Inventory,
 ): Resource[] {
-  const { rules, peers } = FIELDS[direction];
+  const { rulesKey, peersKey } = FIELDS[direction];
   const podSelector = (policy: Resource) => valueAt(policy.source, 'spec', 'podSelector');
   const mayApply = inventory
     .inNamespace('networking.k8s.io', 'NetworkPolicy', pod.namespace)
@@ -69,8 +69,9 @@ function findIsolatingPolicies(
 
   const ruleAllows = (rule: Json) =>
     isEmptyOrSome(listAt(rule, 'ports'), (entry) => includesPort(entry, port)) &&
-    isEmptyOrSome(listAt(rule, peers), (peer) => peerMayMatch(peer, other, pod.namespace));
-  if (mayApply.some((policy) => listAt(policy.source, 'spec', rules).some(ruleAllows))) return [];
+    isEmptyOrSome(listAt(rule, peersKey), (peer) => peerMayMatch(peer, other, pod.namespace));
+  if (mayApply.some((policy) => listAt(policy.source, 'spec', rulesKey).some(ruleAllows)))
+    return [];
 
   if (pod.podLabels) return mayApply;
   // Without the pod's labels, only a policy that selects every pod is sure to apply.

@@ -37,7 +37,7 @@ export const unusableSubmitterPods: Check = function* ({ inventory, trials }) {
     }
     const labels = namespaceLabels(inventory, owners[0]?.resource.namespace);
     const otherPodsHaveIstioSettings = plan.pods.some(
-      ({ mesh, peerMetadata: peerMetadata }) =>
+      ({ mesh, peerMetadata }) =>
         Object.keys({ ...mesh.labels, ...peerMetadata.annotations }).length > 0,
     );
     const mayGetProxy = !labels || injectsSidecars(labels);

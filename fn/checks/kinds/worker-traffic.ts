@@ -54,7 +54,7 @@ export const workersBehindSidecars: Check = function* ({ inventory, trials }) {
 
 /** Undefined if traffic bypasses the proxy in both directions, and the input shows no policy against the rest. */
 function findRisk(
-  { pod, peerMetadata: peerMetadata }: PodPlan,
+  { pod, peerMetadata }: PodPlan,
   namespace: string | undefined,
   inventory: Inventory,
 ): Risk | undefined {

@@ -1,4 +1,4 @@
-/** Experiments that Katib admits, but whose search then gets no suggestions, no metrics or no finished trial. */
+/** Runs the rules about an Experiment's own spec, for problems that Katib admits: a search that will fail, stall or mislead. */
 import { decodeExperiment } from '../../katib/job-types';
 import { mapAt } from '../../text/json';
 import { type Check, runAll } from '../check';
@@ -14,7 +14,7 @@ const RULES = [
   metricsThatFiltersMiss,
 ];
 
-export const searchesThatFailAfterAdmission: Check = function* ({ inventory }) {
+export const problemsWithSearches: Check = function* ({ inventory }) {
   for (const experiment of inventory.active(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
     // An Experiment that cannot be decoded is not admitted, which another check reports.

@@ -47,7 +47,7 @@ export const ADMISSION_ENTRIES = {
     otherSeverities: { error: OPTS_OUT },
     message: 'Katib refuses this count: {problem}',
     remedy:
-      'Make parallelTrialCount and maxFailedTrialCount no larger than maxTrialCount. parallelTrialCount is 3 unless you set it.',
+      'Write each count as a whole number without quotes, and make parallelTrialCount and maxFailedTrialCount no larger than maxTrialCount. parallelTrialCount is 3 unless you set it.',
     why: ENFORCED,
   },
   'invalid-objective': {
@@ -110,7 +110,7 @@ export const ADMISSION_ENTRIES = {
         "the Experiment opts out of Katib's webhooks, unless its trials would run all the same",
     },
     message: 'Katib refuses this trial template: {problem}',
-    remedy: 'Correct or remove the field.',
+    remedy: 'Add, correct or remove the field that the message names.',
     why: `${ENFORCED} Katib also reads a Job into Go types, and refuses it if that changes anything. Unknown fields, nulls and most zero values are lost in that step.`,
   },
 } as const satisfies Catalogue;

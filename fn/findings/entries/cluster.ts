@@ -27,6 +27,7 @@ export const CLUSTER_ENTRIES = {
   },
   'namespace-unlabelled': {
     severity: 'warning',
+    canBeFixedWhileLive: true,
     message: 'Katib refuses Experiments in the Namespace {name}, which {problem}',
     remedy:
       'Move the Experiment to another Namespace, or label this one: list it under namespaces in the config, with `katib: true`.',

@@ -29,6 +29,16 @@ test('a zero value is lost unless Go holds it by a pointer, or always writes it'
   ]);
 });
 
+test('a time is rewritten unless it is in UTC, in whole seconds', () => {
+  const lossesFor = (creationTimestamp) =>
+    findJobDecodingLosses(plain({ ...job(), metadata: { creationTimestamp } })).map(
+      ({ kind }) => kind,
+    );
+  assert.equal(lossesFor('2026-01-02T03:04:05Z'), []);
+  assert.equal(lossesFor('2026-01-02T03:04:05.5Z'), ['rewritten']);
+  assert.equal(lossesFor('2026-01-02T03:04:05+01:00'), ['rewritten']);
+});
+
 test('nulls, unknown keys and wrong types are told apart at any depth', () => {
   assert.equal(
     lossesOf({

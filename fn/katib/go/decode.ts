@@ -1,4 +1,8 @@
-/** Mirrors how Go decodes JSON into a struct, and lists what would differ if Go encoded the struct again. */
+/**
+ * Mirrors how Go decodes JSON into a struct, and lists what would differ if Go encoded the struct again.
+ * Those differences matter because Katib's webhook takes a trial's Job through that round trip, and
+ * refuses the Experiment if the Job has changed.
+ */
 import { didYouMean } from '../../findings/did-you-mean';
 import {
   formatFieldPath,
@@ -111,6 +115,7 @@ class Decoder {
     );
   }
 
+  /** Reads a value that has no fields. Go writes a time or a quantity back in one fixed form, so any other form is a loss. */
   private readLeaf(value: Json, type: string, path: Path): Json {
     if (type === 'Time' && !UTC_IN_WHOLE_SECONDS.test(value as string)) {
       this.addLoss(path, 'rewritten', 'a time has to be in UTC, in whole seconds');

@@ -32,8 +32,9 @@ function hashWithDefaults(source: JsonMap): string {
 }
 
 /**
- * The checksum ignores the order of the additions. For a marked Experiment their order follows the
- * order of its keys, which a cluster changes.
+ * A hash of an entry's additions. It shows whether someone has edited the entry, and whether two entries
+ * agree. It ignores their order: for an Experiment with no full undo record, that follows the order of the
+ * Experiment's keys, which a cluster changes.
  */
 function checksumOf(additions: readonly Addition[]): string | undefined {
   const values = additions.map((addition) => {

@@ -122,7 +122,11 @@ function formatField(key: string, value: Json | undefined): string {
   return value === undefined ? '' : `${key}: ${formatBlockScalar(value)}\n`;
 }
 
-/** An item's slot follows from the hash of its key. In order of name, most new entries would go at the end. */
+/**
+ * Spreads items under numbered comment lines, by the hash of their keys, so that Git can merge two
+ * branches that each add one. If they were sorted by name instead, most new items would land on the
+ * same line, at the end, and conflict.
+ */
 function formatInSlots(items: readonly { key: string; text: string }[]): string {
   const sorted = items
     .map(({ key, text }) => ({ text, hash: parseInt(hashOf(key), 36) }))

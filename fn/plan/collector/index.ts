@@ -239,11 +239,7 @@ function hasRestartRules(container: JsonMap | undefined): boolean {
  * Whether the restart of a container counts against the job's `backoffLimit`. A training operator
  * also counts restarts under its `ExitCode` policy, though the pod then has `restartPolicy: Never`.
  */
-function restartsCountAsFailures({
-  restartPolicy,
-  mayRetry,
-  runTimeLabelKeys: runTimeLabelKeys,
-}: Pod): boolean {
+function restartsCountAsFailures({ restartPolicy, mayRetry, runTimeLabelKeys }: Pod): boolean {
   const isTrainingOperatorPod = runTimeLabelKeys.includes(TRAINING_JOB_NAME);
   return restartPolicy !== 'Never' || (mayRetry && isTrainingOperatorPod);
 }

@@ -57,6 +57,10 @@ export function readKeptTrials({ inventory, config, kept }: Run): PlannedTrial[]
   return trials;
 }
 
+/**
+ * Works out the plan of one kept template, by comparing the pods of its source with those that it is
+ * delivered with. Undefined for an unknown kind of job, and for a template in a ConfigMap.
+ */
 function readTrial(
   template: TrialTemplate,
   inventory: Inventory,
@@ -69,34 +73,34 @@ function readTrial(
   const owner = inlineOwner(template);
   if (!kind || !owner) return undefined;
 
-  // Pods are found in a resource's source, so this resource has the hydrated value as its source.
-  const { asRead, namespace } = template.resource;
-  const hydrated = new Resource(asRead, namespace, inventory.current(template.resource));
-  const reader = new StrictReader(hydrated);
-  const hydratedPods = findPods({ ...template, resource: hydrated, reader }, kind, inventory);
+  const deliveredResource = resourceAsDelivered(template.resource, inventory);
+  const reader = new StrictReader(deliveredResource);
+  const deliveredTemplate = { ...template, resource: deliveredResource, reader };
+  const podsAsDelivered = findPods(deliveredTemplate, kind, inventory);
   const sourcePods = findPods(template, kind, inventory);
   const delivered = sourcePods.map((source, index) =>
-    readDeliveredPod(source, hydratedPods[index] ?? source, reader),
+    readDeliveredPod(source, podsAsDelivered[index] ?? source, reader),
   );
 
-  const hydratedMode = inferCollectorMode(owner, hydrated.source);
+  const deliveredMode = inferCollectorMode(owner, inventory.current(template.resource));
   const config = {
     ...withoutPodSettings(currentConfig),
-    arguments: inferArgumentsSetting(delivered, hydratedMode),
+    arguments: inferArgumentsSetting(delivered, deliveredMode),
     entrypoints: inferEntrypoints(delivered),
   };
 
-  const deliveredLabels = primaryPodLabelsOf({ ...owner, resource: hydrated });
-  const replacedLabels = !sameValue(deliveredLabels, primaryPodLabelsOf(owner));
-  // A pod that the user's primaryPodLabels miss reports only if hydration replaced those labels.
+  const deliveredLabels = primaryPodLabelsOf({ ...owner, resource: deliveredResource });
+  const wereLabelsReplaced = !sameValue(deliveredLabels, primaryPodLabelsOf(owner));
+  // A new hydration may choose a primary pod that the user's primaryPodLabels miss, and replace them.
+  // A kept pod that they miss is primary only if its own hydration did so.
   const stockPods = stockPodsOf(sourcePods, template, kind, inventory, config).map(
     (stock): StockPod =>
-      stock.primary === 'chosen' && !replacedLabels ? { ...stock, primary: 'none' } : stock,
+      stock.primary === 'chosen' && !wereLabelsReplaced ? { ...stock, primary: 'none' } : stock,
   );
 
   const situation = { template, pods: stockPods, inventory, config };
-  const policy = applicablePolicy(hydratedMode, clusterPolicy, situation);
-  const collectorMode: PodMode = policy && hydratedMode === 'webhook' ? 'policy' : hydratedMode;
+  const policy = applicablePolicy(deliveredMode, clusterPolicy, situation);
+  const collectorMode: PodMode = policy && deliveredMode === 'webhook' ? 'policy' : deliveredMode;
   const modes = { istio: inferIstioMode(delivered), collector: collectorMode };
   // Nothing is written from this plan, so it does not need the trial's name.
   const trialName = { text: '' };
@@ -111,11 +115,19 @@ function readTrial(
     obstacles: [],
     trialName,
     labels: {},
-    primaryLabels: replacedLabels ? deliveredLabels : undefined,
+    primaryLabels: wereLabelsReplaced ? deliveredLabels : undefined,
     failurePolicyContainer: undefined,
     pods,
   };
   return { template, kind, config, plan };
+}
+
+/**
+ * The functions that find pods read only `resource.source`. To have them read the delivered object,
+ * with all that hydration added, this makes a copy of the resource that gives that object as `source`.
+ */
+function resourceAsDelivered(resource: Resource, inventory: Inventory): Resource {
+  return new Resource(resource.asRead, resource.namespace, inventory.current(resource));
 }
 
 /** `native` mode changes the collector's kind to Push, `container` changes it to Custom, and `webhook` leaves it. */

@@ -116,6 +116,10 @@ function buildCollection(
   return { kind, value, start, contentStart: start, end, flow, entries };
 }
 
+/**
+ * The value that Kubernetes gives a scalar. The parser's own `value` serves unless the scalar is
+ * unquoted and untagged. Then Kubernetes' rules apply to its text, which the parser calls `source`.
+ */
 function scalarValue({ value, source, type, tag }: Scalar.Parsed): Json {
   if (type === 'PLAIN' && tag === undefined) return plainValue(source);
   // The parser builds a double-quoted string one character at a time. V8 stores the result as a

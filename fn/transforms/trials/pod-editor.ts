@@ -43,18 +43,15 @@ export class PodEditor {
     return [...containers, index];
   }
 
-  /** The path of a label or an annotation. The first call may add the list entry that holds the metadata. */
+  /**
+   * The path of a label or an annotation. A TrainJob's pod has no metadata of its own to edit, and gets
+   * it from a patch in a list. For such a pod, the first call appends an empty patch to that list.
+   */
   metadataPath(field: MetadataField, key: string): Path {
-    this.metadata ??= this.addMetadataEntry();
+    const place = this.plan.pod.metadata;
+    if (!('list' in place)) return [...place, field, key];
+    this.metadata ??= [...this.editor.append(place.list, place.entry), ...place.within];
     return [...this.metadata, field, key];
-  }
-
-  /** For a pod whose metadata is an entry of a list, adds that entry. Returns the path of the metadata. */
-  private addMetadataEntry(): Path {
-    const { metadata } = this.plan.pod;
-    if (!('list' in metadata)) return metadata;
-    const entryPath = this.editor.append(metadata.list, metadata.entry);
-    return [...entryPath, ...metadata.within];
   }
 
   /** Sets labels or annotations, except those that the pod already has or inherits with the same value. */
