@@ -9,7 +9,7 @@ const HOOK_ANNOTATION = 'helm.sh/hook';
  * installed without the change. Only a check of the output of `helm template` gets to see them.
  */
 export const hydratedHelmHooks: Check = function* ({ inventory }) {
-  for (const resource of inventory.active(inventory.resources)) {
+  for (const resource of inventory.editableAmong(inventory.resources)) {
     if (resource.annotation(HOOK_ANNOTATION) === undefined) continue;
     const isChanged = !sameExpandedValue(inventory.current(resource), resource.stored);
     if (isChanged) {

@@ -14,7 +14,7 @@ import { listTrialPods } from './trial-pods';
 
 /** Katib cannot make a trial from a suggestion that has a value left over. */
 export const unusedSearchParameters: Check = function* ({ inventory }) {
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const { parameters, trialTemplate } = mapAt(experiment.source, 'spec');
     const references = listAt(trialTemplate, 'trialParameters').map((trialParameter) =>
       valueAt(trialParameter, 'reference'),
@@ -84,7 +84,7 @@ export const missingPrimaryPods: Check = function* ({ inventory, trials }) {
 
 /** Of Katib's own collectors, only the one for StdOut and File can stop a trial early. */
 export const unsupportedEarlyStopping: Check = function* ({ inventory }) {
-  for (const resource of inventory.active(inventory.experimentsAndTrials)) {
+  for (const resource of inventory.editableAmong(inventory.experimentsAndTrials)) {
     const { stopsEarly, collectorKind: kind, isTrial } = ownerOf(resource, inventory);
     if (!stopsEarly || isFileCollector(kind)) continue;
     const place = resource.place(['spec', isTrial ? 'earlyStoppingRules' : 'earlyStopping']);

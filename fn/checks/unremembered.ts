@@ -32,7 +32,7 @@ export function* hashedNamesWithoutMemory(
 export function* outdatedLockEntries(run: Run, lock: Memory): Iterable<Finding> {
   const { inventory } = run;
   const isLeftToPolicy = buildLeftToPolicyTest(run);
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const entries = lock.named(experiment, inventory.nameOf(experiment));
     if (experiment.name === '') continue;
     if (entries.length === 0 && isLeftToPolicy(experiment)) continue;

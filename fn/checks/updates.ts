@@ -56,6 +56,7 @@ function findRefusalByAll(
   return refusals.includes(undefined) ? undefined : refusals.at(-1);
 }
 
+/** The finding, if Katib would refuse to update the live Experiment that `entry` describes to `updated`. */
 function findRefusal(
   entry: MemoryEntry,
   experiment: Resource,
@@ -77,6 +78,8 @@ function findRefusal(
   const liveSource = originOf(live).source;
   const changedSourcePath = liveSource && firstImmutableChange(liveSource, source);
   if (!isSameSource) return refusal(changedSourcePath ?? changedPath, 'its spec has been edited');
+  // The entry's recorded hash says that the source is the same. If undoing the live Experiment gives
+  // another source all the same, then something changed that Experiment after it was hydrated.
   if (changedSourcePath) {
     return refusal(
       changedSourcePath,

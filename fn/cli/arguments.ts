@@ -43,7 +43,7 @@ export type Arguments = ReturnType<typeof parseArguments>;
 
 export function parseArguments(command: string, args: string[], allowed: readonly Flag[]) {
   refuseUnknownOptions(command, args, allowed);
-  const { values, positionals } = parseStrictly(args);
+  const { values, positionals } = parseOrThrowUsageError(args);
 
   if (values.layout !== undefined && values.output === undefined) {
     throw new UsageError('--layout works only together with -o DIR.');
@@ -87,7 +87,7 @@ function refuseUnknownOptions(command: string, args: string[], allowed: readonly
   }
 }
 
-function parseStrictly(args: string[]) {
+function parseOrThrowUsageError(args: string[]) {
   try {
     return parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {

@@ -90,7 +90,7 @@ export class Inventory {
   }
 
   /** Those of `resources` that this run may edit and check. */
-  active(resources: readonly Resource[]): Resource[] {
+  editableAmong(resources: readonly Resource[]): Resource[] {
     return resources.filter((resource) => this.editable.has(resource));
   }
 

@@ -135,11 +135,12 @@ export function findPolicyInEffect(
   });
 }
 
-/** Whether the policy is in this run's output, and not only in its context. */
+/**
+ * Whether this run's output has the policy, and the run can count on it. That is false for a policy
+ * that is only in the context, and for one that was edited or is bound to only some namespaces.
+ */
 export function deliversPolicy(inventory: Inventory, config: Config): boolean {
   const isInInput = findOurPolicies(inventory).some((policy) => !inventory.isContext(policy));
-  return (
-    (config.admissionPolicy !== null || isInInput) &&
-    findPolicyInEffect(inventory, config) !== undefined
-  );
+  const isAddedBySetting = config.admissionPolicy !== null;
+  return (isAddedBySetting || isInInput) && findPolicyInEffect(inventory, config) !== undefined;
 }

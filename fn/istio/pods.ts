@@ -66,7 +66,7 @@ function proxySetting(
   return scalarText(valueAt(podConfig, ...path) ?? valueAt(mesh, 'defaultConfig', ...path));
 }
 
-/** The port on which the proxy takes the request to quit. */
+/** The port on which the proxy takes the request to quit. `mesh` is Istio's MeshConfig, if the input has it. */
 export function statusPortOf(pod: PodMetadata, mesh: JsonMap | undefined): number {
   const given = [
     scalarText(pod.annotations[ISTIO_STATUS_PORT]),

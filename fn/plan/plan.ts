@@ -171,7 +171,7 @@ export interface Handover extends MetricsLocation {
   /** The trainer's container has restart rules of its own, so it may restart even if the pod has `Never`. */
   hasRestartRules: boolean;
   /** A restart of a sidecar does not count against the job's backoffLimit. */
-  mayRestartSidecar: boolean;
+  isSidecarRestartHarmless: boolean;
   /** How long the wrapper waits for the report. */
   timeoutSeconds: number;
   /** The trainer's termination log, where the wrapper says why no report was made. */

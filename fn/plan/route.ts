@@ -28,7 +28,7 @@ export function findMeshedComponent(
   const labels = namespaceLabels(inventory, namespace);
   // Planning comes before the transform that labels Namespaces, so work out the labels that it will set.
   const isNamespaceHydrated =
-    inventory.active(inventory.named('', 'Namespace', namespace)).length > 0;
+    inventory.editableAmong(inventory.named('', 'Namespace', namespace)).length > 0;
   const addedLabels = istioLabelChanges(
     isNamespaceHydrated ? findNamespaceRules(namespace, config) : [],
     labels ?? {},

@@ -32,8 +32,12 @@ const HEADER: Lines = [
 ];
 
 /** The script's main loop. `onRequest` runs on each poll for as long as the wrapper is asking for the report. */
-function requestLoop({ onEachPoll, onRequest }: Record<'onEachPoll' | 'onRequest', Lines>): Lines {
+function buildMainLoop({
+  onEachPoll,
+  onRequest,
+}: Record<'onEachPoll' | 'onRequest', Lines>): Lines {
   return [
+    // exitIfAlone calls this shell function.
     DEFINE_CHILDREN_OF,
     section(
       'Wait to be asked for the report.',
@@ -69,7 +73,7 @@ export const FILE_COLLECTOR_SCRIPT = joinLines([
   defineShowOutput(METRICS_FILE),
   DEFINE_REPORT,
   STOP_RULES,
-  requestLoop({
+  buildMainLoop({
     onEachPoll: ['show_output', '[ "$1" = -stop-rule ] && apply_rules "$@"'],
     onRequest: [
       `[ ! -e ${stateFile('last')} ] || ${hasEndOfOutput(METRICS_FILE)} || continue`,
@@ -88,7 +92,7 @@ export const EVENTS_COLLECTOR_SCRIPT = joinLines([
   `trap 'exit 0' TERM`,
   `export TMPDIR=${STATE_FOLDER} # TensorFlow needs one, and the root may be read-only.`,
   START_TENSORFLOW,
-  requestLoop({
+  buildMainLoop({
     onEachPoll: [],
     onRequest: [ifThen('wait $!', ANSWER_STORED), handleFailedReport(), START_TENSORFLOW],
   }),

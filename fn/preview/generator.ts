@@ -149,7 +149,8 @@ function fillInTemplate(
   let filled = text ?? JSON.stringify(value);
   // With a function as the replacement, a `$` in the value has no special meaning.
   for (const { from, to } of replacements) filled = filled.replaceAll(from, () => to);
-  // This parse is not cached as that of other embedded YAML is, since each Experiment's text differs.
+  // The text differs for each Experiment, so a cache would not help. In parsed YAML an alias shares its
+  // value with its anchor, and the clone keeps an edit of one from changing the other.
   const job =
     text === undefined ? parseJson(filled) : clone(parseIfValid(filled)?.root.value ?? null);
   return isMap(job) ? job : undefined;

@@ -88,8 +88,8 @@ export function collectorScript(handover: Handover): string {
 }
 
 /** Whether a sidecar may exit before the kubelet stops it. It may then be restarted, so a restart must be harmless. */
-function exitsByItself({ isSidecar, isWrapped, mayRestartSidecar }: Handover): boolean {
-  return isSidecar && isWrapped && mayRestartSidecar;
+function exitsByItself({ isSidecar, isWrapped, isSidecarRestartHarmless }: Handover): boolean {
+  return isSidecar && isWrapped && isSidecarRestartHarmless;
 }
 
 /**
@@ -99,6 +99,7 @@ function exitsByItself({ isSidecar, isWrapped, mayRestartSidecar }: Handover): b
 function exitWhenDone(handover: Handover): Lines {
   const { isSidecar, restartsInPlace } = handover;
   if (isSidecar) return [exitsByItself(handover) && exitIfAlone()];
+  // The kubelet waits at most five minutes before a restart, and the sixth is a margin.
   const exitIfTrainerIsGone = handover.hasRestartRules
     ? [
         '# The trainer may be started again, after five minutes at most.',
@@ -126,7 +127,7 @@ function reportOnSignal(): Lines {
  * faults that would last for ever: a webhook has made the sidecar a plain init container, or the trainer
  * beside a regular collector container cannot start. So after a while the collector exits, or logs a hint.
  */
-function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
+function awaitTrainerStart({ isSidecar, isSidecarRestartHarmless }: Handover): Lines {
   const signsOfAnEndedRun = ['trained', 'failed', 'reported'].map(
     (name) => `[ -e ${stateFile(name)} ]`,
   );
@@ -151,7 +152,7 @@ function awaitTrainerStart({ isSidecar, mayRestartSidecar }: Handover): Lines {
       ]),
     );
   }
-  if (!mayRestartSidecar) {
+  if (!isSidecarRestartHarmless) {
     return section(
       'Wait for the trainer to start.',
       waitUpTo(1, [

@@ -92,7 +92,7 @@ function handleLateStart(handover: Handover): Lines {
       `${hasLeft} && not_stored 'the collector left before the trainer started'`,
     );
   }
-  if (!handover.isSidecar || !handover.mayRestartSidecar) return [];
+  if (!handover.isSidecar || !handover.isSidecarRestartHarmless) return [];
   const why =
     'a webhook took restartPolicy off the collector, so it is no sidecar. Set collector.mode: container';
   return section(

@@ -36,7 +36,7 @@ export const addDependencies: Transform = function* ({ inventory, config }) {
   const installObjects = findKatibAndIstioObjects(inventory);
   const policyReferences = referencesToPolicy(inventory, config);
 
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const self = referenceTo(experiment);
     const templateConfigMap = templateReference(experiment, inventory)?.configMap;
     const needed = templateConfigMap ? [...installObjects, templateConfigMap] : installObjects;
@@ -85,9 +85,9 @@ function findKatibAndIstioObjects(inventory: Inventory): Resource[] {
 /** Gives the references to the admission policy and its binding, if they are in this run's output. */
 function referencesToPolicy(inventory: Inventory, config: Config): string[] {
   if (!deliversPolicy(inventory, config)) return [];
-  const bindings = inventory.active(inventory.ofKind(POLICY_GROUP, BINDING_KIND));
+  const bindings = inventory.editableAmong(inventory.ofKind(POLICY_GROUP, BINDING_KIND));
   const inInput = inventory
-    .active(findOurPolicies(inventory))
+    .editableAmong(findOurPolicies(inventory))
     .flatMap((policy) => [
       policy,
       ...bindings.filter((binding) => bindsEverywhere(binding, policy.name)),

@@ -7,7 +7,7 @@ import type { Transform } from './transform';
  * the webhook gets those defaults here.
  */
 export const addExperimentDefaults: Transform = function* ({ inventory, config }) {
-  for (const resource of inventory.active(inventory.experiments)) {
+  for (const resource of inventory.editableAmong(inventory.experiments)) {
     if (!bypassesAdmission(resource, inventory, config)) continue;
     yield { resource, edit: fillExperimentDefaults };
   }

@@ -73,7 +73,9 @@ export function applyTransforms(planned: Run): Transformed {
   }
 
   // Even an unchanged Experiment gets an undo record, which tells the next run that it was hydrated.
-  for (const experiment of inventory.active(inventory.experiments)) ensureRecorder(experiment);
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
+    ensureRecorder(experiment);
+  }
   return { run, findings, recorders };
 }
 

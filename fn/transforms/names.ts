@@ -41,7 +41,7 @@ export const renameExperiments: Transform = function* ({ inventory, names, kept 
     }
   }
 
-  for (const resource of inventory.active(inventory.resources)) {
+  for (const resource of inventory.editableAmong(inventory.resources)) {
     if (!SIGNS_OF_REFERENCE.some((sign) => resource.mayContain(sign))) continue;
     const renames: Renames = {
       experiment: (name, namespace = resource.namespace) =>

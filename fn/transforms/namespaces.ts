@@ -26,7 +26,7 @@ export const labelNamespaces: Transform = function* ({ inventory, config }) {
   const katibOwnNamespaces = katibNamespaces(inventory, config);
   const systemNamespaces = [...KUBERNETES_NAMESPACES, ...istioNamespaces(inventory.resources)];
 
-  for (const namespace of inventory.active(inventory.ofKind('', 'Namespace'))) {
+  for (const namespace of inventory.editableAmong(inventory.ofKind('', 'Namespace'))) {
     const { name } = namespace;
     const rules = findNamespaceRules(name, config);
     const katibByRule = rules.findLast((rule) => rule.katib !== undefined)?.katib;

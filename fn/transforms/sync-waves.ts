@@ -36,7 +36,7 @@ function wavesOfOthers(all: readonly Resource[], group: readonly Resource[]): Se
 /** An object stays in its wave if the user gave it one. */
 function putInWave(group: readonly Resource[], wave: number, inventory: Inventory): Patch[] {
   return inventory
-    .active(group)
+    .editableAmong(group)
     .filter((resource) => readWave(resource) === undefined)
     .map((resource) => setField(resource, ['metadata', 'annotations', SYNC_WAVE], String(wave)));
 }

@@ -24,11 +24,11 @@ const RESTART_ANNOTATION_PATH = [
 
 export const watchTrialKinds: Transform = function* ({ inventory }) {
   const role = inventory
-    .active(controllerRoles(inventory))
+    .editableAmong(controllerRoles(inventory))
     .find((candidate) => !isAggregated(candidate));
   if (!role) return;
   const katibConfig = findKatibConfig(inventory)?.resource;
-  const [controller] = inventory.active(katibWorkloads(inventory, 'controller'));
+  const [controller] = inventory.editableAmong(katibWorkloads(inventory, 'controller'));
   const canEditList = katibConfig && !inventory.isSkipped(katibConfig) && controller;
 
   const kindsByEntry = new Map<string, UnwatchedKind>();

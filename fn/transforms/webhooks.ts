@@ -100,7 +100,7 @@ export const optOutWorkloads: Transform = function* ({ inventory, config }) {
     workloads.push(...found);
   }
 
-  for (const workload of inventory.active(workloads)) {
+  for (const workload of inventory.editableAmong(workloads)) {
     for (const path of findPodTemplates(workload, config)) {
       for (const [key, value] of Object.entries(POD_OPT_OUT)) {
         yield setField(workload, [...path, 'metadata', 'labels', key], value);

@@ -185,12 +185,12 @@ function isDistinctive(value: Json | undefined): boolean {
 }
 
 /**
- * How many of a part's generated values a candidate has. The score is 0 unless the candidate has all
+ * How many of a part's generated values a sibling has. The score is 0 unless the sibling has all
  * of them, or has one that contains the tool's name.
  */
-function matchScore(candidate: Json, writes: readonly Write[]): number {
+function matchScore(sibling: Json, writes: readonly Write[]): number {
   const found = writes
-    .map((write) => findWrittenValue(candidate, write))
+    .map((write) => findWrittenValue(sibling, write))
     .filter((value) => value !== undefined);
   const isConvincing = found.length === writes.length || found.some(containsToolName);
   return isConvincing ? found.length : 0;

@@ -10,8 +10,7 @@
  *       pods: { patterns: ['spec.tasks[].template'], controller: unknownController },
  *     },
  *
- * Then add a golden case: a folder in testdata/cases whose input.yaml has an Experiment that runs
- * such a job. `UPDATE_GOLDENS=1 npm test -- goldens` writes the expected output beside it.
+ * docs/contributing.md has the other steps, under "Add a job kind".
  */
 import type { Config } from '../config/config';
 import type { Inventory } from '../inventory/inventory';

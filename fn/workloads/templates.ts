@@ -67,10 +67,10 @@ export function templateReference(
 export function findTemplates(inventory: Inventory): TemplateSearch {
   return inventory.cached(findTemplates, () => {
     const finder = new TemplateFinder(inventory);
-    for (const resource of inventory.active(inventory.experimentsAndTrials)) {
+    for (const resource of inventory.editableAmong(inventory.experimentsAndTrials)) {
       finder.addTemplateOf(ownerOf(resource, inventory));
     }
-    for (const configMap of inventory.active(inventory.ofKind('', 'ConfigMap'))) {
+    for (const configMap of inventory.editableAmong(inventory.ofKind('', 'ConfigMap'))) {
       finder.addTemplatesIfLabelled(configMap);
     }
     return finder;

@@ -41,7 +41,7 @@ function everyForm() {
       mayUseWholeOutput: variant === 0,
       restartsInPlace: variant % 2 === 1,
       hasRestartRules: variant === 0,
-      mayRestartSidecar: variant % 2 === 0,
+      isSidecarRestartHarmless: variant % 2 === 0,
       timeoutSeconds: 9,
       messagePath: '/a b',
     })),

@@ -33,7 +33,7 @@ const SPEC_RULES = [
 ];
 
 export const refusedExperiments: Check = function* ({ inventory, config }) {
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     yield* invalidMetadata(experiment);
     for (const { kind, path, problem, isMisspelling } of decodeExperiment(experiment.source)
       .losses) {

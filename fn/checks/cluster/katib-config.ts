@@ -31,7 +31,7 @@ export const unreadableKatibConfig: Check = function* ({ inventory }) {
 
 /** Kinds of job that Katib's controller does not watch, or lacks the rights to run. */
 export const unwatchedJobKinds: Check = function* ({ inventory, recalled }) {
-  for (const owner of inventory.active(inventory.experimentsAndTrials)) {
+  for (const owner of inventory.editableAmong(inventory.experimentsAndTrials)) {
     const unwatched = findUnwatchedKind(owner, inventory);
     if (!unwatched) continue;
     const problem = unwatched.isUnlisted

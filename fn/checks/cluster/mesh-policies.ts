@@ -100,7 +100,7 @@ export const suggestionsBlockedByMesh: Check = function* ({ inventory, config })
   const controllerNamespace = katibPod('controller', inventory, config).namespace;
   const isControllerNamespaceKnown = namespaceLabels(inventory, controllerNamespace) !== undefined;
 
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const { namespace } = experiment;
     const labels = suggestionLabels(inventory.nameOf(experiment), inventory.labelsOf(experiment));
     if (!isAmbient(namespaceLabels(inventory, namespace) ?? {}, labels)) continue;

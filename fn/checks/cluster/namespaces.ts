@@ -17,7 +17,7 @@ export const unlabelledNamespaces: Check = function* ({ inventory, config, trial
       .flatMap(({ template }) => template.owners.map((owner) => owner.resource)),
   );
   const reported = new Set<string>();
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const { namespace: name = '' } = experiment;
     const labels = namespaceLabels(inventory, name);
     if (!labels || labels[KATIB_NAMESPACE_LABEL] === 'enabled' || reported.has(name)) continue;

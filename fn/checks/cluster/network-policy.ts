@@ -60,7 +60,7 @@ const unreachableSuggestions: Check = function* ({ inventory, config }) {
   const stopsEarly = (experiment: Resource) => ownerOf(experiment, inventory).stopsEarly;
   // The Experiments of one group make the same connections, so only the first is checked.
   const groups = groupBy(
-    inventory.active(inventory.experiments),
+    inventory.editableAmong(inventory.experiments),
     (experiment) => `${experiment.namespace ?? ''} ${stopsEarly(experiment)}`,
   );
   for (const [experiment] of groups.values()) {

@@ -70,8 +70,9 @@ function findIsolatingPolicies(
   const ruleAllows = (rule: Json) =>
     isEmptyOrSome(listAt(rule, 'ports'), (entry) => includesPort(entry, port)) &&
     isEmptyOrSome(listAt(rule, peersKey), (peer) => peerMayMatch(peer, other, pod.namespace));
-  if (mayApply.some((policy) => listAt(policy.source, 'spec', rulesKey).some(ruleAllows)))
+  if (mayApply.some((policy) => listAt(policy.source, 'spec', rulesKey).some(ruleAllows))) {
     return [];
+  }
 
   if (pod.podLabels) return mayApply;
   // Without the pod's labels, only a policy that selects every pod is sure to apply.

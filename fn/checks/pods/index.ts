@@ -11,7 +11,7 @@ import { invalidPods, jobsThatCannotBeMade } from './validity';
 
 /** These three look at a preview of each Experiment's trial, which is built once for them all. */
 const refusedPreviews: Check = function* ({ inventory, config }) {
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     // A parameter's value can change the shape of a template in YAML. That need not stop a render.
     const result = resultOrError(Failure, () => buildPreview(experiment, inventory, config));
     const preview = result instanceof Failure ? undefined : result;

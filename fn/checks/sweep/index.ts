@@ -15,7 +15,7 @@ const RULES = [
 ];
 
 export const problemsWithSearches: Check = function* ({ inventory }) {
-  for (const experiment of inventory.active(inventory.experiments)) {
+  for (const experiment of inventory.editableAmong(inventory.experiments)) {
     const { value, losses } = decodeExperiment(experiment.source);
     // An Experiment that cannot be decoded is not admitted, which another check reports.
     if (losses.some(({ kind }) => kind === 'unreadable')) continue;

@@ -16,7 +16,7 @@ export const namesSharedAcrossNamespaces: Check = function* ({ inventory }) {
     (selectsTrialsOf(first, second) || selectsTrialsOf(second, first));
 
   const experiments = inventory
-    .active(inventory.experiments)
+    .editableAmong(inventory.experiments)
     .filter(({ name, namespace }) => name && namespace);
   const experimentsByName = groupBy(experiments, (experiment) => inventory.nameOf(experiment));
   for (const [name, group] of experimentsByName) {

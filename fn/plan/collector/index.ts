@@ -104,7 +104,7 @@ export function planCollector(
       stateFolder,
       restartsInPlace: pod.restartPolicy !== 'Never',
       hasRestartRules: servedPods.some((served) => hasRestartRules(served.trainer?.fields)),
-      mayRestartSidecar: !restartsCountAsFailures(pod),
+      isSidecarRestartHarmless: !restartsCountAsFailures(pod),
       timeoutSeconds: reportSeconds(template, config),
       messagePath: stringAt(trainer.fields, 'terminationMessagePath') ?? DEFAULT_TERMINATION_LOG,
     },
