@@ -21,6 +21,9 @@ const copierVariable = ({ pipe }: OutputCopy) => `${pipe}_copier`;
  * `cat` writes the file because it exits when a write fails, whereas busybox's `tee` drops the lines and
  * goes on. When `cat` exits, `tee` exits too, and the wrapper gets SIGPIPE. Without that signal, a trainer
  * that opened the pipe again would wait for a reader for ever.
+ *
+ * No background job that can end may be running when these lines run. Opening the pipe waits for `tee`,
+ * and if a child exits meanwhile, busybox's shell fails with "Interrupted system call".
  */
 export function copyOutput(copy: OutputCopy, descriptor: number, redirection = ''): Lines {
   const pipe = stateFile(copy.pipe);

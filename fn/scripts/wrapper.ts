@@ -54,8 +54,9 @@ export function wrapperScript(wrapper: WrapperPlan): string {
     defineFailureFunctions(quoted(handover.messagePath)),
     handleLateStart(handover),
     resetAfterRestart(isOutput && `true >${quoted(handover.path)}`),
-    isCollectorNeverRestarted(handover) && watchForCollectorStart(),
     isOutput && copyOutputToFiles(wrapper, handover),
+    // This starts a background job, so it has to come after the pipes are opened: see copyOutput.
+    isCollectorNeverRestarted(handover) && watchForCollectorStart(),
     dropOwnShell(invocation),
     startTraining(wrapper, handover),
     awaitTrainer({ recordsStop: true }),

@@ -35,6 +35,24 @@ test('a trainer can end its own process group, as if no wrapper were there', () 
     assert.equal([await pod.trainer().code, pod.stored], [0, 'loss=1\n']);
   }));
 
+// Opening a named pipe waits for its reader, and busybox's shell gives up if a child exits meanwhile.
+const SLOW_READER = {
+  adapt: (word) => word.replaceAll('; tee "$handover', '; sleep 1; tee "$handover'),
+};
+
+for (const [what, config] of Object.entries({
+  'all output': IN_CONTAINER.config,
+  'the last command': { collector: { mode: 'container' } },
+})) {
+  test(`a slow reader of the pipe for ${what} does not fail the trial`, () =>
+    inEachShell(ofTemplate('true; echo loss=1', { config }), async (pod) => {
+      pod.collector();
+      const trainer = pod.trainer(SLOW_READER);
+      assert.match(trainer.child.spawnargs[2], 'sleep 1; tee');
+      assert.equal([await trainer.code, pod.stored], [0, 'loss=1\n'], trainer.log);
+    }));
+}
+
 for (const [script, code] of [
   ['echo loss=1', 0],
   ['exit 3', 3],

@@ -4,7 +4,7 @@ metadata:
   name: tekton
   namespace: team
   annotations:
-    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","18clzqv"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","1qsa73i"],["add","1/3","1pbubo6"]]}'
+    katib-hydrate.dev/applied: '{"version":3,"source":"1mgxiw","changes":[["new","0/spec/trialTemplate/trialSpec/spec/pipelineSpec/tasks/0:prepare/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["new","2/labels"],["add","0/katib.kubeflow.org~1webhooks","1j2lydh"],["add","1/katib.kubeflow.org~1metrics-collector-injection","1j2lydh"],["new","5/1:train/taskSpec/metadata"],["new","0/annotations"],["add","0/sidecar.istio.io~1nativeSidecar","m39odh"],["add","1/traffic.sidecar.istio.io~1excludeOutboundPorts","1u872pp"],["new","10/metricsCollectorSpec"],["new","0/collector"],["add","0/kind","usrvms"],["add","1/customCollector","18clzqv"],["new","2/source"],["new","0/fileSystemPath"],["add","0/kind","h6hxpv"],["add","1/path","nrsdee"],["new","4/trialTemplate/trialSpec/spec/pipelineSpec/tasks/1:train/taskSpec/steps/0:fit/command"],["add","0/0","1dzgeqv"],["add","1/1","1u4dmrj"],["add","1/2","sdpdfd"],["new","2/args"],["move","0/0","2/script"],["new","2/env"],["add","0/0:KATIB_HYDRATE_LABEL_0","1g6x9im"],["add","2/command/0","1jpem8k"],["add","1/1","sdpdfd"],["add","1/2","zas2hy"],["add","1/3","1pbubo6"]]}'
 spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
@@ -172,21 +172,6 @@ spec:
                         true >/var/log/katib/metrics.log
                         rm -f "$handover".*
 
-                        # is_running WORDS says whether a process of the pod has those in the first line of its command.
-                        is_running() {
-                          [ -e "$found_at" ] && return
-                          for found_at in /proc/[0-9]*/cmdline; do
-                            read -r first_line <"$found_at"
-                            case $first_line in *"$1"*) return 0 ;; esac
-                          done 2>/dev/null
-                          found_at=
-                          return 1
-                        }
-
-                        # Nothing restarts the collector. This ends once it has been seen, and from then on its absence is final.
-                        until is_running 'katib-hydrate collector'; do sleep 0.2; done >/dev/null 2>&1 &
-                        collector_lookout=$!
-
                         # Fail at once if some of the output cannot reach its file.
                         lost_output() { not_stored 'some output was lost: its file was removed, or its volume is full'; }
                         check_output() {
@@ -201,6 +186,21 @@ spec:
                         output_copier=$!
                         (trap '' HUP INT QUIT TERM USR1 USR2; tee "$handover.output-copy" <"$handover.output"; kill -PIPE "$wrapper_pid" 2>/dev/null) &
                         exec 3>"$handover.output"
+
+                        # is_running WORDS says whether a process of the pod has those in the first line of its command.
+                        is_running() {
+                          [ -e "$found_at" ] && return
+                          for found_at in /proc/[0-9]*/cmdline; do
+                            read -r first_line <"$found_at"
+                            case $first_line in *"$1"*) return 0 ;; esac
+                          done 2>/dev/null
+                          found_at=
+                          return 1
+                        }
+
+                        # Nothing restarts the collector. This ends once it has been seen, and from then on its absence is final.
+                        until is_running 'katib-hydrate collector'; do sleep 0.2; done >/dev/null 2>&1 &
+                        collector_lookout=$!
 
                         # Open a pipe for the command's pid and exit code.
                         pipe_keeper=$(: | { exec 5<&0; sleep 60 >/dev/null 2>&1 & echo $!; })
