@@ -3,13 +3,13 @@ import {
   formatFieldPath,
   isAbsent,
   isEmptyCollection,
-  isMap,
   type Json,
   listAt,
   type Path,
   scalarText,
   valueAt,
 } from '../text/json';
+import { someString } from '../text/strings';
 import { isGeneratedPatchManager } from './leftovers';
 import { itemName, TOOL_NAME, WRAPPER_LENGTH } from './record';
 
@@ -213,11 +213,6 @@ function podSpecsOf(containers: readonly Path[]): Path[] {
   return [...new Map(paths.map((path) => [formatFieldPath(path), path])).values()];
 }
 
-/** Whether any key or scalar in a value contains a text. */
-function containsText(value: Json | undefined, text: string): boolean {
-  if (Array.isArray(value)) return value.some((item) => containsText(item, text));
-  if (!isMap(value)) return scalarText(value).includes(text);
-  return Object.entries(value).some(
-    ([key, item]) => key.includes(text) || containsText(item, text),
-  );
+function containsText(value: Json | undefined, part: string): boolean {
+  return someString(value, (text) => text.includes(part));
 }

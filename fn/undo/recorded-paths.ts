@@ -8,6 +8,7 @@
 import { expandedValueAt, expandEmbedded } from '../text/embedded';
 import { groupBy } from '../text/groups';
 import { childAt, isMap, type Json, listAt, type Path } from '../text/json';
+import { someString } from '../text/strings';
 import { hashOf } from './hash';
 import {
   type Change,
@@ -197,13 +198,7 @@ function matchScore(sibling: Json, writes: readonly Write[]): number {
 }
 
 function containsToolName(value: Json): boolean {
-  if (typeof value === 'string') return TOOL_NAME.test(value);
-  if (isMap(value)) {
-    return Object.entries(value).some(
-      ([key, item]) => TOOL_NAME.test(key) || containsToolName(item),
-    );
-  }
-  return listAt(value).some(containsToolName);
+  return someString(value, (text) => TOOL_NAME.test(text));
 }
 
 /** The value that a change wrote, if a part still has it. */
