@@ -4,7 +4,7 @@
  * so a problem with its trials is a warning: an error would hold back everything else in the render.
  * A warning still fails `check`.
  */
-import { entryOf } from '../findings/catalogue';
+import { catalogueEntry } from '../findings/catalogue';
 import { ADMISSION_ENTRIES } from '../findings/entries/admission';
 import { MEMORY_ENTRIES } from '../findings/entries/memory';
 import { type Finding, formatObject, hasErrors } from '../findings/finding';
@@ -36,7 +36,7 @@ export function runChecksAsDelivered(checks: readonly Check[], run: Run): Findin
   return findings.map((found) => {
     const { code, severity, object, remedy } = found;
     if (!object || severity === 'info' || CODES_ABOUT_DELIVERY.has(code)) return found;
-    if (entryOf(code).canBeFixedWhileLive) return found;
+    if (catalogueEntry(code).canBeFixedWhileLive) return found;
     // An error is lowered for any remembered Experiment. A warning changes only for a kept one.
     const affected = severity === 'error' ? recalled : kept;
     const isAtAffectedExperiment = affected.has(formatObject(object));

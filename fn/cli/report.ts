@@ -2,7 +2,7 @@
  * Formats findings as text, as JSON and as GitHub annotations. Text from the input is escaped, so
  * that it cannot act on a terminal or a CI log.
  */
-import { CODES, entryOf } from '../findings/catalogue';
+import { CODES, catalogueEntry } from '../findings/catalogue';
 import { SEVERITIES, type Severity } from '../findings/entry';
 import { type Finding, formatObject, type Place } from '../findings/finding';
 import { withFullStop } from '../krm/results';
@@ -23,7 +23,7 @@ const PROGRAM = 'katib-hydrate';
 
 /** Whether every command prints this finding, with its remedy. Only `check` prints the others. */
 export function isShownByEveryCommand({ severity, code }: Finding): boolean {
-  return severity !== 'info' || entryOf(code).isUrgent === true;
+  return severity !== 'info' || catalogueEntry(code).isUrgent === true;
 }
 
 /** Shows control characters and direction overrides as escapes. */
@@ -96,7 +96,7 @@ interface Assumptions {
  */
 function isRoutine({ code, severity, object, isUnusual }: Finding): boolean {
   if (severity !== 'info' || object === undefined || isUnusual) return false;
-  return entryOf(code).routineAssumption !== undefined;
+  return catalogueEntry(code).routineAssumption !== undefined;
 }
 
 /** Splits findings into those to list one by one, and a single line for the routine infos. */
@@ -109,7 +109,7 @@ function foldRoutineInfos(findings: readonly Finding[]): {
   if (drawn.size === 0) return { listed };
   // The catalogue's order keeps the line the same whatever the order of the input.
   const codes = CODES.filter((code) => drawn.has(code));
-  const clauses = codes.map((code) => `that ${entryOf(code).routineAssumption ?? ''}`);
+  const clauses = codes.map((code) => `that ${catalogueEntry(code).routineAssumption ?? ''}`);
   const message = `Assumed ${joinClauses(clauses)}. For details, run check with --format json.`;
   return { listed, assumptions: { message, codes: codes.join(', ') } };
 }

@@ -41,13 +41,13 @@ export function isCode(text: string): text is Code {
 }
 
 /** A code's entry, typed so that its optional fields can be read. */
-export function entryOf(code: Code): CatalogueEntry {
+export function catalogueEntry(code: Code): CatalogueEntry {
   return CATALOGUE[code];
 }
 
 /** Every severity that a finding of this code can have, the usual one first. */
 export function severitiesOf(code: Code): Severity[] {
-  const { severity, otherSeverities = {} } = entryOf(code);
+  const { severity, otherSeverities = {} } = catalogueEntry(code);
   return [severity, ...SEVERITIES.filter((other) => other in otherSeverities)];
 }
 
@@ -58,7 +58,7 @@ export function isAlwaysError(code: Code): boolean {
 
 /** One sentence for each of a code's other severities, which says when a finding has it. */
 export function describeOtherSeverities(code: Code): string[] {
-  const { otherSeverities = {} } = entryOf(code);
+  const { otherSeverities = {} } = catalogueEntry(code);
   const names = { error: 'an error', warning: 'a warning', info: 'info' };
   return SEVERITIES.flatMap((severity) => {
     const condition = otherSeverities[severity];
